@@ -1,0 +1,1 @@
+//! The opcode table, and the compiler from JavaScript to bytecode.

@@ -1,0 +1,1 @@
+//! An ia32 emulator: a stepper and a translator to wasm.

@@ -1,0 +1,1 @@
+//! Tiering, the deoptimizer, the checker, the report and permalinks.

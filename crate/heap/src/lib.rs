@@ -1,0 +1,1 @@
+//! The guest address space, tagged values, shapes, object layouts and the collector.

@@ -1,0 +1,1 @@
+//! The typed SSA form and the passes over it.

@@ -1,0 +1,1 @@
+//! The interpreter, its feedback and the built-ins.
