@@ -1,1 +1,15 @@
 //! The interpreter, its feedback and the built-ins.
+
+pub mod feedback;
+pub mod speculation;
+
+/// Names a function's bytecode and feedback, which all its closures share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FunctionId(pub u32);
+
+/// One instruction of one function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Site {
+    pub function: FunctionId,
+    pub offset: bailout_bytecode::Offset,
+}

@@ -1,0 +1,102 @@
+//! What the compiler makes of a script.
+
+use crate::{Instruction, Offset, Register};
+use std::ops::Range;
+use std::rc::Rc;
+
+#[derive(Debug)]
+pub struct Script {
+    /// The top-level code comes first.
+    pub functions: Vec<Rc<Function>>,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: String,
+    pub kind: FunctionKind,
+    pub strict: bool,
+    pub span: Span,
+    /// The parameter registers. A call with fewer arguments is padded with undefined.
+    pub parameter_count: u16,
+    /// The value of the function's `length` property.
+    pub length: u16,
+    /// Locals and temporaries. All hold undefined on entry.
+    pub register_count: u16,
+    /// How many properties the body seems to give `this`, to size the objects that it constructs.
+    pub expected_properties: u16,
+    pub instructions: Vec<Instruction>,
+    /// The expression that each instruction belongs to.
+    pub spans: Vec<Span>,
+    pub constants: Vec<Constant>,
+    /// Inner handlers come before the ones around them.
+    pub handlers: Vec<Handler>,
+    pub locals: Vec<Local>,
+}
+
+impl Function {
+    pub fn handler_at(&self, offset: Offset) -> Option<Offset> {
+        self.handlers.iter().find(|handler| handler.covers.contains(&offset)).map(|handler| handler.target)
+    }
+
+    /// The receiver, the parameters, then locals and temporaries: the order of every frame state.
+    pub fn frame_registers(&self) -> impl Iterator<Item = Register> + use<> {
+        let parameters = (0..self.parameter_count).map(Register::parameter);
+        let others = (0..self.register_count as i16).map(Register);
+        std::iter::once(Register::RECEIVER).chain(parameters).chain(others)
+    }
+
+    pub fn frame_size(&self) -> usize {
+        1 + usize::from(self.parameter_count) + usize::from(self.register_count)
+    }
+
+    /// The position of a register in [`Self::frame_registers`].
+    pub fn frame_index(&self, register: Register) -> usize {
+        match register.0 {
+            index if index < 0 => (-1 - index) as usize,
+            index => 1 + usize::from(self.parameter_count) + index as usize,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FunctionKind {
+    TopLevel,
+    /// Written with `function`: it can be called or constructed.
+    Ordinary,
+    Arrow,
+    /// A method, an accessor or a field initializer: no constructor.
+    Method,
+    BaseConstructor,
+    DerivedConstructor,
+}
+
+/// Byte offsets into the script's source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Constant {
+    Number(f64),
+    /// UTF-16, since a JavaScript string may hold half a surrogate pair.
+    String(Vec<u16>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Handler {
+    pub covers: Range<Offset>,
+    /// A `Catch` instruction, which nothing jumps or falls through to.
+    pub target: Offset,
+}
+
+/// A source variable or parameter that lives in a register.
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub name: String,
+    pub register: Register,
+    pub scope: Range<Offset>,
+    /// The first instruction after its declaration has given it a value.
+    pub assigned_from: Offset,
+}

@@ -1,0 +1,55 @@
+//! The map of guest memory, which the interpreter and the emulated CPU share.
+
+use crate::Value;
+use std::ops::Range;
+
+pub type Address = u32;
+
+/// A power of two, so that one mask keeps every access inside.
+pub const SIZE: u32 = 1 << 28;
+
+/// Words that machine code reads and writes by absolute address.
+pub mod cell {
+    use super::Address;
+
+    /// Counts down by one at each function entry and loop header. Below zero, the runtime is called.
+    pub const TICK_BUDGET: Address = 0x1000;
+    /// A frame that would reach below this address overflows the stack.
+    pub const STACK_LIMIT: Address = 0x1004;
+    /// The next free byte of the span that allocation bumps through.
+    pub const ALLOCATION_TOP: Address = 0x1008;
+    /// The end of that span.
+    pub const ALLOCATION_LIMIT: Address = 0x100c;
+    /// The value being thrown.
+    pub const PENDING_EXCEPTION: Address = 0x1010;
+    /// How many more guards pass before one is made to fail.
+    pub const GUARD_COUNTDOWN: Address = 0x1014;
+}
+
+/// Constants that machine code reads, such as the sign mask of a float64.
+pub const MACHINE_CONSTANTS: Range<Address> = 0x1800..0x2000;
+
+/// No code lives here: control that arrives at one of these addresses passes to the host.
+pub const HOST_ENTRIES: Range<Address> = 0x2000..0x4000;
+/// The entry of every function that has no optimized code.
+pub const CALL_INTERPRETER: Address = HOST_ENTRIES.start;
+/// The return address of a call made by an interpreter frame.
+pub const RETURN_TO_INTERPRETER: Address = HOST_ENTRIES.start + 0x10;
+/// The return address of a call made by the runtime, such as one to `valueOf`.
+pub const RETURN_TO_RUNTIME: Address = HOST_ENTRIES.start + 0x20;
+/// From here on, the entries are the code generator's to name.
+pub const FIRST_RUNTIME_ENTRY: Address = HOST_ENTRIES.start + 0x100;
+
+/// Oddballs and the shapes of primitives, whose addresses machine code knows.
+pub const FIXED_OBJECTS: Range<Address> = 0x4000..0x5000;
+pub const FIXED_OBJECT_SIZE: u32 = 32;
+/// The tagged, internalized strings of one code unit, for the units 0 to 255.
+pub const CHARACTER_STRINGS: Range<Address> = 0x5000..0x5400;
+
+pub const CODE: Range<Address> = 0x1_0000..0xc0_0000;
+pub const STACK: Range<Address> = 0xc0_0000..0x100_0000;
+pub const HEAP: Range<Address> = 0x100_0000..SIZE;
+
+pub(crate) const fn fixed_object(index: u32) -> Value {
+    Value::object_at(FIXED_OBJECTS.start + index * FIXED_OBJECT_SIZE)
+}

@@ -1,0 +1,184 @@
+//! Where things are inside heap objects and stack frames. Offsets are in bytes from the untagged
+//! address, and a word is tagged unless its comment says raw.
+
+/// Every object starts with its shape.
+pub const SHAPE: u32 = 0;
+pub const WORD: u32 = 4;
+/// Objects start at, and their sizes are rounded up to, a multiple of this.
+pub const ALIGNMENT: u32 = 8;
+
+/// The part of a hidden class that machine code reads.
+pub mod shape {
+    /// A raw byte: the [`super::InstanceType`].
+    pub const INSTANCE_TYPE: u32 = 4;
+    /// A raw byte: the [`super::ElementsKind`].
+    pub const ELEMENTS_KIND: u32 = 5;
+    pub const PROTOTYPE: u32 = 8;
+}
+
+/// A boxed float64. It is never changed, and may hold a value that a Smi could.
+pub mod heap_number {
+    pub const VALUE: u32 = 8;
+    pub const SIZE: u32 = 16;
+}
+
+pub mod string {
+    /// A Smi: the number of UTF-16 code units.
+    pub const LENGTH: u32 = 4;
+    /// Raw; 0 until it is needed.
+    pub const HASH: u32 = 8;
+    /// The code units of a flat or internalized string.
+    pub const UNITS: u32 = 12;
+    /// The halves of a rope. Once flattened, its left is the flat string and its right is Smi 0.
+    pub const LEFT: u32 = 8;
+    pub const RIGHT: u32 = 12;
+}
+
+/// A backing store of tagged words or of raw float64s. Unused items hold the hole.
+pub mod fixed_array {
+    /// A Smi.
+    pub const CAPACITY: u32 = 4;
+    pub const ITEMS: u32 = 8;
+    /// The hole among float64s: a signalling NaN that no store writes. Its upper word identifies it.
+    pub const HOLE_NAN: u64 = 0xfff7_ffff_fff7_ffff;
+}
+
+/// Captured variables: a fixed array whose first item is the enclosing context.
+pub mod context {
+    pub const PARENT: u32 = super::fixed_array::ITEMS;
+    pub const SLOTS: u32 = PARENT + super::WORD;
+}
+
+/// The home of one global variable.
+pub mod cell {
+    pub const VALUE: u32 = 4;
+}
+
+pub mod object {
+    /// A fixed array of the fields that did not fit in the object.
+    pub const PROPERTIES: u32 = 4;
+    pub const ELEMENTS: u32 = 8;
+    /// A plain object's own fields follow, up to its shape's instance size. Unused ones hold undefined.
+    pub const HEADER_SIZE: u32 = 12;
+}
+
+pub mod array {
+    /// A Smi, unless the elements are sparse.
+    pub const LENGTH: u32 = 12;
+    pub const SIZE: u32 = 16;
+}
+
+pub mod typed_array {
+    /// A Smi, in elements.
+    pub const LENGTH: u32 = 12;
+    /// The raw address of the first element.
+    pub const DATA: u32 = 16;
+    pub const BUFFER: u32 = 20;
+}
+
+/// Every callable: closures, built-ins and bound functions.
+pub mod function {
+    pub const CONTEXT: u32 = 12;
+    /// The [`super::shared_function`].
+    pub const SHARED: u32 = 16;
+    /// The `prototype` property, or the hole until somebody asks for it.
+    pub const PROTOTYPE: u32 = 20;
+    pub const SIZE: u32 = 24;
+}
+
+/// What all closures of one function have in common.
+pub mod shared_function {
+    /// The raw address that a call goes to: optimized code, or `CALL_INTERPRETER`.
+    pub const ENTRY: u32 = 4;
+    /// A Smi that names the function to the runtime.
+    pub const ID: u32 = 8;
+}
+
+/// Offsets from `ebp`, the same in both tiers.
+///
+/// A caller pushes the arguments from last to first, then the receiver, and calls with the callee
+/// in `edi`, the argument count as a Smi in `eax` and new.target (or undefined) in `edx`. The
+/// result comes back in `eax`, and only `ebp` is preserved. The caller restores `esp` from `ebp`,
+/// so a callee that got too few arguments is free to slide them down and pad them with undefined.
+pub mod frame {
+    pub const FIRST_ARGUMENT: i32 = 12;
+    pub const RECEIVER: i32 = 8;
+    pub const RETURN_ADDRESS: i32 = 4;
+    pub const CALLER_FRAME: i32 = 0;
+    pub const CALLEE: i32 = -4;
+    /// A Smi: how many arguments were really passed.
+    pub const ARGUMENT_COUNT: i32 = -8;
+    /// Optimized code's spill slots start below the argument count. An interpreter frame has words
+    /// of its own here, then register 0, with higher registers at lower addresses.
+    pub const FIRST_REGISTER: i32 = -20;
+}
+
+/// Ordered so that strings, receivers and callables are each one range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum InstanceType {
+    InternalizedString,
+    FlatString,
+    Rope,
+    Symbol,
+    HeapNumber,
+    Oddball,
+    FixedArray,
+    DoubleArray,
+    Context,
+    Cell,
+    SharedFunction,
+    Shape,
+    Object,
+    Array,
+    TypedArray,
+    Function,
+}
+
+impl InstanceType {
+    pub const LAST_STRING: InstanceType = InstanceType::Rope;
+    pub const FIRST_RECEIVER: InstanceType = InstanceType::Object;
+    /// The last type, and the only callable one.
+    pub const CALLABLE: InstanceType = InstanceType::Function;
+}
+
+/// How an object stores its indexed properties.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum ElementsKind {
+    PackedSmi,
+    HoleySmi,
+    PackedDouble,
+    HoleyDouble,
+    PackedObject,
+    HoleyObject,
+    /// A dictionary, for arrays with large gaps and elements with unusual attributes.
+    Sparse,
+    Int8,
+    Uint8,
+    Uint8Clamped,
+    Int16,
+    Uint16,
+    Int32,
+    Uint32,
+    Float32,
+    Float64,
+}
+
+impl ElementsKind {
+    pub fn is_holey(self) -> bool {
+        matches!(self, Self::HoleySmi | Self::HoleyDouble | Self::HoleyObject)
+    }
+
+    pub fn holds_smis(self) -> bool {
+        matches!(self, Self::PackedSmi | Self::HoleySmi)
+    }
+
+    pub fn holds_doubles(self) -> bool {
+        matches!(self, Self::PackedDouble | Self::HoleyDouble)
+    }
+
+    pub fn is_typed(self) -> bool {
+        self >= Self::Int8
+    }
+}

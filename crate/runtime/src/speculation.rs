@@ -1,0 +1,179 @@
+//! What the runtime can tell a compiler about the heap, and what it promises to report when that changes.
+
+use crate::feedback::Feedback;
+use crate::{FunctionId, Site};
+use bailout_bytecode::{ConstantIndex, Function, FunctionIndex};
+use bailout_heap::Value;
+use bailout_heap::layout::{ElementsKind, InstanceType};
+use std::rc::Rc;
+
+/// A compiler's view of the running program. No method runs JavaScript or the collector.
+pub trait Broker {
+    fn bytecode(&self, function: FunctionId) -> Rc<Function>;
+    fn feedback(&self, site: Site) -> Feedback;
+    /// A constant of the function as a heap value; strings are internalized.
+    fn constant(&mut self, function: FunctionId, index: ConstantIndex) -> Value;
+    /// The function that a `CreateClosure` in `parent` names.
+    fn nested_function(&mut self, parent: FunctionId, index: FunctionIndex) -> FunctionId;
+    fn function_facts(&mut self, function: FunctionId) -> FunctionFacts;
+    /// What a function object runs, or `None` for any other value.
+    fn callee(&mut self, value: Value) -> Option<Callee>;
+
+    /// A tagged word of a heap object.
+    fn read_field(&self, object: Value, offset: u32) -> Value;
+    /// The number in a Smi or a heap number.
+    fn number(&self, value: Value) -> Option<f64>;
+    /// A number as a tagged value, unless the heap is full.
+    fn tag_number(&mut self, number: f64) -> Option<Value>;
+    /// An internalized string, unless the heap is full.
+    fn intern(&mut self, text: &str) -> Option<Value>;
+    /// A few words for listings: `"text"`, `function add`, `shape#12 {x, y}`.
+    fn describe(&self, value: Value) -> String;
+    fn global_object(&self) -> Value;
+
+    fn shape_facts(&self, shape: Value) -> ShapeFacts;
+    /// The shape that has replaced a deprecated one, or the shape itself.
+    fn updated_shape(&mut self, shape: Value) -> Value;
+    /// The shape that a `CreateObject` starts with.
+    fn object_literal_shape(&mut self, capacity: u16) -> Option<Value>;
+    /// The shape of an array that has no named properties of its own.
+    fn array_shape(&self, kind: ElementsKind) -> Value;
+    /// The shape of what `CreateThis` makes, or `None` if it needs the runtime.
+    fn plan_construct(&mut self, callee: Value, new_target: Value) -> Option<Plan<Value>>;
+    /// The prototype that `instanceof` looks for, if it works the ordinary way for this constructor.
+    fn plan_instance_of(&mut self, constructor: Value) -> Option<Plan<Value>>;
+
+    /// The cell of a global variable that exists, is initialized and is no accessor.
+    fn global(&mut self, name: Value) -> Option<Global>;
+    /// How to read a property of any value with this shape, if the shape decides that.
+    fn plan_load(&mut self, shape: Value, key: Value) -> Option<Plan<Load>>;
+    /// How to assign (or `define`) a property of any object with this shape, if the shape decides that.
+    fn plan_store(&mut self, shape: Value, key: Value, define: bool) -> Option<Plan<Store>>;
+    /// A property, own or inherited, of one prototype, function or namespace such as `Math`, if it
+    /// has never been reassigned.
+    fn plan_constant_property(&mut self, object: Value, key: Value) -> Option<Plan<Value>>;
+    /// Whether an assumption without operands still holds.
+    fn holds(&self, assumption: Assumption) -> bool;
+}
+
+/// A way to do something that is right while its assumptions hold.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan<T> {
+    pub action: T,
+    pub assumptions: Vec<Assumption>,
+}
+
+/// A fact that code may rely on without checking, because the runtime reports when it ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Assumption {
+    /// The global variable in this cell stays in its [`GlobalState`], and stays there at all.
+    Global { cell: Value },
+    /// This object's own property keeps its value, or its place if it is mutable, or stays absent.
+    Property { holder: Value, key: Value },
+    /// This object keeps its prototype.
+    PrototypeOf { object: Value },
+    /// The field that this shape added keeps its representation.
+    FieldRepresentation { owner: Value },
+    /// `Array.prototype` and `Object.prototype` have no elements, so a hole reads as undefined.
+    NoElementsOnPrototypes,
+    /// Arrays iterate the built-in way.
+    ArrayIteration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FunctionFacts {
+    /// The shared function object, which holds the entry address.
+    pub shared: Value,
+    /// The shape that its closures are born with.
+    pub closure_shape: Value,
+    /// Its closure, while only one has been made.
+    pub only_closure: Option<Value>,
+    pub never_optimize: bool,
+    /// Whether it is a built-in written in JavaScript.
+    pub is_builtin: bool,
+    pub invocations: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Callee {
+    Bytecode(FunctionId),
+    /// A built-in written in Rust, by its path: `Math.floor`, `Array.prototype.push`.
+    Native(&'static str),
+    Bound,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ShapeFacts {
+    pub instance_type: InstanceType,
+    pub elements_kind: ElementsKind,
+    pub prototype: Value,
+    pub instance_size: u32,
+    /// Its objects move to [`Broker::updated_shape`] when they are next accessed.
+    pub deprecated: bool,
+    /// Its indexed properties are just its elements, its prototypes are the built-in ones that
+    /// [`Assumption::NoElementsOnPrototypes`] covers, and storing or appending an element needs no notice.
+    pub plain_elements: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Global {
+    pub cell: Value,
+    pub state: GlobalState,
+    pub writable: bool,
+}
+
+/// A global variable only moves down this list, except that its first value other than undefined is free.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GlobalState {
+    /// It has held one value.
+    Constant,
+    /// It has held only Smis.
+    Smi,
+    /// It has held only numbers.
+    Number,
+    Mutable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Load {
+    /// A field of the receiver, or of the prototype `holder`.
+    Field {
+        holder: Option<Value>,
+        field: Field,
+    },
+    /// A property of a prototype that was never reassigned, or undefined for a missing one.
+    Constant(Value),
+    Getter(Value),
+    /// Of an array that is not sparse, a typed array or a string.
+    Length,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Store {
+    Field(Field),
+    /// Adds a field. If `grow_to` is set, the property array is full and needs that capacity first.
+    Transition {
+        field: Field,
+        shape: Value,
+        grow_to: Option<u32>,
+    },
+    Setter(Value),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Field {
+    /// Whether it is in the object or in its property array.
+    pub in_object: bool,
+    /// From the start of whichever holds it.
+    pub offset: u32,
+    pub representation: FieldRepresentation,
+}
+
+/// What a field has held. Going from `Smi` to `Double` deprecates the shape; going to `Tagged` keeps it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FieldRepresentation {
+    Smi,
+    /// Any number: a Smi or a heap number.
+    Double,
+    Tagged,
+}
