@@ -8,6 +8,29 @@ use std::rc::Rc;
 pub struct Script {
     /// The top-level code comes first.
     pub functions: Vec<Rc<Function>>,
+    /// The runtime checks all of these, then creates them, before it runs the top-level code.
+    pub globals: Vec<GlobalDeclaration>,
+}
+
+/// A name that the top-level code declares. Each appears once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GlobalDeclaration {
+    pub name: String,
+    pub kind: GlobalKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GlobalKind {
+    /// A permanent property of the global object, undefined unless it exists already.
+    Var,
+    /// Like a var, until `DefineGlobalFunction` gives it its value.
+    Function,
+    /// A sloppy function declared in a block: a var, unless an earlier script has a let or const of that name.
+    BlockFunction,
+    /// A let or a class. It holds the hole until `InitializeGlobal`.
+    Let,
+    /// Like a let, but `SetGlobal` throws.
+    Const,
 }
 
 #[derive(Debug)]
@@ -15,7 +38,10 @@ pub struct Function {
     pub name: String,
     pub kind: FunctionKind,
     pub strict: bool,
+    /// The text that `toString` gives: the whole class for a constructor.
     pub span: Span,
+    /// No parameter has a default, a pattern or `...`. Otherwise `arguments.callee` throws, as in strict code.
+    pub simple_parameters: bool,
     /// The parameter registers. A call with fewer arguments is padded with undefined.
     pub parameter_count: u16,
     /// The value of the function's `length` property.
@@ -27,6 +53,8 @@ pub struct Function {
     pub instructions: Vec<Instruction>,
     /// The expression that each instruction belongs to.
     pub spans: Vec<Span>,
+    /// The callee of each call and `new`, by ascending offset.
+    pub callees: Vec<(Offset, Span)>,
     pub constants: Vec<Constant>,
     /// Inner handlers come before the ones around them.
     pub handlers: Vec<Handler>,
@@ -36,6 +64,12 @@ pub struct Function {
 impl Function {
     pub fn handler_at(&self, offset: Offset) -> Option<Offset> {
         self.handlers.iter().find(|handler| handler.covers.contains(&offset)).map(|handler| handler.target)
+    }
+
+    /// The text to quote in "… is not a function" or "… is not a constructor".
+    pub fn callee_span(&self, offset: Offset) -> Option<Span> {
+        let index = self.callees.binary_search_by_key(&offset, |&(call, _)| call).ok()?;
+        Some(self.callees[index].1)
     }
 
     /// The receiver, the parameters, then locals and temporaries: the order of every frame state.
