@@ -1,0 +1,145 @@
+//! How to run a program. The doc lines of the variants are the help that the CLI and the page show.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Options {
+    pub tier: Tier,
+    /// Whether to run the program again in the interpreter and compare.
+    pub check: bool,
+    pub disable: Vec<Optimization>,
+    pub bugs: Vec<Bug>,
+    /// Fail every Nth guard that executes; 0 for never.
+    pub deopt_every: u32,
+    /// Guards to fail the first time that they execute, though their condition holds.
+    pub force: Vec<ForcedGuard>,
+    /// Collect garbage at every safepoint that follows an allocation.
+    pub gc_stress: bool,
+    /// The time limit in seconds; 0 for none.
+    pub timeout: f64,
+    /// The parts of the report that are filled in only on request, because they are large.
+    pub listings: Vec<Listing>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            tier: Tier::Auto,
+            check: true,
+            disable: Vec::new(),
+            bugs: Vec::new(),
+            deopt_every: 0,
+            force: Vec::new(),
+            gc_stress: false,
+            timeout: 30.0,
+            listings: Vec::new(),
+        }
+    }
+}
+
+impl Options {
+    pub fn is_enabled(&self, optimization: Optimization) -> bool {
+        !self.disable.contains(&optimization)
+    }
+
+    pub fn has_bug(&self, bug: Bug) -> bool {
+        self.bugs.contains(&bug)
+    }
+
+    pub fn wants(&self, listing: Listing) -> bool {
+        self.listings.contains(&listing)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Tier {
+    /// Optimize a function or a loop once it is hot.
+    Auto,
+    /// Never optimize.
+    Interpreter,
+    /// Optimize every function and loop after very little warm-up.
+    Eager,
+}
+
+/// A sound optimization. Turning one off changes the code, never the result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Optimization {
+    /// Keep an unsigned 32-bit result raw, without a check, while all its uses are safe.
+    Uint32,
+    /// Drop the mask of a shift count whose type is within 0 to 31.
+    ShiftTypes,
+    /// Narrow a value's type after a test or guard has proved something about it.
+    Refinement,
+    /// Track the range of each integer, to remove overflow and bounds checks.
+    Ranges,
+    /// Drop checks for what no use can see, as in (a + b) | 0.
+    Truncation,
+    /// Global value numbering: compute equal expressions once.
+    Gvn,
+    /// Loop-invariant code motion: hoist out of a loop what does not change in it.
+    Licm,
+    /// Reuse a field's known value instead of loading it again.
+    LoadElimination,
+    /// Copy a callee's body into its caller.
+    Inlining,
+    /// Do not allocate an object that never leaves the function.
+    EscapeAnalysis,
+    /// On-stack replacement: enter optimized code in the middle of a hot loop.
+    Osr,
+}
+
+/// A compiler bug, put in on purpose so that the checker has something to catch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Bug {
+    /// The deopt table forgets machine types: every raw word is read as int32.
+    UntypedFrames,
+    /// Integer arithmetic yields 0 where JavaScript yields -0.
+    NoMinusZeroCheck,
+    /// Integer arithmetic wraps around instead of deoptimizing.
+    NoOverflowCheck,
+    /// Code keeps running after an assumption behind it has been broken.
+    NoLazyDeopt,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Listing {
+    /// Each function's bytecode, with its feedback.
+    Bytecode,
+    /// The IR after each pass, with the passes' remarks.
+    Ir,
+    /// The IR as instruction selection receives it.
+    Lowered,
+    /// The IR in continuation-passing style.
+    Cps,
+    /// The x86 instructions and their bytes.
+    Asm,
+    /// The tree of hidden classes.
+    Shapes,
+}
+
+/// Names an eager deopt point by the ids that the report gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ForcedGuard {
+    pub compilation: u32,
+    pub point: u32,
+}

@@ -1,0 +1,157 @@
+//! Everything that a run has to tell. The CLI and the page show nothing that is not in here.
+//!
+//! Prose fields (`explanation`, `text`, `why`) are plain text, with `backticks` around code.
+
+mod compilation;
+mod deopt;
+mod function;
+
+pub use compilation::*;
+pub use deopt::*;
+pub use function::*;
+use serde::Serialize;
+
+use crate::Source;
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub version: u32,
+    pub status: Status,
+    /// The names of the scripts, in the order in which they ran.
+    pub files: Vec<String>,
+    pub output: String,
+    /// What `console.error` and its kin printed.
+    pub error_output: String,
+    /// Why the program was refused, what it threw, or which limit it met.
+    pub error: Option<Failure>,
+    pub verdict: Verdict,
+    /// The user's functions, and the built-ins written in JavaScript that were optimized.
+    pub functions: Vec<FunctionReport>,
+    pub compilations: Vec<Compilation>,
+    /// The deopts that fired, in order.
+    pub deopts: Vec<Deopt>,
+    pub timeline: Vec<TierEvent>,
+    /// The shapes that deopts name, with their ancestors; with the `shapes` listing, all that the program made.
+    pub shapes: Vec<ShapeReport>,
+    pub statistics: Statistics,
+    /// Says where output or recorded events were cut.
+    pub notices: Vec<String>,
+}
+
+impl Report {
+    /// The report of a run in which nothing has happened yet.
+    pub fn new(sources: &[Source]) -> Self {
+        Self {
+            version: 1,
+            status: Status::Ok,
+            files: sources.iter().map(|source| source.name().to_owned()).collect(),
+            output: String::new(),
+            error_output: String::new(),
+            error: None,
+            verdict: Verdict::Off,
+            functions: Vec::new(),
+            compilations: Vec::new(),
+            deopts: Vec::new(),
+            timeline: Vec::new(),
+            shapes: Vec::new(),
+            statistics: Statistics::default(),
+            notices: Vec::new(),
+        }
+    }
+
+    pub fn refused(sources: &[Source], message: String, range: Option<SourceRange>) -> Self {
+        Self {
+            status: Status::Refused,
+            error: Some(Failure { message, range, stack: Vec::new() }),
+            verdict: Verdict::Unchecked { why: "the program did not run".to_owned() },
+            ..Self::new(sources)
+        }
+    }
+}
+
+/// How a run ended. The values are the CLI's exit codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Ok = 0,
+    Threw = 1,
+    Refused = 2,
+    Mismatch = 3,
+    Limit = 4,
+}
+
+/// Lines and columns count from 1, columns in UTF-16 units. The end is exclusive.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct SourceRange {
+    /// An index into the report's `files`; none inside a built-in written in JavaScript.
+    pub file: Option<u32>,
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Failure {
+    /// The whole headline, such as "Uncaught TypeError: f is not a function".
+    pub message: String,
+    pub range: Option<SourceRange>,
+    /// The JavaScript stack, innermost call first.
+    pub stack: Vec<StackEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct StackEntry {
+    pub function: String,
+    pub range: SourceRange,
+}
+
+/// What the checker found when it ran the program again in the interpreter alone.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Output, completion and this many rebuilt frames were the same.
+    Passed {
+        frames: u32,
+    },
+    /// The first difference. `what` names it: "`u` in the frame of `mix`", "line 3 of the output".
+    Mismatch {
+        what: String,
+        expected: String,
+        actual: String,
+        row: Option<RowReference>,
+    },
+    Unchecked {
+        why: String,
+    },
+    Off,
+}
+
+/// Points at `deopts[deopt].frames[frame].values[row]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct RowReference {
+    pub deopt: u32,
+    pub frame: u32,
+    pub row: u32,
+}
+
+/// A tick is a function entry or a turn of a loop, in either tier.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Statistics {
+    pub ticks: u64,
+    pub optimized_ticks: u64,
+    /// Counts those too that were cut from `deopts`.
+    pub deopts: u64,
+    pub collections: u32,
+}

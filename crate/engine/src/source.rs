@@ -1,0 +1,98 @@
+//! Named scripts, and the conversion between byte offsets and the positions that people read.
+
+use std::ops::Range;
+
+use crate::report::SourceRange;
+
+/// The longest script that is accepted, in bytes of UTF-8.
+pub const MAX_SOURCE_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    /// Drops a byte-order mark, which editors neither show nor count as a column.
+    pub fn new(name: &str, text: &str) -> Self {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let line_ends = text
+            .match_indices(['\n', '\r'])
+            .filter(|&(offset, _)| !text[offset..].starts_with("\r\n"))
+            .map(|(offset, _)| offset + 1);
+        let line_starts = std::iter::once(0).chain(line_ends).collect();
+        Self { name: name.to_owned(), text: text.to_owned(), line_starts }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where the given bytes of [`Self::text`] stand, if this is script number `file` of the run.
+    pub fn range(&self, file: u32, bytes: Range<u32>) -> SourceRange {
+        let (line, column) = self.position(bytes.start);
+        let (end_line, end_column) = self.position(bytes.end);
+        SourceRange { file: Some(file), line, column, end_line, end_column }
+    }
+
+    /// The inverse of [`Self::range`].
+    pub fn bytes(&self, range: &SourceRange) -> Range<usize> {
+        self.offset(range.line, range.column)..self.offset(range.end_line, range.end_column)
+    }
+
+    fn position(&self, offset: u32) -> (u32, u32) {
+        let offset = self.text.floor_char_boundary(offset as usize);
+        let line = self.line_starts.partition_point(|&start| start <= offset);
+        let before = &self.text[self.line_starts[line - 1]..offset];
+        let units = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
+        (line as u32, units as u32 + 1)
+    }
+
+    fn offset(&self, line: u32, column: u32) -> usize {
+        let Some(&start) = self.line_starts.get(line.saturating_sub(1) as usize) else {
+            return self.text.len();
+        };
+        let mut reached = 1;
+        for (offset, character) in self.text[start..].char_indices() {
+            if reached >= column {
+                return start + offset;
+            }
+            reached += character.len_utf16() as u32;
+        }
+        self.text.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn position_of_x(text: &str) -> (u32, u32) {
+        let source = Source::new("test.js", text);
+        let start = source.text().find('x').unwrap();
+        let range = source.range(0, start as u32..start as u32 + 1);
+        assert_eq!(source.bytes(&range), start..start + 1);
+        (range.line, range.column)
+    }
+
+    #[test]
+    fn a_byte_order_mark_is_no_column() {
+        assert_eq!(position_of_x("\u{feff}x"), (1, 1));
+    }
+
+    #[test]
+    fn every_kind_of_line_end_counts_once() {
+        assert_eq!(position_of_x("a\r\nb\rc\n\tx"), (4, 2));
+    }
+
+    #[test]
+    fn columns_count_utf16_units() {
+        assert_eq!(position_of_x("\n'é😀'+x"), (2, 7));
+    }
+}
