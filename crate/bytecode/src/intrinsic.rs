@@ -87,6 +87,8 @@ pub enum Intrinsic {
 
     /// (iterable, text): calls the Symbol.iterator method, or throws "`text` is not iterable". Gives the iterator, or throws if that is no object.
     GetIterator,
+    /// (iterable, text, count): iterates as `[a, b] = iterable` does, closing the iterator unless it is done. Gives an array of `count` values, padded with undefined.
+    TakeValues,
     /// (iterator): calls its `return` method, if it has one, and throws unless that gives an object.
     CloseIterator,
     /// (iterator): calls its `return` method, if it has one, and ignores whatever that gives or throws.
