@@ -12,8 +12,8 @@ pub use report::Report;
 pub use source::Source;
 
 /// Runs the scripts in order in one realm, then checks the run against the interpreter.
-pub fn run(sources: &[Source], _options: &Options, _host: &mut dyn Host) -> Report {
-    Report::refused(sources, "this build cannot run programs yet".to_owned(), None)
+pub fn run(_sources: &[Source], _options: &Options, _host: &mut dyn Host) -> Report {
+    Report::refused("this build cannot run programs yet".to_owned(), None)
 }
 
 /// What a run needs from the program that embeds it.

@@ -11,16 +11,12 @@ pub use deopt::*;
 pub use function::*;
 use serde::Serialize;
 
-use crate::Source;
-
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     pub version: u32,
     pub status: Status,
-    /// The names of the scripts, in the order in which they ran.
-    pub files: Vec<String>,
     pub output: String,
     /// What `console.error` and its kin printed.
     pub error_output: String,
@@ -40,13 +36,12 @@ pub struct Report {
     pub notices: Vec<String>,
 }
 
-impl Report {
+impl Default for Report {
     /// The report of a run in which nothing has happened yet.
-    pub fn new(sources: &[Source]) -> Self {
+    fn default() -> Self {
         Self {
             version: 1,
             status: Status::Ok,
-            files: sources.iter().map(|source| source.name().to_owned()).collect(),
             output: String::new(),
             error_output: String::new(),
             error: None,
@@ -60,13 +55,15 @@ impl Report {
             notices: Vec::new(),
         }
     }
+}
 
-    pub fn refused(sources: &[Source], message: String, range: Option<SourceRange>) -> Self {
+impl Report {
+    pub fn refused(message: String, range: Option<SourceRange>) -> Self {
         Self {
             status: Status::Refused,
             error: Some(Failure { message, range, stack: Vec::new() }),
             verdict: Verdict::Unchecked { why: "the program did not run".to_owned() },
-            ..Self::new(sources)
+            ..Self::default()
         }
     }
 }
@@ -88,7 +85,7 @@ pub enum Status {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct SourceRange {
-    /// An index into the report's `files`; none inside a built-in written in JavaScript.
+    /// Which of the run's scripts, counted from 0; none inside a built-in written in JavaScript.
     pub file: Option<u32>,
     pub line: u32,
     pub column: u32,
