@@ -1,0 +1,109 @@
+//! What standard error shows after every run: the deopts that fired, the error if any, and the verdict.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use bailout_engine::report::{Deopt, Failure, ShapeReport, SourceRange, Status, Verdict};
+use bailout_engine::{Report, Source};
+
+use crate::table::deopt_table;
+
+pub fn render(report: &Report, sources: &[Source]) -> String {
+    let mut text = String::new();
+    for deopt in &report.deopts {
+        text += &fired(report, deopt, sources);
+    }
+    for function in report.functions.iter().filter(|function| function.stopped_speculating) {
+        text += &format!("note: {} stopped speculating: {}\n", function.name, function.why);
+    }
+    for notice in &report.notices {
+        text += &format!("note: {notice}\n");
+    }
+    if let Some(error) = &report.error {
+        text += &failure(error, sources);
+    }
+    if report.status != Status::Refused {
+        text += &verdict(&report.verdict);
+    }
+    text
+}
+
+fn fired(report: &Report, deopt: &Deopt, sources: &[Source]) -> String {
+    let compilation = &report.compilations[deopt.compilation as usize];
+    let title = format!(
+        "{} in {} ({}{}, point #{} of compilation {})",
+        deopt.reason,
+        deopt.function,
+        deopt.kind,
+        if deopt.forced { ", forced" } else { "" },
+        deopt.point,
+        deopt.compilation
+    );
+    let mut group = Group::with_title(Level::WARNING.with_name("deopt").primary_title(title));
+    group = annotate(group, sources, Some(deopt.range), AnnotationKind::Primary, &deopt.reason);
+    if let Some(invalidation) = &deopt.invalidation {
+        group = annotate(group, sources, invalidation.range, AnnotationKind::Context, &invalidation.text);
+    }
+    group = group.element(Level::NOTE.with_name("why").message(&deopt.explanation));
+    let expected = deopt.expected_shapes.iter().map(|id| ("expected shape", id));
+    for (role, &id) in expected.chain(deopt.actual_shape.iter().map(|id| ("actual shape", id))) {
+        if let Some(shape) = report.shapes.iter().find(|shape| shape.id == id) {
+            group = group.element(Level::NOTE.with_name(role).message(describe_shape(shape, sources)));
+        }
+    }
+    let table = deopt_table(&compilation.points[deopt.point as usize], Some(deopt));
+    format!("{}\n{table}\n", Renderer::styled().render(&[group]))
+}
+
+fn describe_shape(shape: &ShapeReport, sources: &[Source]) -> String {
+    let mut text = format!("#{} {} {{{}}}", shape.id, shape.name, shape.properties.join(", "));
+    text.extend(shape.elements.iter().map(|elements| format!(", {elements}")));
+    text.extend(shape.dictionary.then_some(", dictionary mode"));
+    text.extend(shape.made_at.map(|range| format!(", first made at {}", position(range, sources))));
+    text
+}
+
+fn failure(failure: &Failure, sources: &[Source]) -> String {
+    let group = Group::with_title(Level::ERROR.primary_title(&failure.message));
+    let group = annotate(group, sources, failure.range, AnnotationKind::Primary, "");
+    let mut text = Renderer::styled().render(&[group]) + "\n";
+    for entry in &failure.stack {
+        text += &format!("    at {} ({})\n", entry.function, position(entry.range, sources));
+    }
+    text
+}
+
+fn verdict(verdict: &Verdict) -> String {
+    match verdict {
+        Verdict::Passed { frames } => {
+            let plural = if *frames == 1 { "" } else { "s" };
+            format!("check passed: the output and {frames} rebuilt frame{plural} match the interpreter\n")
+        }
+        Verdict::Mismatch { what, expected, actual, .. } => {
+            format!("check FAILED: mismatch in {what}\n  interpreter: {expected}\n  optimized:   {actual}\n")
+        }
+        Verdict::Unchecked { why } => format!("unchecked: {why}\n"),
+        Verdict::Off => "unchecked: the checker is off\n".to_owned(),
+    }
+}
+
+/// Adds the source lines of the range, underlined, unless it lies in a built-in.
+fn annotate<'a>(
+    group: Group<'a>,
+    sources: &'a [Source],
+    range: Option<SourceRange>,
+    kind: AnnotationKind,
+    label: &'a str,
+) -> Group<'a> {
+    let Some((range, source)) = range.and_then(|range| Some((range, sources.get(range.file? as usize)?)))
+    else {
+        return group;
+    };
+    let annotation = kind.span(source.bytes(&range)).label(label);
+    group.element(Snippet::source(source.text()).path(source.name()).annotation(annotation))
+}
+
+fn position(range: SourceRange, sources: &[Source]) -> String {
+    match range.file.and_then(|file| sources.get(file as usize)) {
+        Some(source) => format!("{}:{}:{}", source.name(), range.line, range.column),
+        None => "built-in".to_owned(),
+    }
+}

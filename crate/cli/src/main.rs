@@ -1,0 +1,113 @@
+//! The `bailout` command.
+
+mod arguments;
+mod findings;
+mod input;
+mod listings;
+mod table;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+use std::time::{Instant, SystemTime};
+use std::{fs, thread};
+
+use bailout_engine::report::Status;
+use bailout_engine::{Host, Options, Permalink, Report, Stream};
+use clap::Parser;
+
+use crate::arguments::{Command, LinkArguments, RunArguments};
+use crate::input::Input;
+
+/// The compilers recurse over nested source, and built-ins over nested data. Only touched pages cost memory.
+const ENGINE_STACK_BYTES: usize = 256 << 20;
+
+fn main() -> ExitCode {
+    let status = match Command::parse() {
+        Command::Run(arguments) => run(&arguments),
+        Command::Link(arguments) => link(arguments),
+    };
+    ExitCode::from(status.unwrap_or_else(|message| {
+        eprintln!("error: {message}");
+        Status::Refused
+    }) as u8)
+}
+
+fn run(arguments: &RunArguments) -> Result<Status, String> {
+    let (sources, report) = match Input::read(&arguments.files) {
+        Ok(Input { sources, options, .. }) => {
+            let listings = arguments.print.iter().filter_map(|print| print.listing()).collect();
+            let options = Options { listings, ..arguments.flags.apply(options) };
+            let report = on_a_large_stack(|| bailout_engine::run(&sources, &options, &mut Terminal::new()))?;
+            (sources, report)
+        }
+        Err(message) => (Vec::new(), Report::refused(message, None)),
+    };
+
+    let text = listings::render(&report, &arguments.print) + &findings::render(&report, &sources);
+    // If standard error is closed there is nobody to tell, and the exit code still holds.
+    let _ = anstream::stderr().write_all(text.as_bytes());
+
+    if let Some(path) = &arguments.report {
+        let write = || -> io::Result<()> {
+            let mut file = BufWriter::new(fs::File::create(path)?);
+            serde_json::to_writer_pretty(&mut file, &report)?;
+            writeln!(file)?;
+            file.flush()
+        };
+        write().map_err(|error| format!("cannot write the report to {}: {error}", path.display()))?;
+    }
+    Ok(report.status)
+}
+
+fn link(arguments: LinkArguments) -> Result<Status, String> {
+    let input = Input::read(&[arguments.file])?;
+    let options = arguments.flags.apply(input.options);
+    let permalink = Permalink {
+        source: input.sources[0].text().to_owned(),
+        options: (options != Options::default()).then_some(options),
+        view: input.view,
+        note: arguments.note.or(input.note),
+    };
+    let fragment = permalink.encode().map_err(|error| error.to_string())?;
+    Terminal::new().write(Stream::Output, &(fragment + "\n"));
+    Ok(Status::Ok)
+}
+
+fn on_a_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String> {
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(ENGINE_STACK_BYTES).spawn_scoped(scope, work);
+        let thread = thread.map_err(|error| format!("cannot start the engine's thread: {error}"))?;
+        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
+struct Terminal {
+    start: Instant,
+    start_since_1970: f64,
+}
+
+impl Terminal {
+    fn new() -> Self {
+        let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        Self { start: Instant::now(), start_since_1970: since_1970.as_secs_f64() }
+    }
+}
+
+impl Host for Terminal {
+    fn now(&mut self) -> f64 {
+        (self.start_since_1970 + self.start.elapsed().as_secs_f64()) * 1000.0
+    }
+
+    fn write(&mut self, stream: Stream, text: &str) {
+        if stream == Stream::Error {
+            let _ = io::stderr().write_all(text.as_bytes());
+        } else if let Err(error) = io::stdout().write_all(text.as_bytes()) {
+            // A reader such as `head` has seen enough.
+            if error.kind() == io::ErrorKind::BrokenPipe {
+                std::process::exit(Status::Ok as i32);
+            }
+            eprintln!("error: cannot write the output: {error}");
+            std::process::exit(Status::Refused as i32);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The npm package: the engine's API, in JavaScript values.
+
+use bailout_engine::{Host, Options, Permalink, Report, Source, Stream};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+/// Runs a script and returns its report. A bad program or a bad option is a `refused` report, not an exception.
+#[wasm_bindgen(unchecked_return_type = "Report")]
+pub fn run(
+    #[wasm_bindgen(unchecked_param_type = "string")] source: JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "(event: RunEvent) => void")] listener: Option<
+        js_sys::Function,
+    >,
+) -> Result<JsValue, JsError> {
+    let report = match (source.as_string(), from_javascript::<Option<Options>>(options)) {
+        (None, _) => Report::refused("the source must be a string".to_owned(), None),
+        (_, Err(error)) => Report::refused(format!("bad options: {error}"), None),
+        (Some(source), Ok(options)) => {
+            let performance = js_sys::Reflect::get(&js_sys::global(), &"performance".into())
+                .map_err(|_| JsError::new("this host has no `performance`"))?
+                .unchecked_into();
+            let mut host = JavaScriptHost { performance, listener };
+            bailout_engine::run(&[Source::new("script", &source)], &options.unwrap_or_default(), &mut host)
+        }
+    };
+    to_javascript(&report)
+}
+
+/// The URL fragment for a program, with its `#`.
+#[wasm_bindgen(js_name = encodePermalink)]
+pub fn encode_permalink(
+    #[wasm_bindgen(unchecked_param_type = "Permalink")] permalink: JsValue,
+) -> Result<String, JsError> {
+    Ok(from_javascript::<Permalink>(permalink).map_err(|error| JsError::new(&error))?.encode()?)
+}
+
+/// Reads a fragment or a whole URL. Throws an `Error` that says what is wrong with it.
+#[wasm_bindgen(js_name = decodePermalink, unchecked_return_type = "Permalink")]
+pub fn decode_permalink(link: &str) -> Result<JsValue, JsError> {
+    to_javascript(&Permalink::decode(link)?)
+}
+
+/// A one-line explanation of each option, opcode, operator, pass and deopt reason.
+#[wasm_bindgen(unchecked_return_type = "Term[]")]
+pub fn glossary() -> Result<JsValue, JsError> {
+    to_javascript(&bailout_engine::glossary::glossary())
+}
+
+#[wasm_bindgen(start, private)]
+pub fn start() {
+    console_error_panic_hook::set_once();
+}
+
+/// What `run` tells its listener while it works.
+#[derive(Serialize, tsify::Tsify)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+enum RunEvent<'a> {
+    Output { text: &'a str, error: bool },
+    BeforeCheck { report: &'a Report },
+    CheckProgress { fraction: f64 },
+}
+
+struct JavaScriptHost {
+    performance: web_sys::Performance,
+    listener: Option<js_sys::Function>,
+}
+
+impl JavaScriptHost {
+    fn tell(&self, event: &RunEvent) {
+        let Some(listener) = &self.listener else { return };
+        // An exception must not unwind through the engine, which would never free the run's memory.
+        let told = to_javascript(event)
+            .map_err(JsValue::from)
+            .and_then(|event| listener.call1(&JsValue::NULL, &event));
+        if let Err(error) = told {
+            web_sys::console::error_1(&error);
+        }
+    }
+}
+
+impl Host for JavaScriptHost {
+    fn now(&mut self) -> f64 {
+        self.performance.time_origin() + self.performance.now()
+    }
+
+    fn write(&mut self, stream: Stream, text: &str) {
+        self.tell(&RunEvent::Output { text, error: stream == Stream::Error });
+    }
+
+    fn before_check(&mut self, report: &Report) {
+        self.tell(&RunEvent::BeforeCheck { report });
+    }
+
+    fn check_progress(&mut self, fraction: f64) {
+        self.tell(&RunEvent::CheckProgress { fraction });
+    }
+}
+
+/// Gives the same value as parsing the CLI's JSON would.
+fn to_javascript(value: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+/// Goes through JSON's data model, because serde-wasm-bindgen alone would skip a misspelled field in silence.
+fn from_javascript<T: DeserializeOwned>(value: JsValue) -> Result<T, String> {
+    let json = serde_wasm_bindgen::from_value(value).map_err(|error| error.to_string())?;
+    serde_json::from_value(json).map_err(|error| error.to_string())
+}

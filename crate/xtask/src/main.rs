@@ -1,0 +1,53 @@
+//! `cargo xtask`: each job sets up the tools that it needs, then does its work.
+
+mod build;
+mod serve;
+mod test;
+mod tools;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::Shell;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Job {
+    /// Build the playground and serve it on localhost.
+    Serve {
+        /// If the port is taken, the next free one is used.
+        #[arg(long, default_value_t = 8080)]
+        port: u16,
+    },
+    /// Write the site to dist/site, the npm package to dist/pkg and the CLI to target/release/bailout.
+    Build,
+    /// Run every check: formatting, lints, types, the Rust tests and the browser tests.
+    Test,
+}
+
+fn main() -> ExitCode {
+    match run(Job::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(job: Job) -> Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize()?);
+    match job {
+        Job::Serve { port } => serve::run(&shell, port),
+        Job::Build => build::run(&shell),
+        Job::Test => test::run(&shell),
+    }
+}
+
+/// Says what is about to happen, since some steps are silent for minutes.
+fn announce(step: &str) {
+    eprintln!("\n==> {step}");
+}
