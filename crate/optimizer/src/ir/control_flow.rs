@@ -1,0 +1,146 @@
+//! Predecessors, dominators and loops, computed from the graph's blocks.
+
+use super::{BlockId, Graph, Writes};
+use cranelift_entity::SecondaryMap;
+
+pub struct ControlFlow {
+    /// In block order, so a loop header's first predecessor is the one outside the loop.
+    pub predecessors: SecondaryMap<BlockId, Vec<BlockId>>,
+    pub immediate_dominator: SecondaryMap<BlockId, Option<BlockId>>,
+    /// The blocks that each block immediately dominates.
+    pub children: SecondaryMap<BlockId, Vec<BlockId>>,
+    /// Inner loops come before the loops around them.
+    pub loops: Vec<Loop>,
+    /// The index of the innermost loop that a block is in.
+    pub loop_of: SecondaryMap<BlockId, Option<usize>>,
+    position: SecondaryMap<BlockId, usize>,
+    /// When a walk of the dominator tree enters and leaves each block.
+    interval: SecondaryMap<BlockId, (usize, usize)>,
+}
+
+pub struct Loop {
+    pub header: BlockId,
+    /// The only block outside the loop that leads into it.
+    pub preheader: BlockId,
+    /// In block order, those of inner loops included.
+    pub blocks: Vec<BlockId>,
+    pub parent: Option<usize>,
+}
+
+impl Loop {
+    pub fn writes(&self, graph: &Graph) -> Writes {
+        let mut writes = Writes::Nothing;
+        for &node in self.blocks.iter().flat_map(|&block| &graph[block].nodes) {
+            writes.include(&graph[node].op.effects().writes);
+        }
+        writes
+    }
+}
+
+impl ControlFlow {
+    pub fn new(graph: &Graph) -> ControlFlow {
+        let mut flow = ControlFlow {
+            predecessors: SecondaryMap::new(),
+            immediate_dominator: SecondaryMap::new(),
+            children: SecondaryMap::new(),
+            loops: Vec::new(),
+            loop_of: SecondaryMap::new(),
+            position: SecondaryMap::new(),
+            interval: SecondaryMap::new(),
+        };
+        for (position, &block) in graph.order.iter().enumerate() {
+            flow.position[block] = position;
+            for successor in graph[block].terminator.successors() {
+                flow.predecessors[successor].push(block);
+            }
+        }
+        flow.find_dominators(graph);
+        flow.find_loops(graph);
+        flow
+    }
+
+    pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
+        self.interval[above].0 <= self.interval[below].0 && self.interval[below].1 <= self.interval[above].1
+    }
+
+    pub fn is_back_edge(&self, from: BlockId, to: BlockId) -> bool {
+        self.position[from] >= self.position[to]
+    }
+
+    /// The loop that starts at this block.
+    pub fn loop_headed_by(&self, block: BlockId) -> Option<&Loop> {
+        self.loop_of[block].map(|index| &self.loops[index]).filter(|found| found.header == block)
+    }
+
+    pub fn is_in_loop(&self, block: BlockId, index: usize) -> bool {
+        std::iter::successors(self.loop_of[block], |&inner| self.loops[inner].parent)
+            .any(|found| found == index)
+    }
+
+    /// Every block once, each after its dominator, with a block's subtree in one run.
+    pub fn dominator_order(&self, graph: &Graph) -> Vec<BlockId> {
+        let mut order = graph.order.clone();
+        order.sort_by_key(|&block| self.interval[block].0);
+        order
+    }
+
+    /// Loops are reducible, so back edges change no dominator and one pass in block order is enough.
+    fn find_dominators(&mut self, graph: &Graph) {
+        for &block in &graph.order {
+            let forward =
+                self.predecessors[block].iter().rev().filter(|&&from| !self.is_back_edge(from, block));
+            if let Some(dominator) = forward.copied().reduce(|a, b| self.common_dominator(a, b)) {
+                self.immediate_dominator[block] = Some(dominator);
+                self.children[dominator].push(block);
+            }
+        }
+        let mut clock = 0;
+        let mut stack = vec![(graph.order[0], false)];
+        while let Some((block, leaving)) = stack.pop() {
+            clock += 1;
+            if leaving {
+                self.interval[block].1 = clock;
+            } else {
+                self.interval[block].0 = clock;
+                stack.push((block, true));
+                stack.extend(self.children[block].iter().rev().map(|&child| (child, false)));
+            }
+        }
+    }
+
+    fn common_dominator(&self, mut a: BlockId, mut b: BlockId) -> BlockId {
+        while a != b {
+            let later = if self.position[a] > self.position[b] { &mut a } else { &mut b };
+            *later = self.immediate_dominator[*later].expect("only the entry has no dominator");
+        }
+        a
+    }
+
+    fn find_loops(&mut self, graph: &Graph) {
+        let mut visited_for: SecondaryMap<BlockId, Option<BlockId>> = SecondaryMap::new();
+        for &header in graph.order.iter().rev() {
+            let mut pending = self.predecessors[header].clone();
+            pending.retain(|&from| self.is_back_edge(from, header));
+            if pending.is_empty() {
+                continue;
+            }
+            let index = self.loops.len();
+            let mut blocks = vec![header];
+            visited_for[header] = Some(header);
+            while let Some(block) = pending.pop() {
+                if visited_for[block].replace(header) != Some(header) {
+                    blocks.push(block);
+                    pending.extend(&self.predecessors[block]);
+                }
+            }
+            for &block in &blocks {
+                let innermost = *self.loop_of[block].get_or_insert(index);
+                if innermost != index && self.loops[innermost].header == block {
+                    self.loops[innermost].parent.get_or_insert(index);
+                }
+            }
+            blocks.sort_by_key(|&block| self.position[block]);
+            self.loops.push(Loop { header, preheader: self.predecessors[header][0], blocks, parent: None });
+        }
+    }
+}

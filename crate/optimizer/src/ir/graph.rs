@@ -1,0 +1,253 @@
+//! Nodes, blocks and the graph that owns them.
+
+use super::{Op, Representation};
+use crate::types::Type;
+use bailout_heap::Value;
+use bailout_runtime::{FunctionId, Site};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::ops::{Index, IndexMut};
+
+/// An operation, and the value that it produces.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId(u32);
+entity_impl!(NodeId, "v");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BlockId(u32);
+entity_impl!(BlockId, "b");
+
+pub type Inputs = SmallVec<[NodeId; 4]>;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub op: Op,
+    pub inputs: Inputs,
+    /// Every value that the node can produce is in this type.
+    pub ty: Type,
+    /// How the machine holds the value. Lowering chooses it.
+    pub representation: Representation,
+    /// A guard's frame state is from before its instruction, and a call's from after it.
+    pub state: Option<NodeId>,
+    /// The instruction that the node came from.
+    pub site: Site,
+    /// The guard was moved in front of a loop, so its state is that of the loop's entry.
+    pub hoisted: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    /// The block's phis: each `Goto` to it passes a value for every one.
+    pub parameters: Vec<NodeId>,
+    pub nodes: Vec<NodeId>,
+    pub terminator: Terminator,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Terminator {
+    Goto {
+        target: BlockId,
+        arguments: Vec<NodeId>,
+    },
+    /// Each target has no parameters and no other predecessor, so no edge is critical.
+    Branch {
+        condition: NodeId,
+        if_true: BlockId,
+        if_false: BlockId,
+    },
+    Return(NodeId),
+    /// The block's last node deoptimizes or throws.
+    #[default]
+    Unreachable,
+}
+
+impl Terminator {
+    pub fn inputs(&self) -> &[NodeId] {
+        match self {
+            Self::Goto { arguments, .. } => arguments,
+            Self::Branch { condition: value, .. } | Self::Return(value) => std::slice::from_ref(value),
+            Self::Unreachable => &[],
+        }
+    }
+
+    pub fn inputs_mut(&mut self) -> &mut [NodeId] {
+        match self {
+            Self::Goto { arguments, .. } => arguments,
+            Self::Branch { condition: value, .. } | Self::Return(value) => std::slice::from_mut(value),
+            Self::Unreachable => &mut [],
+        }
+    }
+
+    pub fn successors(&self) -> SmallVec<[BlockId; 2]> {
+        match *self {
+            Self::Goto { target, .. } => SmallVec::from_slice(&[target]),
+            Self::Branch { if_true, if_false, .. } => SmallVec::from_slice(&[if_true, if_false]),
+            Self::Return(_) | Self::Unreachable => SmallVec::new(),
+        }
+    }
+}
+
+/// Constants and frame states float: they are in no block, and equal ones are one node.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    pub function: FunctionId,
+    pub nodes: PrimaryMap<NodeId, Node>,
+    pub blocks: PrimaryMap<BlockId, Block>,
+    /// The live blocks, entry first. Only a loop's back edge goes to an earlier block.
+    pub order: Vec<BlockId>,
+    floating: FxHashMap<(Op, Inputs), NodeId>,
+    replacements: SecondaryMap<NodeId, Option<NodeId>>,
+}
+
+impl Graph {
+    pub fn new(function: FunctionId) -> Graph {
+        Graph {
+            function,
+            nodes: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            order: Vec::new(),
+            floating: FxHashMap::default(),
+            replacements: SecondaryMap::new(),
+        }
+    }
+
+    /// Makes a node that the caller must put into a block.
+    pub fn add(&mut self, op: Op, inputs: &[NodeId], ty: Type, site: Site) -> NodeId {
+        let inputs = Inputs::from_slice(inputs);
+        let representation = Representation::None;
+        self.nodes.push(Node { op, inputs, ty, representation, state: None, site, hoisted: false })
+    }
+
+    /// Finds or makes a floating node.
+    pub fn intern(&mut self, op: Op, inputs: &[NodeId], ty: Type) -> NodeId {
+        let key = (op, Inputs::from_slice(inputs));
+        // A replacement may have rewritten the node since it was filed under this key.
+        if let Some(&node) = self.floating.get(&key)
+            && (&self[node].op, &self[node].inputs) == (&key.0, &key.1)
+        {
+            return node;
+        }
+        let node = self.add(key.0.clone(), inputs, ty, Site { function: self.function, offset: 0 });
+        self[node].representation = key.0.constant_representation();
+        self.floating.insert(key, node);
+        node
+    }
+
+    pub fn number(&mut self, number: f64) -> NodeId {
+        let bits = if number.is_nan() { f64::NAN } else { number }.to_bits();
+        self.intern(Op::NumberConstant(bits), &[], Type::of_number(number))
+    }
+
+    /// The constant for undefined, null, a boolean or the hole.
+    pub fn oddball(&mut self, value: Value) -> NodeId {
+        self.intern(Op::HeapConstant(value), &[], Type::of_oddball(value))
+    }
+
+    pub fn optimized_out(&mut self) -> NodeId {
+        self.intern(Op::OptimizedOut, &[], Type::NONE)
+    }
+
+    /// Every node that is in a block, in order, without the blocks' parameters.
+    pub fn scheduled(&self) -> impl Iterator<Item = NodeId> {
+        self.order.iter().flat_map(|&block| self[block].nodes.iter().copied())
+    }
+
+    /// The value that a node merely renames, through any refinements and checks.
+    pub fn original(&self, node: NodeId) -> NodeId {
+        let mut node = self.resolve(node);
+        while self[node].op.passes_input_through() {
+            node = self.resolve(self[node].inputs[0]);
+        }
+        node
+    }
+
+    pub fn heap_constant(&self, node: NodeId) -> Option<Value> {
+        if let Op::HeapConstant(value) = self[self.original(node)].op { Some(value) } else { None }
+    }
+
+    /// Notes that every use of `old` is to use `new`. [`Self::apply_replacements`] carries that out.
+    pub fn replace(&mut self, old: NodeId, new: NodeId) {
+        let new = self.resolve(new);
+        if old != new {
+            self.replacements[old] = Some(new);
+        }
+    }
+
+    /// Replaces a node by an equal value. If that has a wider type, the node stays, as a refinement
+    /// of it, because its users may depend on what its type said.
+    pub fn replace_keeping_type(&mut self, old: NodeId, new: NodeId) {
+        let new = self.resolve(new);
+        if self[new].ty.is(self[old].ty) {
+            return self.replace(old, new);
+        }
+        let (refining, representation) = (self[old].ty, self[new].representation);
+        let ty = refining.intersect(self[new].ty);
+        let node = &mut self[old];
+        node.op = Op::refine(super::Proof::Fixed, refining);
+        node.inputs = Inputs::from_slice(&[new]);
+        (node.ty, node.representation, node.state) = (ty, representation, None);
+    }
+
+    pub fn resolve(&self, mut node: NodeId) -> NodeId {
+        while let Some(next) = self.replacements[node] {
+            node = next;
+        }
+        node
+    }
+
+    pub fn resolve_inputs(&mut self, node: NodeId) {
+        for index in 0..self[node].inputs.len() {
+            self[node].inputs[index] = self.resolve(self[node].inputs[index]);
+        }
+    }
+
+    /// Rewrites all uses of replaced nodes, and takes those nodes out of their blocks.
+    pub fn apply_replacements(&mut self) {
+        for node in self.nodes.keys() {
+            self.resolve_inputs(node);
+            self[node].state = self[node].state.map(|state| self.resolve(state));
+        }
+        for block in self.order.clone() {
+            let mut contents = std::mem::take(&mut self[block]);
+            contents.nodes.retain(|&node| self.replacements[node].is_none());
+            for input in contents.terminator.inputs_mut() {
+                *input = self.resolve(*input);
+            }
+            self[block] = contents;
+        }
+    }
+
+    /// The values that the predecessors pass for one parameter of a block.
+    pub fn incoming<'a>(&'a self, from: &'a [BlockId], index: usize) -> impl Iterator<Item = NodeId> + 'a {
+        from.iter().map(move |&predecessor| self[predecessor].terminator.inputs()[index])
+    }
+}
+
+impl Index<NodeId> for Graph {
+    type Output = Node;
+
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node]
+    }
+}
+
+impl IndexMut<NodeId> for Graph {
+    fn index_mut(&mut self, node: NodeId) -> &mut Node {
+        &mut self.nodes[node]
+    }
+}
+
+impl Index<BlockId> for Graph {
+    type Output = Block;
+
+    fn index(&self, block: BlockId) -> &Block {
+        &self.blocks[block]
+    }
+}
+
+impl IndexMut<BlockId> for Graph {
+    fn index_mut(&mut self, block: BlockId) -> &mut Block {
+        &mut self.blocks[block]
+    }
+}

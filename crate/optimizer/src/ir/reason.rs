@@ -1,0 +1,105 @@
+//! Why optimized code gives up, in V8's words.
+
+use strum::{Display, EnumMessage, IntoStaticStr, VariantArray};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumMessage, IntoStaticStr, VariantArray)]
+pub enum Reason {
+    /// The code expected a small integer (31 bits, stored in the word itself) and got something else.
+    #[strum(serialize = "not a Smi")]
+    NotASmi,
+    /// The code expected an object and got a small integer.
+    #[strum(serialize = "Smi")]
+    Smi,
+    /// The code expected a number and got something else.
+    #[strum(serialize = "not a heap number")]
+    NotAHeapNumber,
+    /// The code expected a number, a boolean, null or undefined.
+    #[strum(serialize = "not a Number or Oddball")]
+    NotANumberOrOddball,
+    /// The code expected a string.
+    #[strum(serialize = "not a String")]
+    NotAString,
+    /// The code expected a symbol.
+    #[strum(serialize = "not a Symbol")]
+    NotASymbol,
+    /// The code expected an object and got a primitive.
+    #[strum(serialize = "not a JavaScript object")]
+    NotAJavaScriptObject,
+    /// The value is not the kind of thing that this operation had always met.
+    #[strum(serialize = "wrong instance type")]
+    WrongInstanceType,
+    /// The result does not fit in a 32-bit integer.
+    #[strum(serialize = "overflow")]
+    Overflow,
+    /// The result is -0, which an integer register cannot hold.
+    #[strum(serialize = "minus zero")]
+    MinusZero,
+    /// The number is not exactly an integer of the expected size.
+    #[strum(serialize = "lost precision")]
+    LostPrecision,
+    /// The float64 has a fraction, is too large for an integer register, or is NaN.
+    #[strum(serialize = "lost precision or NaN")]
+    LostPrecisionOrNaN,
+    /// An integer was divided by zero, which gives Infinity or NaN.
+    #[strum(serialize = "division by zero")]
+    DivisionByZero,
+    /// The object does not have the shape (V8 says map) that the code was compiled for.
+    #[strum(serialize = "wrong map")]
+    WrongMap,
+    /// This site had always called one function, and now calls another.
+    #[strum(serialize = "wrong call target")]
+    WrongCallTarget,
+    /// This site had always called closures of one function, and now calls another function.
+    #[strum(serialize = "wrong feedback cell")]
+    WrongFeedbackCell,
+    /// This computed access had always used one property name.
+    #[strum(serialize = "wrong name")]
+    WrongName,
+    /// The code relied on meeting one particular value.
+    #[strum(serialize = "wrong value")]
+    WrongValue,
+    /// The index is outside the array or string.
+    #[strum(serialize = "out of bounds")]
+    OutOfBounds,
+    /// The array has no element here, or the variable has not been initialized.
+    #[strum(serialize = "hole")]
+    Hole,
+    /// This arithmetic had never run, so there was nothing to compile it for.
+    #[strum(serialize = "Insufficient type feedback for binary operation")]
+    UnreachedBinaryOperation,
+    /// This operation had never run, so there was nothing to compile it for.
+    #[strum(serialize = "Insufficient type feedback for unary operation")]
+    UnreachedUnaryOperation,
+    /// This comparison had never run, so there was nothing to compile it for.
+    #[strum(serialize = "Insufficient type feedback for compare operation")]
+    UnreachedCompareOperation,
+    /// This property access had never run, so there was nothing to compile it for.
+    #[strum(serialize = "Insufficient type feedback for generic named access")]
+    UnreachedNamedAccess,
+    /// This element access had never run, so there was nothing to compile it for.
+    #[strum(serialize = "Insufficient type feedback for generic keyed access")]
+    UnreachedKeyedAccess,
+    /// This call had never run, so there was nothing to compile it for.
+    #[strum(serialize = "Insufficient type feedback for call")]
+    UnreachedCall,
+    /// This new had never run, so there was nothing to compile it for.
+    #[strum(serialize = "Insufficient type feedback for construct")]
+    UnreachedConstruct,
+}
+
+impl Reason {
+    /// Whether the code was left out for never having run, rather than compiled on a wrong guess.
+    pub fn is_missing_feedback(self) -> bool {
+        use Reason::*;
+        matches!(
+            self,
+            UnreachedBinaryOperation
+                | UnreachedUnaryOperation
+                | UnreachedCompareOperation
+                | UnreachedNamedAccess
+                | UnreachedKeyedAccess
+                | UnreachedCall
+                | UnreachedConstruct
+        )
+    }
+}

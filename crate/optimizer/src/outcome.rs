@@ -1,0 +1,114 @@
+//! What the optimizer is asked, and what it answers.
+
+use crate::ir::Graph;
+use crate::{Consulted, History, Settings};
+use bailout_bytecode::Offset;
+use bailout_heap::Value;
+use bailout_runtime::speculation::Assumption;
+use bailout_runtime::{FunctionId, Site};
+use strum::{Display, EnumMessage, VariantArray};
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub function: FunctionId,
+    /// The `LoopHeader` to enter at, whose tick the interpreter has counted. The code takes that
+    /// tick back, so its first guards resume before the header like any other hoisted guard.
+    pub osr: Option<Offset>,
+    pub settings: &'a Settings,
+    pub history: &'a History,
+}
+
+pub struct Optimized {
+    /// Lowered and verified.
+    pub graph: Graph,
+    pub record: Record,
+}
+
+/// Everything about a compilation but its graph.
+#[derive(Default)]
+pub struct Record {
+    /// The code is right only while these hold. Each comes with the first site that relied on it.
+    pub assumptions: Vec<(Assumption, Site)>,
+    /// Heap objects that the code, its tables or its assumptions name. They must outlive it.
+    pub heap_constants: Vec<Value>,
+    /// Each inlined function, with its call site.
+    pub inlined: Vec<(FunctionId, Site)>,
+    pub consulted: Consulted,
+    pub remarks: Vec<Remark>,
+    /// The graph after each pass, if the settings ask for it.
+    pub listings: Vec<(Pass, Listing)>,
+    /// The final graph in continuation-passing style, likewise.
+    pub continuations: Vec<Line>,
+}
+
+/// Why a function was not compiled. It stays in the interpreter.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Failure {
+    TooLarge,
+    OutOfMemory,
+    /// A pass broke an invariant: a bug in the optimizer.
+    Unverified {
+        pass: Pass,
+        problem: String,
+    },
+}
+
+/// A decision of a pass, and its reason.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    pub pass: Pass,
+    pub site: Site,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Listing {
+    pub blocks: Vec<ListedBlock>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ListedBlock {
+    pub id: u32,
+    /// Its name and parameters.
+    pub heading: String,
+    pub is_loop_header: bool,
+    pub lines: Vec<Line>,
+    pub successors: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub text: String,
+    /// The operator's name, as in the glossary.
+    pub operator: Option<String>,
+    pub site: Option<Site>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumMessage, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Pass {
+    /// Turns bytecode into SSA, betting on the feedback with guards, and inlines calls.
+    Build,
+    /// Reuses loaded fields and checked shapes until something may have changed them.
+    LoadElimination,
+    /// Removes objects that never leave the function, and describes them in the frame states.
+    EscapeAnalysis,
+    /// Gives a tested value a new name, whose type says what the test proved.
+    Refinement,
+    /// Finds every value's type and range, going round loops until nothing changes.
+    Typer,
+    /// Checks a loop's numbers once, on entry, so that they stay unboxed inside it.
+    LoopVariables,
+    /// Folds constants, and removes the branches and checks that types have decided.
+    Folding,
+    /// Finds the unsigned values that can stay raw because all their uses read them as unsigned.
+    Uint32,
+    /// Chooses machine representations from truncations and types, and inserts conversions.
+    Lowering,
+    /// Moves work that does not change out of loops.
+    Licm,
+    /// Computes equal values only once.
+    Gvn,
+    /// Removes whatever nothing needs.
+    DeadCode,
+}
