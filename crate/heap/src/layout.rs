@@ -13,10 +13,16 @@ pub mod shape {
     pub const INSTANCE_TYPE: u32 = 4;
     /// A raw byte: the [`super::ElementsKind`].
     pub const ELEMENTS_KIND: u32 = 5;
+    /// A raw 16-bit word: the size of a receiver with this shape.
+    pub const INSTANCE_SIZE: u32 = 6;
     pub const PROTOTYPE: u32 = 8;
+    /// Raw: where the host keeps the rest, a [`crate::Shape`].
+    pub const INDEX: u32 = 12;
+    pub const SIZE: u32 = 16;
 }
 
-/// A boxed float64. It is never changed, and may hold a value that a Smi could.
+/// A boxed float64. It is never changed, and may hold a value that a Smi could. An oddball keeps the
+/// number that it converts to in the same place.
 pub mod heap_number {
     pub const VALUE: u32 = 8;
     pub const SIZE: u32 = 16;
@@ -32,9 +38,24 @@ pub mod string {
     /// The halves of a rope. Once flattened, its left is the flat string and its right is Smi 0.
     pub const LEFT: u32 = 8;
     pub const RIGHT: u32 = 12;
+    pub const ROPE_SIZE: u32 = 16;
 }
 
-/// A backing store of tagged words or of raw float64s. Unused items hold the hole.
+pub mod symbol {
+    pub const DESCRIPTION: u32 = 4;
+    /// A Smi: whether it is an ordinary symbol or a private one.
+    pub const KIND: u32 = 8;
+    pub const SIZE: u32 = 16;
+}
+
+/// Stands for a [`crate::HostData`].
+pub mod host_data {
+    /// Raw: where the host keeps it.
+    pub const INDEX: u32 = 4;
+    pub const SIZE: u32 = 8;
+}
+
+/// A backing store of tagged words, raw float64s or raw bytes. Unused items hold the hole.
 pub mod fixed_array {
     /// A Smi.
     pub const CAPACITY: u32 = 4;
@@ -52,6 +73,10 @@ pub mod context {
 /// The home of one global variable.
 pub mod cell {
     pub const VALUE: u32 = 4;
+    /// A Smi: what kinds of value the variable has held.
+    pub const STATE: u32 = 8;
+    pub const NAME: u32 = 12;
+    pub const SIZE: u32 = 16;
 }
 
 pub mod object {
@@ -60,6 +85,8 @@ pub mod object {
     pub const ELEMENTS: u32 = 8;
     /// A plain object's own fields follow, up to its shape's instance size. Unused ones hold undefined.
     pub const HEADER_SIZE: u32 = 12;
+    /// A wrapper's primitive, a buffer's bytes, or the host data of an error or a host object.
+    pub const INTERNAL: u32 = 12;
 }
 
 pub mod array {
@@ -74,6 +101,7 @@ pub mod typed_array {
     /// The raw address of the first element.
     pub const DATA: u32 = 16;
     pub const BUFFER: u32 = 20;
+    pub const SIZE: u32 = 24;
 }
 
 /// Every callable: closures, built-ins and bound functions.
@@ -92,6 +120,16 @@ pub mod shared_function {
     pub const ENTRY: u32 = 4;
     /// A Smi that names the function to the runtime.
     pub const ID: u32 = 8;
+    /// Raw: how many more calls the interpreter takes without a look at the function.
+    pub const CALLS_LEFT: u32 = 12;
+    /// Raw: where the interpreter's form of the function starts.
+    pub const FIRST_OPERATION: u32 = 16;
+    /// Raw 16-bit words.
+    pub const PARAMETER_COUNT: u32 = 20;
+    pub const REGISTER_COUNT: u32 = 22;
+    /// Raw: how many more loop iterations the interpreter runs before it calls them hot.
+    pub const ITERATIONS_LEFT: u32 = 24;
+    pub const SIZE: u32 = 32;
 }
 
 /// Offsets from `ebp`, the same in both tiers.
@@ -108,13 +146,17 @@ pub mod frame {
     pub const CALLEE: i32 = -4;
     /// A Smi: how many arguments were really passed.
     pub const ARGUMENT_COUNT: i32 = -8;
-    /// Optimized code's spill slots start below the argument count. An interpreter frame has words
-    /// of its own here, then register 0, with higher registers at lower addresses.
+    /// Optimized code's spill slots start here. An interpreter frame has the raw position of its
+    /// current instruction.
+    pub const POSITION: i32 = -12;
+    /// Raw: the address of an interpreter frame's last word, below which its calls push.
+    pub const END: i32 = -16;
+    /// Register 0 of an interpreter frame. Higher registers are at lower addresses.
     pub const FIRST_REGISTER: i32 = -20;
 }
 
 /// Ordered so that strings, receivers and callables are each one range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::FromRepr)]
 #[repr(u8)]
 pub enum InstanceType {
     InternalizedString,
@@ -125,11 +167,20 @@ pub enum InstanceType {
     Oddball,
     FixedArray,
     DoubleArray,
+    Bytes,
+    HostData,
     Context,
     Cell,
     SharedFunction,
     Shape,
     Object,
+    Arguments,
+    Error,
+    /// A primitive in an object, as `new Number(1)` makes.
+    Wrapper,
+    /// A map, a date or another object whose state is host data.
+    Host,
+    ArrayBuffer,
     Array,
     TypedArray,
     Function,
@@ -140,10 +191,28 @@ impl InstanceType {
     pub const FIRST_RECEIVER: InstanceType = InstanceType::Object;
     /// The last type, and the only callable one.
     pub const CALLABLE: InstanceType = InstanceType::Function;
+
+    pub fn is_string(self) -> bool {
+        self <= Self::LAST_STRING
+    }
+
+    pub fn is_receiver(self) -> bool {
+        self >= Self::FIRST_RECEIVER
+    }
+
+    /// Where a receiver's in-object fields start.
+    pub fn first_field(self) -> u32 {
+        match self {
+            Self::Object | Self::Arguments => object::HEADER_SIZE,
+            Self::TypedArray => typed_array::SIZE,
+            Self::Function => function::PROTOTYPE,
+            _ => object::INTERNAL + WORD,
+        }
+    }
 }
 
 /// How an object stores its indexed properties.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::FromRepr)]
 #[repr(u8)]
 pub enum ElementsKind {
     PackedSmi,
@@ -180,5 +249,26 @@ impl ElementsKind {
 
     pub fn is_typed(self) -> bool {
         self >= Self::Int8
+    }
+
+    /// Whether the elements are a plain backing store, neither sparse nor typed.
+    pub fn is_fast(self) -> bool {
+        self < Self::Sparse
+    }
+
+    /// The most specific fast kind that can hold the elements of both.
+    pub fn join(self, other: Self) -> Self {
+        // The low bit says holey, and the others count up from Smi to object.
+        let (left, right) = (self as u8, other as u8);
+        Self::from_repr((left | 1).max(right | 1) - 1 + ((left | right) & 1)).unwrap_or(Self::HoleyObject)
+    }
+
+    pub fn element_size(self) -> u32 {
+        match self {
+            Self::Int8 | Self::Uint8 | Self::Uint8Clamped => 1,
+            Self::Int16 | Self::Uint16 => 2,
+            Self::PackedDouble | Self::HoleyDouble | Self::Float64 => 8,
+            _ => 4,
+        }
     }
 }

@@ -35,6 +35,12 @@ impl Value {
     pub const FLAT_STRING_SHAPE: Value = fixed_object(13);
     pub const ROPE_SHAPE: Value = fixed_object(14);
     pub const SYMBOL_SHAPE: Value = fixed_object(15);
+    pub const ODDBALL_SHAPE: Value = fixed_object(16);
+    pub const SHAPE_SHAPE: Value = fixed_object(17);
+    pub const CELL_SHAPE: Value = fixed_object(18);
+    pub const SHARED_FUNCTION_SHAPE: Value = fixed_object(19);
+    pub const BYTES_SHAPE: Value = fixed_object(20);
+    pub const HOST_DATA_SHAPE: Value = fixed_object(21);
 
     /// The integer must be in the Smi range.
     pub const fn smi(integer: i32) -> Value {
@@ -43,6 +49,12 @@ impl Value {
 
     pub const fn try_smi(integer: i32) -> Option<Value> {
         if Self::SMI_MIN <= integer && integer <= Self::SMI_MAX { Some(Self::smi(integer)) } else { None }
+    }
+
+    /// The Smi with exactly this value, so none for -0.
+    pub fn exact_smi(number: f64) -> Option<Value> {
+        let integer = number as i32;
+        if f64::from(integer).to_bits() == number.to_bits() { Self::try_smi(integer) } else { None }
     }
 
     pub const fn boolean(truth: bool) -> Value {
@@ -55,6 +67,14 @@ impl Value {
 
     pub const fn is_smi(self) -> bool {
         self.0 & Self::HEAP_TAG == 0
+    }
+
+    pub const fn is_undefined(self) -> bool {
+        self.0 == Self::UNDEFINED.0
+    }
+
+    pub const fn is_nullish(self) -> bool {
+        self.0 == Self::UNDEFINED.0 || self.0 == Self::NULL.0
     }
 
     pub const fn as_smi(self) -> Option<i32> {

@@ -7,6 +7,8 @@ use bailout_heap::Value;
 use bailout_heap::layout::{ElementsKind, InstanceType};
 use std::rc::Rc;
 
+pub use bailout_heap::{Field, FieldRepresentation};
+
 /// A compiler's view of the running program. No method runs JavaScript or the collector.
 pub trait Broker {
     fn bytecode(&self, function: FunctionId) -> Rc<Function>;
@@ -74,6 +76,8 @@ pub enum Assumption {
     PrototypeOf { object: Value },
     /// The field that this shape added keeps its representation.
     FieldRepresentation { owner: Value },
+    /// This shape, which a store gives its object, has not been replaced.
+    NotDeprecated { shape: Value },
     /// `Array.prototype` and `Object.prototype` have no elements, so a hole reads as undefined.
     NoElementsOnPrototypes,
     /// Arrays iterate the built-in way.
@@ -158,22 +162,4 @@ pub enum Store {
         grow_to: Option<u32>,
     },
     Setter(Value),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Field {
-    /// Whether it is in the object or in its property array.
-    pub in_object: bool,
-    /// From the start of whichever holds it.
-    pub offset: u32,
-    pub representation: FieldRepresentation,
-}
-
-/// What a field has held. Going from `Smi` to `Double` deprecates the shape; going to `Tagged` keeps it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FieldRepresentation {
-    Smi,
-    /// Any number: a Smi or a heap number.
-    Double,
-    Tagged,
 }

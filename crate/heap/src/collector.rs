@@ -1,0 +1,189 @@
+//! A precise mark-sweep collector that never moves an object.
+//!
+//! Marking sets one bit for every 8 bytes of every live object, so the runs of clear bits are the
+//! free spans, and sweeping never looks at a dead object.
+
+use crate::address_space::{Address, CHARACTER_STRINGS, HEAP};
+use crate::layout::{
+    ALIGNMENT, InstanceType, SHAPE, WORD, cell, fixed_array, heap_number, host_data, object, shape,
+    shared_function, string, symbol, typed_array,
+};
+use crate::{Allocation, Heap, Value};
+use std::ops::Range;
+
+/// Odd, and far from any object, so that a use after free shows at once.
+const POISON: Value = Value(0x0fdb_dbdb);
+
+impl Heap {
+    /// Frees all that `roots` do not reach. Fails if the heap is still as good as full.
+    pub fn collect(&mut self, roots: Vec<Value>) -> Allocation<()> {
+        let mut marker = Marker { marks: std::mem::take(&mut self.marks), pending: roots, live_bytes: 0 };
+        marker.marks.reset(self.space.frontier);
+        marker.pending.extend(CHARACTER_STRINGS.step_by(WORD as usize).map(|slot| self.memory.read(slot)));
+        marker.drain(self);
+        self.marks = marker.marks;
+        self.statistics.collections += 1;
+        self.statistics.live_bytes = u32::try_from(marker.live_bytes).unwrap_or(u32::MAX);
+
+        let marks = &self.marks;
+        self.internalized.retain(|string| marks.is_live(*string));
+        self.host_data.sweep(|owner| marks.is_live(owner), |_, _| {});
+        self.sweep_shapes();
+        let (gaps, frontier) = self.marks.gaps();
+        if self.space.stress {
+            for gap in gaps.iter().chain([&(frontier..self.space.frontier.max(frontier))]) {
+                self.memory.fill(gap.start, (gap.end - gap.start) / WORD, POISON);
+            }
+        }
+        self.restart_allocation(gaps, frontier)
+    }
+
+    /// Whether a value outlived the collection that has just ended.
+    pub fn survived(&self, value: Value) -> bool {
+        self.marks.is_live(value)
+    }
+}
+
+struct Marker {
+    marks: Marks,
+    /// An explicit stack, since a linked list would overflow the host's.
+    pending: Vec<Value>,
+    live_bytes: u64,
+}
+
+impl Marker {
+    fn drain(&mut self, heap: &Heap) {
+        while let Some(object) = self.pending.pop() {
+            if !self.marks.is_live(object) {
+                let size = self.scan(heap, object).clamp(1, HEAP.end).next_multiple_of(ALIGNMENT);
+                self.marks.mark(object, size);
+                self.live_bytes += u64::from(size);
+            }
+        }
+    }
+
+    /// Queues what the object points to, and gives its size.
+    #[inline]
+    fn scan(&mut self, heap: &Heap, object: Value) -> u32 {
+        let shape = heap.field(object, SHAPE);
+        let instance_type = heap.type_in(shape);
+        let with_items =
+            |header: u32, item_size: u32| header + heap.capacity(object).min(HEAP.end) * item_size;
+        match instance_type {
+            InstanceType::HeapNumber | InstanceType::Oddball => heap_number::SIZE,
+            InstanceType::InternalizedString | InstanceType::FlatString => with_items(string::UNITS, 2),
+            InstanceType::DoubleArray => with_items(fixed_array::ITEMS, 8),
+            InstanceType::Bytes => with_items(fixed_array::ITEMS, 1),
+            InstanceType::SharedFunction => shared_function::SIZE,
+            InstanceType::Rope => self.visit_words(heap, object, string::LEFT..string::ROPE_SIZE),
+            InstanceType::Cell => self.visit_words(heap, object, cell::VALUE..cell::SIZE),
+            InstanceType::FixedArray | InstanceType::Context => {
+                self.visit_words(heap, object, fixed_array::ITEMS..with_items(fixed_array::ITEMS, WORD))
+            }
+            InstanceType::Symbol => {
+                self.visit(heap.field(object, symbol::DESCRIPTION));
+                symbol::SIZE
+            }
+            InstanceType::HostData => {
+                if let Some(data) = heap.host_data.get(heap.memory.read_u32(object.field(host_data::INDEX))) {
+                    data.trace(&mut |value| self.visit(value));
+                    self.live_bytes += (crate::host_data::OVERHEAD + data.size()) as u64;
+                }
+                host_data::SIZE
+            }
+            InstanceType::Shape => {
+                self.visit(heap.field(object, shape::PROTOTYPE));
+                heap.shape(object).trace(&mut |value| self.visit(value));
+                self.live_bytes += heap.shape(object).size() as u64;
+                shape::SIZE
+            }
+            InstanceType::TypedArray => {
+                self.visit_words(heap, object, SHAPE..object::HEADER_SIZE);
+                self.visit_words(heap, object, typed_array::BUFFER..heap.instance_size(shape))
+            }
+            _ => self.visit_words(heap, object, SHAPE..heap.instance_size(shape)),
+        }
+    }
+
+    /// Gives the end of the range.
+    #[inline(always)]
+    fn visit_words(&mut self, heap: &Heap, object: Value, words: Range<u32>) -> u32 {
+        let bytes = heap.memory.bytes(object.field(words.start), words.end.saturating_sub(words.start));
+        for word in bytes.as_chunks().0 {
+            self.visit(Value(u32::from_le_bytes(*word)));
+        }
+        words.end
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, value: Value) {
+        if !self.marks.is_live(value) {
+            self.pending.push(value);
+        }
+    }
+}
+
+/// One bit for each 8 bytes of the heap below the frontier.
+#[derive(Default)]
+pub(crate) struct Marks {
+    words: Vec<u64>,
+}
+
+impl Marks {
+    fn reset(&mut self, frontier: Address) {
+        self.words.clear();
+        self.words.resize(granule(frontier).div_ceil(64), 0);
+    }
+
+    /// Smis and whatever lies outside the heap count as live.
+    #[inline(always)]
+    pub fn is_live(&self, value: Value) -> bool {
+        let granule = granule(value.0);
+        value.is_smi() || self.words.get(granule / 64).is_none_or(|word| word >> (granule % 64) & 1 != 0)
+    }
+
+    #[inline]
+    fn mark(&mut self, object: Value, size: u32) {
+        let first = granule(object.0);
+        let (mut skip, mut left) = (first % 64, (size / ALIGNMENT) as usize);
+        for word in &mut self.words[first / 64..] {
+            let count = left.min(64 - skip);
+            *word |= u64::MAX >> (64 - count) << skip;
+            (skip, left) = (0, left - count);
+            if left == 0 {
+                break;
+            }
+        }
+    }
+
+    /// The gaps between live objects, and the end of the last live one.
+    fn gaps(&self) -> (Vec<Range<Address>>, Address) {
+        let address = |granule: usize| HEAP.start + granule as u32 * ALIGNMENT;
+        let mut gaps = Vec::new();
+        let mut position = 0;
+        loop {
+            let start = self.find(position, u64::MAX).unwrap_or(self.words.len() * 64);
+            let Some(end) = self.find(start, 0) else { return (gaps, address(start)) };
+            gaps.push(address(start)..address(end));
+            position = end;
+        }
+    }
+
+    /// The first granule from `start` on whose bit differs from those of `pattern`.
+    fn find(&self, start: usize, pattern: u64) -> Option<usize> {
+        let mut wanted = u64::MAX << (start % 64);
+        for (index, word) in self.words.iter().enumerate().skip(start / 64) {
+            let found = (word ^ pattern) & wanted;
+            if found != 0 {
+                return Some(index * 64 + found.trailing_zeros() as usize);
+            }
+            wanted = u64::MAX;
+        }
+        None
+    }
+}
+
+#[inline(always)]
+fn granule(address: Address) -> usize {
+    (address.wrapping_sub(HEAP.start) / ALIGNMENT) as usize
+}

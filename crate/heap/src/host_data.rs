@@ -1,0 +1,45 @@
+//! Rust values that guest objects own.
+
+use crate::layout::{SHAPE, host_data};
+use crate::{Allocation, Heap, Value};
+use std::any::Any;
+
+/// What an entry in the host's tables costs before its contents, roughly.
+pub(crate) const OVERHEAD: usize = 64;
+
+pub trait HostData: Any {
+    /// Shows the collector every guest value held.
+    fn trace(&self, _visit: &mut dyn FnMut(Value)) {}
+
+    /// Roughly how many bytes it holds. The figure must not depend on the host's word size.
+    fn size(&self) -> usize {
+        0
+    }
+}
+
+impl Heap {
+    /// A guest object that keeps `data` alive.
+    pub fn new_host_data(&mut self, data: Box<dyn HostData>) -> Allocation {
+        self.charge(OVERHEAD + data.size())?;
+        let handle = self.allocate(host_data::SIZE)?;
+        let index = self.host_data.insert(handle, data);
+        self.set_field(handle, SHAPE, Value::HOST_DATA_SHAPE);
+        self.memory.write_u32(handle.field(host_data::INDEX), index);
+        Ok(handle)
+    }
+
+    pub fn host_data<T: HostData>(&self, handle: Value) -> Option<&T> {
+        let data: &dyn Any = self.host_data.get(self.host_data_index(handle)?)?.as_ref();
+        data.downcast_ref()
+    }
+
+    pub fn host_data_mut<T: HostData>(&mut self, handle: Value) -> Option<&mut T> {
+        let data: &mut dyn Any = self.host_data.get_mut(self.host_data_index(handle)?)?.as_mut();
+        data.downcast_mut()
+    }
+
+    fn host_data_index(&self, handle: Value) -> Option<u32> {
+        (self.shape_of(handle) == Value::HOST_DATA_SHAPE)
+            .then(|| self.memory.read_u32(handle.field(host_data::INDEX)))
+    }
+}

@@ -1,0 +1,394 @@
+//! Hidden classes: which properties an object has, and where their values are.
+//!
+//! Objects that were built the same way share a shape, so one compare tells where a property is.
+//! An object that leaves the common path gets a shape to itself, which is then changed in place.
+
+use crate::layout::{ElementsKind, InstanceType, SHAPE, WORD, fixed_array, object, shape};
+use crate::slab::Slab;
+use crate::transitions::ShapeChange;
+use crate::{Address, Allocation, Heap, Value};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// What the host's record of a shape, and of one property, cost. Roughly, but the same on every host.
+const SHAPE_BYTES: usize = 256;
+const ENTRY_BYTES: usize = 32;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Attributes: u8 {
+        const WRITABLE = 1;
+        const ENUMERABLE = 1 << 1;
+        const CONFIGURABLE = 1 << 2;
+        /// The stored value is a pair of getter and setter.
+        const ACCESSOR = 1 << 3;
+    }
+}
+
+impl Attributes {
+    /// What an assignment makes.
+    pub const ALL: Attributes = Self::HIDDEN.union(Self::ENUMERABLE);
+    /// What methods have.
+    pub const HIDDEN: Attributes = Self::WRITABLE.union(Self::CONFIGURABLE);
+    pub const NONE: Attributes = Self::empty();
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Field {
+    /// Whether it is in the object or in its property array.
+    pub in_object: bool,
+    /// From the start of whichever holds it.
+    pub offset: u32,
+    pub representation: FieldRepresentation,
+}
+
+/// What a field has held. Going from `Smi` to `Double` deprecates the shape; going to `Tagged` keeps it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FieldRepresentation {
+    Smi,
+    /// Any number: a Smi or a heap number.
+    Double,
+    Tagged,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// A node of a transition tree.
+    Shared,
+    /// The shape of one prototype, namespace or function, whose changes the runtime reports.
+    Watched { object: Value },
+    /// The shape of one object that is used as a hash table. Nothing is cached about it.
+    Dictionary,
+}
+
+/// All that a shape says apart from its properties. Each such combination starts one transition tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Root {
+    pub prototype: Value,
+    pub instance_type: InstanceType,
+    pub elements_kind: ElementsKind,
+    pub instance_size: u16,
+    pub extensible: bool,
+    pub length_is_writable: bool,
+    /// A function whose `name`, `length` and `prototype` have not been made yet.
+    pub lazy: bool,
+}
+
+impl Root {
+    /// With room for at least `fields` in the object.
+    pub fn new(instance_type: InstanceType, prototype: Value, fields: u16) -> Root {
+        let size = instance_type.first_field() + u32::from(fields.min(127)) * WORD;
+        Root {
+            prototype,
+            instance_type,
+            elements_kind: ElementsKind::HoleyObject,
+            instance_size: size.next_multiple_of(crate::layout::ALIGNMENT) as u16,
+            extensible: true,
+            length_is_writable: true,
+            lazy: false,
+        }
+    }
+
+    pub fn in_object_fields(&self) -> u32 {
+        u32::from(self.instance_size).saturating_sub(self.instance_type.first_field()) / WORD
+    }
+}
+
+/// One property of a shape.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    /// In-object fields come first, then the items of the property array.
+    pub slot: u32,
+    pub attributes: Attributes,
+    /// The shared shape that added it, and that knows its representation.
+    pub owner: Option<Value>,
+    /// For a watched object: whether it has had a second value.
+    pub reassigned: bool,
+    pub(crate) order: u32,
+}
+
+/// The function and the offset of the instruction that made a shape.
+pub type Origin = (u32, u32);
+
+pub(crate) type Table = IndexMap<Value, Entry, FxBuildHasher>;
+
+/// The host's part of a hidden class.
+pub struct Shape {
+    /// Counts up as shapes are made.
+    pub id: u32,
+    pub root: Root,
+    pub mode: Mode,
+    pub parent: Option<Value>,
+    pub origin: Option<Origin>,
+    /// No new object should get it.
+    pub deprecated: bool,
+    /// Of the field that this shape added to its parent.
+    pub representation: FieldRepresentation,
+    /// A chain of transitions shares one table, of which each shape sees the first `count` entries.
+    pub(crate) table: Rc<RefCell<Table>>,
+    pub(crate) count: u32,
+    /// Weak: a shape that no object or cache uses is collected.
+    pub(crate) transitions: FxHashMap<(Value, Attributes), Value>,
+    /// How many slots and how many properties were ever handed out, and the slots that `delete` gave back.
+    pub(crate) slots: u32,
+    pub(crate) additions: u32,
+    free_slots: Vec<u32>,
+}
+
+impl Shape {
+    pub(crate) fn new(root: Root, mode: Mode) -> Shape {
+        Shape {
+            id: 0,
+            root,
+            mode,
+            parent: None,
+            origin: None,
+            deprecated: false,
+            representation: FieldRepresentation::Tagged,
+            table: Rc::default(),
+            count: 0,
+            transitions: FxHashMap::default(),
+            slots: 0,
+            additions: 0,
+            free_slots: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn find(&self, key: Value) -> Option<Entry> {
+        if self.count == 0 {
+            return None;
+        }
+        let table = self.table.borrow();
+        let (index, _, entry) = table.get_full(&key)?;
+        (index < self.count as usize).then_some(*entry)
+    }
+
+    /// In the order in which they were added.
+    pub fn entries(&self) -> Vec<(Value, Entry)> {
+        let table = self.table.borrow();
+        let mut entries: Vec<_> =
+            table.iter().take(self.count as usize).map(|(key, entry)| (*key, *entry)).collect();
+        entries.sort_by_key(|(_, entry)| entry.order);
+        entries
+    }
+
+    pub fn property_count(&self) -> u32 {
+        self.count
+    }
+
+    pub fn transition_count(&self) -> usize {
+        self.transitions.len()
+    }
+
+    /// How many items the property array of an object with this shared shape has.
+    pub fn property_capacity(&self) -> u32 {
+        self.slots.saturating_sub(self.root.in_object_fields()).next_multiple_of(4)
+    }
+
+    /// The property that this shared shape added to its parent.
+    pub fn last_entry(&self) -> Option<(Value, Entry)> {
+        let table = self.table.borrow();
+        table.get_index((self.count as usize).checked_sub(1)?).map(|(key, entry)| (*key, *entry))
+    }
+
+    pub(crate) fn trace(&self, visit: &mut dyn FnMut(Value)) {
+        if let Mode::Watched { object } = self.mode {
+            visit(object);
+        }
+        match self.parent {
+            Some(parent) => [parent].into_iter().chain(self.last_entry().map(|(key, _)| key)).for_each(visit),
+            None => self.table.borrow().keys().take(self.count as usize).copied().for_each(visit),
+        }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        SHAPE_BYTES + if self.mode == Mode::Shared { 0 } else { self.count as usize * ENTRY_BYTES }
+    }
+}
+
+pub(crate) struct Shapes {
+    pub all: Slab<Shape>,
+    pub roots: FxHashMap<Root, Value>,
+    pub changes: Vec<ShapeChange>,
+    /// Stands for the shapes of primitives, and for whatever is no shape at all.
+    fallback: Shape,
+    next_id: u32,
+    unplaced: Vec<Value>,
+}
+
+impl Shapes {
+    pub fn new() -> Shapes {
+        Shapes {
+            all: Slab::default(),
+            roots: FxHashMap::default(),
+            changes: Vec::new(),
+            fallback: Shape::new(Root::new(InstanceType::Object, Value::NULL, 0), Mode::Dictionary),
+            next_id: 1,
+            unplaced: Vec::new(),
+        }
+    }
+}
+
+impl Heap {
+    #[inline]
+    pub fn shape(&self, shape: Value) -> &Shape {
+        self.shapes.all.get(self.memory.read_u32(shape.field(shape::INDEX))).unwrap_or(&self.shapes.fallback)
+    }
+
+    pub fn shape_mut(&mut self, shape: Value) -> &mut Shape {
+        let index = self.memory.read_u32(shape.field(shape::INDEX));
+        self.shapes.all.get_mut(index).unwrap_or(&mut self.shapes.fallback)
+    }
+
+    /// The shapes that have not been collected.
+    pub fn all_shapes(&self) -> impl Iterator<Item = Value> {
+        self.shapes.all.iter().map(|(shape, _)| *shape)
+    }
+
+    pub fn next_shape_id(&self) -> u32 {
+        self.shapes.next_id
+    }
+
+    /// The shapes made since the last call, for the runtime to give them their origin.
+    pub fn take_new_shapes(&mut self) -> Vec<Value> {
+        std::mem::take(&mut self.shapes.unplaced)
+    }
+
+    #[inline]
+    pub fn has_shape_news(&self) -> bool {
+        !self.shapes.unplaced.is_empty() || !self.shapes.changes.is_empty()
+    }
+
+    pub fn field_of(&self, shape: Value, entry: Entry) -> Field {
+        let root = &self.shape(shape).root;
+        let representation =
+            entry.owner.map_or(FieldRepresentation::Tagged, |owner| self.shape(owner).representation);
+        match entry.slot.checked_sub(root.in_object_fields()) {
+            None => Field {
+                in_object: true,
+                offset: root.instance_type.first_field() + entry.slot * WORD,
+                representation,
+            },
+            Some(index) => {
+                Field { in_object: false, offset: fixed_array::ITEMS + index * WORD, representation }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn slot_address(&self, object: Value, slot: u32) -> Address {
+        let root = &self.shape(self.shape_of(object)).root;
+        match slot.checked_sub(root.in_object_fields()) {
+            None => object.field(root.instance_type.first_field() + slot * WORD),
+            Some(index) => Self::item_address(self.field(object, object::PROPERTIES), index, WORD),
+        }
+    }
+
+    /// Makes the property array at least this large.
+    pub fn grow_properties(&mut self, object: Value, capacity: u32) -> Allocation<()> {
+        let old = self.field(object, object::PROPERTIES);
+        if self.capacity(old) < capacity {
+            let new = self.new_store(Value::FIXED_ARRAY_SHAPE, capacity)?;
+            self.memory.copy(
+                old.field(fixed_array::ITEMS),
+                new.field(fixed_array::ITEMS),
+                self.capacity(old) * WORD,
+            );
+            self.set_field(object, object::PROPERTIES, new);
+        }
+        Ok(())
+    }
+
+    /// Gives the object a new shape of its own, with the properties that it has.
+    pub fn own_shape(&mut self, object: Value, root: Root, mode: Mode) -> Allocation {
+        let old_shape = self.shape_of(object);
+        let old = self.shape_mut(old_shape);
+        let mut new =
+            Shape { count: old.count, slots: old.slots, additions: old.additions, ..Shape::new(root, mode) };
+        if old.mode == Mode::Shared {
+            let table = old.entries().into_iter().map(|(key, entry)| (key, Entry { owner: None, ..entry }));
+            new.table = Rc::new(RefCell::new(table.collect()));
+        } else {
+            // No object has the old shape any more, though a cache may still name it.
+            new.table = std::mem::take(&mut old.table);
+            new.free_slots = std::mem::take(&mut old.free_slots);
+            (old.count, old.mode) = (0, Mode::Dictionary);
+        }
+        let shape = self.new_shape(new)?;
+        self.set_field(object, SHAPE, shape);
+        Ok(shape)
+    }
+
+    /// Adds a property to an object that has its shape to itself.
+    pub fn add_own_entry(
+        &mut self,
+        object: Value,
+        key: Value,
+        attributes: Attributes,
+        value: Value,
+    ) -> Allocation<()> {
+        self.charge(ENTRY_BYTES)?;
+        let shape = self.shape_mut(self.shape_of(object));
+        let slot = shape.free_slots.pop().unwrap_or_else(|| {
+            shape.slots += 1;
+            shape.slots - 1
+        });
+        let entry = Entry { slot, attributes, owner: None, reassigned: false, order: shape.additions };
+        shape.table.borrow_mut().insert(key, entry);
+        shape.additions = shape.additions.wrapping_add(1);
+        shape.count += 1;
+        if let Some(index) = slot.checked_sub(shape.root.in_object_fields())
+            && index >= self.capacity(self.field(object, object::PROPERTIES))
+        {
+            self.grow_properties(object, (index * 2).max(4))?;
+        }
+        self.memory.write(self.slot_address(object, slot), value);
+        Ok(())
+    }
+
+    pub fn change_own_entry(&mut self, object: Value, key: Value, change: impl FnOnce(&mut Entry)) {
+        self.shape(self.shape_of(object)).table.borrow_mut().get_mut(&key).map(change);
+    }
+
+    pub fn remove_own_entry(&mut self, object: Value, key: Value) {
+        let shape = self.shape_mut(self.shape_of(object));
+        let Some(entry) = shape.table.borrow_mut().swap_remove(&key) else { return };
+        shape.count -= 1;
+        shape.free_slots.push(entry.slot);
+        self.memory.write(self.slot_address(object, entry.slot), Value::UNDEFINED);
+    }
+
+    pub(crate) fn new_shape(&mut self, mut data: Shape) -> Allocation {
+        self.charge(data.size())?;
+        let shape = self.allocate(shape::SIZE)?;
+        self.set_field(shape, SHAPE, Value::SHAPE_SHAPE);
+        self.memory.write_u8(shape.field(shape::INSTANCE_TYPE), data.root.instance_type as u8);
+        self.memory.write_u8(shape.field(shape::ELEMENTS_KIND), data.root.elements_kind as u8);
+        self.memory.write_u16(shape.field(shape::INSTANCE_SIZE), data.root.instance_size);
+        self.set_field(shape, shape::PROTOTYPE, data.root.prototype);
+        data.id = self.shapes.next_id;
+        self.shapes.next_id = self.shapes.next_id.wrapping_add(1);
+        let index = self.shapes.all.insert(shape, data);
+        self.memory.write_u32(shape.field(shape::INDEX), index);
+        self.shapes.unplaced.push(shape);
+        Ok(shape)
+    }
+
+    pub(crate) fn sweep_shapes(&mut self) {
+        let (marks, shapes) = (&self.marks, &mut self.shapes);
+        let mut bereaved = Vec::new();
+        shapes.all.sweep(|shape| marks.is_live(shape), |_, dead| bereaved.extend(dead.parent));
+        shapes.roots.retain(|_, shape| marks.is_live(*shape));
+        shapes.unplaced.clear();
+        bereaved.sort_unstable();
+        bereaved.dedup();
+        for parent in bereaved.into_iter().filter(|parent| marks.is_live(*parent)) {
+            if let Some(parent) = shapes.all.get_mut(self.memory.read_u32(parent.field(shape::INDEX))) {
+                parent.transitions.retain(|_, child| marks.is_live(*child));
+            }
+        }
+    }
+}

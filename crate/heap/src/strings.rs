@@ -1,0 +1,201 @@
+//! Strings: flat ones, ropes, and the table of internalized ones.
+
+use crate::address_space::CHARACTER_STRINGS;
+use crate::layout::{SHAPE, WORD, string};
+use crate::{Allocation, Heap, Memory, Value};
+
+/// A shorter result of `+` is copied, since a rope would be no smaller.
+const SHORTEST_ROPE: u32 = 13;
+const FLATTENED: Value = Value::smi(0);
+
+impl Heap {
+    pub fn new_string(&mut self, units: &[u16]) -> Allocation {
+        if let &[unit] = units
+            && let Some(character) = self.character_string(unit)
+        {
+            return Ok(character);
+        }
+        self.copy_string(units)
+    }
+
+    #[inline(always)]
+    pub fn character_string(&self, unit: u16) -> Option<Value> {
+        (unit < 256).then(|| self.memory.read(CHARACTER_STRINGS.start + u32::from(unit) * WORD))
+    }
+
+    #[inline(always)]
+    pub fn string_length(&self, string: Value) -> u32 {
+        self.count(string, string::LENGTH)
+    }
+
+    /// The code units of a string that is no rope.
+    #[inline]
+    pub fn units(&self, flat: Value) -> &[u16] {
+        units_in(&self.memory, flat)
+    }
+
+    /// The string itself, or what a rope has been flattened to.
+    #[inline(always)]
+    pub fn as_flat(&self, string: Value) -> Option<Value> {
+        if self.field(string, SHAPE) != Value::ROPE_SHAPE {
+            return Some(string);
+        }
+        (self.field(string, string::RIGHT) == FLATTENED).then(|| self.field(string, string::LEFT))
+    }
+
+    /// Up to `limit` code units of any string, read without changing it.
+    pub fn read_units(&self, string: Value, limit: usize) -> Vec<u16> {
+        let limit = limit.min(self.string_length(string) as usize);
+        let (mut units, mut pending) = (Vec::new(), vec![string]);
+        // A rope has fewer inner nodes than code units, which bounds the walk of a damaged one.
+        for _ in 0..self.string_length(string).saturating_mul(2) {
+            let Some(piece) = pending.pop().filter(|_| units.len() < limit) else { break };
+            match self.as_flat(piece) {
+                Some(flat) => units.extend(self.units(flat).iter().take(limit - units.len())),
+                None => pending.extend([self.field(piece, string::RIGHT), self.field(piece, string::LEFT)]),
+            }
+        }
+        units
+    }
+
+    /// The caller has checked that the result is not too long.
+    pub fn concat(&mut self, left: Value, right: Value) -> Allocation {
+        let (left_length, right_length) = (self.string_length(left), self.string_length(right));
+        let length = left_length.saturating_add(right_length);
+        if left_length == 0 || right_length == 0 {
+            return Ok(if left_length == 0 { right } else { left });
+        }
+        if length < SHORTEST_ROPE
+            && let (Some(left), Some(right)) = (self.as_flat(left), self.as_flat(right))
+        {
+            let flat = self.allocate_string(length)?;
+            self.copy_units(left, 0, flat, 0, left_length);
+            self.copy_units(right, 0, flat, left_length, right_length);
+            return Ok(flat);
+        }
+        let rope = self.allocate(string::ROPE_SIZE)?;
+        self.set_field(rope, SHAPE, Value::ROPE_SHAPE);
+        self.set_field(rope, string::LENGTH, Value::smi(length as i32));
+        self.set_field(rope, string::LEFT, left);
+        self.set_field(rope, string::RIGHT, right);
+        Ok(rope)
+    }
+
+    #[inline]
+    pub fn flatten(&mut self, string: Value) -> Allocation {
+        match self.as_flat(string) {
+            Some(flat) => Ok(flat),
+            None => self.flatten_rope(string),
+        }
+    }
+
+    pub fn substring(&mut self, flat: Value, start: u32, length: u32) -> Allocation {
+        if length == 1
+            && let Some(&unit) = self.units(flat).get(start as usize)
+        {
+            return self.new_string(&[unit]);
+        }
+        let part = self.allocate_string(length)?;
+        self.copy_units(flat, start, part, 0, length);
+        Ok(part)
+    }
+
+    /// The one string with these contents that property keys use.
+    pub fn intern(&mut self, units: &[u16]) -> Allocation {
+        match self.find_internalized(units) {
+            Some(known) => Ok(known),
+            None => self.copy_string(units).and_then(|string| self.internalize(string)),
+        }
+    }
+
+    pub fn find_internalized(&self, units: &[u16]) -> Option<Value> {
+        self.internalized.find(spread(hash(units)), |&known| self.units(known) == units).copied()
+    }
+
+    pub fn internalize(&mut self, string: Value) -> Allocation {
+        let flat = self.flatten(string)?;
+        if self.field(flat, SHAPE) == Value::INTERNALIZED_STRING_SHAPE {
+            return Ok(flat);
+        }
+        if self.memory.read_u32(flat.field(string::HASH)) == 0 {
+            self.memory.write_u32(flat.field(string::HASH), hash(self.units(flat)));
+        }
+        let memory = &self.memory;
+        let stored_hash = |string: &Value| spread(memory.read_u32(string.field(string::HASH)));
+        let same = |&known: &Value| units_in(memory, known) == units_in(memory, flat);
+        let known = *self.internalized.entry(stored_hash(&flat), same, stored_hash).or_insert(flat).get();
+        self.set_field(known, SHAPE, Value::INTERNALIZED_STRING_SHAPE);
+        Ok(known)
+    }
+
+    pub(crate) fn create_character_strings(&mut self) -> Allocation<()> {
+        for (unit, slot) in (0..).zip(CHARACTER_STRINGS.step_by(WORD as usize)) {
+            let character = self.intern(&[unit])?;
+            self.memory.write(slot, character);
+        }
+        Ok(())
+    }
+
+    /// Fills the result from its end, so the stack stays short for the ropes that `+=` builds.
+    fn flatten_rope(&mut self, rope: Value) -> Allocation {
+        let mut end = self.string_length(rope);
+        let flat = self.allocate_string(end)?;
+        let mut pending = vec![rope];
+        for _ in 0..end.saturating_mul(2) {
+            let Some(piece) = pending.pop() else { break };
+            if let Some(piece) = self.as_flat(piece) {
+                let length = self.string_length(piece).min(end);
+                end -= length;
+                self.copy_units(piece, 0, flat, end, length);
+            } else {
+                pending.extend([self.field(piece, string::LEFT), self.field(piece, string::RIGHT)]);
+            }
+        }
+        self.set_field(rope, string::LEFT, flat);
+        self.set_field(rope, string::RIGHT, FLATTENED);
+        Ok(flat)
+    }
+
+    fn copy_string(&mut self, units: &[u16]) -> Allocation {
+        let length = u32::try_from(units.len()).unwrap_or(u32::MAX);
+        let flat = self.allocate_string(length)?;
+        self.memory
+            .units_mut(flat.field(string::UNITS), length)
+            .iter_mut()
+            .zip(units)
+            .for_each(|(to, from)| *to = *from);
+        Ok(flat)
+    }
+
+    fn allocate_string(&mut self, length: u32) -> Allocation {
+        let flat = self.allocate(length.saturating_mul(2).saturating_add(string::UNITS))?;
+        self.set_field(flat, SHAPE, Value::FLAT_STRING_SHAPE);
+        self.set_field(flat, string::LENGTH, Value::smi(length as i32));
+        self.memory.write_u32(flat.field(string::HASH), 0);
+        Ok(flat)
+    }
+
+    fn copy_units(&mut self, from: Value, from_index: u32, to: Value, to_index: u32, count: u32) {
+        let address =
+            |string: Value, index: u32| string.field(index.wrapping_mul(2).wrapping_add(string::UNITS));
+        self.memory.copy(address(from, from_index), address(to, to_index), count * 2);
+    }
+}
+
+#[inline]
+fn units_in(memory: &Memory, flat: Value) -> &[u16] {
+    memory.units(flat.field(string::UNITS), memory.read_u32(flat.field(string::LENGTH)) >> 1)
+}
+
+/// FNV-1a. It is stored in guest memory, so it must be the same on every host, and never 0.
+fn hash(units: &[u16]) -> u32 {
+    units
+        .iter()
+        .fold(0x811c_9dc5, |hash: u32, &unit| (hash ^ u32::from(unit)).wrapping_mul(0x0100_0193))
+        .max(1)
+}
+
+/// The table wants good bits at both ends of a host word.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ u64::from(hash) << 32
+}
