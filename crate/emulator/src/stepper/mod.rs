@@ -1,0 +1,105 @@
+//! The stepper: executes decoded instructions one by one. It is the reference for the translator,
+//! and a real CPU is the reference for it.
+
+mod execute;
+mod float;
+mod integer;
+mod shortcut;
+
+use crate::code::Position;
+use crate::instruction::{Instruction, Operation, Place};
+use crate::memory::Memory;
+use crate::{Cpu, Fault, FaultKind, Flags};
+use execute::{Machine, Next};
+use shortcut::Shortcut;
+
+/// Runs until control leaves the function, or moves in it by anything but a relative jump.
+#[inline]
+pub(crate) fn run(from: &Position, cpu: &mut Cpu, memory: &mut Memory, fuel: &mut u32) -> Result<(), Fault> {
+    let steps = from.function.steps();
+    let mut index = from.index;
+    let mut machine = Machine { cpu, memory: memory.reborrow() };
+    loop {
+        let step = &steps[index];
+        match machine.execute_by_shortcut(step) {
+            Next::Following => index += 1,
+            Next::Address(_) if step.jump_index != LEAVES && *fuel > 0 => {
+                *fuel -= 1;
+                index = step.jump_index as usize;
+            }
+            next => return finish(next, &step.instruction, machine.cpu, fuel),
+        }
+    }
+}
+
+/// Executes one instruction.
+pub(crate) fn step(at: &Position, cpu: &mut Cpu, memory: &mut Memory, fuel: &mut u32) -> Result<(), Fault> {
+    let step = &at.function.steps()[at.index];
+    let next = Machine { cpu, memory: memory.reborrow() }.execute_any(step);
+    finish(next, &step.instruction, cpu, fuel)
+}
+
+#[inline]
+fn finish(next: Next, instruction: &Instruction, cpu: &mut Cpu, fuel: &mut u32) -> Result<(), Fault> {
+    match next {
+        Next::Following => cpu.eip = instruction.next_address(),
+        Next::Address(address) => {
+            cpu.eip = address;
+            *fuel = fuel.checked_sub(1).ok_or(Fault { kind: FaultKind::Runaway, address })?;
+        }
+        Next::Fault(kind) => {
+            cpu.eip = instruction.address;
+            // The end of a range only faults if no other code follows it.
+            if kind != FaultKind::OutsideCode {
+                return Err(Fault { kind, address: cpu.eip });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// An instruction, with what can be worked out before it runs.
+pub(crate) struct Step {
+    pub instruction: Instruction,
+    shortcut: Shortcut,
+    /// Bit `n` says whether the condition holds when the flags are `n`.
+    truth_table: u32,
+    /// Where a relative jump goes in the same function, or [`LEAVES`].
+    jump_index: u32,
+}
+
+const LEAVES: u32 = u32::MAX;
+
+impl Step {
+    pub fn prepare(instructions: &[Instruction]) -> Vec<Step> {
+        let prepare = |instruction: &Instruction| {
+            let form = instruction.form;
+            let is_relative_jump = matches!(form.operation, Operation::Jump | Operation::JumpIf)
+                && form.source == Place::Immediate;
+            let jump_index = is_relative_jump
+                .then(|| {
+                    instructions.binary_search_by_key(&instruction.immediate, |other| other.address).ok()
+                })
+                .flatten();
+            let is_conditional =
+                matches!(form.operation, Operation::JumpIf | Operation::SetIf | Operation::MoveIf);
+            let holds = |flags: u8| u32::from(instruction.condition.holds(Flags::from_bits_retain(flags)));
+            Step {
+                instruction: *instruction,
+                shortcut: Shortcut::of(form),
+                truth_table: if is_conditional {
+                    (0..32).map(|flags| holds(flags) << flags).sum()
+                } else {
+                    0
+                },
+                jump_index: jump_index.map_or(LEAVES, |index| index as u32),
+            }
+        };
+        instructions.iter().map(prepare).collect()
+    }
+
+    #[inline(always)]
+    fn condition_holds(&self, flags: Flags) -> bool {
+        self.truth_table.wrapping_shr(flags.bits().into()) & 1 != 0
+    }
+}
