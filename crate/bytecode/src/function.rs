@@ -35,7 +35,10 @@ pub enum GlobalKind {
 
 #[derive(Debug)]
 pub struct Function {
+    /// The value of the function's `name` property.
     pub name: String,
+    /// What to call it in a report. It is never empty: `Point.prototype.add`, `(anonymous)`, `(top level)`.
+    pub label: String,
     pub kind: FunctionKind,
     pub strict: bool,
     /// The text that `toString` gives: the whole class for a constructor.
@@ -109,6 +112,12 @@ pub enum FunctionKind {
 pub struct Span {
     pub start: u32,
     pub end: u32,
+}
+
+impl From<oxc_span::Span> for Span {
+    fn from(span: oxc_span::Span) -> Span {
+        Span { start: span.start, end: span.end }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

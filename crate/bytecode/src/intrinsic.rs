@@ -18,7 +18,7 @@ use strum::{EnumMessage, EnumProperty};
     strum::EnumString,
     EnumMessage,
     EnumProperty,
-    strum::VariantArray,
+    strum::VariantArray
 )]
 pub enum Intrinsic {
     /// (name, function): gives a top-level function declaration its value, as a property of the global object.

@@ -1,11 +1,14 @@
 //! The opcode table, and the compiler from JavaScript to bytecode.
 
 mod function;
+mod generator;
 mod intrinsic;
+mod listing;
 mod liveness;
 mod opcodes;
 mod operand;
 mod refusal;
+mod syntax;
 
 pub use function::{
     Constant, Function, FunctionKind, GlobalDeclaration, GlobalKind, Handler, Local, Script, Span,
@@ -16,6 +19,8 @@ pub use opcodes::{Instruction, Opcode};
 pub use operand::{ConstantIndex, Destination, FunctionIndex, Offset, Register, Registers, Target, TypeName};
 pub use refusal::{Refusal, RefusalKind};
 
+pub const MAX_SOURCE_BYTES: usize = 1 << 20;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// The script implements built-ins, and may call every [`Intrinsic`] as `%Name(…)`.
@@ -23,7 +28,12 @@ pub struct Options {
 }
 
 /// Compiles a script. Spans are byte offsets into `source`, a byte-order mark included.
-pub fn compile(_source: &str, _options: Options) -> Result<Script, Refusal> {
-    let message = "Compiling is not supported yet".to_owned();
-    Err(Refusal { kind: RefusalKind::Unsupported, message, span: Span::default() })
+pub fn compile(source: &str, options: Options) -> Result<Script, Refusal> {
+    if source.len() > MAX_SOURCE_BYTES {
+        return Err(Refusal::limit("The script is larger than the limit of 1 MB", Span::default()));
+    }
+    let allocator = oxc_allocator::Allocator::default();
+    let program = syntax::parse(&allocator, source)?;
+    let scopes = syntax::resolve(program, options)?;
+    generator::generate(program, &scopes)
 }

@@ -9,7 +9,8 @@
 
 use crate::Intrinsic;
 use crate::operand::{
-    ConstantIndex, Destination, FunctionIndex, Offset, Operand, Register, Registers, Roles, Target, TypeName,
+    ConstantIndex, Destination, FunctionIndex, Offset, Operand, Reference, Register, Registers, Roles,
+    Target, TypeName,
 };
 use smallvec::SmallVec;
 use std::fmt;
@@ -237,6 +238,15 @@ impl Instruction {
         !matches!(self.opcode(), Opcode::Jump | Opcode::Throw | Opcode::Return)
     }
 
+    /// Prints the instruction as `Display` does, but lets the caller word its constants and functions.
+    pub(crate) fn text(&self, name: &dyn Fn(Reference) -> Option<String>) -> String {
+        let mut operands = Vec::new();
+        self.each_operand(&mut |operand| {
+            operands.push(operand.reference().and_then(name).unwrap_or_else(|| operand.to_string()));
+        });
+        format!("{} {}", self.opcode(), operands.join(", "))
+    }
+
     fn roles(&self) -> Roles {
         let mut roles = Roles::default();
         self.each_operand(&mut |operand| operand.add_role(&mut roles));
@@ -246,8 +256,6 @@ impl Instruction {
 
 impl fmt::Display for Instruction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut operands = Vec::new();
-        self.each_operand(&mut |operand| operands.push(operand.to_string()));
-        write!(f, "{} {}", self.opcode(), operands.join(", "))
+        f.write_str(&self.text(&|_| None))
     }
 }

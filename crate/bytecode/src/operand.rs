@@ -69,8 +69,18 @@ pub(crate) struct Roles {
     pub target: Option<Offset>,
 }
 
+/// An operand that means something only in its function or script.
+pub(crate) enum Reference {
+    Constant(ConstantIndex),
+    Function(FunctionIndex),
+}
+
 pub(crate) trait Operand: fmt::Display {
     fn add_role(&self, _roles: &mut Roles) {}
+
+    fn reference(&self) -> Option<Reference> {
+        None
+    }
 }
 
 impl Operand for Register {
@@ -97,8 +107,18 @@ impl Operand for Target {
     }
 }
 
-impl Operand for ConstantIndex {}
-impl Operand for FunctionIndex {}
+impl Operand for ConstantIndex {
+    fn reference(&self) -> Option<Reference> {
+        Some(Reference::Constant(*self))
+    }
+}
+
+impl Operand for FunctionIndex {
+    fn reference(&self) -> Option<Reference> {
+        Some(Reference::Function(*self))
+    }
+}
+
 impl Operand for TypeName {}
 impl Operand for crate::Intrinsic {}
 impl Operand for bool {}

@@ -10,6 +10,18 @@ pub struct Refusal {
     pub span: Span,
 }
 
+impl Refusal {
+    /// `features` is a plural, such as "Generators".
+    pub(crate) fn unsupported(features: &str, span: impl Into<Span>) -> Refusal {
+        let message = format!("{features} are not supported");
+        Refusal { kind: RefusalKind::Unsupported, message, span: span.into() }
+    }
+
+    pub(crate) fn limit(message: impl Into<String>, span: impl Into<Span>) -> Refusal {
+        Refusal { kind: RefusalKind::Limit, message: message.into(), span: span.into() }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RefusalKind {
     /// The script is not JavaScript.

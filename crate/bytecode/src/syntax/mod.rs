@@ -1,0 +1,48 @@
+//! From text to a checked syntax tree, and what each name in it means.
+
+mod declarations;
+mod nesting;
+mod resolver;
+mod scopes;
+pub mod tree;
+mod unsupported;
+
+pub use resolver::resolve;
+pub use scopes::{ScopeId, ScopeKind, Scopes, VariableId, VariableKind, names};
+
+use crate::{Refusal, RefusalKind, Span};
+use oxc_allocator::Allocator;
+use oxc_ast::ast::{Program, Statement};
+use oxc_parser::{ParseOptions, Parser};
+use oxc_semantic::SemanticBuilder;
+use oxc_span::{GetSpan, LabeledSpan, SourceType};
+
+/// Parses a script and reports the first of its early errors.
+pub fn parse<'a>(allocator: &'a Allocator, source: &'a str) -> Result<&'a Program<'a>, Refusal> {
+    nesting::check(source)?;
+    let options =
+        ParseOptions { preserve_parens: false, allow_v8_intrinsics: true, ..ParseOptions::default() };
+    let parsed = Parser::new(allocator, source, SourceType::script()).with_options(options).parse();
+    let program = &*allocator.alloc(parsed.program);
+    if let Some(statement) = program.body.iter().find(|statement| statement.is_module_declaration()) {
+        return Err(Refusal::unsupported("Modules (import and export)", Statement::span(statement)));
+    }
+    let mut errors = parsed.diagnostics;
+    if errors.is_empty() {
+        errors = SemanticBuilder::new().with_check_syntax_error(true).build(program).diagnostics;
+    }
+    let located = errors.iter().map(|error| (culprit(&error.labels, source), &error.message));
+    match located.min_by_key(|(span, _)| span.start) {
+        Some((span, message)) => {
+            Err(Refusal { kind: RefusalKind::Syntax, message: message.to_string(), span })
+        }
+        None => Ok(program),
+    }
+}
+
+/// Of two places, such as a declaration and its duplicate, the later one is the mistake.
+fn culprit(labels: &[LabeledSpan], source: &str) -> Span {
+    let end = source.len() as u32;
+    let label = labels.iter().max_by_key(|label| (label.primary(), label.offset()));
+    label.map_or(Span { start: end, end }, |label| label.span().into())
+}

@@ -1,0 +1,302 @@
+//! Refuses a script that is nested too deeply, before anything recurses over it.
+//!
+//! The parser and the passes after it use the host's stack, which in a browser is small and whose
+//! overflow cannot be caught. So this goes through the tokens first and keeps an upper bound on the
+//! height of the syntax tree. Brackets are not enough: `a + b + c` and `if … else if …` have none,
+//! and each link of such a chain is one more level. The costs below are in proportion to the stack
+//! that a level of each kind takes.
+
+use crate::{Refusal, Span};
+use oxc_syntax::identifier::{is_identifier_part, is_irregular_whitespace};
+use oxc_syntax::line_terminator::is_line_terminator;
+
+const BUDGET: u32 = 5_200;
+const BRACKET: u32 = 8;
+/// A prefix operator, an assignment, an arrow, half of a conditional, or a statement with a body.
+const PREFIX: u32 = 4;
+/// A property access, a call, or an `else if`.
+const LINK: u32 = 2;
+const BINARY_OPERATOR: u32 = 1;
+
+pub fn check(source: &str) -> Result<(), Refusal> {
+    let mut scanner = Scanner { rest: source, ..Scanner::default() };
+    if source.starts_with("#!") {
+        scanner.skip_until(is_line_terminator);
+    }
+    loop {
+        scanner.skip_trivia();
+        let start = (source.len() - scanner.rest.len()) as u32;
+        let Some(first) = scanner.rest.chars().next() else { return Ok(()) };
+        scanner.token(first);
+        if scanner.level.height() > BUDGET {
+            let message = "The script is nested too deeply: the limit is about 500 levels of brackets, \
+                           or 2,000 links in a chain of operators, calls or `else if`";
+            return Err(Refusal::limit(
+                message,
+                Span { start, end: (source.len() - scanner.rest.len()) as u32 },
+            ));
+        }
+    }
+}
+
+/// The text between one pair of brackets.
+#[derive(Default)]
+struct Level {
+    /// What the closing bracket will count as.
+    closes_as: Previous,
+    is_substitution: bool,
+    /// The cost of the levels around this one.
+    outside: u32,
+    /// The cost of the unfinished statements here, such as those of an `else if` chain.
+    statements: u32,
+    /// The cost of the operators in the unfinished expression.
+    operators: u32,
+    /// The cost of the tallest brackets in that expression, which later operators stack on top of.
+    operand: u32,
+    tallest: u32,
+    /// How many `do` still wait for their `while`.
+    open_loops: u32,
+}
+
+impl Level {
+    fn height(&self) -> u32 {
+        self.outside + self.statements + self.operators + self.operand
+    }
+
+    fn end_expression(&mut self) {
+        self.tallest = self.tallest.max(self.height() - self.outside);
+        (self.operators, self.operand) = (0, 0);
+    }
+}
+
+/// As much about the last token as tells a division from a regular expression, and a new statement
+/// from the rest of the old one.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Previous {
+    #[default]
+    StatementEnd,
+    /// `else`, `do`, or the head of an `if` or a loop: a statement comes next.
+    Head,
+    /// `if`, `for`, `while` or `with`.
+    HeadKeyword,
+    Else,
+    Operand,
+    Operator,
+    Dot,
+}
+
+#[derive(Default)]
+struct Scanner<'a> {
+    rest: &'a str,
+    level: Level,
+    outer: Vec<Level>,
+    previous: Previous,
+    on_new_line: bool,
+}
+
+impl<'a> Scanner<'a> {
+    fn token(&mut self, first: char) {
+        if is_word_part(first) {
+            let word = self.skip_until(|next| !is_word_part(next));
+            self.previous = self.word(word);
+        } else {
+            self.rest = &self.rest[first.len_utf8()..];
+            self.previous = self.punctuation(first);
+        }
+        self.on_new_line = false;
+    }
+
+    fn word(&mut self, word: &str) -> Previous {
+        if self.previous == Previous::Dot {
+            return Previous::Operand;
+        }
+        let ends_loop = word == "while" && self.level.open_loops > 0 && self.may_start_statement();
+        if ends_loop {
+            self.level.open_loops -= 1;
+        } else if self.may_start_statement() && !matches!(word, "in" | "instanceof") {
+            self.level.end_expression();
+            if !matches!(word, "else" | "catch" | "finally") {
+                self.level.statements = 0;
+            }
+        }
+        match word {
+            "if" | "for" | "while" | "with" => {
+                self.level.statements += if self.previous == Previous::Else { LINK } else { PREFIX };
+                Previous::HeadKeyword
+            }
+            "do" => {
+                self.level.statements += PREFIX;
+                self.level.open_loops += 1;
+                Previous::Head
+            }
+            "else" => Previous::Else,
+            "case" => {
+                self.level.end_expression();
+                Previous::Operator
+            }
+            "return" | "throw" => Previous::Operator,
+            "in" | "instanceof" => self.operator(BINARY_OPERATOR),
+            "new" | "typeof" | "void" | "delete" | "await" | "yield" => self.operator(PREFIX),
+            "extends" => self.operator(BRACKET),
+            _ => Previous::Operand,
+        }
+    }
+
+    fn punctuation(&mut self, first: char) -> Previous {
+        let after_operand = self.previous == Previous::Operand;
+        match first {
+            '(' if self.previous == Previous::HeadKeyword => self.open(Previous::Head, Previous::Operator),
+            '(' | '[' => {
+                self.level.operators += if after_operand { LINK } else { 0 };
+                self.open(Previous::Operand, Previous::Operator)
+            }
+            '{' if self.previous == Previous::Operator => {
+                self.open(Previous::Operand, Previous::StatementEnd)
+            }
+            '{' => self.open(Previous::StatementEnd, Previous::StatementEnd),
+            ')' | ']' | '}' => self.close(),
+            '`' => {
+                self.level.operators += LINK;
+                self.template()
+            }
+            '"' | '\'' => {
+                self.skip_quoted(first);
+                Previous::Operand
+            }
+            '/' if !after_operand => {
+                self.skip_quoted(first);
+                Previous::Operand
+            }
+            ';' => {
+                self.level.end_expression();
+                Previous::StatementEnd
+            }
+            ',' => {
+                self.level.end_expression();
+                Previous::Operator
+            }
+            '.' if self.eat("..") => Previous::Operator,
+            '.' => self.dot(),
+            '?' if self.eat(".") => self.dot(),
+            '+' | '-' if self.rest.starts_with(first) => {
+                self.rest = &self.rest[1..];
+                if after_operand && !self.on_new_line { Previous::Operand } else { self.operator(PREFIX) }
+            }
+            '=' | '!' if self.eat("==") || self.eat("=") => self.operator(BINARY_OPERATOR),
+            '*' if self.eat("*") => self.operator(PREFIX),
+            '&' | '|' | '?' | '<' | '>' if self.rest.starts_with(first) => {
+                self.skip_until(|next| next != first);
+                self.operator(BINARY_OPERATOR)
+            }
+            '<' | '>' if self.eat("=") => self.operator(BINARY_OPERATOR),
+            '=' => {
+                self.eat(">");
+                self.operator(PREFIX)
+            }
+            '?' | ':' => self.operator(LINK),
+            _ => self.operator(if after_operand { BINARY_OPERATOR } else { PREFIX }),
+        }
+    }
+
+    fn may_start_statement(&self) -> bool {
+        self.previous == Previous::StatementEnd || self.previous == Previous::Operand && self.on_new_line
+    }
+
+    fn operator(&mut self, cost: u32) -> Previous {
+        self.level.operators += cost;
+        Previous::Operator
+    }
+
+    /// A decimal point counts as a property access would, except that it adds no level.
+    fn dot(&mut self) -> Previous {
+        if !self.rest.starts_with(|next: char| next.is_ascii_digit()) {
+            self.level.operators += LINK;
+        }
+        Previous::Dot
+    }
+
+    fn open(&mut self, closes_as: Previous, opens_as: Previous) -> Previous {
+        // A bracket right after a statement starts the next one, as in `(function () {})();` lines.
+        if self.previous == Previous::StatementEnd && self.level.operators == 0 {
+            self.level.end_expression();
+            self.level.statements = 0;
+        }
+        let outside = self.level.height() - self.level.operand + BRACKET;
+        let inner = Level { closes_as, outside, ..Level::default() };
+        self.outer.push(std::mem::replace(&mut self.level, inner));
+        opens_as
+    }
+
+    fn close(&mut self) -> Previous {
+        let Some(outer) = self.outer.pop() else { return Previous::Operand };
+        let mut inner = std::mem::replace(&mut self.level, outer);
+        inner.end_expression();
+        self.level.operand = self.level.operand.max(inner.tallest + BRACKET);
+        if inner.is_substitution { self.template() } else { inner.closes_as }
+    }
+
+    /// Skips a template's text, up to its end or its next substitution.
+    fn template(&mut self) -> Previous {
+        loop {
+            self.skip_until(|next| matches!(next, '`' | '$' | '\\'));
+            if self.eat("${") {
+                self.open(Previous::Operand, Previous::Operator);
+                self.level.is_substitution = true;
+                return Previous::Operator;
+            }
+            match self.next() {
+                Some('\\') => _ = self.next(),
+                Some('$') => {}
+                _ => return Previous::Operand,
+            }
+        }
+    }
+
+    /// Skips the rest of a string or a regular expression.
+    fn skip_quoted(&mut self, quote: char) {
+        let mut in_class = false;
+        while let Some(next) = self.next() {
+            match next {
+                '\\' if !self.eat("\r\n") => _ = self.next(),
+                '[' | ']' if quote == '/' => in_class = next == '[',
+                '\n' | '\r' => return,
+                _ if next == quote && !in_class => return,
+                _ => {}
+            }
+        }
+    }
+
+    fn skip_trivia(&mut self) {
+        loop {
+            let space = self.skip_until(|next| !next.is_whitespace() && !is_irregular_whitespace(next));
+            self.on_new_line |= space.contains(is_line_terminator);
+            if self.eat("/*") {
+                let (comment, rest) = self.rest.split_once("*/").unwrap_or((self.rest, ""));
+                self.on_new_line |= comment.contains(is_line_terminator);
+                self.rest = rest;
+            } else if self.eat("//") || self.eat("<!--") || self.on_new_line && self.eat("-->") {
+                self.skip_until(is_line_terminator);
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn skip_until(&mut self, stop: impl Fn(char) -> bool) -> &'a str {
+        let (skipped, rest) = self.rest.split_at(self.rest.find(stop).unwrap_or(self.rest.len()));
+        self.rest = rest;
+        skipped
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        self.rest.strip_prefix(text).inspect(|rest| self.rest = rest).is_some()
+    }
+
+    fn next(&mut self) -> Option<char> {
+        self.rest.chars().next().inspect(|next| self.rest = &self.rest[next.len_utf8()..])
+    }
+}
+
+fn is_word_part(character: char) -> bool {
+    is_identifier_part(character) || matches!(character, '#' | '\\')
+}
