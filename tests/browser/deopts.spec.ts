@@ -1,0 +1,108 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { bailout, caseFile, expect, linkTo, test } from "./fixtures.ts";
+
+const UINT32 = caseFile("first-uint32-in-frame.js");
+
+test("opens on an example that has run, and reruns as you type", async ({ playground }) => {
+  await playground.open();
+  await expect(playground.verdict).toHaveText("✓ x86 matches the interpreter: output and 1 rebuilt frame");
+  await expect(playground.headline).toContainText("overflow");
+  await playground.run("console.log(6 * 7); console.error('apart')");
+  await expect(playground.output.locator("pre")).toHaveText(["42", "apart"]);
+  await expect(playground.headline).toHaveText("Nothing was optimized");
+});
+
+for (const name of ["loop-overflow", "minus-zero", "string-arrives", "uint32-in-frame"]) {
+  test(`first-${name} has the same output and report in Chromium and the CLI`, async ({ playground }) => {
+    const [source, expected] = [caseFile(`first-${name}.js`), caseFile(`first-${name}.out`)];
+    await playground.open(linkTo({ source }));
+    expect(await playground.printed()).toBe(expected);
+
+    const file = test.info().outputPath("report.json");
+    const cli = bailout(["run", "-", "--report", file, "--print", "bytecode,ir,cps,asm"], source);
+    expect([cli.status, cli.stdout]).toEqual([0, expected]);
+    const inChromium = await playground.page.evaluate(
+      async ({ source, url }) => {
+        const engine: typeof import("bailout") = await import(url);
+        await engine.default();
+        return engine.run(source, { listings: ["bytecode", "ir", "cps", "asm"] });
+      },
+      { source, url: new URL("../pkg/bailout.js", playground.site).href },
+    );
+    expect(inChromium.deopts.length).toBeGreaterThan(0);
+    expect(inChromium).toEqual(JSON.parse(readFileSync(file, "utf8")));
+  });
+}
+
+test("shows overflow at n * n, and u rebuilt from unsigned bits", async ({ playground, page }) => {
+  await playground.open(linkTo({ source: UINT32 }));
+  await expect(playground.headline).toHaveText(/overflow · eager · mix, line 4/);
+  expect((await page.locator(".site.fired").allTextContents()).join("")).toBe("n * n");
+  await expect(playground.fired).toHaveText([/overflow · fired/]);
+  await expect(playground.cells("u")).toHaveText([/e[a-z]{2}/, "uint32", "0xffffffff", "4294967295", "✓"]);
+  await expect(playground.cells("x")).toHaveText([/optimized out/]);
+});
+
+test("with untyped frames the checker points at the row of u", async ({ playground }) => {
+  await playground.open(linkTo({ source: UINT32 }));
+  await playground.toggle("untyped-frames");
+  await expect(playground.verdict).toContainText(/Mismatch in u/);
+  await expect(playground.cells("u")).toHaveText([
+    /./,
+    "int32",
+    "0xffffffff",
+    "-1",
+    "✗ should be 4294967295",
+  ]);
+});
+
+test("a point that never fired is marked, can be selected and can be forced", async ({
+  playground,
+  page,
+}) => {
+  await playground.open(linkTo({ source: UINT32 }));
+  await page.locator(".cm-line", { hasText: "const u" }).locator(".site").first().click();
+  await expect(playground.headline).toHaveText(/line 3.*never fired/);
+  await expect(playground.cells("x")).toHaveText([/./, "tagged"]);
+  await playground.click("What if it failed?");
+  await expect(playground.headline).toHaveText(/line 3.*forced/);
+  await expect(playground.cells("x")).toHaveText([/./, "tagged", "0xfffffffe", "-1", "✓"]);
+  await playground.click("Stop forcing it");
+  await expect(playground.headline).toContainText("overflow");
+});
+
+test("objdump reads the downloaded bytes as the listing does", async ({ playground, page }) => {
+  test.skip(!spawnSync("objdump", ["--info"]).stdout?.includes("i386"), "no objdump for i386 is installed");
+  await page.setViewportSize({ width: 1440, height: 4000 });
+  await playground.open(linkTo({ source: UINT32, view: { tab: "x86" } }));
+  const download = page.waitForEvent("download");
+  await playground.click("Download the bytes");
+  const options = ["-D", "-b", "binary", "-m", "i386", "-M", "intel", "--insn-width=16"];
+  const { stdout } = spawnSync("objdump", [...options, await (await download).path()], { encoding: "utf8" });
+  const theirs = [...stdout.matchAll(/^ *(\w+):\t([\w ]+?) *\t(.*)$/gm)].map(([, pc, bytes, text]) => ({
+    pc,
+    bytes,
+    text,
+  }));
+
+  const column = (name: string) => playground.listing.locator(name).allTextContents();
+  const gist = (text = "") => [
+    text.split(" ")[0],
+    ...(text.match(/\b(e[abcd]x|e[sd]i|e[sb]p|xmm\d)\b/g) ?? []),
+  ];
+  expect(theirs.length).toBeGreaterThan(10);
+  expect(await column(".pc")).toEqual(theirs.map(({ pc }) => pc?.padStart(4, "0")));
+  expect(await column(".bytes")).toEqual(theirs.map(({ bytes }) => bytes));
+  expect((await column(".instruction")).map(gist)).toEqual(theirs.map(({ text }) => gist(text)));
+});
+
+test("marks the right characters after a byte-order mark, CRLF, tabs and emoji", async ({
+  playground,
+  page,
+}) => {
+  const source =
+    "\ufefffunction é(n) {\r\n\treturn ['😀😀', n * n];\r\n}\r\né(2); %OptimizeFunctionOnNextCall(é); é(1e5)";
+  await playground.open(linkTo({ source }));
+  expect((await page.locator(".site.fired").allTextContents()).join("")).toBe("n * n");
+});

@@ -1,0 +1,68 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join, resolve } from "node:path";
+import { deflateRawSync } from "node:zlib";
+import { test as base, expect } from "@playwright/test";
+import type { Permalink } from "bailout";
+import { Playground } from "./playground.ts";
+
+export { expect };
+
+const ROOT = resolve(import.meta.dirname, "../..");
+const TYPES: Record<string, string> = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+export const test = base.extend<{ playground: Playground }, { site: string }>({
+  // A bare file server over dist/, so every test also shows that the site works under a sub-path.
+  site: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
+    async ({}, use) => {
+      const server = createServer(async (request, response) => {
+        const path = new URL(request.url ?? "", "http://localhost").pathname.replace(/\/$/, "/index.html");
+        const body = await readFile(join(ROOT, "dist", path)).catch(() => undefined);
+        response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "text/plain" });
+        response.end(body ?? "Not found");
+      });
+      await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
+      await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}/site/`);
+      server.close();
+    },
+    { scope: "worker" },
+  ],
+
+  // Any uncaught error or breach of the Content-Security-Policy fails the test.
+  playground: async ({ page, site }, use) => {
+    const problems: string[] = [];
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("console", (message) => {
+      if (/Content.Security.Policy/.test(message.text())) problems.push(message.text());
+    });
+    await use(new Playground(page, site));
+    expect(problems).toEqual([]);
+  },
+});
+
+export function caseFile(name: string): string {
+  return readFileSync(join(ROOT, "tests/cases", name), "utf8");
+}
+
+/** Follows the documented format without the engine's codec. */
+export function linkTo(permalink: Permalink): string {
+  return `#v1=${deflateRawSync(JSON.stringify(permalink)).toString("base64url")}`;
+}
+
+/** Runs the CLI that `cargo test` has built. */
+export function bailout(parameters: string[], input = "") {
+  const binary = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/bailout");
+  const result = spawnSync(binary, parameters, { input, encoding: "utf8" });
+  if (result.error) throw result.error;
+  return result;
+}

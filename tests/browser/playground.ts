@@ -1,0 +1,95 @@
+import { expect, type Locator, type Page } from "@playwright/test";
+
+/** The page, in the words of someone who uses it. */
+export class Playground {
+  readonly editor: Locator;
+  readonly verdict: Locator;
+  readonly panel: Locator;
+  readonly headline: Locator;
+  readonly output: Locator;
+  readonly listing: Locator;
+  /** The deopts that fired, as the source marks them. */
+  readonly fired: Locator;
+
+  constructor(
+    readonly page: Page,
+    readonly site: string,
+  ) {
+    this.editor = page.getByRole("textbox", { name: "JavaScript source" });
+    this.verdict = page.getByRole("status", { name: "Verdict" });
+    this.panel = page.getByRole("tabpanel");
+    this.headline = this.panel.getByRole("heading", { level: 2 });
+    this.output = page.getByRole("log", { name: "Output" });
+    this.listing = this.panel.getByRole("listbox");
+    this.fired = page.locator(".chip.fired");
+  }
+
+  async open(suffix = "") {
+    await this.page.goto("about:blank");
+    await this.page.goto(this.site + suffix);
+    await this.settled();
+  }
+
+  async settled() {
+    await expect(this.verdict).toHaveAttribute("aria-busy", "false");
+  }
+
+  /** Replaces the source, without waiting for its run. */
+  async type(source: string) {
+    await this.editor.focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(source);
+  }
+
+  async run(source: string) {
+    await this.type(source);
+    await this.settled();
+  }
+
+  async click(name: string | RegExp) {
+    await this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  async tab(name: string) {
+    await this.page.getByRole("tab", { name, exact: true }).click();
+    await this.settled();
+  }
+
+  /** Flips a switch in the Optimizer menu. */
+  async toggle(name: string) {
+    await this.click(/^Optimizer/);
+    await this.page.getByRole("dialog").getByText(name, { exact: true }).click();
+    await this.page.keyboard.press("Escape");
+    await this.settled();
+  }
+
+  async share(): Promise<string> {
+    await this.click("Share");
+    await expect(this.page.getByText("Link copied")).toBeVisible();
+    await this.page.keyboard.press("Escape");
+    return this.clipboard();
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** The cells of a variable's row: location, type, bits, value, check. */
+  cells(variable: string): Locator {
+    const header = this.page.getByRole("rowheader", { name: variable, exact: true });
+    return this.panel.getByRole("row").filter({ has: header }).getByRole("cell");
+  }
+
+  async printed(): Promise<string> {
+    return (await this.output.locator("pre").allTextContents()).join("");
+  }
+
+  /** The editor's text, without the labels drawn into it. */
+  source(): Promise<string> {
+    return this.editor.evaluate((editor) => {
+      const copy = editor.cloneNode(true) as HTMLElement;
+      for (const label of copy.querySelectorAll(".chips, .cm-placeholder")) label.remove();
+      return [...copy.querySelectorAll(".cm-line")].map((line) => line.textContent).join("\n");
+    });
+  }
+}

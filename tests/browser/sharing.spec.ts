@@ -1,0 +1,108 @@
+import { bailout, caseFile, expect, linkTo, test } from "./fixtures.ts";
+import { Playground } from "./playground.ts";
+
+const UINT32 = caseFile("first-uint32-in-frame.js");
+
+test("a permalink shows a new profile the same source, options, point and note", async ({
+  playground,
+  page,
+  browser,
+}) => {
+  await playground.open();
+  await playground.run(UINT32);
+  await playground.toggle("licm");
+  await page.getByRole("table", { name: "Deopt points" }).getByRole("button").first().click();
+  await expect(playground.headline).toContainText("never fired");
+  await playground.click("Share");
+  await page.getByLabel("Your note").fill("Look at `u`.");
+  await page.keyboard.press("Escape");
+  const link = await playground.share();
+
+  const other = new Playground(await (await browser.newContext()).newPage(), link);
+  await other.open();
+  expect(await other.source()).toBe(UINT32);
+  await expect(other.headline).toHaveText((await playground.headline.textContent()) ?? "");
+  await expect(other.page.getByRole("complementary")).toContainText("Look at u.");
+  await other.click(/^Optimizer/);
+  await expect(other.page.getByRole("checkbox", { name: /^licm/ })).not.toBeChecked();
+  await expect(other.page.getByRole("checkbox", { name: /^gvn/ })).toBeChecked();
+  await other.page.context().close();
+
+  expect(bailout(["run", link]).stdout).toBe(caseFile("first-uint32-in-frame.out"));
+});
+
+test("opens a link from the CLI", async ({ playground }) => {
+  await playground.open(bailout(["link", "-", "--bug", "untyped-frames"], UINT32).stdout.trim());
+  await expect(playground.verdict).toContainText("Mismatch");
+});
+
+test("the draft survives a reload, and opening and editing a link", async ({ playground, page }) => {
+  await playground.open();
+  await playground.run("console.log('mine')");
+  await page.reload();
+  await expect(playground.output).toHaveText("mine");
+
+  await page.goto(playground.site + linkTo({ source: "console.log('theirs')" }));
+  await expect(playground.output).toHaveText("theirs");
+  await playground.open();
+  await expect(playground.output).toHaveText("mine");
+
+  await playground.open(linkTo({ source: "console.log('theirs')" }));
+  await playground.run("console.log('edited')");
+  await page.reload();
+  await expect(playground.output).toHaveText("edited");
+  await page.getByLabel("Lesson or draft").selectOption({ label: "Draft: console.log('mine')" });
+  await expect(playground.output).toHaveText("mine");
+});
+
+test("the embed snippet works in another site's page", async ({ playground, page }) => {
+  await playground.open(linkTo({ source: UINT32 }));
+  await playground.click("Share");
+  const snippet = await page.getByLabel("Embed in a page").inputValue();
+  await page.goto(new URL("/blog", playground.site.replace("127.0.0.1", "localhost")).href);
+  await page.evaluate((html) => document.body.insertAdjacentHTML("beforeend", html), snippet);
+  const frame = page.frameLocator("iframe");
+  await expect(frame.getByRole("tabpanel")).toContainText("4294967295");
+  await expect(frame.getByLabel("Lesson or draft")).toHaveCount(0);
+  await expect(frame.getByRole("link", { name: "Open" })).toHaveAttribute("href", /\/site\/#v1=/);
+});
+
+test("copies a table as Markdown", async ({ playground }) => {
+  await playground.open(linkTo({ source: UINT32 }));
+  await playground.click("Copy as Markdown");
+  await expect
+    .poll(() => playground.clipboard())
+    .toMatch(/^\| u \| \S+ \| uint32 \| 0xffffffff \| 4294967295 \| ✓ \|$/m);
+});
+
+test("opens a chosen file and a dropped one", async ({ playground, page }) => {
+  await playground.open();
+  const chooser = page.waitForEvent("filechooser");
+  await page.getByLabel("Lesson or draft").focus();
+  await page.keyboard.press("Shift");
+  await page.getByLabel("Lesson or draft").selectOption({ label: "Open a file…" });
+  const buffer = Buffer.from("\ufeffconsole.log('chosen')\r\n");
+  await (await chooser).setFiles({ name: "a.js", mimeType: "text/javascript", buffer });
+  await expect(playground.output).toHaveText("chosen");
+
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(["console.log('dropped')"], "b.js"));
+    return transfer;
+  });
+  await playground.editor.dispatchEvent("drop", { dataTransfer });
+  await expect(playground.output).toHaveText("dropped");
+  expect(await playground.source()).toBe("console.log('dropped')");
+});
+
+test("needs no network once loaded, for Stop or for a reload", async ({ playground, page, context }) => {
+  await playground.open();
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  await context.setOffline(true);
+  await playground.type("console.log('looping'); for (;;) {}");
+  await expect(playground.output).toHaveText("looping");
+  await playground.click("Stop");
+  await playground.run("console.log('offline')");
+  await page.reload();
+  await expect(playground.output).toHaveText("offline");
+});

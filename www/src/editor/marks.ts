@@ -1,0 +1,147 @@
+// Draws a report onto the source. Marks follow the text through edits until the next report replaces them.
+import { type Range, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, type GutterMarker, gutter } from "@codemirror/view";
+import type { Failure, FunctionReport, Report, SourceRange } from "bailout";
+import { inScript, type Place, pinned } from "../state/linking.ts";
+import type { Selection } from "../state/selection.ts";
+import { selectPoint, show, view } from "../state/view.ts";
+import { classes, count } from "../text.ts";
+import { byImportance, type Site, sitesOf } from "./sites.ts";
+import { type Chip, ChipsWidget, Dot, MessageWidget } from "./widgets.ts";
+
+const CHIPS_PER_LINE = 2;
+
+interface Marks {
+  decorations: DecorationSet;
+  dots: RangeSet<GutterMarker>;
+}
+
+const NO_MARKS: Marks = { decorations: Decoration.none, dots: RangeSet.empty };
+export const setMarks = StateEffect.define<Marks>();
+export const setLight = StateEffect.define<Place | undefined>();
+
+const marks = StateField.define<Marks>({
+  create: () => NO_MARKS,
+  update: ({ decorations, dots }, { effects, changes }) =>
+    effects.find((effect) => effect.is(setMarks))?.value ?? {
+      decorations: decorations.map(changes),
+      dots: dots.map(changes),
+    },
+  provide: (field) => EditorView.decorations.from(field, ({ decorations }) => decorations),
+});
+
+const light = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(lit, { effects, changes, newDoc }) {
+    const effect = effects.find((effect) => effect.is(setLight));
+    if (!effect) return lit.map(changes);
+    const place: Place | undefined = effect.value;
+    return Decoration.set(place && "column" in place ? underline(newDoc, place, "lit") : []);
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export const reportMarks = [
+  marks,
+  light,
+  gutter({ class: "dots", markers: (editor) => editor.state.field(marks).dots }),
+];
+
+export function marksOf(text: Text, report: Report | undefined, selection: Selection): Marks {
+  if (!report) return NO_MARKS;
+  const decorations: Range<Decoration>[] = [];
+  const dots: Range<GutterMarker>[] = [];
+  const lines = new Map<number, { sites: Site[]; chips: Chip[] }>();
+  const onLine = (number: number) => {
+    const entry = lines.get(number) ?? { sites: [], chips: [] };
+    lines.set(number, entry);
+    return entry;
+  };
+
+  for (const site of sitesOf(report, selection)) {
+    const className = classes("site", site.point.fired > 0 && "fired", site.selected && "selected");
+    decorations.push(...underline(text, site.point, className, site));
+    onLine(site.point.line).sites.push(site);
+  }
+  for (const entry of report.functions) {
+    const shown = inScript(entry.range) && !entry.topLevel && entry.status !== "never-called";
+    if (shown) onLine(entry.range.line).chips.push(functionChip(report, entry));
+  }
+  for (const [number, { sites, chips }] of lines) {
+    if (number > text.lines) continue;
+    const line = text.line(number);
+    const fired = sites.some(({ point }) => point.fired > 0);
+    if (sites.length > 0) dots.push(new Dot(fired).range(line.from));
+    if (fired) decorations.push(Decoration.line({ class: "fired-line" }).range(line.from));
+    const widget = new ChipsWidget([...chips.slice(0, 1), ...siteChips(sites)]);
+    decorations.push(Decoration.widget({ widget, side: 1 }).range(line.to));
+  }
+  const cause = selection.deopt?.invalidation?.range;
+  if (inScript(cause)) decorations.push(...underline(text, cause, "cause"));
+  if (report.error) decorations.push(...failureMarks(text, report.error));
+  return { decorations: Decoration.set(decorations, true), dots: RangeSet.of(dots, true) };
+}
+
+/** The site with the shortest expression around a position. */
+export function siteAt(editor: EditorView, position: number): Site | undefined {
+  const found: { site: Site; length: number }[] = [];
+  editor.state.field(marks).decorations.between(position, position, (from, to, { spec }) => {
+    if (spec.site) found.push({ site: spec.site, length: to - from });
+  });
+  return found.sort((a, b) => a.length - b.length || byImportance(a.site, b.site))[0]?.site;
+}
+
+export function offsetOf(text: Text, line: number, column: number): number {
+  const { from, to } = text.line(Math.max(1, Math.min(line, text.lines)));
+  return Math.min(from + column - 1, to);
+}
+
+/** Marks only the first line of a range, or a call with a long callback would cover the page. */
+function underline(text: Text, range: SourceRange, className: string, site?: Site): Range<Decoration>[] {
+  const from = offsetOf(text, range.line, range.column);
+  const to = offsetOf(text, range.line, range.endLine === range.line ? range.endColumn : Infinity);
+  return from < to ? [Decoration.mark({ class: className, site }).range(from, to)] : [];
+}
+
+function failureMarks(text: Text, { range, message }: Failure): Range<Decoration>[] {
+  if (!inScript(range)) return [];
+  const widget = new MessageWidget(`Line ${range.line}, column ${range.column}: ${message}`);
+  const lineEnd = offsetOf(text, range.line, Infinity);
+  return [
+    ...underline(text, range, "failure"),
+    Decoration.widget({ widget, block: true, side: 2 }).range(lineEnd),
+  ];
+}
+
+function functionChip({ compilations }: Report, { id, status, why }: FunctionReport): Chip {
+  const compilation = compilations.findLast(({ functionId }) => functionId === id);
+  const text = status === "deoptimized" ? "optimized, then deoptimized" : status;
+  const action = () => (compilation ? selectPoint(compilation.id) : show({ tab: "bytecode", function: id }));
+  return { text, className: `tier ${status}`, title: why, action };
+}
+
+function siteChips(sites: Site[]): Chip[] {
+  const select = ({ compilation, point }: Site) => {
+    pinned.value = undefined;
+    selectPoint(compilation, point.id);
+    if (view.value.tab === "shapes") show({ tab: "table" });
+  };
+  const ranked = sites.toSorted(byImportance);
+  const shown = sites.filter((site) => ranked.indexOf(site) < CHIPS_PER_LINE);
+  const chips = shown.map((site) => {
+    const { id, reason, fired, explanation } = site.point;
+    return {
+      text: `#${id} ${reason.replace(/^Insufficient type feedback.*/, "no feedback")}${fired > 0 ? " · fired" : ""}`,
+      className: classes("point", fired > 0 && "fired", site.selected && "selected"),
+      title: explanation,
+      action: () => select(site),
+    };
+  });
+  const hidden = sites.length - shown.length;
+  const next = sites[(sites.findIndex(({ selected }) => selected) + 1) % sites.length];
+  if (hidden > 0 && next) {
+    const title = `${count(hidden, "more point")} on this line; click to go through them all`;
+    chips.unshift({ text: `+${hidden}`, className: "point", title, action: () => select(next) });
+  }
+  return chips;
+}

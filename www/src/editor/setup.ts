@@ -1,0 +1,38 @@
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { javascriptLanguage } from "@codemirror/lang-javascript";
+import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { StyleModule } from "style-mod";
+
+// CodeMirror adds a <style> element to a document, which the Content-Security-Policy forbids. For a shadow
+// root it builds a style sheet object instead, so it gets one of those and the document adopts the sheet.
+const styleHost = document.createElement("div").attachShadow({ mode: "open" });
+const mountStyles = StyleModule.mount;
+StyleModule.mount = (_root, modules) => {
+  mountStyles(styleHost, modules);
+  document.adoptedStyleSheets = [...styleHost.adoptedStyleSheets];
+};
+
+const colours = HighlightStyle.define([
+  { tag: tags.keyword, class: "token-keyword" },
+  { tag: [tags.number, tags.bool, tags.null], class: "token-number" },
+  { tag: tags.string, class: "token-string" },
+  { tag: tags.comment, class: "token-comment" },
+]);
+
+/** An ordinary JavaScript editor. Tab is left unbound so that it moves the focus on. */
+export const plainEditor = [
+  lineNumbers(),
+  history(),
+  highlightSpecialChars(),
+  indentOnInput(),
+  bracketMatching(),
+  javascriptLanguage,
+  syntaxHighlighting(colours),
+  placeholder("Type or paste JavaScript, or drop a file here. It runs as you type."),
+  // Mod-Enter is Run.
+  keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap]),
+  EditorView.lineWrapping,
+  EditorView.contentAttributes.of({ "aria-label": "JavaScript source", tabindex: "0" }),
+];

@@ -1,0 +1,20 @@
+import type { Options, Permalink, Report, RunEvent, Term } from "bailout";
+
+/** What a worker can be asked to do. */
+export interface Calls {
+  run(source: string, options: Options): Report;
+  encodePermalink(permalink: Permalink): string;
+  decodePermalink(link: string): Permalink;
+  glossary(): Term[];
+}
+
+export interface Request {
+  module: WebAssembly.Module;
+  call: keyof Calls;
+  parameters: unknown[];
+}
+
+export type Reply =
+  | { kind: "events"; events: RunEvent[] }
+  | { kind: "result"; value: unknown }
+  | { kind: "error"; message: string };

@@ -1,0 +1,113 @@
+import type { Report } from "bailout";
+import { useLayoutEffect } from "preact/hooks";
+import { Prose } from "../parts/Prose.tsx";
+import { explained } from "../state/glossary.ts";
+import { hovered } from "../state/linking.ts";
+import { hasIr, phase, report } from "../state/run.ts";
+import { selection } from "../state/selection.ts";
+import { show, TABS, view } from "../state/view.ts";
+import { sentence } from "../text.ts";
+import { Assembly } from "../views/Assembly.tsx";
+import { Bytecode } from "../views/Bytecode.tsx";
+import { Compare } from "../views/Compare.tsx";
+import { DeoptTable } from "../views/DeoptTable.tsx";
+import { Graph } from "../views/Graph.tsx";
+import { Ir } from "../views/Ir.tsx";
+import { NothingOptimized } from "../views/NothingOptimized.tsx";
+import { Shapes } from "../views/Shapes.tsx";
+
+type Tab = keyof typeof TABS;
+const tabs = Object.keys(TABS) as Tab[];
+
+export function Inspector() {
+  const current = view.value.tab ?? "table";
+  // An element that is removed under the pointer never hears that the pointer has left.
+  useLayoutEffect(() => {
+    explained.value = undefined;
+    hovered.value = undefined;
+  }, [current]);
+  const onKeyDown = ({ key }: KeyboardEvent) => {
+    const step = key === "ArrowRight" ? 1 : key === "ArrowLeft" ? -1 : 0;
+    if (step === 0) return;
+    const tab = tabs.at((tabs.indexOf(current) + step) % tabs.length);
+    show({ tab });
+    document.getElementById(`tab-${tab}`)?.focus();
+  };
+  return (
+    <section class="card inspector" aria-label="Inspector">
+      <div role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
+        {tabs.map((tab) => (
+          <button
+            key={tab}
+            id={`tab-${tab}`}
+            type="button"
+            role="tab"
+            aria-selected={tab === current}
+            tabIndex={tab === current ? 0 : -1}
+            onClick={() => show({ tab })}
+          >
+            {TABS[tab]}
+          </button>
+        ))}
+      </div>
+      <div role="tabpanel" aria-labelledby={`tab-${current}`}>
+        {report.value ? <Panel tab={current} report={report.value} /> : <NoReport />}
+      </div>
+      <Explanation />
+    </section>
+  );
+}
+
+function Panel({ tab, report }: { tab: Tab; report: Report }) {
+  const { compilation } = selection.value;
+  if (report.status === "refused" && report.functions.length === 0) {
+    return <Message title="Nothing ran" text={report.error?.message ?? ""} />;
+  }
+  if (tab === "bytecode") return <Bytecode report={report} />;
+  if (tab === "shapes") return <Shapes report={report} />;
+  if (!compilation) return <NothingOptimized report={report} />;
+  if (tab === "table") return <DeoptTable report={report} compilation={compilation} />;
+  if (tab === "x86") return <Assembly report={report} compilation={compilation} />;
+  if (!hasIr.value) return <NoReport />;
+  const View = { ir: Ir, graph: Graph, compare: Compare }[tab];
+  return <View report={report} compilation={compilation} />;
+}
+
+function NoReport() {
+  const now = phase.value;
+  if (now.kind === "crashed") {
+    const advice =
+      "That is a fault in Bailout, not in your program. Your source is kept, and the next edit runs as usual.";
+    return <Message title="The engine crashed" text={`${sentence(now.message)} ${advice}`} />;
+  }
+  if (now.kind === "stopped") {
+    const text =
+      "A stopped run leaves no tables. Edit the program or press Run. A run that reaches the time limit, which the Optimizer menu sets, does keep them.";
+    return <Message title="Stopped" text={text} />;
+  }
+  return <Message title="Running…" text="The tables appear when the program ends." />;
+}
+
+function Message({ title, text }: { title: string; text: string }) {
+  return (
+    <div class="document">
+      <h2 class="headline">{title}</h2>
+      <p>
+        <Prose text={text} />
+      </p>
+    </div>
+  );
+}
+
+function Explanation() {
+  const term = explained.value;
+  return (
+    <p class="explanation" aria-live="polite">
+      {term ? (
+        <Prose text={`**${term.name}** ${term.explanation}`} />
+      ) : (
+        "Point at a type, a reason or an instruction, and this line explains it."
+      )}
+    </p>
+  );
+}

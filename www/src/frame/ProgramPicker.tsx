@@ -1,0 +1,58 @@
+import { useRef } from "preact/hooks";
+import { deleteDraft, drafts, draftTitle } from "../state/drafts.ts";
+import { lessons } from "../state/lessons.ts";
+import { openBlank, openDraft, openFile, openLesson } from "../state/navigation.ts";
+import { draftId, origin } from "../state/program.ts";
+
+/** Chooses what is in the editor: a lesson, a draft, a file or nothing. */
+export function ProgramPicker() {
+  const fileInput = useRef<HTMLInputElement>(null);
+  const { lesson, link } = origin.value;
+  const draft = draftId.value;
+  const current = draft ?? lesson?.name ?? (link ? ":link" : ":blank");
+
+  const choose = ({ currentTarget: select }: { currentTarget: HTMLSelectElement }) => {
+    const { value } = select;
+    select.value = current;
+    const chosenLesson = lessons.find(({ name }) => name === value);
+    const chosenDraft = drafts.value.find(({ id }) => id === value);
+    if (chosenLesson) openLesson(chosenLesson);
+    else if (chosenDraft) openDraft(chosenDraft);
+    else if (value === ":file") fileInput.current?.click();
+    else if (value === ":blank") openBlank();
+    else if (value === ":delete" && draft && confirm("Delete this draft?")) {
+      deleteDraft(draft);
+      openBlank();
+    }
+  };
+  const onFile = async ({ currentTarget: input }: { currentTarget: HTMLInputElement }) => {
+    if (input.files?.[0]) await openFile(input.files[0]);
+    input.value = "";
+  };
+
+  return (
+    <>
+      <select class="picker" aria-label="Lesson or draft" value={current} onChange={choose}>
+        {current === ":link" && <option value=":link">From a link</option>}
+        <optgroup label="Lessons">
+          {lessons.map(({ name, number, title }) => (
+            <option key={name} value={name}>
+              Lesson {number}: {title}
+            </option>
+          ))}
+        </optgroup>
+        <optgroup label="Your own code">
+          <option value=":blank">New program</option>
+          <option value=":file">Open a file…</option>
+          {drafts.value.map((entry) => (
+            <option key={entry.id} value={entry.id}>
+              Draft: {draftTitle(entry)}
+            </option>
+          ))}
+          {draft && <option value=":delete">Delete this draft…</option>}
+        </optgroup>
+      </select>
+      <input ref={fileInput} type="file" hidden onChange={onFile} />
+    </>
+  );
+}

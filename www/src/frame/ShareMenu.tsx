@@ -1,0 +1,98 @@
+import { useEffect, useState } from "preact/hooks";
+import { ask, messageOf } from "../engine/client.ts";
+import { CopyButton, copy } from "../parts/CopyButton.tsx";
+import { Menu } from "../parts/Menu.tsx";
+import { note, options, setNote, source } from "../state/program.ts";
+import { selection } from "../state/selection.ts";
+import { view } from "../state/view.ts";
+import { sentence } from "../text.ts";
+
+export function ShareMenu() {
+  const [fragment, setFragment] = useState("");
+  const [status, setStatus] = useState("");
+  const update = async (copying: boolean) => {
+    try {
+      const encoded = await currentFragment();
+      setFragment(encoded);
+      if (!copying) return setStatus("The link has changed; copy it again.");
+      setStatus(
+        (await copy(address("", encoded))) ? "✓ Link copied." : "Copy the link from the field below.",
+      );
+    } catch (error) {
+      setFragment("");
+      setStatus(sentence(messageOf(error)));
+    }
+  };
+  const link = fragment && address("", fragment);
+  const frame = `<iframe src="${address("?embed", fragment)}" title="Bailout" width="100%" height="560"></iframe>`;
+
+  return (
+    <Menu label="Share" title="Share" onOpen={() => update(true)}>
+      <div class="share">
+        <p role="status">
+          <strong>{status}</strong>
+        </p>
+        <p class="muted">
+          It holds the source, the settings and what you have selected. Nothing is uploaded.
+        </p>
+        {fragment && <Copyable label="Link" text={link} />}
+        <label>
+          Your note, shown above the source
+          <textarea
+            rows={3}
+            value={note.value}
+            placeholder="What should the reader look at? `code` and **bold** work."
+            onInput={({ currentTarget }) => {
+              setNote(currentTarget.value);
+              update(false);
+            }}
+          />
+        </label>
+        {fragment && <Copyable label="Embed in a page" text={frame} />}
+      </div>
+    </Menu>
+  );
+}
+
+/** Leads from an embedded view to the whole playground, with any edits. */
+export function FullPageLink() {
+  const [fragment, setFragment] = useState(location.hash);
+  useEffect(() => {
+    currentFragment().then(setFragment, () => setFragment(location.hash));
+  }, [source.value, options.value, view.value]);
+  return (
+    <a class="button" href={address("", fragment)} target="_blank" rel="noreferrer">
+      Open ↗
+    </a>
+  );
+}
+
+function Copyable({ label, text }: { label: string; text: string }) {
+  return (
+    <div class="copyable">
+      <label>
+        {label}
+        <input readOnly value={text} onFocus={({ currentTarget }) => currentTarget.select()} />
+      </label>
+      <CopyButton label="Copy" text={() => text} />
+    </div>
+  );
+}
+
+function currentFragment(): Promise<string> {
+  const { compilation, point } = selection.value;
+  const shown = Object.entries({
+    ...view.value,
+    ...(compilation && { compilation: compilation.id, point: point?.id }),
+  });
+  return ask("encodePermalink", {
+    source: source.value,
+    options: Object.keys(options.value).length > 0 ? options.value : undefined,
+    view: Object.fromEntries(shown.filter(([, value]) => value !== undefined)),
+    note: note.value || undefined,
+  });
+}
+
+function address(query: string, fragment: string): string {
+  return new URL(location.pathname + query + fragment, location.href).href;
+}

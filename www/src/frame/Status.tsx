@@ -1,0 +1,57 @@
+import type { Report } from "bailout";
+import { Prose } from "../parts/Prose.tsx";
+import { type Phase, pending, phase, report } from "../state/run.ts";
+import { selectPoint, show } from "../state/view.ts";
+import { count } from "../text.ts";
+
+type Tone = "good" | "bad" | "neutral";
+
+/** How the run is going, and in the end the checker's verdict. */
+export function Status() {
+  const [tone, text] = describe(phase.value, report.value);
+  const verdict = report.value?.verdict;
+  const row = phase.value.kind === "done" && verdict?.kind === "mismatch" ? verdict.row : null;
+  const deopt = row && report.value?.deopts[row.deopt];
+  const showRow = () => {
+    if (deopt) selectPoint(deopt.compilation, deopt.point, row.deopt);
+    show({ tab: "table" });
+  };
+  return (
+    <p class={`status ${tone}`} role="status" aria-label="Verdict" aria-busy={pending.value}>
+      <Prose text={text} />
+      {deopt && (
+        <button type="button" class="link" onClick={showRow}>
+          Show
+        </button>
+      )}
+    </p>
+  );
+}
+
+function describe(phase: Phase, report: Report | undefined): [Tone, string] {
+  switch (phase.kind) {
+    case "running":
+      return ["neutral", "Running…"];
+    case "checking":
+      return ["neutral", `Checking against the interpreter… ${Math.round(phase.fraction * 100)}%`];
+    case "stopped":
+      return ["neutral", report ? "Stopped during the check: unchecked" : "Stopped"];
+    case "crashed":
+      return ["bad", "✗ The engine crashed"];
+    case "done":
+      return report ? verdictOf(report) : ["neutral", ""];
+  }
+}
+
+function verdictOf({ status, verdict, compilations }: Report): [Tone, string] {
+  if (status === "refused") return ["bad", "✗ The program was refused"];
+  if (verdict.kind === "mismatch") return ["bad", `✗ Mismatch in ${verdict.what}`];
+  if (status === "limit") return ["bad", "✗ Stopped at a limit: unchecked"];
+  const threw = status === "threw" ? "The program threw. " : "";
+  if (compilations.length === 0) return [threw ? "bad" : "neutral", `${threw}Nothing was optimized`];
+  if (verdict.kind === "off") return ["neutral", `${threw}Unchecked: the checker is off`];
+  if (verdict.kind === "unchecked") return ["neutral", `${threw}Unchecked: ${verdict.why}`];
+  const compared =
+    verdict.frames > 0 ? `output and ${count(verdict.frames, "rebuilt frame")}` : "same output";
+  return [threw ? "neutral" : "good", `${threw}✓ x86 matches the interpreter: ${compared}`];
+}

@@ -1,0 +1,22 @@
+import { render } from "preact";
+import { App } from "./frame/App.tsx";
+import { loadGlossary } from "./state/glossary.ts";
+import { followAddress } from "./state/navigation.ts";
+import { runOnChange } from "./state/run.ts";
+import "./styles/base.css";
+import "./styles/frame.css";
+import "./styles/editor.css";
+import "./styles/views.css";
+
+render(<App />, document.body);
+followAddress().then(runOnChange);
+loadGlossary();
+keepForOffline();
+
+async function keepForOffline() {
+  try {
+    await navigator.serviceWorker.register("service-worker.js");
+  } catch {
+    // Plain HTTP and sandboxed frames have no service worker. The page works, but cannot reload offline.
+  }
+}

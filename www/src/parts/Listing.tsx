@@ -1,0 +1,119 @@
+import type { SourceRange, Term } from "bailout";
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { explained } from "../state/glossary.ts";
+import { hovered, inScript, isAt, lights, pinned } from "../state/linking.ts";
+import { focusedPlace } from "../state/selection.ts";
+import { classes } from "../text.ts";
+
+const ROW_PIXELS = 22;
+const SPARE_ROWS = 20;
+
+export interface Row {
+  /** Called only for rows in sight. */
+  render: () => ComponentChildren;
+  range?: SourceRange | null;
+  className?: string;
+  term?: () => Term | undefined;
+  onSelect?: () => void;
+}
+
+interface Props {
+  label: string;
+  rows: Row[];
+  /** The row to scroll to; by default the first that belongs to the selected place in the source. */
+  anchor?: number;
+}
+
+/** Lines of code, linked to the source. Only the rows in sight exist, so any number of them scrolls smoothly. */
+export function Listing({ label, rows, anchor }: Props) {
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [scrollTop, setScrollTop] = useState(0);
+  const [active, setActive] = useState(-1);
+  const place = focusedPlace.value;
+
+  const reveal = (index: number, margin: number) => {
+    const box = scroller.current;
+    if (!box || index < 0) return;
+    const [top, spare] = [index * ROW_PIXELS, box.clientHeight - ROW_PIXELS];
+    if (top < box.scrollTop) box.scrollTop = top - spare * margin;
+    else if (top > box.scrollTop + spare) box.scrollTop = top - spare * (1 - margin);
+  };
+  useLayoutEffect(() => {
+    if (document.activeElement === scroller.current) return;
+    const index = anchor ?? rows.findIndex((row) => isAt(row.range, place));
+    setActive(index);
+    reveal(index, 0.4);
+  }, [rows, place, anchor]);
+
+  const activate = (index: number) => {
+    const row = rows[index];
+    if (!row) return;
+    setActive(index);
+    reveal(index, 0);
+    if (inScript(row.range)) pinned.value = row.range;
+    explained.value = row.term?.();
+    row.onSelect?.();
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    const page = Math.floor((scroller.current?.clientHeight ?? 0) / ROW_PIXELS);
+    const moves = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      End: Infinity,
+      Home: -Infinity,
+    };
+    const move = (moves as Record<string, number>)[event.key];
+    if (move === undefined) return;
+    event.preventDefault();
+    activate(Math.max(0, Math.min(active + move, rows.length - 1)));
+  };
+
+  const first = Math.max(0, Math.min(Math.floor(scrollTop / ROW_PIXELS), rows.length) - SPARE_ROWS);
+  const inSight = rows.slice(first, first + Math.ceil(innerHeight / ROW_PIXELS) + 2 * SPARE_ROWS);
+  const activeInSight = active >= first && active < first + inSight.length;
+  return (
+    <div
+      class="listing"
+      ref={scroller}
+      role="listbox"
+      tabIndex={0}
+      aria-label={label}
+      aria-activedescendant={activeInSight ? `${id}-${active}` : undefined}
+      onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
+      onKeyDown={onKeyDown}
+    >
+      <div
+        class="rows"
+        style={{ height: `${rows.length * ROW_PIXELS}px`, paddingTop: `${first * ROW_PIXELS}px` }}
+      >
+        {inSight.map((row, offset) => (
+          // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus and names its active row
+          <div
+            key={first + offset}
+            id={`${id}-${first + offset}`}
+            role="option"
+            aria-selected={first + offset === active}
+            class={classes(
+              "row",
+              row.className,
+              isAt(row.range, hovered.value) && "lit",
+              isAt(row.range, place) && "placed",
+            )}
+            onMouseDown={() => activate(first + offset)}
+            onMouseMove={() => {
+              explained.value = row.term?.();
+            }}
+            {...lights(row.range)}
+          >
+            <span class="line-number">{inScript(row.range) ? row.range.line : ""}</span>
+            {row.render()}
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import { computed, signal } from "@preact/signals";
+import type { Term, Topic } from "bailout";
+import { ask } from "../engine/client.ts";
+
+const terms = signal<Term[]>([]);
+const byName = computed(() => new Map(terms.value.map((term) => [`${term.topic} ${term.name}`, term])));
+
+/** The term that the pointer or the focus is on; the inspector's last line explains it. */
+export const explained = signal<Term | undefined>(undefined);
+
+export async function loadGlossary() {
+  // If the engine does not load, the first run says so.
+  terms.value = await ask("glossary").catch(() => []);
+}
+
+export function termsOf(topic: Topic): Term[] {
+  return terms.value.filter((term) => term.topic === topic);
+}
+
+export function lookUp(topic: Topic, name: string): Term | undefined {
+  return byName.value.get(`${topic} ${name}`);
+}
+
+/** The first word of a listing's line that the glossary knows. */
+export function firstTerm(topic: Topic, line: string): Term | undefined {
+  for (const [word] of line.matchAll(/\w+/g)) {
+    const term = lookUp(topic, word);
+    if (term) return term;
+  }
+}

@@ -1,0 +1,95 @@
+import { batch, signal } from "@preact/signals";
+import type { ForcedGuard, Options } from "bailout";
+import { saveDraft } from "./drafts.ts";
+import type { Lesson } from "./lessons.ts";
+import { pinned } from "./linking.ts";
+import { forgetSelection, readView, view } from "./view.ts";
+
+export const embedded = new URLSearchParams(location.search).has("embed");
+
+export const source = signal("");
+/** Only those that differ from the engine's defaults. */
+export const options = signal<Options>({});
+export const note = signal("");
+export const origin = signal<Origin>({});
+/** A message about the page itself, shown until it is dismissed. */
+export const warning = signal("");
+
+/** Where the source came from. It is a new object for each program that is opened. */
+export interface Origin {
+  lesson?: Lesson;
+  experiment?: boolean;
+  link?: boolean;
+}
+
+export const draftId = signal<string | undefined>(undefined);
+
+interface Program {
+  source: string;
+  options?: Options | null;
+  view?: unknown;
+  note?: string | null;
+}
+
+export function open(program: Program, from: Origin, draft?: string) {
+  batch(() => {
+    source.value = program.source;
+    options.value = program.options ?? {};
+    note.value = program.note ?? "";
+    view.value = readView(program.view);
+    origin.value = from;
+    draftId.value = draft;
+    pinned.value = undefined;
+    warning.value = "";
+  });
+}
+
+export function edit(text: string) {
+  batch(() => {
+    source.value = text;
+    if (options.value.force) setOptions({});
+    forgetSelection();
+    pinned.value = undefined;
+    keepAsDraft();
+  });
+}
+
+/** Any change renumbers the points, so it also drops the forced guards and the selection. */
+export function setOptions(changes: Options) {
+  const merged = Object.entries({ ...options.value, force: undefined, ...changes });
+  batch(() => {
+    options.value = Object.fromEntries(
+      merged.filter(([, value]) => value !== undefined && !(Array.isArray(value) && value.length === 0)),
+    );
+    forgetSelection();
+    if (draftId.value) keepAsDraft();
+  });
+}
+
+export function force(guard: ForcedGuard) {
+  batch(() => {
+    setOptions({ force: [guard] });
+    view.value = { ...view.value, ...guard };
+  });
+}
+
+export function setNote(text: string) {
+  note.value = text;
+  if (draftId.value) keepAsDraft();
+}
+
+export function keepAsDraft() {
+  if (embedded) return;
+  draftId.value ??= `${Date.now()}-${Math.random()}`;
+  const saved = saveDraft({
+    id: draftId.value,
+    source: source.value,
+    options: options.value,
+    note: note.value,
+    lesson: origin.value.lesson?.name,
+  });
+  // A reload should now bring the draft back, not the link or lesson that it grew from.
+  if (saved && location.hash) history.pushState(null, "", location.pathname + location.search);
+  if (!saved)
+    warning.value = "This browser's storage is full or off, so the draft is not saved. Share keeps it.";
+}

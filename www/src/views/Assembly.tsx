@@ -1,0 +1,75 @@
+import type { AsmLine, Compilation } from "bailout";
+import { useMemo } from "preact/hooks";
+import { Listing, type Row } from "../parts/Listing.tsx";
+import { firstTerm } from "../state/glossary.ts";
+import { pinned } from "../state/linking.ts";
+import { selection } from "../state/selection.ts";
+import { selectPoint } from "../state/view.ts";
+import { classes, count, hexOffset, spacedBytes } from "../text.ts";
+import { CompilationPicker, type Shown } from "./pickers.tsx";
+
+export function Assembly({ report, compilation }: Shown) {
+  const rows = useMemo(() => rowsOf(compilation), [compilation]);
+  const { point } = selection.value;
+  const guard = rows.findIndex((row) => row.point === point?.id);
+  return (
+    <>
+      <div class="toolbar">
+        <CompilationPicker report={report} compilation={compilation} />
+        <span class="muted">{count(compilation.code.length / 2, "byte")}</span>
+        <button
+          type="button"
+          title="Read it with: objdump -D -b binary -m i386 -M intel FILE"
+          onClick={() => download(compilation)}
+        >
+          Download the bytes
+        </button>
+      </div>
+      <Listing label="x86 instructions" rows={rows} anchor={pinned.value || !point ? undefined : guard} />
+    </>
+  );
+}
+
+export function Instruction({ line }: { line: AsmLine }) {
+  const [mnemonic, ...operands] = line.text.split(/ +/);
+  return (
+    <>
+      <span class="pc">{hexOffset(line.pc)}</span>
+      <span class="bytes">{spacedBytes(line.bytes)}</span>
+      <span class="instruction">
+        {mnemonic?.padEnd(4)} {operands.join(" ")}
+      </span>
+      {line.comment && <span class="comment">; {line.comment}</span>}
+    </>
+  );
+}
+
+function rowsOf({ id, asm, points, safepoints }: Compilation): (Row & { point?: number })[] {
+  const safepointAt = new Map(safepoints.map(({ pc, tagged }) => [pc, tagged]));
+  return asm.flatMap((line) => {
+    const point = points[line.point ?? -1];
+    const rows: (Row & { point?: number })[] = [];
+    if (line.label) rows.push({ className: "label", render: () => `${line.label}:` });
+    rows.push({
+      range: line.range,
+      point: point?.id,
+      className: classes(point?.kind === "eager" && "exit", point && point.fired > 0 && "guard"),
+      term: () => firstTerm("mnemonic", line.text),
+      onSelect: point && (() => selectPoint(id, point.id)),
+      render: () => <Instruction line={line} />,
+    });
+    const tagged = safepointAt.get(line.pc + line.bytes.length / 2);
+    if (tagged) {
+      const text = `safepoint: ${tagged.length > 0 ? `the collector scans ${tagged.join(", ")}` : "no tagged value is live"}`;
+      rows.push({ className: "safepoint", render: () => <span class="comment">↳ {text}</span> });
+    }
+    return rows;
+  });
+}
+
+function download({ function: name, id, code }: Compilation) {
+  const bytes = Uint8Array.from(code.match(/../g) ?? [], (byte) => Number.parseInt(byte, 16));
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: `${name}-${id}.bin` }).click();
+  URL.revokeObjectURL(href);
+}

@@ -1,0 +1,56 @@
+import type { Report } from "bailout";
+import { useMemo } from "preact/hooks";
+import { Listing, type Row } from "../parts/Listing.tsx";
+import { Prose } from "../parts/Prose.tsx";
+import { firstTerm } from "../state/glossary.ts";
+import { selectedFunction, selection } from "../state/selection.ts";
+import { show } from "../state/view.ts";
+import { lineOf, sentence } from "../text.ts";
+
+export function Bytecode({ report }: { report: Report }) {
+  const entry = selectedFunction.value;
+  const { point, deopt } = selection.value;
+  const resumes =
+    deopt && point?.frames.findLast(({ functionId }) => functionId === entry?.id)?.bytecodeOffset;
+  const rows = useMemo(
+    (): Row[] =>
+      (entry?.bytecode ?? []).map(({ offset, text, feedback, range }) => ({
+        range,
+        term: () => firstTerm("opcode", text),
+        render: () => (
+          <>
+            <span class="pc">{offset}</span>
+            <span class="operation">{text}</span>
+            {feedback && <span class="feedback">{feedback}</span>}
+            {offset === resumes && <span class="resume">← deopt #{point?.id} returns here</span>}
+          </>
+        ),
+      })),
+    [entry, resumes, point],
+  );
+  if (!entry) return null;
+  return (
+    <>
+      <div class="toolbar">
+        <select
+          aria-label="Function"
+          value={entry.id}
+          onChange={({ currentTarget }) => show({ function: Number(currentTarget.value) })}
+        >
+          {report.functions.map(({ id, name, range, topLevel }) => (
+            <option key={id} value={id}>
+              {topLevel ? name : `${name}, ${lineOf(range)}`}
+            </option>
+          ))}
+        </select>
+        <span class="muted">
+          <Prose text={sentence(entry.why)} />
+        </span>
+      </div>
+      <p class="legend">
+        Beside an instruction stands its feedback: what the interpreter had seen there by the end of the run.
+      </p>
+      <Listing label="Bytecode" rows={rows} />
+    </>
+  );
+}

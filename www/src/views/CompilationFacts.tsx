@@ -1,0 +1,109 @@
+import type { Point } from "bailout";
+import { LineLink } from "../parts/LineLink.tsx";
+import { Prose } from "../parts/Prose.tsx";
+import { useFirst } from "../parts/useFirst.tsx";
+import { explained, lookUp } from "../state/glossary.ts";
+import { inScript, lights, pinned } from "../state/linking.ts";
+import { selection } from "../state/selection.ts";
+import { selectPoint } from "../state/view.ts";
+import { classes, compilationName, count, hexOffset, spacedBytes, times } from "../text.ts";
+import { CompilationPicker, type Shown } from "./pickers.tsx";
+
+const MAX_TABLE_BYTES_SHOWN = 4096;
+
+/** What holds for a whole compilation: all its points, what it inlined, and what it relies on. */
+export function CompilationFacts({ report, compilation }: Shown) {
+  const { inlined, assumptions, table } = compilation;
+  const [points, more] = useFirst(compilation.points, 50);
+  const several = report.compilations.length > 1;
+  return (
+    <>
+      <div class="section-head">
+        <h3>All deopt points of {!several && <code>{compilationName(compilation)}</code>}</h3>
+        {several && <CompilationPicker report={report} compilation={compilation} />}
+      </div>
+      <table class="points" aria-label="Deopt points">
+        <thead>
+          <tr>
+            {["#", "Line", "Reason", "Kind", "pc", "Fired"].map((column) => (
+              <th key={column} scope="col">
+                {column}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {points.map((point) => (
+            <PointRow key={point.id} compilation={compilation.id} point={point} />
+          ))}
+        </tbody>
+      </table>
+      {more}
+      {inlined.length > 0 && (
+        <details>
+          <summary>{count(inlined.length, "inlined call")}</summary>
+          <ul>
+            {inlined.map(({ function: name, call }, index) => (
+              <li key={index}>
+                <code>{name}</code>
+                {call && ", called at "}
+                {call && <LineLink range={call} />}
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+      {assumptions.length > 0 && (
+        <details>
+          <summary>{count(assumptions.length, "assumption")} that no guard checks</summary>
+          <ul>
+            {assumptions.map((assumption) => (
+              <li key={assumption}>
+                <Prose text={assumption} />
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+      <details>
+        <summary>The table as the deoptimizer reads it: {count(table.length / 2, "byte")}</summary>
+        <p class="excerpt hex">
+          {spacedBytes(table.slice(0, 2 * MAX_TABLE_BYTES_SHOWN))}
+          {table.length > 2 * MAX_TABLE_BYTES_SHOWN && " …"}
+        </p>
+      </details>
+    </>
+  );
+}
+
+function PointRow({ compilation, point }: { compilation: number; point: Point }) {
+  const selected = point === selection.value.point;
+  const select = () => {
+    pinned.value = undefined;
+    selectPoint(compilation, point.id);
+  };
+  const explain = () => {
+    explained.value = lookUp("reason", point.reason);
+  };
+  return (
+    <tr class={classes(point.fired > 0 && "fired", selected && "selected")} onMouseMove={explain}>
+      <td>{point.id}</td>
+      <td>{inScript(point) ? point.line : "built-in"}</td>
+      <td>
+        <button
+          type="button"
+          class="whole-row"
+          aria-current={selected}
+          onClick={select}
+          onKeyUp={explain}
+          {...lights(point)}
+        >
+          {point.reason}
+        </button>
+      </td>
+      <td>{point.kind}</td>
+      <td>{hexOffset(point.pc)}</td>
+      <td>{point.fired > 0 ? times(point.fired) : "–"}</td>
+    </tr>
+  );
+}

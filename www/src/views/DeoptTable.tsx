@@ -1,0 +1,140 @@
+import type { Deopt, Point } from "bailout";
+import { CopyButton } from "../parts/CopyButton.tsx";
+import { Explained } from "../parts/Explained.tsx";
+import { LineLink } from "../parts/LineLink.tsx";
+import { Prose } from "../parts/Prose.tsx";
+import { force, options, setOptions } from "../state/program.ts";
+import { firingsOf, selection } from "../state/selection.ts";
+import { show } from "../state/view.ts";
+import { classes, count, lineOf, sentence } from "../text.ts";
+import { Instruction } from "./Assembly.tsx";
+import { CompilationFacts } from "./CompilationFacts.tsx";
+import { FrameTable } from "./FrameTable.tsx";
+import { sectionsOf, toMarkdown } from "./frames.ts";
+import type { Shown } from "./pickers.tsx";
+import { ShapeComparison } from "./Shapes.tsx";
+
+const INSTRUCTIONS_BEFORE_GUARD = 2;
+
+export function DeoptTable(shown: Shown) {
+  const { point, deopt } = selection.value;
+  return (
+    <div class="document">
+      {point ? (
+        <SelectedPoint {...shown} point={point} deopt={deopt} />
+      ) : (
+        <>
+          <h2 class="headline">{shown.compilation.function} has no deopt points</h2>
+          <p>This code makes no guess that could fail, so it never has to return to the interpreter.</p>
+        </>
+      )}
+      <CompilationFacts {...shown} />
+    </div>
+  );
+}
+
+function SelectedPoint({ report, compilation, point, deopt }: Shown & { point: Point; deopt?: Deopt }) {
+  const name = point.frames.at(-1)?.function ?? compilation.function;
+  const reason = deopt?.reason ?? point.reason;
+  const sections = sectionsOf(point, deopt);
+  const headline = `#${point.id} ${reason} · ${point.kind} · ${name}, ${lineOf(point)}`;
+  const forced = options.value.force?.some(
+    (guard) => guard.compilation === compilation.id && guard.point === point.id,
+  );
+  const owner = report.functions.find(({ id }) => id === compilation.functionId);
+  return (
+    <>
+      <h2 class="headline">
+        #{point.id} <Explained topic="reason" name={reason} /> ·{" "}
+        <Explained topic="deopt-kind" name={point.kind} /> · {name}, {lineOf(point)}
+        {!deopt && <span class="tag">{point.fired > 0 ? "fired, not recorded" : "never fired"}</span>}
+        {deopt?.forced && <span class="tag">forced</span>}
+      </h2>
+      <p>
+        <Prose text={(deopt ?? point).explanation} />
+      </p>
+      {deopt?.invalidation && (
+        <p class="callout">
+          <strong>Invalidated</strong>
+          {deopt.invalidation.range && (
+            <>
+              {" on "}
+              <LineLink range={deopt.invalidation.range} />
+            </>
+          )}
+          : <Prose text={deopt.invalidation.text} />
+        </p>
+      )}
+      {owner?.stoppedSpeculating && (
+        <p class="callout">
+          <Prose text={`**\`${owner.name}\` stopped speculating.** ${sentence(owner.why)}`} />
+        </p>
+      )}
+      {forced && !deopt && (
+        <p class="callout">This guard is never reached in this run, so it cannot be forced to fail.</p>
+      )}
+      {deopt && <Firings firings={firingsOf(report, compilation, point)} deopt={deopt} all={report.deopts} />}
+      {deopt && <ShapeComparison report={report} deopt={deopt} />}
+      {sections.map((section, index) => (
+        <FrameTable key={index} section={section} fired={Boolean(deopt)} />
+      ))}
+      <Guard compilation={compilation} point={point} />
+      <div class="buttons">
+        {forced && (
+          <button type="button" onClick={() => setOptions({})}>
+            Stop forcing it
+          </button>
+        )}
+        {!forced && point.kind === "eager" && point.fired === 0 && (
+          <button type="button" onClick={() => force({ compilation: compilation.id, point: point.id })}>
+            What if it failed?
+          </button>
+        )}
+        <CopyButton label="Copy as Markdown" text={() => toMarkdown(headline, sections, Boolean(deopt))} />
+      </div>
+    </>
+  );
+}
+
+/** Leafs through the times that one point fired. */
+function Firings({ firings, deopt, all }: { firings: Deopt[]; deopt: Deopt; all: Deopt[] }) {
+  if (firings.length < 2) return null;
+  const index = firings.indexOf(deopt);
+  const button = (label: string, symbol: string, target: Deopt | undefined) => (
+    <button
+      type="button"
+      aria-label={label}
+      disabled={!target}
+      onClick={() => target && show({ deopt: all.indexOf(target) })}
+    >
+      {symbol}
+    </button>
+  );
+  return (
+    <p class="stepper">
+      {button("Previous firing", "‹", firings[index - 1])}
+      <span>
+        {index + 1} of {count(firings.length, "firing")}
+      </span>
+      {button("Next firing", "›", firings[index + 1])}
+    </p>
+  );
+}
+
+function Guard({ compilation: { asm }, point }: Pick<Shown, "compilation"> & { point: Point }) {
+  // A lazy point's pc is the return address, just past its call.
+  const index = asm.findLastIndex(({ pc }) => (point.kind === "eager" ? pc <= point.pc : pc < point.pc));
+  if (index < 0) return null;
+  return (
+    <>
+      <h3>{point.kind === "eager" ? "The guard" : "The call"}</h3>
+      <div class="excerpt">
+        {asm.slice(Math.max(0, index - INSTRUCTIONS_BEFORE_GUARD), index + 1).map((line) => (
+          <div key={line.pc} class={classes("row", line === asm[index] && "guard")}>
+            <Instruction line={line} />
+          </div>
+        ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import type { Deopt, Report, ShapeReport } from "bailout";
+import { useMemo } from "preact/hooks";
+import { LineLink } from "../parts/LineLink.tsx";
+import { Listing, type Row } from "../parts/Listing.tsx";
+import { selection } from "../state/selection.ts";
+import { classes } from "../text.ts";
+
+const MAX_INDENT = 24;
+
+/** The transition tree of hidden classes. */
+export function Shapes({ report }: { report: Report }) {
+  const { deopt } = selection.value;
+  const rows = useMemo(() => rowsOf(report.shapes, deopt), [report, deopt]);
+  return (
+    <>
+      <p class="legend first">
+        A shape (V8 says map) lists an object's properties in order. Adding one moves the object to a child
+        shape.
+        {rows.length === 0 && " This program made no objects of its own."}
+      </p>
+      {rows.length > 0 && <Listing label="Shapes" rows={rows} />}
+    </>
+  );
+}
+
+/** The shapes that a guard accepts beside the one that it met. */
+export function ShapeComparison({ report, deopt }: { report: Report; deopt: Deopt }) {
+  const find = (id: number | null) => report.shapes.find((shape) => shape.id === id);
+  const expected = deopt.expectedShapes.flatMap((id) => find(id) ?? []);
+  const actual = find(deopt.actualShape);
+  if (!actual || expected.length === 0) return null;
+  return (
+    <div class="shape-cards">
+      {expected.map((shape) => (
+        <ShapeCard key={shape.id} title="Expected" shape={shape} other={actual} />
+      ))}
+      <ShapeCard title="Actual" shape={actual} other={expected.length === 1 ? expected[0] : undefined} />
+    </div>
+  );
+}
+
+function ShapeCard({ title, shape, other }: { title: string; shape: ShapeReport; other?: ShapeReport }) {
+  const part = (text: string, counterpart: string | null | undefined) =>
+    other && text !== counterpart ? <mark>{text}</mark> : text;
+  return (
+    <figure class={title.toLowerCase()} aria-label={`${title} shape`}>
+      <figcaption>
+        <strong>{title}</strong> shape #{shape.id}
+        {shape.madeAt && ", made at "}
+        {shape.madeAt && <LineLink range={shape.madeAt} />}
+      </figcaption>
+      <code>
+        {part(shape.name, other?.name)} {"{"}
+        {shape.properties.map((name, slot) => [slot > 0 && ", ", part(name, other?.properties[slot])])}
+        {"} "}
+        {shape.elements && part(shape.elements, other?.elements)}
+        {shape.dictionary && <mark>dictionary mode</mark>}
+      </code>
+    </figure>
+  );
+}
+
+function rowsOf(shapes: ShapeReport[], deopt: Deopt | undefined): Row[] {
+  const ids = new Set(shapes.map(({ id }) => id));
+  const children = new Map<number | null, ShapeReport[]>();
+  for (const shape of shapes) {
+    const parent = shape.parent !== null && ids.has(shape.parent) ? shape.parent : null;
+    const siblings = children.get(parent) ?? [];
+    children.set(parent, siblings);
+    siblings.push(shape);
+  }
+  const below = (parent: number | null, depth: number) =>
+    (children.get(parent) ?? []).map((shape) => ({ shape, depth })).reverse();
+
+  const rows: Row[] = [];
+  const pending = below(null, 0);
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { shape, depth } = next;
+    const role =
+      deopt?.actualShape === shape.id ? "actual" : deopt?.expectedShapes.includes(shape.id) && "expected";
+    rows.push({
+      range: shape.madeAt,
+      className: classes(depth === 0 && "label"),
+      render: () => (
+        <>
+          <span>
+            {depth > 0 && `${"  ".repeat(Math.min(depth, MAX_INDENT) - 1)}└ `}#{shape.id} {shape.name}{" "}
+            {`{${shape.properties.join(", ")}}`} {shape.elements} {shape.dictionary && "dictionary mode"}
+          </span>
+          {shape.transition && <span class="comment">{shape.transition}</span>}
+          {role && (
+            <span class="resume">
+              ← {role} at deopt #{deopt?.point}
+            </span>
+          )}
+        </>
+      ),
+    });
+    for (const child of below(shape.id, depth + 1)) pending.push(child);
+  }
+  return rows;
+}
