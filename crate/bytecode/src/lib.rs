@@ -27,7 +27,7 @@ pub struct Options {
     pub builtin: bool,
 }
 
-/// Compiles a script. Spans are byte offsets into `source`, a byte-order mark included.
+/// Compiles a script. Spans are byte offsets into `source`.
 pub fn compile(source: &str, options: Options) -> Result<Script, Refusal> {
     if source.len() > MAX_SOURCE_BYTES {
         return Err(Refusal::limit("The script is larger than the limit of 1 MB", Span::default()));

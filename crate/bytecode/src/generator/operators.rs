@@ -116,7 +116,7 @@ impl<'a> Generator<'a, '_> {
         // `a + b + c + …` leans left and can be long, so it is walked without recursion.
         let mut chain = vec![binary];
         while let Expression::BinaryExpression(left) = &chain[chain.len() - 1].left
-            && !left.operator.is_equality()
+            && self.as_test(left).is_none()
         {
             chain.push(left);
         }
@@ -128,6 +128,9 @@ impl<'a> Generator<'a, '_> {
                 let left = this.protect(left, link.right.span());
                 let right = this.value_in(Some(result).filter(|_| left != result.0), &link.right);
                 this.operate(link.operator, result, left, right);
+                if depth > 0 && is_inequality(link.operator) {
+                    this.emit(LogicalNot { result, value: result.0 });
+                }
             });
             left = partial.0;
         }
@@ -170,6 +173,10 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn as_test(&self, binary: &'a BinaryExpression<'a>) -> Option<(Test, &'a Expression<'a>)> {
+        // A chain of comparisons is left to the loop above, whatever it compares with.
+        if matches!(&binary.left, Expression::BinaryExpression(left) if left.operator.is_equality()) {
+            return None;
+        }
         let is_strict = match binary.operator {
             BinaryOperator::StrictEquality | BinaryOperator::StrictInequality => true,
             BinaryOperator::Equality | BinaryOperator::Inequality => false,

@@ -25,7 +25,7 @@ pub fn parse<'a>(allocator: &'a Allocator, source: &'a str) -> Result<&'a Progra
     let parsed = Parser::new(allocator, source, SourceType::script()).with_options(options).parse();
     let program = &*allocator.alloc(parsed.program);
     if let Some(statement) = program.body.iter().find(|statement| statement.is_module_declaration()) {
-        return Err(Refusal::unsupported("Modules (import and export)", Statement::span(statement)));
+        return Err(Refusal::unsupported(unsupported::MODULES, Statement::span(statement)));
     }
     let mut errors = parsed.diagnostics;
     if errors.is_empty() {
@@ -33,6 +33,10 @@ pub fn parse<'a>(allocator: &'a Allocator, source: &'a str) -> Result<&'a Progra
     }
     let located = errors.iter().map(|error| (culprit(&error.labels, source), &error.message));
     match located.min_by_key(|(span, _)| span.start) {
+        // Pasted code that awaits at its top level was meant as a module, and is no mistake.
+        Some((span, message)) if message.contains("`await`") && message.contains("top level") => {
+            Err(Refusal::unsupported(unsupported::ASYNC, span))
+        }
         Some((span, message)) => {
             Err(Refusal { kind: RefusalKind::Syntax, message: message.to_string(), span })
         }

@@ -3,20 +3,29 @@
 //! The parser and the passes after it use the host's stack, which in a browser is small and whose
 //! overflow cannot be caught. So this goes through the tokens first and keeps an upper bound on the
 //! height of the syntax tree. Brackets are not enough: `a + b + c` and `if … else if …` have none,
-//! and each link of such a chain is one more level. The costs below are in proportion to the stack
-//! that a level of each kind takes.
+//! and each link of such a chain is one more level. The costs below are the bytes of stack that a
+//! level of each kind was measured to take, as wasm in Chromium.
 
 use crate::{Refusal, Span};
 use oxc_syntax::identifier::{is_identifier_part, is_irregular_whitespace};
 use oxc_syntax::line_terminator::is_line_terminator;
 
-const BUDGET: u32 = 5_200;
-const BRACKET: u32 = 8;
-/// A prefix operator, an assignment, an arrow, half of a conditional, or a statement with a body.
-const PREFIX: u32 = 4;
-/// A property access, a call, or an `else if`.
-const LINK: u32 = 2;
-const BINARY_OPERATOR: u32 = 1;
+/// A worker in Chromium has about 500 KB of stack.
+const BUDGET: u32 = 450_000;
+const BRACKET: u32 = 1_400;
+const SUBSTITUTION: u32 = 1_550;
+const BLOCK: u32 = 700;
+/// The body of a function or a class.
+const BODY: u32 = 1_100;
+/// An arrow or `**`.
+const RIGHT_LEANING: u32 = 930;
+/// A prefix operator, a property access or a call.
+const LINK: u32 = 620;
+/// An assignment, a `return`, or a statement with a body.
+const CLAUSE: u32 = 500;
+const ELSE_IF: u32 = 320;
+/// A binary operator, or half of a conditional.
+const OPERATOR: u32 = 250;
 
 pub fn check(source: &str) -> Result<(), Refusal> {
     let mut scanner = Scanner { rest: source, ..Scanner::default() };
@@ -29,8 +38,8 @@ pub fn check(source: &str) -> Result<(), Refusal> {
         let Some(first) = scanner.rest.chars().next() else { return Ok(()) };
         scanner.token(first);
         if scanner.level.height() > BUDGET {
-            let message = "The script is nested too deeply: the limit is about 500 levels of brackets, \
-                           or 2,000 links in a chain of operators, calls or `else if`";
+            let message = "The script is nested too deeply: the limit is about 300 levels of brackets, \
+                           or 1,400 links in a chain of operators or `else if`";
             return Err(Refusal::limit(
                 message,
                 Span { start, end: (source.len() - scanner.rest.len()) as u32 },
@@ -45,13 +54,19 @@ struct Level {
     /// What the closing bracket will count as.
     closes_as: Previous,
     is_substitution: bool,
+    /// The cost of the brackets themselves.
+    cost: u32,
+    /// What they add as a call or an index, to the operand before them too.
+    link: u32,
     /// The cost of the levels around this one.
     outside: u32,
     /// The cost of the unfinished statements here, such as those of an `else if` chain.
     statements: u32,
     /// The cost of the operators in the unfinished expression.
     operators: u32,
-    /// The cost of the tallest brackets in that expression, which later operators stack on top of.
+    /// The cost of that expression's tallest operand, which later operators stack on top of.
+    tallest_operand: u32,
+    /// The cost of the unfinished operand, such as `a.b(c).d`.
     operand: u32,
     tallest: u32,
     /// How many `do` still wait for their `while`.
@@ -60,12 +75,17 @@ struct Level {
 
 impl Level {
     fn height(&self) -> u32 {
-        self.outside + self.statements + self.operators + self.operand
+        self.outside + self.statements + self.operators + self.tallest_operand.max(self.operand)
     }
 
     fn end_expression(&mut self) {
         self.tallest = self.tallest.max(self.height() - self.outside);
-        (self.operators, self.operand) = (0, 0);
+        (self.operators, self.tallest_operand, self.operand) = (0, 0, 0);
+    }
+
+    fn end_statement(&mut self) {
+        self.end_expression();
+        self.statements = 0;
     }
 }
 
@@ -75,7 +95,7 @@ impl Level {
 enum Previous {
     #[default]
     StatementEnd,
-    /// `else`, `do`, or the head of an `if` or a loop: a statement comes next.
+    /// `do`, `try`, an arrow, or the head of an `if` or a loop: a brace after it opens a block.
     Head,
     /// `if`, `for`, `while` or `with`.
     HeadKeyword,
@@ -110,10 +130,11 @@ impl<'a> Scanner<'a> {
         if self.previous == Previous::Dot {
             return Previous::Operand;
         }
-        let ends_loop = word == "while" && self.level.open_loops > 0 && self.may_start_statement();
-        if ends_loop {
+        if word == "while" && self.level.open_loops > 0 && self.may_start_statement() {
             self.level.open_loops -= 1;
-        } else if self.may_start_statement() && !matches!(word, "in" | "instanceof") {
+            return Previous::Operand;
+        }
+        if self.may_start_statement() && !matches!(word, "in" | "instanceof") {
             self.level.end_expression();
             if !matches!(word, "else" | "catch" | "finally") {
                 self.level.statements = 0;
@@ -121,22 +142,27 @@ impl<'a> Scanner<'a> {
         }
         match word {
             "if" | "for" | "while" | "with" => {
-                self.level.statements += if self.previous == Previous::Else { LINK } else { PREFIX };
+                self.level.statements += if self.previous == Previous::Else { ELSE_IF } else { CLAUSE };
                 Previous::HeadKeyword
             }
             "do" => {
-                self.level.statements += PREFIX;
+                self.level.statements += CLAUSE;
                 self.level.open_loops += 1;
                 Previous::Head
             }
             "else" => Previous::Else,
+            "try" | "finally" => Previous::Head,
             "case" => {
                 self.level.end_expression();
                 Previous::Operator
             }
-            "return" | "throw" => Previous::Operator,
-            "in" | "instanceof" => self.operator(BINARY_OPERATOR),
-            "new" | "typeof" | "void" | "delete" | "await" | "yield" => self.operator(PREFIX),
+            "return" | "throw" => self.operator(CLAUSE),
+            "in" | "instanceof" => self.operator(OPERATOR),
+            "new" | "typeof" | "void" | "delete" | "await" | "yield" => self.operator(LINK),
+            "function" | "class" if self.previous == Previous::Operator => {
+                self.operator(LINK);
+                Previous::Operand
+            }
             "extends" => self.operator(BRACKET),
             _ => Previous::Operand,
         }
@@ -145,18 +171,20 @@ impl<'a> Scanner<'a> {
     fn punctuation(&mut self, first: char) -> Previous {
         let after_operand = self.previous == Previous::Operand;
         match first {
-            '(' if self.previous == Previous::HeadKeyword => self.open(Previous::Head, Previous::Operator),
+            '(' if self.previous == Previous::HeadKeyword => self.open(BRACKET, Previous::Head),
             '(' | '[' => {
-                self.level.operators += if after_operand { LINK } else { 0 };
-                self.open(Previous::Operand, Previous::Operator)
+                self.open(BRACKET, Previous::Operand);
+                self.level.link = if after_operand { LINK } else { 0 };
+                Previous::Operator
             }
-            '{' if self.previous == Previous::Operator => {
-                self.open(Previous::Operand, Previous::StatementEnd)
+            '{' if self.previous == Previous::Operator => self.open(BRACKET, Previous::Operand),
+            '{' => {
+                self.open(if after_operand { BODY } else { BLOCK }, Previous::StatementEnd);
+                Previous::StatementEnd
             }
-            '{' => self.open(Previous::StatementEnd, Previous::StatementEnd),
             ')' | ']' | '}' => self.close(),
             '`' => {
-                self.level.operators += LINK;
+                self.level.operand += LINK;
                 self.template()
             }
             '"' | '\'' => {
@@ -180,21 +208,27 @@ impl<'a> Scanner<'a> {
             '?' if self.eat(".") => self.dot(),
             '+' | '-' if self.rest.starts_with(first) => {
                 self.rest = &self.rest[1..];
-                if after_operand && !self.on_new_line { Previous::Operand } else { self.operator(PREFIX) }
+                if self.may_start_statement() {
+                    self.level.end_statement();
+                } else if after_operand {
+                    return Previous::Operand;
+                }
+                self.operator(LINK)
             }
-            '=' | '!' if self.eat("==") || self.eat("=") => self.operator(BINARY_OPERATOR),
-            '*' if self.eat("*") => self.operator(PREFIX),
+            '=' | '!' if self.eat("==") || self.eat("=") => self.operator(OPERATOR),
+            '*' if self.eat("*") => self.operator(RIGHT_LEANING),
             '&' | '|' | '?' | '<' | '>' if self.rest.starts_with(first) => {
                 self.skip_until(|next| next != first);
-                self.operator(BINARY_OPERATOR)
+                self.operator(OPERATOR)
             }
-            '<' | '>' if self.eat("=") => self.operator(BINARY_OPERATOR),
-            '=' => {
-                self.eat(">");
-                self.operator(PREFIX)
+            '<' | '>' if self.eat("=") => self.operator(OPERATOR),
+            '=' if self.eat(">") => {
+                self.operator(RIGHT_LEANING);
+                Previous::Head
             }
-            '?' | ':' => self.operator(LINK),
-            _ => self.operator(if after_operand { BINARY_OPERATOR } else { PREFIX }),
+            '=' => self.operator(CLAUSE),
+            '?' | ':' => self.operator(OPERATOR),
+            _ => self.operator(if after_operand { OPERATOR } else { LINK }),
         }
     }
 
@@ -204,34 +238,35 @@ impl<'a> Scanner<'a> {
 
     fn operator(&mut self, cost: u32) -> Previous {
         self.level.operators += cost;
+        self.level.tallest_operand = self.level.tallest_operand.max(std::mem::take(&mut self.level.operand));
         Previous::Operator
     }
 
     /// A decimal point counts as a property access would, except that it adds no level.
     fn dot(&mut self) -> Previous {
         if !self.rest.starts_with(|next: char| next.is_ascii_digit()) {
-            self.level.operators += LINK;
+            self.level.operand += LINK;
         }
         Previous::Dot
     }
 
-    fn open(&mut self, closes_as: Previous, opens_as: Previous) -> Previous {
-        // A bracket right after a statement starts the next one, as in `(function () {})();` lines.
+    fn open(&mut self, cost: u32, closes_as: Previous) -> Previous {
+        // A bracket right after a statement starts the next one.
         if self.previous == Previous::StatementEnd && self.level.operators == 0 {
-            self.level.end_expression();
-            self.level.statements = 0;
+            self.level.end_statement();
         }
-        let outside = self.level.height() - self.level.operand + BRACKET;
-        let inner = Level { closes_as, outside, ..Level::default() };
+        let level = &self.level;
+        let outside = level.outside + level.statements + level.operators + cost;
+        let inner = Level { closes_as, cost, outside, ..Level::default() };
         self.outer.push(std::mem::replace(&mut self.level, inner));
-        opens_as
+        Previous::Operator
     }
 
     fn close(&mut self) -> Previous {
         let Some(outer) = self.outer.pop() else { return Previous::Operand };
         let mut inner = std::mem::replace(&mut self.level, outer);
         inner.end_expression();
-        self.level.operand = self.level.operand.max(inner.tallest + BRACKET);
+        self.level.operand = (self.level.operand + inner.link).max(inner.tallest + inner.cost);
         if inner.is_substitution { self.template() } else { inner.closes_as }
     }
 
@@ -240,7 +275,7 @@ impl<'a> Scanner<'a> {
         loop {
             self.skip_until(|next| matches!(next, '`' | '$' | '\\'));
             if self.eat("${") {
-                self.open(Previous::Operand, Previous::Operator);
+                self.open(SUBSTITUTION, Previous::Operand);
                 self.level.is_substitution = true;
                 return Previous::Operator;
             }

@@ -2,9 +2,9 @@
 
 use oxc_ast::ast::{Class, ClassElement, Declaration, Expression, Function, Statement};
 
-const ASYNC: &str = "Async functions and await";
+pub const ASYNC: &str = "Async functions and await";
 const GENERATORS: &str = "Generators";
-const MODULES: &str = "Modules (import and export)";
+pub const MODULES: &str = "Modules (import and export)";
 const TYPES: &str = "TypeScript and JSX constructs";
 
 pub fn in_expression(expression: &Expression) -> Option<&'static str> {

@@ -1,0 +1,84 @@
+use crate::{compile, refusal};
+use bailout_bytecode::{Options, RefusalKind};
+
+#[track_caller]
+fn assert_refused(source: &str, kind: RefusalKind, message: &str, culprit: &str) {
+    let refusal = refusal(source);
+    assert_eq!(refusal.kind, kind, "{refusal:?}");
+    assert!(refusal.message.contains(message), "{refusal:?}");
+    assert_eq!(refusal.span.start as usize, source.rfind(culprit).unwrap(), "{refusal:?}");
+}
+
+#[test]
+fn unsupported_features_are_named_at_their_position() {
+    for (source, name, culprit) in [
+        ("1; async function f() {}", "Async", "async"),
+        ("f(async () => 1)", "Async", "async"),
+        ("x = { async m() {} }", "Async", "()"),
+        ("1; await f();", "Async", "await"),
+        ("1; function* f() {}", "Generators", "function"),
+        ("class A { *m() {} }", "Generators", "()"),
+        ("x = 10n", "BigInt", "10n"),
+        ("x = { 10n: 1 }", "BigInt", "10n"),
+        ("if (false) s.split(/[(/]\"/)", "RegExp", "/["),
+        ("x = eval('1')", "eval", "eval"),
+        ("1; with (o) {}", "`with`", "with"),
+        ("1; import x from 'y'", "Modules", "import"),
+        ("1; export const x = 1", "Modules", "export"),
+        ("x = import('y')", "Modules", "import"),
+        ("{ using x = f(); }", "`using`", "using"),
+        ("1; @sealed class A {}", "Decorators", "@"),
+        ("f(%Frobnicate(1))", "%Frobnicate", "%"),
+        ("f(%CreateTypeError('x'))", "%CreateTypeError", "%"),
+        ("f(%Call(g, null))", "%Call", "%"),
+    ] {
+        assert_refused(source, RefusalKind::Unsupported, name, culprit);
+    }
+}
+
+#[test]
+fn the_first_unsupported_feature_is_the_one_reported() {
+    assert_refused("1n + /a/ + 2n", RefusalKind::Unsupported, "BigInt", "1n");
+}
+
+#[test]
+fn early_errors_point_at_the_mistake() {
+    for (source, message, culprit) in [
+        ("let a = (1 +);", "Unexpected token", ")"),
+        ("let a; let a;", "already been declared", "a"),
+        ("while (x) { break outer; }", "label", "outer"),
+        ("'use strict'; var static;", "reserved", "static"),
+        ("class A { m() { this.#x; } }", "#x", "#x"),
+        ("é = '😀'; return;", "return", "return"),
+    ] {
+        assert_refused(source, RefusalKind::Syntax, message, culprit);
+    }
+}
+
+#[test]
+fn a_programs_own_eval_is_an_ordinary_function() {
+    compile("function eval(tree) {} eval(1); (eval) => eval(2);");
+}
+
+#[test]
+fn built_ins_may_call_any_intrinsic() {
+    let source = "(f, x) => { if (!%IsCallable(f)) throw %CreateTypeError('no'); return %Call(f, x, 1); }";
+    let listing = bailout_bytecode::compile(source, Options { builtin: true }).unwrap().to_string();
+    assert!(
+        listing.contains("TestTypeOf r0, a0, function") && listing.contains("CallMethod r0, a0, a1, (r1)")
+    );
+}
+
+#[test]
+fn a_file_as_editors_save_it_compiles_the_same() {
+    let clean = "const s = `a\nb`;\nfunction f() {\n  return s + 'x\\\ny';\n}\n";
+    let listing = compile(clean).to_string();
+    for saved in [
+        clean.replace('\n', "\r\n"),
+        clean.replace("  ", "\t"),
+        format!("\u{feff}{clean}"),
+        format!("#!/usr/bin/env node ((('\n{clean}"),
+    ] {
+        assert_eq!(compile(&saved).to_string(), listing, "{saved:?}");
+    }
+}
