@@ -3,6 +3,7 @@
 mod build;
 mod serve;
 mod test;
+mod test262;
 mod tools;
 
 use std::path::Path;
@@ -25,6 +26,8 @@ enum Job {
     Build,
     /// Run every check: formatting, lints, types, the Rust tests and the browser tests.
     Test,
+    /// Run tests of ECMAScript's conformance suite.
+    Test262(test262::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -44,6 +47,7 @@ fn run(job: Job) -> Result<()> {
         Job::Serve { port } => serve::run(&shell, port),
         Job::Build => build::run(&shell),
         Job::Test => test::run(&shell),
+        Job::Test262(arguments) => test262::run(&shell, &arguments),
     }
 }
 
