@@ -1,5 +1,6 @@
 //! `cargo xtask`: each job sets up the tools that it needs, then does its work.
 
+mod bench;
 mod build;
 mod serve;
 mod test;
@@ -26,6 +27,8 @@ enum Job {
     Build,
     /// Run every check: formatting, lints, types, the Rust tests and the browser tests.
     Test,
+    /// Time the package under Node, beside QuickJS in WebAssembly, `node --jitless` and plain Node.
+    Bench(bench::Arguments),
     /// Run tests of ECMAScript's conformance suite.
     Test262(test262::Arguments),
 }
@@ -47,6 +50,7 @@ fn run(job: Job) -> Result<()> {
         Job::Serve { port } => serve::run(&shell, port),
         Job::Build => build::run(&shell),
         Job::Test => test::run(&shell),
+        Job::Bench(arguments) => bench::run(&shell, &arguments),
         Job::Test262(arguments) => test262::run(&shell, &arguments),
     }
 }

@@ -1,0 +1,174 @@
+//! Times the npm package under Node beside other engines, each run in a fresh process.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use serde::Deserialize;
+use xshell::{Shell, cmd};
+
+use crate::{announce, build, tools};
+
+const OCTANE_FOLDER: &str = "node_modules/benchmark-octane/lib/octane";
+
+const SUITES: [(Suite, &[&str]); 3] = [
+    (Suite::Octane, &["richards", "deltablue", "crypto", "raytrace", "navier-stokes", "splay"]),
+    (Suite::Modern, &["particles", "pipelines", "closures", "words"]),
+    (Suite::Loop, &["hash-loop"]),
+];
+
+/// Each says how many times as fast the first engine is as the second.
+const RATIOS: [(Engine, Engine); 4] = [
+    (Engine::Bailout, Engine::Quickjs),
+    (Engine::Bailout, Engine::Jitless),
+    (Engine::Bailout, Engine::Node),
+    (Engine::Interpreter, Engine::Quickjs),
+];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The programs to time; all by default.
+    #[arg(value_parser = SUITES.iter().flat_map(|(_, names)| names.iter().copied()).collect::<Vec<_>>())]
+    programs: Vec<String>,
+    /// The engines to time. Plain Node always runs, since its output is the reference.
+    #[arg(long, value_delimiter = ',', default_value = "bailout,interpreter,quickjs,jitless")]
+    engines: Vec<Engine>,
+    /// How often to run each program in each engine. The median counts.
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
+    runs: u8,
+    /// Use dist/pkg as it is.
+    #[arg(long)]
+    no_build: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Suite {
+    Octane,
+    Modern,
+    Loop,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+enum Engine {
+    /// Bailout with the checker off.
+    Bailout,
+    /// Bailout's interpreter alone.
+    Interpreter,
+    /// QuickJS in WebAssembly.
+    Quickjs,
+    /// `node --jitless`.
+    Jitless,
+    Node,
+}
+
+#[derive(Deserialize)]
+struct Measurement {
+    milliseconds: f64,
+    output: String,
+}
+
+/// Milliseconds.
+type Times = BTreeMap<Engine, f64>;
+
+pub fn run(shell: &Shell, arguments: &Arguments) -> Result<()> {
+    tools::npm_packages(shell)?;
+    if !arguments.no_build {
+        build::package(shell)?;
+    }
+    let node = cmd!(shell, "node --version").read()?;
+    announce(&format!(
+        "Timing on Node {node}: median milliseconds of {} runs, and ratios of speed",
+        arguments.runs
+    ));
+
+    for (suite, names) in SUITES {
+        let mut engines = [arguments.engines.as_slice(), &[Engine::Node]].concat();
+        engines.sort();
+        engines.dedup();
+        // The loop would keep the interpreters busy for minutes.
+        engines.retain(|engine| suite != Suite::Loop || matches!(engine, Engine::Bailout | Engine::Node));
+        let mut rows = Vec::new();
+        for &name in names {
+            if !arguments.programs.is_empty() && !arguments.programs.iter().any(|wanted| wanted == name) {
+                continue;
+            }
+            if rows.is_empty() {
+                print_heading(suite, &engines);
+            }
+            let source = read_program(shell, suite, name)?;
+            let times = time_program(shell, &source, &engines, arguments.runs).context(name)?;
+            print_row(name, &times);
+            rows.push(times);
+        }
+        if rows.len() > 1 {
+            let mean =
+                |engine| (rows.iter().map(|times| times[engine].ln()).sum::<f64>() / rows.len() as f64).exp();
+            print_row("geometric mean", &engines.iter().map(|engine| (*engine, mean(engine))).collect());
+        }
+    }
+    Ok(())
+}
+
+fn read_program(shell: &Shell, suite: Suite, name: &str) -> Result<String> {
+    let files = match suite {
+        Suite::Octane => vec![
+            format!("{OCTANE_FOLDER}/base.js"),
+            format!("{OCTANE_FOLDER}/{name}.js"),
+            "bench/octane-driver.js".to_owned(),
+        ],
+        Suite::Modern | Suite::Loop => vec![format!("bench/programs/{name}.js")],
+    };
+    Ok(files.iter().map(|file| shell.read_file(file)).collect::<Result<Vec<_>, _>>()?.join("\n"))
+}
+
+/// The engines take turns, so that a change in the machine's load falls on all alike.
+fn time_program(shell: &Shell, source: &str, engines: &[Engine], runs: u8) -> Result<Times> {
+    let expected = measure(shell, Engine::Node, source)?.output;
+    ensure!(!expected.is_empty(), "the program prints nothing to verify");
+    let mut samples: BTreeMap<Engine, Vec<f64>> = BTreeMap::new();
+    for &engine in (0..runs).flat_map(|_| engines) {
+        let Measurement { milliseconds, output } = measure(shell, engine, source)?;
+        ensure!(output == expected, "{} printed {output:?}, but Node {expected:?}", engine.name());
+        samples.entry(engine).or_default().push(milliseconds);
+    }
+    let median = |mut times: Vec<f64>| {
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2]
+    };
+    Ok(samples.into_iter().map(|(engine, times)| (engine, median(times))).collect())
+}
+
+fn measure(shell: &Shell, engine: Engine, source: &str) -> Result<Measurement> {
+    let (flags, loader): (&[&str], _) = match engine {
+        Engine::Jitless => (&["--jitless", "--no-expose-wasm"], Engine::Node.name()),
+        _ => (&[], engine.name()),
+    };
+    let json = cmd!(shell, "node {flags...} bench/measure.mjs {loader}").stdin(source).read()?;
+    Ok(serde_json::from_str(&json)?)
+}
+
+impl Engine {
+    fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+}
+
+/// The table is Markdown, ready for the docs.
+fn print_heading(suite: Suite, engines: &[Engine]) {
+    let ratios = RATIOS.iter().filter(|(first, second)| engines.contains(first) && engines.contains(second));
+    let ratios = ratios.map(|(first, second)| format!("{} vs {}", first.name(), second.name()));
+    let headings: Vec<String> =
+        engines.iter().map(|engine| format!("{:>7}", engine.name())).chain(ratios).collect();
+    println!("\n| {:14} | {} |", format!("{suite:?}"), headings.join(" | "));
+    let rules: Vec<String> = headings.iter().map(|heading| "-".repeat(heading.len() - 1) + ":").collect();
+    println!("| {:-<14} | {} |", "", rules.join(" | "));
+}
+
+fn print_row(name: &str, times: &Times) {
+    let milliseconds = times.iter().map(|(engine, time)| format!("{time:0$.0}", engine.name().len().max(7)));
+    let ratios = RATIOS.iter().filter_map(|(first, second)| {
+        let width = first.name().len() + " vs ".len() + second.name().len();
+        Some(format!("{:width$.2}", times.get(second)? / times.get(first)?))
+    });
+    println!("| {name:14} | {} |", milliseconds.chain(ratios).collect::<Vec<_>>().join(" | "));
+}
