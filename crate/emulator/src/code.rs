@@ -12,6 +12,8 @@ pub(crate) struct Function {
     pub start: u32,
     bytes: Box<[u8]>,
     steps: OnceCell<Vec<Step>>,
+    #[cfg(target_arch = "wasm32")]
+    pub tier: crate::tiering::Tier,
 }
 
 impl Function {
@@ -46,7 +48,14 @@ impl CodeMap {
     }
 
     pub fn insert(&mut self, start: u32, bytes: &[u8]) {
-        self.by_start.insert(start, Rc::new(Function { start, bytes: bytes.into(), steps: OnceCell::new() }));
+        let function = Function {
+            start,
+            bytes: bytes.into(),
+            steps: OnceCell::new(),
+            #[cfg(target_arch = "wasm32")]
+            tier: Default::default(),
+        };
+        self.by_start.insert(start, Rc::new(function));
     }
 
     pub fn remove(&mut self, start: u32) -> Option<Rc<Function>> {
@@ -81,5 +90,23 @@ impl CodeMap {
         let position = Position { function: Rc::clone(function), index };
         self.recent[address as usize % RECENT_POSITIONS] = Some((address, position.clone()));
         Some(position)
+    }
+}
+
+#[cfg(target_arch = "wasm32")]
+impl CodeMap {
+    pub fn get(&self, start: u32) -> Option<&Rc<Function>> {
+        self.by_start.get(&start)
+    }
+
+    pub fn starts(&self) -> Vec<u32> {
+        self.by_start.keys().copied().collect()
+    }
+
+    /// Makes a function cold again.
+    pub fn refresh(&mut self, start: u32) {
+        if let Some(function) = self.remove(start) {
+            self.insert(start, &function.bytes);
+        }
     }
 }

@@ -6,16 +6,22 @@ use std::ops::Range;
 
 use crate::code::{CodeMap, Position};
 use crate::memory::Memory;
-use crate::{Cpu, Exit, Fault, FaultKind, Flow, Host, stepper};
+use crate::{Cpu, Exit, Fault, FaultKind, Flow, Host, Statistics, Translate, stepper};
 
 const DEFAULT_RUNAWAY_LIMIT: u32 = 200_000_000;
 
 /// Holds the code that guests run. Every method takes `&self`, so a host that keeps the emulator
 /// in an `Rc` can call any of them from inside [`Host::call`], `run` included.
 pub struct Emulator {
-    host_entries: Range<u32>,
-    code: RefCell<CodeMap>,
-    runaway_limit: Cell<u32>,
+    pub(crate) host_entries: Range<u32>,
+    pub(crate) code: RefCell<CodeMap>,
+    pub(crate) runaway_limit: Cell<u32>,
+    pub(crate) translate: Cell<Translate>,
+    pub(crate) statistics: RefCell<Statistics>,
+    /// Changes with anything that a run in progress has to notice after a host call.
+    pub(crate) epoch: Cell<u32>,
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) tiering: crate::tiering::Tiering,
     breakpoints: RefCell<BTreeSet<u32>>,
     single_stepping: Cell<bool>,
 }
@@ -27,6 +33,11 @@ impl Emulator {
             host_entries,
             code: RefCell::new(CodeMap::new()),
             runaway_limit: Cell::new(DEFAULT_RUNAWAY_LIMIT),
+            translate: Cell::default(),
+            statistics: RefCell::default(),
+            epoch: Cell::new(0),
+            #[cfg(target_arch = "wasm32")]
+            tiering: Default::default(),
             breakpoints: RefCell::default(),
             single_stepping: Cell::new(false),
         }
@@ -46,7 +57,10 @@ impl Emulator {
 
     /// Forgets the code that was registered at `start`, if any.
     pub fn release(&self, start: u32) {
+        #[cfg(target_arch = "wasm32")]
+        self.unlink(start);
         self.code.borrow_mut().remove(start);
+        self.advance_epoch();
     }
 
     /// Runs from `cpu.eip`, which may be any instruction or host entry point, until the host says
@@ -66,11 +80,8 @@ impl Emulator {
                 if self.step_with_fuel(cpu, host, &mut fuel)? == Flow::Stop {
                     return Ok(Exit::Stopped);
                 }
-            } else {
-                let mut memory = Memory::new(host.memory());
-                while !self.host_entries.contains(&cpu.eip) {
-                    stepper::run(&self.find(cpu.eip)?, cpu, &mut memory, &mut fuel)?;
-                }
+            } else if self.run_freely(cpu, host, &mut fuel)? == Flow::Stop {
+                return Ok(Exit::Stopped);
             }
         }
     }
@@ -88,16 +99,45 @@ impl Emulator {
         } else {
             breakpoints.remove(&address);
         }
+        self.advance_epoch();
     }
 
     /// Has [`Host::breakpoint`] called before every instruction, or no longer.
     pub fn set_single_stepping(&self, enabled: bool) {
         self.single_stepping.set(enabled);
+        self.advance_epoch();
     }
 
     /// Code that takes about this many jumps without calling the host is a [`FaultKind::Runaway`].
     pub fn set_runaway_limit(&self, jumps: u32) {
         self.runaway_limit.set(jumps);
+    }
+
+    /// Applies to the functions that have not been translated yet.
+    pub fn set_translate(&self, translate: Translate) {
+        self.translate.set(translate);
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        *self.statistics.borrow()
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    fn run_freely(&self, cpu: &mut Cpu, host: &mut dyn Host, fuel: &mut u32) -> Result<Flow, Fault> {
+        crate::tiering::run(self, cpu, host, fuel)
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    fn run_freely(&self, cpu: &mut Cpu, host: &mut dyn Host, fuel: &mut u32) -> Result<Flow, Fault> {
+        let mut memory = Memory::new(host.memory());
+        while !self.host_entries.contains(&cpu.eip) {
+            stepper::run(&self.find(cpu.eip)?, cpu, &mut memory, fuel, |_| false)?;
+        }
+        Ok(Flow::Continue)
+    }
+
+    pub(crate) fn advance_epoch(&self) {
+        self.epoch.set(self.epoch.get().wrapping_add(1));
     }
 
     fn step_with_fuel(&self, cpu: &mut Cpu, host: &mut dyn Host, fuel: &mut u32) -> Result<Flow, Fault> {
@@ -109,7 +149,7 @@ impl Emulator {
     }
 
     #[inline]
-    fn find(&self, address: u32) -> Result<Position, Fault> {
+    pub(crate) fn find(&self, address: u32) -> Result<Position, Fault> {
         self.code.borrow_mut().find(address).ok_or(Fault { kind: FaultKind::OutsideCode, address })
     }
 

@@ -21,6 +21,15 @@ impl Instruction {
     pub fn next_address(&self) -> u32 {
         self.address.wrapping_add(self.length.into())
     }
+
+    /// The instruction of the same function that a relative jump goes to.
+    pub fn relative_jump_index(&self, function: &[Instruction]) -> Option<usize> {
+        let is_jump = matches!(self.form.operation, Operation::Jump | Operation::JumpIf);
+        if !is_jump || self.form.source != Place::Immediate {
+            return None;
+        }
+        function.binary_search_by_key(&self.immediate, |other| other.address).ok()
+    }
 }
 
 /// What an instruction does, and with which kinds of operand. A lone operand that is only read,

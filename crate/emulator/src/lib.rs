@@ -12,6 +12,10 @@ mod forms;
 mod instruction;
 mod memory;
 mod stepper;
+#[cfg(target_arch = "wasm32")]
+mod tiering;
+#[cfg(target_arch = "wasm32")]
+mod translator;
 
 use std::fmt;
 
@@ -50,6 +54,26 @@ pub enum Exit {
     Stopped,
     /// [`Host::breakpoint`] did. To get past the breakpoint, [`Emulator::step`] once.
     Breakpoint,
+}
+
+/// When a function is translated to wasm. Outside wasm it never is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Translate {
+    Never,
+    #[default]
+    WhenHot,
+    /// Before it first runs, to test the translator.
+    Always,
+}
+
+/// Counts of the functions that became hot. Those not translated stay with the stepper.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Statistics {
+    pub translated: u32,
+    /// The translator does not take such code.
+    pub declined: u32,
+    /// The wasm engine did not take the translation.
+    pub failed: u32,
 }
 
 /// The guest did something that ends its run.

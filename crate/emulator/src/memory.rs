@@ -18,6 +18,13 @@ impl<'a> Memory<'a> {
         Memory { bytes, mask: (size - 1) as u32 }
     }
 
+    /// The address in the wasm memory, and the mask.
+    #[cfg(target_arch = "wasm32")]
+    #[inline]
+    pub fn extent(&self) -> (u32, u32) {
+        (self.bytes.as_ptr().expose_provenance() as u32, self.mask)
+    }
+
     #[inline(always)]
     pub fn reborrow(&mut self) -> Memory<'_> {
         Memory { bytes: self.bytes, mask: self.mask }

@@ -7,15 +7,24 @@ mod integer;
 mod shortcut;
 
 use crate::code::Position;
-use crate::instruction::{Instruction, Operation, Place};
+use crate::instruction::{Instruction, Operation};
 use crate::memory::Memory;
 use crate::{Cpu, Fault, FaultKind, Flags};
 use execute::{Machine, Next};
+#[cfg(target_arch = "wasm32")]
+pub(crate) use float::{DEFAULT_NAN, INDEFINITE_INTEGER, QUIET};
 use shortcut::Shortcut;
 
-/// Runs until control leaves the function, or moves in it by anything but a relative jump.
+/// Runs until control leaves the function, or moves in it by anything but a relative jump, or
+/// until `pauses` says so of the index of the next instruction.
 #[inline]
-pub(crate) fn run(from: &Position, cpu: &mut Cpu, memory: &mut Memory, fuel: &mut u32) -> Result<(), Fault> {
+pub(crate) fn run(
+    from: &Position,
+    cpu: &mut Cpu,
+    memory: &mut Memory,
+    fuel: &mut u32,
+    mut pauses: impl FnMut(usize) -> bool,
+) -> Result<(), Fault> {
     let steps = from.function.steps();
     let mut index = from.index;
     let mut machine = Machine { cpu, memory: memory.reborrow() };
@@ -28,6 +37,10 @@ pub(crate) fn run(from: &Position, cpu: &mut Cpu, memory: &mut Memory, fuel: &mu
                 index = step.jump_index as usize;
             }
             next => return finish(next, &step.instruction, machine.cpu, fuel),
+        }
+        if pauses(index) {
+            machine.cpu.eip = steps[index].instruction.address;
+            return Ok(());
         }
     }
 }
@@ -74,13 +87,6 @@ impl Step {
     pub fn prepare(instructions: &[Instruction]) -> Vec<Step> {
         let prepare = |instruction: &Instruction| {
             let form = instruction.form;
-            let is_relative_jump = matches!(form.operation, Operation::Jump | Operation::JumpIf)
-                && form.source == Place::Immediate;
-            let jump_index = is_relative_jump
-                .then(|| {
-                    instructions.binary_search_by_key(&instruction.immediate, |other| other.address).ok()
-                })
-                .flatten();
             let is_conditional =
                 matches!(form.operation, Operation::JumpIf | Operation::SetIf | Operation::MoveIf);
             let holds = |flags: u8| u32::from(instruction.condition.holds(Flags::from_bits_retain(flags)));
@@ -92,7 +98,9 @@ impl Step {
                 } else {
                     0
                 },
-                jump_index: jump_index.map_or(LEAVES, |index| index as u32),
+                jump_index: instruction
+                    .relative_jump_index(instructions)
+                    .map_or(LEAVES, |index| index as u32),
             }
         };
         instructions.iter().map(prepare).collect()
