@@ -1,19 +1,34 @@
 //! From lowered SSA to x86 bytes, deopt tables and safepoint tables.
+//!
+//! `select` turns each operator into a short sequence of instructions over virtual registers.
+//! `allocation` gives those their places, `assembly` puts the sequences in their final order, `x86`
+//! encodes them, and `tables` writes down where every value is at each guard and call.
 
+mod allocation;
+mod assembly;
+mod block_order;
 mod code;
 mod deopt;
 mod listing;
+mod liveness;
 mod location;
+mod machine;
 mod runtime_entry;
+mod select;
+mod tables;
+mod x86;
 
 pub use code::{Code, Safepoint};
 pub use deopt::{DeoptTable, Frame, Point, PointKind, VirtualObject};
 pub use listing::Line;
 pub use location::{Entry, Location};
 pub use runtime_entry::RuntimeEntry;
+pub use x86::mnemonics;
 
+use allocation::Allocation;
 use bailout_heap::address_space::Address;
 use bailout_optimizer::ir::Graph;
+use tables::Tables;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -27,7 +42,7 @@ pub struct Options {
     pub deopt_every: bool,
     /// Keep the comments, labels and sites that [`Code::listing`] shows.
     pub annotate: bool,
-    /// Run regalloc2's independent checker on the allocation.
+    /// Run regalloc2's independent checker on the allocation, in builds with debug assertions.
     pub check_allocation: bool,
 }
 
@@ -40,6 +55,37 @@ pub enum Error {
 }
 
 /// Compiles a lowered graph.
-pub fn generate(_graph: &Graph, _options: &Options) -> Result<Code, Error> {
-    Err(Error::Internal("no instruction selector yet".to_owned()))
+pub fn generate(graph: &Graph, options: &Options) -> Result<Code, Error> {
+    let mut function = select::select(graph, options)?;
+    liveness::remove_unused(&mut function);
+    liveness::apply(&mut function);
+    let allocation = Allocation::new(&function, options)?;
+    let assembly = assembly::assemble(&function, &allocation);
+
+    let address = options.address + function.data.len() as u32;
+    let instructions = assembly.lines.iter().map(|line| &line.instruction);
+    let (bytes, offsets) = x86::encode(instructions, |label| assembly.positions[label], address)
+        .map_err(|error| Error::Internal(format!("encoding failed: {error}")))?;
+
+    let tables = Tables {
+        graph,
+        function: &function,
+        allocation: &allocation,
+        assembly: &assembly,
+        offsets: &offsets,
+    };
+    let (table, safepoints) = tables.build()?;
+    let annotations =
+        if options.annotate { listing::annotate(graph, &function, &assembly) } else { Vec::new() };
+    Ok(Code {
+        first_exit: offsets.get(assembly.first_exit).copied().unwrap_or(bytes.len() as u32),
+        stack_size: allocation.frame_end().unsigned_abs() + function.outgoing_size,
+        data: function.data,
+        data_address: options.address,
+        bytes,
+        address,
+        table,
+        safepoints,
+        annotations,
+    })
 }

@@ -26,8 +26,8 @@ pub enum RuntimeEntry {
 
     /// Allocates an object when the current span is full.
     Allocate, // Helper: (raw size) -> tagged and uninitialized.
-    /// Gives an object a larger backing store, or Smi 0 if it would have to become sparse.
-    GrowElements, // Helper: (object, raw index) -> its store.
+    /// Gives an object a larger backing store.
+    GrowElements, // Helper: (array, raw index up to its length) -> its store.
     /// Gives an object a larger array for the fields that do not fit inside it.
     GrowProperties, // Helper: (object, raw capacity).
     /// Converts an array's elements to those of another shape, and gives it that shape.

@@ -1,0 +1,294 @@
+//! Changes of representation, checked and unchecked.
+
+use super::Selector;
+use super::float::TOWARD_ZERO;
+use crate::x86::Argument::{self, Immediate, Tagged};
+use crate::x86::{Condition, Label, Mnemonic::*};
+use bailout_heap::Value;
+use bailout_heap::layout::{self, heap_number};
+use bailout_optimizer::ir::{NodeId, Op, Reason, Zeros};
+use bailout_optimizer::types::{Kinds, Type};
+
+const TWO_TO_32: f64 = (1_u64 << 32) as f64;
+const TWO_TO_51: f64 = (1_u64 << 51) as f64;
+/// From here to 2^53 the float64s are the integers, so their low bits count in ones.
+const TWO_TO_52: f64 = (1_u64 << 52) as f64;
+
+/// To tagged values.
+impl Selector<'_> {
+    pub(super) fn tag_smi(&mut self, input: NodeId) -> Argument {
+        let (value, result) = (self.register(input), self.result());
+        self.emit(Lea, [result, value.at(0).indexed(value, 1)]);
+        result
+    }
+
+    pub(super) fn checked_tag_smi(&mut self, input: NodeId) -> Argument {
+        let result = self.copy(input);
+        self.emit(Add, [result, result]);
+        self.deoptimize_if(Condition::Overflow, Reason::LostPrecision);
+        result
+    }
+
+    pub(super) fn tag_int32(&mut self, input: NodeId) -> Argument {
+        let (value, result, number) =
+            (self.register_or_memory(input), self.temporary(), self.float_temporary());
+        self.emit(Mov, [result, value]);
+        self.emit(Add, [result, result]);
+        self.detour_if(Condition::Overflow, |this| {
+            this.emit(Cvtsi2sd, [number, value]);
+            this.box_number(result, number);
+        });
+        result
+    }
+
+    pub(super) fn tag_uint32(&mut self, input: NodeId) -> Argument {
+        let (result, number, done) = (self.overwritable(input), self.float_temporary(), self.label());
+        self.emit(Cmp, [result, Immediate(Value::SMI_MAX)]);
+        self.note("the largest Smi");
+        self.divert_if(Condition::Above, done, |this| {
+            this.convert_unsigned(number, result);
+            this.box_number(result, number);
+        });
+        self.emit(Add, [result, result]);
+        self.bind(done);
+        result
+    }
+
+    pub(super) fn tag_float64(&mut self, input: NodeId) -> Argument {
+        let (number, result, done) = (self.register(input), self.temporary(), self.label());
+        if self.graph[input].ty.overlaps(Type::SMI) {
+            let no_smi = self.label();
+            // NaN passes for -2^31 here, which then overflows.
+            self.convert_and_compare(result, number);
+            self.jump_if(Condition::NotEqual, no_smi);
+            if self.may_be(input, Kinds::MINUS_ZERO) {
+                self.jump_if_minus_zero(result, number, no_smi);
+            }
+            self.emit(Add, [result, result]);
+            self.jump_if(Condition::NoOverflow, done);
+            self.bind(no_smi);
+        }
+        self.box_number(result, number);
+        self.bind(done);
+        result
+    }
+
+    pub(super) fn tag_bit(&mut self, input: NodeId) -> Argument {
+        let result = self.overwritable(input);
+        self.emit(Shl, [result, Immediate((Value::TRUE.0 - Value::FALSE.0).ilog2() as i32)]);
+        self.emit(Add, [result, Tagged(Value::FALSE)]);
+        self.note("true is the next object");
+        result
+    }
+
+    fn box_number(&mut self, result: Argument, number: Argument) {
+        self.allocate(result, heap_number::SIZE);
+        self.emit(Mov, [result.field(layout::SHAPE), Tagged(Value::HEAP_NUMBER_SHAPE)]);
+        self.emit(Movsd, [result.field(heap_number::VALUE), number]);
+    }
+}
+
+/// From tagged values.
+impl Selector<'_> {
+    pub(super) fn untag_smi(&mut self, input: NodeId) -> Argument {
+        let result = self.overwritable(input);
+        self.emit(Sar, [result, Immediate(1)]);
+        result
+    }
+
+    pub(super) fn tagged_to_float64(&mut self, op: &Op, input: NodeId) -> Argument {
+        let (value, result, integer) = (self.register(input), self.float_temporary(), self.temporary());
+        let done = self.label();
+        self.test_smi(value);
+        self.divert_if(Condition::ZERO, done, |this| {
+            this.emit(Mov, [integer, value]);
+            this.emit(Sar, [integer, Immediate(1)]);
+            this.emit(Cvtsi2sd, [result, integer]);
+        });
+        match op {
+            Op::CheckedTaggedToFloat64 => self.check_heap_number(input, value),
+            Op::CheckedNumberOrOddballToFloat64 => {
+                self.compare_shape(value, Value::HEAP_NUMBER_SHAPE);
+                self.detour_if(Condition::NotEqual, |this| {
+                    this.emit(Cmp, [value, Tagged(Value::TRUE)]);
+                    this.note("the oddballs have the lowest addresses, and keep a number as heap numbers do");
+                    this.deoptimize_if(Condition::Above, Reason::NotANumberOrOddball);
+                });
+            }
+            _ => {}
+        }
+        self.emit(Movsd, [result, value.field(heap_number::VALUE)]);
+        self.bind(done);
+        result
+    }
+
+    pub(super) fn truncate_tagged(&mut self, op: &Op, input: NodeId) -> Argument {
+        self.untag_integer(input, |this, result, value| {
+            if *op == Op::CheckedTruncateTaggedToWord32 {
+                this.check_heap_number(input, value);
+            }
+            this.truncate(result, value.field(heap_number::VALUE));
+        })
+    }
+
+    pub(super) fn checked_tagged_to_int32(&mut self, input: NodeId, zeros: Zeros) -> Argument {
+        self.untag_integer(input, |this, result, value| {
+            let number = this.float_temporary();
+            this.check_heap_number(input, value);
+            this.emit(Movsd, [number, value.field(heap_number::VALUE)]);
+            this.convert_exactly(result, number, input, zeros);
+        })
+    }
+
+    /// Untags a Smi in line. `otherwise` gets the result's register and the heap object.
+    fn untag_integer(
+        &mut self,
+        input: NodeId,
+        otherwise: impl FnOnce(&mut Self, Argument, Argument),
+    ) -> Argument {
+        let (value, result, done) = (self.register(input), self.temporary(), self.label());
+        self.test_smi(value);
+        self.divert_if(Condition::NOT_ZERO, done, |this| otherwise(this, result, value));
+        self.emit(Mov, [result, value]);
+        self.emit(Sar, [result, Immediate(1)]);
+        self.bind(done);
+        result
+    }
+
+    fn check_heap_number(&mut self, input: NodeId, object: Argument) {
+        if self.may_be(input, !Kinds::NUMBER) {
+            self.compare_shape(object, Value::HEAP_NUMBER_SHAPE);
+            self.deoptimize_if(Condition::NotEqual, Reason::NotAHeapNumber);
+        }
+    }
+}
+
+/// Between integers and float64s.
+impl Selector<'_> {
+    pub(super) fn uint32_to_float64(&mut self, input: NodeId) -> Argument {
+        let (value, result) = (self.register_or_memory(input), self.float_result());
+        self.convert_unsigned(result, value);
+        result
+    }
+
+    pub(super) fn float64_to_int32(&mut self, input: NodeId) -> Argument {
+        let (number, result) = (self.any(input), self.result());
+        self.emit(Cvttsd2si, [result, number]);
+        result
+    }
+
+    pub(super) fn truncate_float64(&mut self, input: NodeId) -> Argument {
+        let ty = self.graph[input].ty.zeros_identified();
+        if ty.is(Type::bounded(Kinds::RANGED, i32::MIN.into(), i32::MAX.into())) {
+            return self.float64_to_int32(input);
+        }
+        let result = self.temporary();
+        if ty.is(Type::integers(-TWO_TO_51, TWO_TO_51)) {
+            let scratch = self.copy(input);
+            self.take_low_word(result, scratch);
+        } else {
+            let number = self.any(input);
+            self.truncate(result, number);
+        }
+        result
+    }
+
+    pub(super) fn clamp_to_uint8(&mut self, input: NodeId) -> Argument {
+        let (clamped, least, most, result) =
+            (self.copy(input), self.float(0.0), self.float(255.0), self.result());
+        self.emit(Maxsd, [clamped, least]);
+        self.emit(Minsd, [clamped, most]);
+        self.emit(Cvtsd2si, [result, clamped]);
+        result
+    }
+
+    pub(super) fn checked_float64_to_int32(&mut self, input: NodeId, zeros: Zeros) -> Argument {
+        let (number, result) = (self.register(input), self.temporary());
+        self.convert_exactly(result, number, input, zeros);
+        result
+    }
+
+    pub(super) fn checked_float64_to_uint32(&mut self, input: NodeId) -> Argument {
+        let (number, result, scratch) = (self.register(input), self.temporary(), self.float_temporary());
+        self.emit(Movsd, [scratch, number]);
+        self.take_low_word(result, scratch);
+        self.convert_unsigned(scratch, result);
+        self.emit(Ucomisd, [scratch, number]);
+        self.check_unchanged(result, number, input, Zeros::Distinguish);
+        result
+    }
+
+    fn convert_exactly(&mut self, result: Argument, number: Argument, input: NodeId, zeros: Zeros) {
+        self.convert_and_compare(result, number);
+        self.check_unchanged(result, number, input, zeros);
+    }
+
+    /// Converts to an integer, and compares that with the number.
+    fn convert_and_compare(&mut self, integer: Argument, number: Argument) {
+        let back = self.float_temporary();
+        self.emit(Cvttsd2si, [integer, number]);
+        self.emit(Cvtsi2sd, [back, integer]);
+        self.emit(Ucomisd, [back, number]);
+    }
+
+    /// Follows a comparison of the integer with the number that it was made from.
+    fn check_unchanged(&mut self, integer: Argument, number: Argument, input: NodeId, zeros: Zeros) {
+        if self.may_be(input, Kinds::NAN) {
+            self.deoptimize_if(Condition::Unordered, Reason::LostPrecisionOrNaN);
+        }
+        self.deoptimize_if(Condition::NotEqual, Reason::LostPrecisionOrNaN);
+        if zeros == Zeros::Distinguish && self.may_be(input, Kinds::MINUS_ZERO) {
+            let exit = self.exit(Reason::MinusZero);
+            self.jump_if_minus_zero(integer, number, exit);
+        }
+    }
+
+    /// The integer is equal to the number. It keeps its value unless the jump is taken.
+    fn jump_if_minus_zero(&mut self, integer: Argument, number: Argument, target: Label) {
+        self.emit(Test, [integer, integer]);
+        self.detour_if(Condition::ZERO, |this| {
+            this.emit(Movmskpd, [integer, number]);
+            this.emit(And, [integer, Immediate(1)]);
+            this.note("the sign bit");
+            this.jump_if(Condition::NOT_ZERO, target);
+        });
+    }
+
+    /// There is no unsigned `cvtsi2sd`, so this makes the float64 2^52 + `word` from its bits.
+    fn convert_unsigned(&mut self, number: Argument, word: Argument) {
+        let bias = self.float(TWO_TO_52);
+        self.emit(Movd, [number, word]);
+        self.emit(Orps, [number, bias]);
+        self.note("the bits of 2^52 plus the unsigned word");
+        self.emit(Subsd, [number, bias]);
+    }
+
+    /// Takes any float64 modulo 2^32.
+    fn truncate(&mut self, result: Argument, number: Argument) {
+        let rest = self.float_temporary();
+        self.emit(Cvttsd2si, [result, number]);
+        self.emit(Cmp, [result, Immediate(1)]);
+        self.note("only -2^31 overflows, which stands for whatever did not fit");
+        self.detour_if(Condition::Overflow, |this| {
+            let (scale_down, scale_back) = (this.float(1.0 / TWO_TO_32), this.float(-TWO_TO_32));
+            this.emit(Movsd, [rest, number]);
+            this.emit(Mulsd, [rest, scale_down]);
+            this.emit(Roundsd, [rest, rest, TOWARD_ZERO]);
+            this.emit(Mulsd, [rest, scale_back]);
+            this.emit(Addsd, [rest, number]);
+            this.note("the number without its multiples of 2^32, or NaN if it is not finite");
+            this.emit(Roundsd, [rest, rest, TOWARD_ZERO]);
+            this.take_low_word(result, rest);
+            this.emit(Ucomisd, [rest, rest]);
+            this.detour_if(Condition::Unordered, |this| this.emit(Xor, [result, result]));
+        });
+    }
+
+    /// Takes a whole number up to 2^51 in size modulo 2^32, and overwrites it.
+    fn take_low_word(&mut self, result: Argument, number: Argument) {
+        let bias = self.float(TWO_TO_52 + TWO_TO_51);
+        self.emit(Addsd, [number, bias]);
+        self.emit(Movd, [result, number]);
+        self.note("the sum's low bits are the integer's");
+    }
+}

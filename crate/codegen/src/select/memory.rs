@@ -1,0 +1,147 @@
+//! Allocation, fields and elements.
+
+use super::Selector;
+use crate::RuntimeEntry;
+use crate::machine::Source;
+use crate::x86::Argument::{self, Immediate, Tagged};
+use crate::x86::{Condition, Mnemonic::*, Width};
+use bailout_heap::Value;
+use bailout_heap::address_space::cell;
+use bailout_heap::layout::{ALIGNMENT, ElementsKind, WORD, fixed_array};
+use bailout_optimizer::ir::{NodeId, Representation};
+
+impl Selector<'_> {
+    /// Leaves a tagged pointer to `size` uninitialized bytes in `result`.
+    pub(super) fn allocate(&mut self, result: Argument, size: u32) {
+        let (top, size, done) = (Argument::absolute(cell::ALLOCATION_TOP), size as i32, self.label());
+        self.emit(Mov, [result, top]);
+        self.emit(Add, [result, Immediate(size)]);
+        self.emit(Cmp, [result, Argument::absolute(cell::ALLOCATION_LIMIT)]);
+        self.divert_if(Condition::Above, done, |this| {
+            this.call_helper(RuntimeEntry::Allocate, &[Immediate(size)], Some(result));
+        });
+        self.emit(Mov, [top, result]);
+        self.emit(Sub, [result, Immediate(size - Value::HEAP_TAG as i32)]);
+        self.note("back to the object's start, plus the tag");
+        self.bind(done);
+    }
+
+    /// Each word is stored by a sequence of its own, so that they need not all be in registers at
+    /// once. No safepoint comes between them, so the collector never sees the object unfinished.
+    pub(super) fn allocate_object(&mut self, id: NodeId) {
+        let node = &self.graph[id];
+        let size_of = |index| {
+            if node.op.input_representation(index) == Representation::Float64 { 2 * WORD } else { WORD }
+        };
+        let size: u32 = (0..node.inputs.len()).map(size_of).sum();
+        self.beforehand(|this| {
+            let object = this.result();
+            this.allocate(object, size.next_multiple_of(ALIGNMENT));
+            this.define(id, this.virtual_of(object));
+        });
+        let mut offset = 0;
+        for (index, &word) in node.inputs.iter().enumerate() {
+            self.beforehand(|this| this.store_field(id, offset, word));
+            offset += size_of(index);
+        }
+    }
+
+    pub(super) fn load_field(&mut self, object: NodeId, offset: u32) -> Argument {
+        let (object, result) = (self.register_or_immediate(object), self.result());
+        self.emit(Mov, [result, object.field(offset)]);
+        result
+    }
+
+    pub(super) fn store_field(&mut self, object: NodeId, offset: u32, value: NodeId) {
+        let object = self.register_or_immediate(object);
+        self.store(object.field(offset), value);
+    }
+
+    /// A word or a float64, whichever the value is.
+    fn store(&mut self, place: Argument, value: NodeId) {
+        let is_float = self.graph[value].representation == Representation::Float64;
+        let value = self.register_or_immediate(value);
+        self.emit(if is_float { Movsd } else { Mov }, [place, value]);
+    }
+
+    /// The address of an item, from the inputs of an operator on elements.
+    pub(super) fn element(&mut self, kind: ElementsKind, inputs: &[NodeId]) -> Argument {
+        let (base, index) = (self.register_or_immediate(inputs[0]), self.register_or_immediate(inputs[1]));
+        if kind.is_typed()
+            && let Source::Virtual(array) = self.source(inputs[2])
+        {
+            self.sequence.keeps_alive = Some(array);
+        }
+        let first = if kind.is_typed() { base.at(0) } else { base.field(fixed_array::ITEMS) };
+        let width = match kind.element_size() {
+            1 => Width::Byte,
+            2 => Width::Half,
+            _ => Width::Word,
+        };
+        first.indexed(index, kind.element_size() as u8).sized(width)
+    }
+
+    pub(super) fn load_element(&mut self, kind: ElementsKind, inputs: &[NodeId]) -> Argument {
+        use ElementsKind::*;
+        let item = self.element(kind, inputs);
+        let (mnemonic, result) = match kind {
+            Int8 | Int16 => (Movsx, self.result()),
+            Uint8 | Uint8Clamped | Uint16 => (Movzx, self.result()),
+            Float32 => (Cvtss2sd, self.float_result()),
+            PackedDouble | HoleyDouble | Float64 => (Movsd, self.float_result()),
+            PackedSmi | HoleySmi | PackedObject | HoleyObject | Sparse | Int32 | Uint32 => {
+                (Mov, self.result())
+            }
+        };
+        self.emit(mnemonic, [result, item]);
+        result
+    }
+
+    pub(super) fn store_element(&mut self, kind: ElementsKind, inputs: &[NodeId]) {
+        let (item, value) = (self.element(kind, inputs), inputs[inputs.len() - 1]);
+        match item {
+            Argument::Memory(_, width @ (Width::Byte | Width::Half)) => {
+                let needs_byte_register = width == Width::Byte && self.immediate(value).is_none();
+                let value = if needs_byte_register {
+                    self.byte_register(value)
+                } else {
+                    self.register_or_immediate(value)
+                };
+                self.emit(Mov, [item, value.sized(width)]);
+            }
+            _ if kind == ElementsKind::Float32 => {
+                let (value, rounded) = (self.any(value), self.float_temporary());
+                self.emit(Cvtsd2ss, [rounded, value]);
+                self.emit(Movss, [item, rounded]);
+            }
+            _ => self.store(item, value),
+        }
+    }
+
+    pub(super) fn maybe_grow_elements(&mut self, object: NodeId, store: NodeId, index: NodeId) -> Argument {
+        let (result, capacity) = (self.overwritable(store), self.temporary());
+        let (object, index) = (self.any(object), self.any(index));
+        self.emit(Mov, [capacity, result.field(fixed_array::CAPACITY)]);
+        self.emit(Sar, [capacity, Immediate(1)]);
+        self.emit(Cmp, [capacity, index]);
+        self.detour_if(Condition::BelowOrEqual, |this| {
+            this.call_helper(RuntimeEntry::GrowElements, &[object, index], Some(result));
+        });
+        result
+    }
+
+    pub(super) fn transition_elements(&mut self, array: NodeId, from: Value, to: Value) {
+        let done = self.label();
+        let array = self.heap_object(array, done);
+        self.compare_shape(array, from);
+        self.divert_if(Condition::Equal, done, |this| {
+            this.call_helper(RuntimeEntry::TransitionElements, &[array, Tagged(to)], None);
+        });
+        self.bind(done);
+    }
+
+    pub(super) fn grow_properties(&mut self, object: NodeId, capacity: u32) {
+        let object = self.any(object);
+        self.call_helper(RuntimeEntry::GrowProperties, &[object, Immediate(capacity as i32)], None);
+    }
+}
