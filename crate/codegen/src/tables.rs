@@ -8,7 +8,7 @@ use crate::select::{source_of, tested_node};
 use crate::x86::Label;
 use crate::{DeoptTable, Entry, Error, Frame, Location, Point, PointKind, Safepoint, VirtualObject};
 use bailout_heap::Value;
-use bailout_optimizer::ir::{FlatState, Graph, MachineType, Node, NodeId, Op, StateEntry};
+use bailout_optimizer::ir::{FlatState, Graph, MachineType, Node, NodeId, Op, Representation, StateEntry};
 use bailout_runtime::Site;
 use regalloc2::{Operand, OperandKind, OperandPos, VReg};
 use std::collections::BTreeMap;
@@ -123,7 +123,10 @@ impl Tables<'_> {
     fn guard_operands(&self, node: &Node, intact: &Intact) -> Vec<Entry> {
         let inputs = match node.op {
             Op::Call(_) | Op::Generic(_) => &[],
-            Op::DeoptimizeIf(_) => &self.graph[tested_node(self.graph, node.inputs[0]).0].inputs[..],
+            Op::DeoptimizeIf(_) => match &self.graph[tested_node(self.graph, node.inputs[0]).0] {
+                test if test.op.output_representation() == Representation::Bit => &test.inputs[..],
+                _ => &node.inputs[..],
+            },
             _ => &node.inputs[..],
         };
         let entry = |&input: &NodeId| {

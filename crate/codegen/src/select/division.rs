@@ -127,7 +127,7 @@ impl Selector<'_> {
                 self.emit(Mov, [remainder, divisor]);
                 self.emit(Add, [remainder, Immediate(1)]);
                 self.emit(Cmp, [remainder, Immediate(1)]);
-                self.note("is the divisor 0 or -1?");
+                self.note("a divisor of 0 or -1 could trap");
             } else {
                 self.emit(Cmp, [divisor, Immediate(0)]);
             }

@@ -75,7 +75,7 @@ impl Selector<'_> {
         let smi = |integer| Tagged(Value::smi(integer));
         let slot = |base: Argument| base.at(WORDS_BELOW_ARGUMENTS * WORD as i32).indexed(index, 2);
         self.emit(Cmp, [count, smi(expected)]);
-        self.note("are arguments missing?");
+        self.note("the argument count against the parameter count");
         self.detour_if(Condition::Below, |this| {
             this.emit(Mov, [old, new]);
             this.emit(Lea, [new, new.at(-expected * WORD as i32).indexed(count, 2)]);

@@ -17,7 +17,7 @@ impl Selector<'_> {
         self.compare_shape(result, Value::ROPE_SHAPE);
         self.divert_if(Condition::Equal, done, |this| {
             this.emit(Cmp, [result.field(string::RIGHT), Tagged(Value::smi(0))]);
-            this.note("was the rope flattened before?");
+            this.note("a flattened rope has no right half");
             this.divert_if(Condition::NotEqual, done, |this| {
                 this.call_helper(RuntimeEntry::StringFlatten, &[result], Some(result));
             });
