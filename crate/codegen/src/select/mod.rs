@@ -31,6 +31,8 @@ use std::collections::BTreeMap;
 
 /// Far more than a function that is worth compiling has, and well inside what regalloc2 can number.
 const MOST_VIRTUAL_REGISTERS: usize = 1 << 19;
+/// Each guard names every live value to the allocator, so their product is what bounds its time.
+const MOST_VALUES_IN_STATES: usize = 1 << 22;
 
 struct Selector<'a> {
     graph: &'a Graph,
@@ -40,6 +42,8 @@ struct Selector<'a> {
     sequence: Sequence,
     /// The values of its frame state that are in virtual registers, in order.
     state_values: Vec<VReg>,
+    /// How many of those all sequences so far have had.
+    values_in_states: usize,
     label_count: usize,
     /// Where each float64 constant is in the function's data.
     constants: BTreeMap<u64, u32>,
@@ -64,6 +68,7 @@ pub fn select(graph: &Graph, options: &Options) -> Result<Function, Error> {
         function: Function::default(),
         sequence: Sequence::default(),
         state_values: Vec::new(),
+        values_in_states: 0,
         label_count: graph.blocks.len(),
         constants: BTreeMap::new(),
         loaded: Vec::new(),
@@ -110,7 +115,9 @@ impl Selector<'_> {
         }
         for &node in &block.nodes {
             self.node(node)?;
-            if self.function.holds_tagged.len() > MOST_VIRTUAL_REGISTERS {
+            if self.function.holds_tagged.len() > MOST_VIRTUAL_REGISTERS
+                || self.values_in_states > MOST_VALUES_IN_STATES
+            {
                 return Err(Error::TooLarge);
             }
         }
@@ -147,6 +154,7 @@ impl Selector<'_> {
             }
             None => Vec::new(),
         };
+        self.values_in_states += self.state_values.len();
 
         if let Some(result) = self.operator(id)? {
             self.define(id, self.virtual_of(result));

@@ -129,6 +129,11 @@ impl Argument {
     /// This memory, moved by a register or a constant times `scale`.
     pub fn indexed(self, index: Argument, scale: u8) -> Argument {
         match (self, index) {
+            (Argument::Memory(memory, width), Argument::Register(base, _))
+                if memory.base.is_none() && scale == 1 =>
+            {
+                Argument::Memory(Memory { base: Some(base), ..memory }, width)
+            }
             (Argument::Memory(memory, width), Argument::Register(index, _)) => {
                 Argument::Memory(Memory { index: Some((index, scale)), ..memory }, width)
             }

@@ -8,4 +8,5 @@ mod numbers;
 mod objdump;
 mod objects;
 mod operator;
+mod pressure;
 mod tables;

@@ -47,18 +47,23 @@ fn tokens(text: &str) -> Vec<Token> {
     let text = text.replace("*1", "").replace("+0x0]", "]").replace('-', " -");
     let words = text.split(|letter: char| !letter.is_alphanumeric() && !"-_.".contains(letter));
     let ignored = ["", "byte", "word", "dword", "qword", "xmmword", "ptr", "ds"];
-    let is_narrow = text.to_lowercase().contains("byte ptr") || text.to_lowercase().contains(" word ptr");
     let token = |word: &str| {
         let digits = word.trim_start_matches('-');
         let number =
             digits.strip_prefix("0x").map_or_else(|| digits.parse(), |hex| u32::from_str_radix(hex, 16));
         let Ok(number) = number else { return Token::Name(word.to_owned()) };
-        let number = if word.starts_with('-') { number.wrapping_neg() } else { number };
-        // One writes a narrow immediate as signed, and the other as unsigned.
-        Token::Number(if is_narrow { number & 0xff } else { number })
+        Token::Number(if word.starts_with('-') { number.wrapping_neg() } else { number })
     };
     let mut tokens: Vec<Token> =
         words.filter(|word| !ignored.contains(&word.to_lowercase().as_str())).map(token).collect();
+    // One writes a narrow immediate as signed, and the other as unsigned.
+    for (size, mask) in [(" byte ptr", 0xff), (" word ptr", 0xffff)] {
+        if let Some(Token::Number(immediate)) = tokens.last_mut()
+            && text.split(',').next().is_some_and(|target| target.to_lowercase().contains(size))
+        {
+            *immediate &= mask;
+        }
+    }
     // `imul eax, eax, 3` has a short spelling.
     if text.starts_with("imul") {
         tokens.dedup();
