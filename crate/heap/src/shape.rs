@@ -175,6 +175,14 @@ impl Shape {
         entries
     }
 
+    pub fn has_any(&self, attributes: Attributes) -> bool {
+        self.table
+            .borrow()
+            .values()
+            .take(self.count as usize)
+            .any(|entry| entry.attributes.contains(attributes))
+    }
+
     pub fn property_count(&self) -> u32 {
         self.count
     }
@@ -347,6 +355,16 @@ impl Heap {
         }
         self.memory.write(self.slot_address(object, slot), value);
         Ok(())
+    }
+
+    /// Keeps the next slot of an object that has its shape to itself from being handed out.
+    pub fn reserve_slot(&mut self, object: Value) {
+        self.shape_mut(self.shape_of(object)).slots += 1;
+    }
+
+    /// Makes a reserved slot the home of the next property that is added.
+    pub fn reuse_slot(&mut self, object: Value, slot: u32) {
+        self.shape_mut(self.shape_of(object)).free_slots.push(slot);
     }
 
     pub fn change_own_entry(&mut self, object: Value, key: Value, change: impl FnOnce(&mut Entry)) {

@@ -1,0 +1,150 @@
+//! Who relies on what, so that they can be told when it changes.
+
+use crate::speculation::Assumption;
+use crate::{Key, Value, Vm};
+use bailout_heap::{Heap, ShapeChange};
+use rustc_hash::FxHashSet;
+
+#[derive(Default)]
+pub(crate) struct Assumptions {
+    of_tier: FxHashSet<Assumption>,
+    /// Weak, since a cache holds on to all that it depends on.
+    of_caches: FxHashSet<Assumption>,
+    pub no_elements_on_prototypes: bool,
+    pub array_iteration: bool,
+}
+
+impl Assumptions {
+    /// The built-ins are in place, and changes to them count from here on.
+    pub fn start(&mut self) {
+        (self.no_elements_on_prototypes, self.array_iteration) = (true, true);
+    }
+
+    pub fn watch_for_caches(&mut self, assumptions: &[Assumption]) {
+        self.of_caches.extend(assumptions);
+    }
+
+    pub fn trace(&self, visit: &mut dyn FnMut(Value)) {
+        self.of_tier.iter().flat_map(|&assumption| operands(assumption)).for_each(visit);
+    }
+
+    pub fn sweep(&mut self, heap: &Heap) {
+        self.of_caches
+            .retain(|&assumption| operands(assumption).into_iter().all(|operand| heap.survived(operand)));
+    }
+}
+
+fn operands(assumption: Assumption) -> [Value; 2] {
+    match assumption {
+        Assumption::Property { holder, key } => [holder, key],
+        Assumption::Global { cell: only }
+        | Assumption::PrototypeOf { object: only }
+        | Assumption::FieldRepresentation { owner: only }
+        | Assumption::NotDeprecated { shape: only } => [only; 2],
+        Assumption::NoElementsOnPrototypes | Assumption::ArrayIteration => [Value::UNDEFINED; 2],
+    }
+}
+
+impl Vm {
+    /// Asks for [`crate::Tier::assumption_ended`] to be called when the assumption ends.
+    pub fn watch(&mut self, assumption: Assumption) {
+        self.assumptions.of_tier.insert(assumption);
+    }
+
+    /// Tells whoever relies on the assumption. The words are only made if the tier does.
+    pub(crate) fn end_assumption(&mut self, assumption: Assumption, change: &dyn Fn(&Vm) -> String) {
+        match assumption {
+            Assumption::NoElementsOnPrototypes => self.assumptions.no_elements_on_prototypes = false,
+            Assumption::ArrayIteration => self.assumptions.array_iteration = false,
+            _ => {}
+        }
+        if self.assumptions.of_caches.contains(&assumption) {
+            self.flush_caches();
+        }
+        if self.assumptions.of_tier.remove(&assumption)
+            && let Some(tier) = self.tier.clone()
+        {
+            let change = change(self);
+            tier.assumption_ended(self, assumption, &change);
+        }
+    }
+
+    /// A watched object's property is about to be `changed`: added, deleted, reassigned or redefined.
+    pub(crate) fn property_changes(&mut self, holder: Value, key: Value, changed: &str) {
+        let words = |vm: &Vm| {
+            format!("`{}` of {} was {changed}", vm.key_text(Key::Name(key)), vm.name_object(holder))
+        };
+        self.end_assumption(Assumption::Property { holder, key }, &words);
+        let affects_iteration = match Key::Name(key) {
+            key if key == self.names.iterator => holder == self.realm.array_prototype,
+            key if key == self.names.next => holder == self.realm.array_iterator_prototype,
+            key => key == self.names.return_ && self.is_prototype_of_array_iterators(holder),
+        };
+        if affects_iteration {
+            self.end_assumption(Assumption::ArrayIteration, &words);
+        }
+    }
+
+    pub(crate) fn prototype_changes(&mut self, object: Value) {
+        let words = |vm: &Vm| format!("the prototype of {} was replaced", vm.name_object(object));
+        self.end_assumption(Assumption::PrototypeOf { object }, &words);
+        if object == self.realm.array_prototype {
+            self.end_assumption(Assumption::NoElementsOnPrototypes, &words);
+        }
+        if self.is_prototype_of_array_iterators(object) {
+            self.end_assumption(Assumption::ArrayIteration, &words);
+        }
+    }
+
+    pub(crate) fn element_is_added(&mut self, object: Value) {
+        if object == self.realm.array_prototype || object == self.realm.object_prototype {
+            let words = |vm: &Vm| format!("{} was given an element", vm.name_object(object));
+            self.end_assumption(Assumption::NoElementsOnPrototypes, &words);
+        }
+    }
+
+    /// Follows every heap operation that may have made or changed shapes.
+    #[inline]
+    pub(crate) fn note_shape_news(&mut self) {
+        if self.heap.has_shape_news() {
+            self.spread_shape_news();
+        }
+    }
+
+    fn spread_shape_news(&mut self) {
+        let origin = self.current_site().map(|site| (site.function.0, site.offset));
+        for shape in self.heap.take_new_shapes() {
+            self.heap.shape_mut(shape).origin = origin;
+        }
+        for change in self.heap.take_shape_changes() {
+            let (assumption, owner, what) = match change {
+                ShapeChange::Generalized { owner } => {
+                    (Assumption::FieldRepresentation { owner }, owner, "no number")
+                }
+                ShapeChange::Deprecated { shape, owner } => {
+                    // Objects migrate when a cache misses.
+                    self.flush_caches();
+                    (Assumption::NotDeprecated { shape }, owner, "a number but no Smi")
+                }
+            };
+            self.end_assumption(assumption, &|vm| {
+                let name = vm.heap.shape(owner).last_entry().map(|(key, _)| vm.key_text(Key::Name(key)));
+                format!(
+                    "the field `{}` of {} was given a value that is {what}",
+                    name.unwrap_or_default(),
+                    vm.describe(owner)
+                )
+            });
+        }
+    }
+
+    fn flush_caches(&mut self) {
+        self.assumptions.of_caches.clear();
+        self.caches.flush(&mut self.operations);
+    }
+
+    fn is_prototype_of_array_iterators(&self, object: Value) -> bool {
+        let realm = &self.realm;
+        [realm.array_iterator_prototype, realm.iterator_prototype, realm.object_prototype].contains(&object)
+    }
+}

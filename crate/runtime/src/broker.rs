@@ -1,0 +1,173 @@
+//! The runtime's answers to a compiler.
+
+use crate::feedback::Feedback;
+use crate::scripts::{BOUND, Closures};
+use crate::speculation::{
+    Assumption, Broker, Callee, FieldRepresentation, FunctionFacts, Global, Load, Plan, ShapeFacts, Store,
+};
+use crate::{ElementsKind, FunctionId, Site, Value, Vm};
+use bailout_bytecode::{ConstantIndex, Function, FunctionIndex};
+use std::rc::Rc;
+
+impl Broker for Vm {
+    fn bytecode(&self, function: FunctionId) -> Rc<Function> {
+        self.record(function).bytecode.clone().expect("only functions with bytecode are named to a compiler")
+    }
+
+    fn feedback(&self, site: Site) -> Feedback {
+        self.feedback_at(site)
+    }
+
+    fn constant(&mut self, function: FunctionId, index: ConstantIndex) -> Value {
+        // If the heap is full, the run has been stopped.
+        self.ensure_constants(function)
+            .map_or(Value::UNDEFINED, |()| self.record(function).constants[index.0 as usize])
+    }
+
+    fn nested_function(&mut self, parent: FunctionId, index: FunctionIndex) -> FunctionId {
+        self.sibling(parent, index)
+    }
+
+    fn function_facts(&mut self, function: FunctionId) -> FunctionFacts {
+        let record = self.record(function);
+        FunctionFacts {
+            shared: record.shared,
+            closure_shape: self.realm.closure_shape,
+            only_closure: if let Closures::One(closure) = record.closures { Some(closure) } else { None },
+            never_optimize: record.never_optimize,
+            is_builtin: !self.is_user_function(function),
+            invocations: self.counters(function).calls.try_into().unwrap_or(u32::MAX),
+        }
+    }
+
+    /// A built-in in JavaScript that was never called counts as native: compiling it for the
+    /// optimizer's sake would number later functions differently in the checker's run.
+    fn callee(&mut self, value: Value) -> Option<Callee> {
+        let function = self.function_of(value)?;
+        let record = self.record(function);
+        Some(match record.builtin {
+            _ if function == BOUND => Callee::Bound,
+            Some(builtin) if record.bytecode.is_none() => Callee::Native(builtin.path),
+            _ => Callee::Bytecode(function),
+        })
+    }
+
+    fn read_field(&self, object: Value, offset: u32) -> Value {
+        self.heap.field(object, offset)
+    }
+
+    fn number(&self, value: Value) -> Option<f64> {
+        self.as_number(value)
+    }
+
+    fn tag_number(&mut self, number: f64) -> Option<Value> {
+        self.heap.new_number(number).ok()
+    }
+
+    fn intern(&mut self, text: &str) -> Option<Value> {
+        Vm::intern(self, text).ok()
+    }
+
+    fn describe(&self, value: Value) -> String {
+        Vm::describe(self, value)
+    }
+
+    fn global_object(&self) -> Value {
+        self.realm.global
+    }
+
+    fn shape_facts(&self, shape: Value) -> ShapeFacts {
+        ShapeFacts {
+            instance_type: self.heap.type_in(shape),
+            elements_kind: self.heap.kind_in(shape),
+            prototype: self.prototype_in(shape),
+            instance_size: self.heap.instance_size(shape),
+            deprecated: self.heap.shape(shape).deprecated,
+            plain_elements: self.has_plain_elements(shape),
+        }
+    }
+
+    fn updated_shape(&mut self, shape: Value) -> Value {
+        let updated = self.heap.updated_shape(shape).unwrap_or(shape);
+        self.note_shape_news();
+        updated
+    }
+
+    fn object_literal_shape(&mut self, capacity: u16) -> Option<Value> {
+        self.literal_shape(capacity).ok()
+    }
+
+    fn array_shape(&self, kind: ElementsKind) -> Value {
+        self.realm.array_shapes[kind.min(ElementsKind::Sparse) as usize]
+    }
+
+    fn plan_construct(&mut self, callee: Value, new_target: Value) -> Option<Plan<Value>> {
+        if !self.needs_receiver(callee) {
+            return None;
+        }
+        let plan = self.plan_prototype_property(new_target)?;
+        Some(Plan { action: self.initial_shape(new_target, plan.action).ok()?, ..plan })
+    }
+
+    fn plan_instance_of(&mut self, constructor: Value) -> Option<Plan<Value>> {
+        let mut plan =
+            self.plan_prototype_property(constructor).filter(|_| self.bound_target(constructor).is_none())?;
+        let test = self.plan_constant_property(constructor, self.names.has_instance.name())?;
+        plan.assumptions.extend(test.assumptions);
+        let ordinary = self.peek_own(self.realm.function_prototype, self.names.has_instance.name());
+        (test.action.is_undefined() || Some(test.action) == ordinary).then_some(plan)
+    }
+
+    fn global(&mut self, name: Value) -> Option<Global> {
+        self.find_global(name)
+    }
+
+    fn plan_load(&mut self, shape: Value, key: Value) -> Option<Plan<Load>> {
+        self.make_load_plan(shape, key)
+    }
+
+    fn plan_store(&mut self, shape: Value, key: Value, define: bool) -> Option<Plan<Store>> {
+        self.make_store_plan(shape, key, define)
+    }
+
+    fn plan_constant_property(&mut self, object: Value, key: Value) -> Option<Plan<Value>> {
+        if self.is_lazy_name(key) {
+            self.materialize_function(object).ok()?;
+        }
+        if !self.is_watched(object) {
+            return None;
+        }
+        let Plan { action: Load::Constant(action), mut assumptions } =
+            self.make_load_plan(self.shape_of(object), key)?
+        else {
+            return None;
+        };
+        // No check of the object's shape stands in front of this plan.
+        if self.peek_own(object, key).is_none() {
+            assumptions.push(Assumption::PrototypeOf { object });
+        }
+        Some(Plan { action, assumptions })
+    }
+
+    fn holds(&self, assumption: Assumption) -> bool {
+        match assumption {
+            Assumption::NoElementsOnPrototypes => self.assumptions.no_elements_on_prototypes,
+            Assumption::ArrayIteration => self.assumptions.array_iteration,
+            Assumption::NotDeprecated { shape } => !self.heap.shape(shape).deprecated,
+            Assumption::FieldRepresentation { owner } => {
+                self.heap.shape(owner).representation != FieldRepresentation::Tagged
+            }
+            Assumption::Global { .. } | Assumption::Property { .. } | Assumption::PrototypeOf { .. } => true,
+        }
+    }
+}
+
+impl Vm {
+    fn plan_prototype_property(&mut self, constructor: Value) -> Option<Plan<Value>> {
+        if !self.is_callable(constructor) {
+            return None;
+        }
+        self.plan_constant_property(constructor, self.names.prototype.name())
+            .filter(|plan| self.is_receiver(plan.action))
+    }
+}

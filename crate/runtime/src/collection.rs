@@ -1,0 +1,66 @@
+//! What the collector starts from, and when it runs.
+//!
+//! It runs only at ticks and after natives and slow paths. Whatever the runtime hands to Rust code is
+//! pushed on a stack of roots, which is cut back when that code returns, so Rust code that calls
+//! JavaScript needs no handles.
+
+use crate::{Result, Value, Vm};
+use bailout_heap::address_space::cell;
+
+impl Vm {
+    /// Keeps a value alive until the running native returns.
+    #[inline]
+    pub fn root(&mut self, value: Value) -> Value {
+        if !value.is_smi() {
+            self.roots.push(value);
+        }
+        value
+    }
+
+    /// Drops the roots that `body` makes.
+    #[inline]
+    pub fn scope<T>(&mut self, body: impl FnOnce(&mut Vm) -> T) -> T {
+        let length = self.roots.len();
+        let result = body(self);
+        self.roots.truncate(length);
+        result
+    }
+
+    pub fn request_collection(&mut self) {
+        self.heap.request_collection();
+    }
+
+    /// A safepoint, at which `in_flight` is in no frame yet.
+    #[inline]
+    pub(crate) fn collect_if_wanted(&mut self, in_flight: Value) -> Result<Value> {
+        if self.heap.wants_collection() {
+            self.collect(in_flight)?;
+        }
+        Ok(in_flight)
+    }
+
+    #[cold]
+    fn collect(&mut self, in_flight: Value) -> Result<()> {
+        // Below the floor are the roots of natives that are waiting for a call to return.
+        self.roots.truncate(self.stack.root_floor());
+        let mut roots = self.roots.clone();
+        roots.extend([in_flight, self.heap.memory.read(cell::PENDING_EXCEPTION)]);
+        let visit = &mut |value: Value| roots.push(value);
+        self.realm.trace(visit);
+        self.names.trace(visit);
+        self.globals.trace(visit);
+        self.assumptions.trace(visit);
+        self.functions.iter().for_each(|function| function.trace(visit));
+        self.operations.iter().filter_map(|operation| operation.traced_value()).for_each(&mut *visit);
+        self.caches.trace(visit);
+        self.trace_stack(visit);
+        if let Some(tier) = &self.tier {
+            tier.visit_roots(visit);
+        }
+        let outcome = self.with_heap(|heap| heap.collect(roots));
+        self.caches.forget_shared();
+        self.assumptions.sweep(&self.heap);
+        self.allocation_sites.sweep(&self.heap);
+        outcome
+    }
+}

@@ -1,0 +1,480 @@
+//! Property and element accesses: trying a site's cache, and on a miss recording what was seen,
+//! doing the access in full and caching how to do it next time.
+
+use super::caches::{AccessCache, recorded_shape};
+use super::operation::Code;
+use crate::feedback::{KeyFeedback, MAX_POLYMORPHISM};
+use crate::speculation::{Assumption, Broker, Field, FieldRepresentation, Load, Plan, Store};
+use crate::{Address, Attributes, ElementsKind, InstanceType, Key, Result, Slot, Value, Vm};
+use bailout_bytecode::Opcode;
+use bailout_heap::Mode;
+use bailout_heap::layout::{SHAPE, array, object, string};
+
+impl Vm {
+    /// Gives the value, or the accessor whose getter must be called.
+    pub(super) fn load(&mut self, position: usize, object: Value, key: Value) -> Result<Slot> {
+        // An operation that has been flushed must miss, to be quickened again.
+        let cache =
+            self.caches.access_index(position).filter(|_| self.operations[position].code != Code::Slow);
+        if let Some(slot) = cache.and_then(|cache| self.try_load(cache, object, key)) {
+            return Ok(slot);
+        }
+        let (cache, shape) = self.record_access(position, object, key)?;
+        if object.is_nullish() {
+            return Err(self.nullish_access(object, &self.display(key), false));
+        }
+        let key = self.to_key(key)?;
+        if let Key::Index(index) = key {
+            self.record_element_load(cache, object, index);
+        }
+        let slot = self.resolve_get(object, key)?;
+        match key {
+            Key::Index(_) => self.cache_elements(position, cache, shape, false),
+            Key::Name(name) => {
+                let plan = self.plan_load(shape, name);
+                self.cache_load(position, cache, [shape, name], plan);
+            }
+        }
+        Ok(slot)
+    }
+
+    /// Assigns or defines, or gives the setter that must be called.
+    pub(super) fn store(
+        &mut self,
+        position: usize,
+        object: Value,
+        key: Value,
+        value: Value,
+    ) -> Result<Option<Value>> {
+        let cache =
+            self.caches.access_index(position).filter(|_| self.operations[position].code != Code::Slow);
+        if let Some(setter) = cache.and_then(|cache| self.try_store(cache, object, key, value)) {
+            return Ok(setter);
+        }
+        let (cache, shape) = self.record_access(position, object, key)?;
+        if object.is_nullish() {
+            return Err(self.nullish_access(object, &self.display(key), true));
+        }
+        let key = self.to_key(key)?;
+        if let Key::Index(index) = key {
+            self.cache_mut(cache).feedback.out_of_bounds |= self.is_out_of_bounds(object, index);
+        }
+        let is_definition = self.cache(cache).is_definition;
+        let setter = if is_definition {
+            self.define_value(object, key, value, Attributes::ALL).map(|()| None)?
+        } else {
+            self.resolve_set(object, key, value, object, self.is_strict(self.caches.site(position).function))?
+        };
+        match key {
+            Key::Index(_) => {
+                self.record_transition(cache, self.heap.kind_in(shape), self.elements_kind(object));
+                self.cache_elements(position, cache, shape, true);
+            }
+            Key::Name(name) => {
+                let plan = self.plan_store(shape, name, is_definition);
+                self.cache_store(position, cache, [shape, name], plan);
+            }
+        }
+        Ok(setter)
+    }
+
+    /// It is cached like the load of a constant, with the hole for a name.
+    pub(super) fn test_plain_array(&mut self, position: usize, value: Value) -> Result<Value> {
+        let (cache, shape) = self.record_access(position, value, Value::HOLE)?;
+        let answer = Value::boolean(self.is_plain_array(value));
+        let is_decided = !self.is_array(value) || self.heap.shape(shape).mode == Mode::Shared;
+        let assumptions = if answer == Value::TRUE { vec![Assumption::ArrayIteration] } else { Vec::new() };
+        self.cache_load(
+            position,
+            cache,
+            [shape, Value::HOLE],
+            is_decided.then_some(Plan { action: Load::Constant(answer), assumptions }),
+        );
+        Ok(answer)
+    }
+
+    /// A load that needs no change to the feedback, and runs no JavaScript.
+    #[inline(never)]
+    pub(super) fn try_load(&mut self, cache: u32, object: Value, key: Value) -> Option<Slot> {
+        if let Some(index) = self.cached_index(cache, object, key) {
+            return self.try_load_element(cache, object, index).map(Slot::Data);
+        }
+        let name = self.cached_name(cache, key)?;
+        if let Some(slot) = self.try_load_named(cache, object, name) {
+            return Some(slot);
+        }
+        match self.dictionary_entry(cache, object, name)? {
+            Some((address, _)) => Some(Slot::Data(self.heap.memory.read(address))),
+            None => self.scope(|vm| vm.resolve_get(object, Key::Name(name))).ok(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn try_load_named(&self, cache: u32, object: Value, name: Value) -> Option<Slot> {
+        let (cache, shape) = (self.cache(cache), self.shape_of(object));
+        let shared;
+        let load = if cache.keeps_plans() {
+            &cache.loads.iter().find(|(known, _)| *known == shape)?.1
+        } else {
+            shared = self.caches.loads.get([shape, name]).filter(|_| cache.has_seen(shape))?;
+            &shared
+        };
+        Some(match *load {
+            Load::Field { holder, field } => {
+                Slot::Data(self.heap.memory.read(self.field_address(holder.unwrap_or(object), field)))
+            }
+            Load::Constant(value) => Slot::Data(value),
+            Load::Getter(getter) => Slot::Accessor { getter, setter: Value::UNDEFINED },
+            Load::Length => Slot::Data(self.heap.field(object, self.length_offset(shape))),
+        })
+    }
+
+    /// A store that needs no change to the feedback. Inside, it gives the setter if one must be called.
+    #[inline(never)]
+    pub(super) fn try_store(
+        &mut self,
+        cache: u32,
+        object: Value,
+        key: Value,
+        value: Value,
+    ) -> Option<Option<Value>> {
+        if let Some(index) = self.cached_index(cache, object, key) {
+            return self.try_store_element(cache, object, index, value).map(|()| None);
+        }
+        let name = self.cached_name(cache, key)?;
+        self.try_store_named(cache, object, name, value).or_else(|| {
+            let (address, _) = self
+                .dictionary_entry(cache, object, name)?
+                .filter(|(_, attributes)| *attributes == Attributes::ALL)?;
+            self.heap.memory.write(address, value);
+            Some(None)
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn try_store_named(
+        &mut self,
+        cache: u32,
+        object: Value,
+        name: Value,
+        value: Value,
+    ) -> Option<Option<Value>> {
+        let (cache, shape) = (self.cache(cache), self.shape_of(object));
+        let store = if cache.keeps_plans() {
+            cache.stores.iter().find(|(known, _)| *known == shape)?.1
+        } else {
+            let shared =
+                if cache.is_definition { &self.caches.definitions } else { &self.caches.assignments };
+            shared.get([shape, name]).filter(|_| cache.has_seen(shape))?
+        };
+        let field = match store {
+            Store::Setter(setter) => return Some(Some(setter)),
+            Store::Field(field) | Store::Transition { field, .. } => field,
+        };
+        if field.representation != FieldRepresentation::Tagged
+            && self.heap.representation_of(value) > field.representation
+        {
+            return None;
+        }
+        if let Store::Transition { shape, grow_to, .. } = store {
+            if let Some(capacity) = grow_to {
+                self.heap.grow_properties(object, capacity).ok()?;
+            }
+            self.heap.set_field(object, SHAPE, shape);
+        }
+        self.heap.memory.write(self.field_address(object, field), value);
+        Some(None)
+    }
+
+    /// The one name of a named access.
+    #[inline(always)]
+    pub(super) fn name_at(&self, cache: u32) -> Option<Value> {
+        match self.cache(cache).feedback.key {
+            KeyFeedback::Name(name) => Some(name),
+            KeyFeedback::Index | KeyFeedback::Any => None,
+        }
+    }
+
+    #[inline(always)]
+    fn cached_index(&self, cache: u32, object: Value, key: Value) -> Option<u32> {
+        let (index, cache) = (u32::try_from(key.as_smi()?).ok()?, self.cache(cache));
+        (!matches!(cache.feedback.key, KeyFeedback::Name(_)) && cache.has_seen(self.shape_of(object)))
+            .then_some(index)
+    }
+
+    #[inline(always)]
+    fn cached_name(&mut self, cache: u32, key: Value) -> Option<Value> {
+        match self.cache(cache).feedback.key {
+            KeyFeedback::Name(name) => (name == key).then_some(name),
+            KeyFeedback::Any if self.is_symbol(key) => Some(key),
+            KeyFeedback::Any if self.is_string(key) => {
+                let name = self.heap.internalize(key).ok()?;
+                (self.key_of_name(name) == Key::Name(name)).then_some(name)
+            }
+            KeyFeedback::Any | KeyFeedback::Index => None,
+        }
+    }
+
+    /// For a plain object in dictionary mode that the site has seen: where its data property is, if it has one.
+    fn dictionary_entry(
+        &self,
+        cache: u32,
+        object: Value,
+        name: Value,
+    ) -> Option<Option<(Address, Attributes)>> {
+        let shape = self.shape_of(object);
+        let is_plain = self.heap.type_in(shape) == InstanceType::Object
+            && object != self.realm.global
+            && !self.is_private(name);
+        let data = Some(self.heap.shape(shape))
+            .filter(|data| is_plain && data.mode == Mode::Dictionary && self.cache(cache).has_seen(shape))?;
+        let entry = data.find(name).filter(|entry| !entry.attributes.contains(Attributes::ACCESSOR));
+        Some(entry.map(|entry| (self.heap.slot_address(object, entry.slot), entry.attributes)))
+    }
+
+    fn try_load_element(&mut self, cache: u32, object: Value, index: u32) -> Option<Value> {
+        let (shape, kind) = (self.shape_of(object), self.elements_kind(object));
+        if self.is_string(object) {
+            let unit = *self.units(self.heap.as_flat(object)?).get(index as usize)?;
+            return self.heap.new_string(&[unit]).ok();
+        }
+        if let Some(array) = self.typed_array(object) {
+            return (index < array.length)
+                .then(|| self.heap.new_number(self.typed_element(array, index)).ok())?;
+        }
+        if !kind.is_fast() || self.instance_type(object) == InstanceType::Wrapper {
+            return None;
+        }
+        let (store, is_inside, cache) =
+            (self.elements(object), index < self.elements_end(object), self.cache(cache));
+        if is_inside && !self.is_hole(store, kind, index) {
+            return self.scope(|vm| vm.read_item(store, kind, index)).ok();
+        }
+        let is_recorded = if is_inside { cache.feedback.hole } else { cache.feedback.out_of_bounds };
+        (is_recorded && cache.plain_shapes.contains(&shape)).then_some(Value::UNDEFINED)
+    }
+
+    fn try_store_element(&mut self, cache: u32, object: Value, index: u32, value: Value) -> Option<()> {
+        let (shape, kind) = (self.shape_of(object), self.elements_kind(object));
+        if let Some(array) = self.typed_array(object) {
+            let number = self.as_number(value).filter(|_| index < array.length)?;
+            self.set_typed_element(array, index, number);
+            return Some(());
+        }
+        if !kind.is_fast() || kind.join(self.kind_for(value)) != kind {
+            return None;
+        }
+        let (end, cache) = (self.elements_end(object), self.cache(cache));
+        let is_plain = cache.plain_shapes.contains(&shape);
+        if index == end && is_plain && cache.feedback.out_of_bounds && self.is_array(object) {
+            self.grow_elements(object, index).ok().filter(|&has_room| has_room)?;
+            self.heap.set_field(object, array::LENGTH, Value::smi(index as i32 + 1));
+        } else if index >= end || (!is_plain && self.is_hole(self.elements(object), kind, index)) {
+            return None;
+        }
+        self.write_item(self.elements(object), kind, index, value);
+        Some(())
+    }
+
+    /// Brings the object's shape up to date and adds it and the key to the feedback. Gives the cache and the shape.
+    fn record_access(&mut self, position: usize, object: Value, key: Value) -> Result<(u32, Value)> {
+        if self.is_receiver(object) {
+            self.find_entry(object, key)?;
+        }
+        let is_index = self
+            .as_number(key)
+            .and_then(|number| Value::exact_smi(number + 0.0)?.as_smi())
+            .is_some_and(|index| index >= 0);
+        let is_name =
+            self.shape_of(key) == Value::INTERNALIZED_STRING_SHAPE && self.key_of_name(key) == Key::Name(key);
+        let seen = match key {
+            _ if is_index => KeyFeedback::Index,
+            _ if is_name || self.is_symbol(key) || key == Value::HOLE => KeyFeedback::Name(key),
+            _ => KeyFeedback::Any,
+        };
+        let is_definition =
+            matches!(self.operations[position].opcode, Opcode::DefineNamed | Opcode::DefineKeyed);
+        let (index, shape) = (self.caches.open_access(position, seen, is_definition), self.shape_of(object));
+        let is_new_key = ![seen, KeyFeedback::Any].contains(&self.cache(index).feedback.key);
+        if !is_new_key && self.cache(index).has_seen(shape) {
+            return Ok((index, shape));
+        }
+        let mut shapes = smallvec::SmallVec::new();
+        for known in self.cache(index).feedback.shapes.clone().into_iter().chain([recorded_shape(shape)]) {
+            let updated = self.updated_shape(known);
+            if !shapes.contains(&updated) {
+                shapes.push(updated);
+            }
+        }
+        let cache = self.cache_mut(index);
+        cache.feedback.megamorphic |= shapes.len() > MAX_POLYMORPHISM;
+        cache.feedback.shapes = if cache.feedback.megamorphic { Default::default() } else { shapes };
+        if is_new_key {
+            cache.feedback.key = KeyFeedback::Any;
+        }
+        if !cache.keeps_plans() {
+            cache.clear();
+        }
+        self.operations[position].code = Code::Slow;
+        Ok((index, shape))
+    }
+
+    fn record_element_load(&mut self, cache: u32, object: Value, index: u32) {
+        let (kind, is_outside) = (self.elements_kind(object), self.is_out_of_bounds(object, index));
+        let is_hole = kind.is_fast() && !is_outside && self.is_hole(self.elements(object), kind, index);
+        let feedback = &mut self.cache_mut(cache).feedback;
+        feedback.out_of_bounds |= is_outside;
+        feedback.hole |= is_hole;
+    }
+
+    fn record_transition(&mut self, cache: u32, from: ElementsKind, to: ElementsKind) {
+        if from != to && from.is_fast() && to.is_fast() {
+            let widest = &mut self.cache_mut(cache).feedback.transitioned_to;
+            *widest = Some(widest.map_or(to, |kind| kind.join(to)));
+        }
+    }
+
+    fn is_out_of_bounds(&self, object: Value, index: u32) -> bool {
+        match self.typed_array(object) {
+            Some(array) => index >= array.length,
+            None if self.is_string(object) => index >= self.string_length(object),
+            None => !self.elements_kind(object).is_fast() || index >= self.elements_end(object),
+        }
+    }
+
+    fn cache_load(
+        &mut self,
+        position: usize,
+        index: u32,
+        [shape, name]: [Value; 2],
+        plan: Option<Plan<Load>>,
+    ) {
+        let is_named = self.operations[position].opcode != Opcode::GetKeyed && self.name_at(index).is_some();
+        let general = match self.operations[position].opcode {
+            Opcode::GetKeyed => Code::GetKeyed,
+            _ if is_named => Code::GetNamed,
+            _ => Code::Slow,
+        };
+        let (mut code, mut data) = (general, index);
+        if let Some(load) = plan.map(|plan| self.adopt(plan)) {
+            let length_offset = self.length_offset(shape);
+            let cache = &mut self.caches.accesses[index as usize];
+            if cache.keeps_plans() && cache.has_seen(shape) {
+                cache.loads.retain(|(known, _)| *known != shape);
+                cache.loads.push((shape, load));
+            } else {
+                self.caches.loads.insert([shape, name], load);
+            }
+            (code, data) = match load {
+                _ if !is_named || cache.loads.len() != 1 => (code, data),
+                Load::Field { holder: None, field } if field.in_object => (Code::GetField, field.offset),
+                Load::Field { holder: None, field } => (Code::GetOutOfObjectField, field.offset),
+                Load::Length => (Code::GetField, length_offset),
+                Load::Constant(value) => (Code::GetConstant, value.0),
+                Load::Field { .. } | Load::Getter(_) => (code, data),
+            };
+        }
+        self.caches.mark_filled(position, index);
+        self.quicken(position, code, shape, data);
+    }
+
+    fn cache_store(
+        &mut self,
+        position: usize,
+        index: u32,
+        [shape, name]: [Value; 2],
+        plan: Option<Plan<Store>>,
+    ) {
+        let is_keyed = matches!(self.operations[position].opcode, Opcode::SetKeyed | Opcode::DefineKeyed);
+        let general = if is_keyed { Code::SetKeyed } else { Code::SetNamed };
+        self.caches.mark_filled(position, index);
+        self.quicken(position, general, shape, index);
+        let Some(store) = plan.map(|plan| self.adopt(plan)) else { return };
+        let cache = &mut self.caches.accesses[index as usize];
+        if !cache.keeps_plans() || !cache.has_seen(shape) {
+            let shared =
+                if cache.is_definition { &mut self.caches.definitions } else { &mut self.caches.assignments };
+            return shared.insert([shape, name], store);
+        }
+        cache.stores.retain(|(known, _)| *known != shape);
+        cache.stores.push((shape, store));
+        let (code, field, next) = match store {
+            Store::Field(field) => (Code::SetField, field, shape),
+            Store::Transition { field, shape, .. } => (Code::AddField, field, shape),
+            Store::Setter(_) => return,
+        };
+        if !is_keyed && cache.stores.len() == 1 && field.in_object {
+            let operation = &mut self.operations[position];
+            (operation.code, operation.data, operation.extra, operation.seen) =
+                (code, field.offset, next.0, field.representation as u8);
+        }
+    }
+
+    /// Quickens an element access for the arrays of one way of storing that the site has seen last.
+    fn cache_elements(&mut self, position: usize, index: u32, shape: Value, is_store: bool) {
+        if !matches!(
+            self.operations[position].opcode,
+            Opcode::GetKeyed | Opcode::SetKeyed | Opcode::DefineKeyed
+        ) {
+            return;
+        }
+        let is_plain =
+            |vm: &Vm, shape: Value| vm.has_plain_elements(shape) && vm.assumptions.no_elements_on_prototypes;
+        let plain_shapes = &self.cache(index).plain_shapes;
+        if is_plain(self, shape)
+            && !plain_shapes.contains(&shape)
+            && plain_shapes.len() < MAX_POLYMORPHISM * 2
+        {
+            self.assumptions.watch_for_caches(&[Assumption::NoElementsOnPrototypes]);
+            self.cache_mut(index).plain_shapes.push(shape);
+        }
+        let code_for = |shape: Value| match (self.heap.type_in(shape), self.heap.kind_in(shape), is_store) {
+            (InstanceType::TypedArray, _, false) => Code::GetTypedElement,
+            (InstanceType::TypedArray, _, true) => Code::SetTypedElement,
+            (InstanceType::Array, kind, false) if kind.holds_doubles() => Code::GetDoubleElement,
+            (InstanceType::Array, kind, false) if kind.is_fast() => Code::GetTaggedElement,
+            (InstanceType::Array, kind, true) if self.cache(index).plain_shapes.contains(&shape) => {
+                match kind {
+                    _ if kind.holds_smis() => Code::SetSmiElement,
+                    _ if kind.holds_doubles() => Code::SetDoubleElement,
+                    _ => Code::SetTaggedElement,
+                }
+            }
+            (_, _, false) => Code::GetKeyed,
+            (_, _, true) => Code::SetKeyed,
+        };
+        let (code, kind) = (code_for(shape), self.heap.kind_in(shape));
+        let seen = &self.cache(index).feedback.shapes;
+        if !seen.contains(&shape) {
+            // Only the feedback would keep the shape alive.
+            let general = if is_store { Code::SetKeyed } else { Code::GetKeyed };
+            self.caches.mark_filled(position, index);
+            return self.quicken(position, general, Value::EXCEPTION, index);
+        }
+        let is_alike = |&&other: &&Value| other != shape && code_for(other) == code && !kind.is_typed();
+        let other = seen.iter().rfind(is_alike).copied().unwrap_or(shape);
+        self.caches.mark_filled(position, index);
+        self.quicken(position, code, shape, index);
+        (self.operations[position].extra, self.operations[position].kind) = (other.0, kind);
+    }
+
+    #[inline(always)]
+    fn field_address(&self, object: Value, field: Field) -> Address {
+        if field.in_object { object } else { self.heap.field(object, object::PROPERTIES) }.field(field.offset)
+    }
+
+    /// Arrays and typed arrays have theirs in the same place.
+    #[inline(always)]
+    fn length_offset(&self, shape: Value) -> u32 {
+        if self.heap.type_in(shape).is_string() { string::LENGTH } else { array::LENGTH }
+    }
+
+    #[inline(always)]
+    fn cache(&self, index: u32) -> &AccessCache {
+        &self.caches.accesses[index as usize]
+    }
+
+    fn cache_mut(&mut self, index: u32) -> &mut AccessCache {
+        &mut self.caches.accesses[index as usize]
+    }
+}

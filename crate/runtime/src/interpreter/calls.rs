@@ -1,0 +1,207 @@
+//! Starting calls: from Rust, to natives, and to bytecode when the fast loop cannot.
+
+use super::frames::{Activation, STACK_LIMIT, frame_end};
+use super::generic::PendingCall;
+use crate::natives::BuiltinCode;
+use crate::{
+    Abrupt, Address, Arguments, Builtin, Call, Frame, FrameKind, FunctionId, Native, Result, Transfer, Value,
+    Vm,
+};
+use bailout_heap::address_space::{CALL_INTERPRETER, RETURN_TO_RUNTIME};
+use bailout_heap::layout::{WORD, frame, function, shared_function};
+use smallvec::SmallVec;
+
+/// A browser gives wasm about a megabyte of stack. These allow 300 calls from Rust within each other.
+const MAX_HOST_DEPTH: u32 = 3000;
+const DEPTH_OF_CALL: u32 = 10;
+
+impl Vm {
+    pub fn call(&mut self, callee: Value, this: Value, arguments: &[Value]) -> Result<Value> {
+        self.invoke(callee, this, Value::UNDEFINED, arguments)
+    }
+
+    pub fn construct(&mut self, callee: Value, arguments: &[Value], new_target: Value) -> Result<Value> {
+        if !self.is_constructor(callee) {
+            return Err(self.type_error(format!("{} is not a constructor", self.display(callee))));
+        }
+        self.roots.extend(arguments);
+        let this = self.create_this(callee, new_target)?;
+        let returned = self.invoke(callee, this, new_target, arguments)?;
+        Ok(if self.is_receiver(returned) { returned } else { this })
+    }
+
+    /// Has another function take the running native's place. The native must return this result at once.
+    pub fn tail_call(&mut self, callee: Value, this: Value, arguments: &[Value]) -> Result<Value> {
+        let native = self.stack.top.base;
+        let call = self.push_call(
+            callee,
+            this,
+            Value::UNDEFINED,
+            arguments,
+            self.word(native, frame::RETURN_ADDRESS).0,
+        )?;
+        self.stack.tail_call = Some(Call { frame: self.word(native, frame::CALLER_FRAME).0, ..call });
+        Ok(Value::UNDEFINED)
+    }
+
+    /// Guards one level of a recursion in Rust.
+    pub fn nested<T>(&mut self, body: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+        self.deeper(1, body)
+    }
+
+    pub fn stack_overflow(&mut self) -> Abrupt {
+        self.stack.has_overflowed = true;
+        self.range_error("Maximum call stack size exceeded")
+    }
+
+    /// How deep a program can recurse depends on the tier, so a checker must know.
+    pub fn stack_overflowed(&self) -> bool {
+        self.stack.has_overflowed
+    }
+
+    pub(super) fn invoke(
+        &mut self,
+        callee: Value,
+        this: Value,
+        new_target: Value,
+        arguments: &[Value],
+    ) -> Result<Value> {
+        self.deeper(DEPTH_OF_CALL, |vm| {
+            let call = vm.push_call(callee, this, new_target, arguments, RETURN_TO_RUNTIME)?;
+            let (top, pointer) = (vm.stack.top, vm.stack.pointer);
+            vm.stack.activations.push(Activation { top, pointer, root_floor: vm.roots.len() });
+            let result = vm.run(Transfer::Call(call));
+            if let Some(activation) = vm.stack.activations.pop() {
+                (vm.stack.top, vm.stack.pointer) = (activation.top, activation.pointer);
+                vm.roots.truncate(activation.root_floor);
+            }
+            result.map(|value| vm.root(value))
+        })
+    }
+
+    pub(super) fn push_pending(&mut self, pending: &PendingCall, return_address: Address) -> Result<Call> {
+        self.push_call(pending.callee, pending.this, pending.new_target, &pending.arguments, return_address)
+    }
+
+    #[inline]
+    pub(super) fn dispatch_call(&mut self, call: Call) -> Result<Transfer> {
+        self.stack.top = self.frame_at(call.frame, call.stack);
+        self.stack.pointer = call.stack;
+        if !self.is_callable(call.callee) {
+            return Err(self.not_callable(call.callee, self.innermost_site(), "function"));
+        }
+        let shared = self.heap.field(call.callee, function::SHARED);
+        let function = self.id_in(shared);
+        if let Some(Builtin { code: BuiltinCode::Rust(native), .. }) = self.record(function).builtin {
+            return self.call_native(native, call);
+        }
+        let entry = |vm: &Vm| vm.heap.memory.read_u32(shared.field(shared_function::ENTRY));
+        if entry(self) == CALL_INTERPRETER {
+            let first = self.link(function)?;
+            self.check_hotness(function, call.callee);
+            if entry(self) == CALL_INTERPRETER {
+                return self.enter_bytecode(function, first, call);
+            }
+        }
+        self.run_machine_code(Transfer::Call(call))
+    }
+
+    /// `what` is "function" or "constructor".
+    #[cold]
+    pub(super) fn not_callable(&mut self, callee: Value, site: Option<crate::Site>, what: &str) -> Abrupt {
+        let written = site.and_then(|site| {
+            let span = self.record(site.function).bytecode.as_ref()?.callee_span(site.offset)?;
+            self.source_text(site.function, span)
+        });
+        let shown =
+            written.map_or_else(|| self.show_operand(callee), |text| text.lines().map(str::trim).collect());
+        self.type_error(format!("{shown} is not a {what}"))
+    }
+
+    fn push_call(
+        &mut self,
+        callee: Value,
+        this: Value,
+        new_target: Value,
+        arguments: &[Value],
+        return_address: Address,
+    ) -> Result<Call> {
+        if !self.is_callable(callee) {
+            return Err(self.not_callable(callee, None, "function"));
+        }
+        let argument_count = u32::try_from(arguments.len()).unwrap_or(u32::MAX);
+        let stack = self.stack.pointer.saturating_sub(argument_count.saturating_add(2).saturating_mul(WORD));
+        if stack < STACK_LIMIT {
+            return Err(self.stack_overflow());
+        }
+        for (index, &word) in (0..).zip([Value(return_address), this].iter().chain(arguments)) {
+            self.heap.memory.write(stack + index * WORD, word);
+        }
+        Ok(Call { callee, argument_count, new_target, frame: self.stack.top.base, stack })
+    }
+
+    #[inline]
+    fn call_native(&mut self, native: Native, call: Call) -> Result<Transfer> {
+        let base = call.stack.wrapping_sub(WORD);
+        self.write_header(base, call.frame, call.callee, call.argument_count);
+        self.stack.top = Frame { base, kind: FrameKind::Native };
+        self.stack.pointer = base.wrapping_add_signed(frame::ARGUMENT_COUNT);
+        let mut few = [Value::UNDEFINED; 4];
+        let many: SmallVec<[Value; 16]>;
+        let values = if let Some(few) = few.get_mut(..call.argument_count as usize) {
+            few.iter_mut().zip(self.arguments_of(base)).for_each(|(slot, value)| *slot = value);
+            &*few
+        } else {
+            many = self.arguments_of(base).collect();
+            &many
+        };
+        let arguments = Arguments {
+            callee: call.callee,
+            this: self.word(base, frame::RECEIVER),
+            new_target: call.new_target,
+            values,
+        };
+        let result = self.scope(|vm| native(vm, &arguments))?;
+        if let Some(call) = self.stack.tail_call.take() {
+            return Ok(Transfer::Call(call));
+        }
+        self.collect_if_wanted(result)?;
+        Ok(self.return_from(base, result))
+    }
+
+    fn enter_bytecode(&mut self, function: FunctionId, first: usize, call: Call) -> Result<Transfer> {
+        let shared = self.record(function).shared;
+        let [parameters, registers] = [shared_function::PARAMETER_COUNT, shared_function::REGISTER_COUNT]
+            .map(|offset| u32::from(self.heap.memory.read_u16(shared.field(offset))));
+        let missing = parameters.saturating_sub(call.argument_count);
+        let stack = call.stack.wrapping_sub(missing * WORD);
+        let frame = stack.wrapping_sub(WORD);
+        let end = frame_end(frame, registers);
+        if end < STACK_LIMIT {
+            return Err(self.stack_overflow());
+        }
+        if missing > 0 {
+            let pushed = (call.argument_count + 2) * WORD;
+            self.heap.memory.copy(call.stack, stack, pushed);
+            self.heap.memory.fill(stack.wrapping_add(pushed), missing, Value::UNDEFINED);
+        }
+        self.write_header(frame, call.frame, call.callee, call.argument_count);
+        self.set_word(frame, frame::END, Value(end));
+        self.set_position(frame, first);
+        self.heap.memory.fill(end, registers, Value::UNDEFINED);
+        self.stack.new_target = call.new_target;
+        self.enter_from_interpreter(frame)?;
+        self.count_call(function)?;
+        self.interpret(frame)
+    }
+
+    fn deeper<T>(&mut self, cost: u32, body: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+        if self.stack.host_depth + cost > MAX_HOST_DEPTH {
+            return Err(self.stack_overflow());
+        }
+        self.stack.host_depth += cost;
+        let result = body(self);
+        self.stack.host_depth -= cost;
+        result
+    }
+}

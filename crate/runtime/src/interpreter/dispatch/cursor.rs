@@ -1,0 +1,186 @@
+//! The fast loop's state, and all of its unchecked accesses.
+#![expect(unsafe_code, reason = "interpreter dispatch: checks here would cost as much as the operations")]
+
+use crate::interpreter::Operation;
+use crate::{Address, InstanceType, Value, Vm};
+use bailout_heap::address_space::{SIZE, STACK, cell};
+use bailout_heap::layout::{SHAPE, frame, heap_number, shape};
+
+/// Two things hold from its making on. `frame` points into the stack, which has more room on both
+/// sides than any register's offset. And `operation` points into the vm's operations, which do not
+/// move while it lives: each function's last one jumps or returns, and its jumps stay inside it.
+pub(super) struct Cursor<'vm> {
+    /// No method that links a function or runs JavaScript may be called on it.
+    pub vm: &'vm mut Vm,
+    memory: *mut u8,
+    frame: *mut u8,
+    operation: *mut Operation,
+}
+
+impl<'vm> Cursor<'vm> {
+    #[inline(always)]
+    pub fn new(vm: &'vm mut Vm, frame: Address) -> Option<Cursor<'vm>> {
+        let (memory, operation) = (vm.heap.memory.as_mut_ptr(), vm.operations.as_mut_ptr());
+        let mut cursor = Cursor { vm, memory, frame: memory, operation };
+        let position = cursor.read(frame.wrapping_add_signed(frame::POSITION)).0;
+        cursor.move_to(frame, position).map(|()| cursor)
+    }
+
+    /// Both come from guest memory, so they are checked.
+    #[inline(always)]
+    pub fn move_to(&mut self, frame: Address, position: u32) -> Option<()> {
+        if !STACK.contains(&frame) || !self.has_operation(position) {
+            return None;
+        }
+        self.frame = self.memory.wrapping_add(frame as usize);
+        self.operation = self.vm.operations.as_mut_ptr().wrapping_add(position as usize);
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn has_operation(&self, position: u32) -> bool {
+        (position as usize) < self.vm.operations.len()
+    }
+
+    /// The distance is 1 for an operation that falls through, or one that its jump was linked with.
+    #[inline(always)]
+    pub fn advance(&mut self, distance: u32) -> Option<()> {
+        self.operation = self.operation.wrapping_offset(distance.cast_signed() as isize);
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn frame(&self) -> Address {
+        (self.frame.addr() - self.memory.addr()) as Address
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> usize {
+        (self.operation.addr() - self.vm.operations.as_ptr().addr()) / size_of::<Operation>()
+    }
+
+    #[inline(always)]
+    pub fn operation(&self) -> &Operation {
+        // SAFETY: see the type.
+        unsafe { &*self.operation }
+    }
+
+    #[inline(always)]
+    pub fn operation_mut(&mut self) -> &mut Operation {
+        // SAFETY: see the type. The borrow keeps the vm's own access away.
+        unsafe { &mut *self.operation }
+    }
+
+    /// The offset is a register's, or that of a word of the frame's header.
+    #[inline(always)]
+    pub fn get(&self, offset: i32) -> Value {
+        // SAFETY: see the type.
+        unsafe { self.frame.offset(offset as isize).cast::<Value>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, offset: i32, value: Value) {
+        // SAFETY: see the type.
+        unsafe { self.frame.offset(offset as isize).cast::<Value>().write_unaligned(value) }
+    }
+
+    #[inline(always)]
+    pub fn load<T: Plain>(&self, address: Address) -> T {
+        // SAFETY: the masked address and the padding after it are inside guest memory, and any bits are a `T`.
+        unsafe { self.memory.add((address & (SIZE - 1)) as usize).cast::<T>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    pub fn write<T: Plain>(&mut self, address: Address, value: T) {
+        // SAFETY: as for `load`.
+        unsafe { self.memory.add((address & (SIZE - 1)) as usize).cast::<T>().write_unaligned(value) }
+    }
+
+    #[inline(always)]
+    pub fn read(&self, address: Address) -> Value {
+        self.load(address)
+    }
+
+    #[inline(always)]
+    pub fn field(&self, object: Value, offset: u32) -> Value {
+        self.read(object.field(offset))
+    }
+
+    #[inline(always)]
+    pub fn has_shape(&self, value: Value, shape: Value) -> bool {
+        !value.is_smi() && self.field(value, SHAPE) == shape
+    }
+
+    #[inline(always)]
+    pub fn type_is_at_least(&self, value: Value, least: InstanceType) -> bool {
+        !value.is_smi()
+            && self.load::<u8>(self.field(value, SHAPE).field(shape::INSTANCE_TYPE)) >= least as u8
+    }
+
+    #[inline(always)]
+    pub fn number(&self, value: Value) -> Option<f64> {
+        match value.as_smi() {
+            Some(integer) => Some(integer.into()),
+            None => self
+                .has_shape(value, Value::HEAP_NUMBER_SHAPE)
+                .then(|| self.load(value.field(heap_number::VALUE))),
+        }
+    }
+
+    /// Takes an aligned size from the current span, as machine code does, and stores the shape.
+    #[inline(always)]
+    pub fn allocate(&mut self, shape: Value, size: u32) -> Option<Value> {
+        let top: Address = self.load(cell::ALLOCATION_TOP);
+        let end = top.wrapping_add(size);
+        let object = if end <= self.load(cell::ALLOCATION_LIMIT) {
+            self.write(cell::ALLOCATION_TOP, end);
+            Value::object_at(top)
+        } else {
+            self.vm.heap.allocate(size).ok()?
+        };
+        self.write(object.field(SHAPE), shape);
+        Some(object)
+    }
+
+    #[inline(always)]
+    pub fn tag(&mut self, number: f64) -> Option<Value> {
+        if let Some(smi) = Value::exact_smi(number) {
+            return Some(smi);
+        }
+        let boxed = self.allocate(Value::HEAP_NUMBER_SHAPE, heap_number::SIZE)?;
+        self.write(boxed.field(heap_number::VALUE), number);
+        Some(boxed)
+    }
+
+    #[inline(always)]
+    pub fn first(&self) -> Value {
+        self.get(self.operation().first)
+    }
+
+    #[inline(always)]
+    pub fn second(&self) -> Value {
+        self.get(self.operation().second)
+    }
+
+    #[inline(always)]
+    pub fn third(&self) -> Value {
+        self.get(i32::from(self.operation().third) * 4)
+    }
+
+    /// Stores the result and goes on.
+    #[inline(always)]
+    pub fn finish(&mut self, value: Value) -> Option<()> {
+        self.set(self.operation().result, value);
+        self.advance(1)
+    }
+}
+
+/// At most 8 bytes, of which every pattern is a value. Both hosts are little-endian, like the guest.
+pub(super) trait Plain: Copy {}
+
+impl Plain for u8 {}
+impl Plain for u16 {}
+impl Plain for u32 {}
+impl Plain for i32 {}
+impl Plain for f64 {}
+impl Plain for Value {}

@@ -1,0 +1,230 @@
+//! The fast paths of making objects and of reading and writing them.
+
+use super::calls::List;
+use super::cursor::Cursor;
+use crate::speculation::FieldRepresentation;
+use crate::{Address, Slot, Transfer, Value};
+use bailout_bytecode::Opcode;
+use bailout_heap::Heap;
+use bailout_heap::layout::{
+    ALIGNMENT, SHAPE, WORD, array, context, fixed_array, function, object, typed_array,
+};
+
+impl Cursor<'_> {
+    #[inline(always)]
+    pub(super) fn create_object(&mut self, shape: Value, size: u32) -> Option<()> {
+        let object = self.new_receiver(shape, size, Value::EMPTY_FIXED_ARRAY)?;
+        for word in object::HEADER_SIZE / WORD..size / WORD {
+            self.write(object.field(word * WORD), Value::UNDEFINED);
+        }
+        self.finish(object)
+    }
+
+    #[inline(always)]
+    pub(super) fn create_closure(&mut self) -> Option<()> {
+        let closure =
+            self.new_receiver(self.operation().expected, function::SIZE, Value::EMPTY_FIXED_ARRAY)?;
+        self.write(closure.field(function::CONTEXT), self.first());
+        self.write(closure.field(function::SHARED), self.operation().data);
+        self.write(closure.field(function::PROTOTYPE), Value::HOLE);
+        self.finish(closure)
+    }
+
+    #[inline(always)]
+    pub(super) fn create_context(&mut self) -> Option<()> {
+        let slots = self.operation().extra;
+        let context = self.new_store(Value::CONTEXT_SHAPE, slots + 1, WORD)?;
+        self.write(context.field(context::PARENT), self.first());
+        (0..slots).for_each(|slot| self.write(context.field(context::SLOTS + slot * WORD), Value::HOLE));
+        self.finish(context)
+    }
+
+    /// Giving up halfway leaves only garbage behind.
+    #[inline(always)]
+    pub(super) fn create_array(&mut self) -> Option<()> {
+        let (values, kind) = (self.list(), self.operation().kind);
+        let store = match values.count {
+            0 => Value::EMPTY_FIXED_ARRAY,
+            count if kind.holds_doubles() => self.new_store(Value::DOUBLE_ARRAY_SHAPE, count, 8)?,
+            count => self.new_store(Value::FIXED_ARRAY_SHAPE, count, WORD)?,
+        };
+        for index in 0..values.count {
+            let value = self.list_item(values, index);
+            if kind.holds_doubles() {
+                self.vm.heap.set_double_item(store, index, Some(self.number(value)?));
+            } else if value.is_smi() || !kind.holds_smis() {
+                self.write(Heap::item_address(store, index, WORD), value);
+            } else {
+                return None;
+            }
+        }
+        let array = self.new_receiver(self.operation().expected, array::SIZE, store)?;
+        self.write(array.field(array::LENGTH), Value::smi(values.count as i32));
+        self.finish(array)
+    }
+
+    #[inline(always)]
+    pub(super) fn expected_object(&self) -> Option<Value> {
+        Some(self.first()).filter(|&object| self.has_shape(object, self.operation().expected))
+    }
+
+    #[inline(always)]
+    pub(super) fn get_out_of_object_field(&mut self) -> Option<()> {
+        let properties = self.field(self.expected_object()?, object::PROPERTIES);
+        self.finish(self.field(properties, self.operation().data))
+    }
+
+    #[inline(always)]
+    pub(super) fn get_constant(&mut self) -> Option<()> {
+        let shape =
+            if self.first().is_smi() { Value::HEAP_NUMBER_SHAPE } else { self.field(self.first(), SHAPE) };
+        if shape == self.operation().expected { self.finish(Value(self.operation().data)) } else { None }
+    }
+
+    /// Gives the object.
+    #[inline(always)]
+    pub(super) fn set_field(&mut self) -> Option<Value> {
+        let (object, value, representation) = (self.expected_object()?, self.second(), self.operation().seen);
+        let fits = representation == FieldRepresentation::Tagged as u8
+            || value.is_smi()
+            || (representation == FieldRepresentation::Double as u8
+                && self.has_shape(value, Value::HEAP_NUMBER_SHAPE));
+        fits.then(|| self.write(object.field(self.operation().data), value))?;
+        self.advance(1).map(|()| object)
+    }
+
+    #[inline(always)]
+    pub(super) fn add_field(&mut self) -> Option<()> {
+        let next_shape = self.operation().extra;
+        self.set_field().map(|object| self.write(object.field(SHAPE), next_shape))
+    }
+
+    #[inline(always)]
+    pub(super) fn get_named(&mut self, exit: &mut Option<Transfer>) -> Option<()> {
+        let (cache, object) = (self.operation().data, self.first());
+        let name = self.vm.name_at(cache)?;
+        match self.vm.try_load_named(cache, object, name) {
+            Some(Slot::Data(value)) => self.finish(value),
+            // A named load has no second input, except that `super` gives its receiver there.
+            Some(Slot::Accessor { getter, .. }) => {
+                self.enter(getter, self.second(), Value::UNDEFINED, List { start: 0, count: 0 }, exit)
+            }
+            None if self.operation().opcode == Opcode::GetNamed => self.load_by_cache(name),
+            None => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_named(&mut self, exit: &mut Option<Transfer>) -> Option<()> {
+        let (cache, object) = (self.operation().data, self.first());
+        match self.vm.try_store_named(cache, object, self.vm.name_at(cache)?, self.second())? {
+            None => self.advance(1),
+            Some(setter) => self.enter(
+                setter,
+                object,
+                Value::UNDEFINED,
+                List { start: self.operation().second, count: 1 },
+                exit,
+            ),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn get_keyed(&mut self) -> Option<()> {
+        self.load_by_cache(self.second())
+    }
+
+    #[inline(always)]
+    pub(super) fn set_keyed(&mut self) -> Option<()> {
+        let setter = self.vm.try_store(self.operation().data, self.first(), self.second(), self.third())?;
+        if setter.is_none() { self.advance(1) } else { None }
+    }
+
+    #[inline(always)]
+    pub(super) fn get_tagged_element(&mut self) -> Option<()> {
+        self.finish_unless_hole(self.read(self.element_address(WORD)?))
+    }
+
+    #[inline(always)]
+    pub(super) fn get_double_element(&mut self) -> Option<()> {
+        // The hole is a NaN.
+        let number = Some(self.load::<f64>(self.element_address(8)?)).filter(|number| !number.is_nan())?;
+        let value = self.tag(number)?;
+        self.finish(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn get_typed_element(&mut self) -> Option<()> {
+        let (array, index) = self.array_and_index()?;
+        let value = self.tag(self.vm.read_typed(
+            self.operation().kind,
+            self.load(array.field(typed_array::DATA)),
+            index,
+        ))?;
+        self.finish(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn set_tagged_element(&mut self) -> Option<()> {
+        self.write(self.element_address(WORD)?, self.third());
+        self.advance(1)
+    }
+
+    #[inline(always)]
+    pub(super) fn set_double_element(&mut self) -> Option<()> {
+        self.write(self.element_address(8)?, self.number(self.third()).filter(|number| !number.is_nan())?);
+        self.advance(1)
+    }
+
+    #[inline(always)]
+    pub(super) fn set_typed_element(&mut self) -> Option<()> {
+        let (array, index) = self.array_and_index()?;
+        self.vm.write_typed(
+            self.operation().kind,
+            self.load(array.field(typed_array::DATA)),
+            index,
+            self.number(self.third())?,
+        );
+        self.advance(1)
+    }
+
+    #[inline(always)]
+    fn load_by_cache(&mut self, key: Value) -> Option<()> {
+        match self.vm.try_load(self.operation().data, self.first(), key)? {
+            Slot::Data(value) => self.finish(value),
+            Slot::Accessor { .. } => None,
+        }
+    }
+
+    /// An array or typed array of an expected shape, and an index within its length.
+    #[inline(always)]
+    fn array_and_index(&self) -> Option<(Value, u32)> {
+        let (array, index, operation) = (self.first(), self.second(), self.operation());
+        let is_expected =
+            self.has_shape(array, operation.expected) || self.has_shape(array, Value(operation.extra));
+        (is_expected && index.is_smi() && index.0 < self.field(array, array::LENGTH).0)
+            .then_some((array, index.0 >> 1))
+    }
+
+    #[inline(always)]
+    fn element_address(&self, item_size: u32) -> Option<Address> {
+        let (array, index) = self.array_and_index()?;
+        Some(Heap::item_address(self.field(array, object::ELEMENTS), index, item_size))
+    }
+
+    #[inline(always)]
+    fn new_receiver(&mut self, shape: Value, size: u32, elements: Value) -> Option<Value> {
+        let object = self.allocate(shape, size)?;
+        self.write(object.field(object::PROPERTIES), Value::EMPTY_FIXED_ARRAY);
+        self.write(object.field(object::ELEMENTS), elements);
+        Some(object)
+    }
+
+    #[inline(always)]
+    fn new_store(&mut self, shape: Value, capacity: u32, item_size: u32) -> Option<Value> {
+        let store =
+            self.allocate(shape, (fixed_array::ITEMS + capacity * item_size).next_multiple_of(ALIGNMENT))?;
+        self.write(store.field(fixed_array::CAPACITY), Value::smi(capacity as i32));
+        Some(store)
+    }
+}

@@ -1,0 +1,284 @@
+//! Performing any instruction on any values: the slow path of both tiers.
+
+use super::operation::Code;
+use super::profile::operator_code;
+use crate::scripts::Closures;
+use crate::{FrameKind, Result, Site, Slot, Transfer, Value, Vm};
+use bailout_bytecode::{ConstantIndex, Instruction};
+use bailout_heap::layout::{WORD, context, frame, function};
+use smallvec::SmallVec;
+
+pub(super) enum Outcome {
+    Value(Value),
+    /// The instruction's result is that of a call, which is better made without the host's stack.
+    Call(PendingCall),
+}
+
+pub(super) struct PendingCall {
+    pub callee: Value,
+    pub this: Value,
+    pub new_target: Value,
+    pub arguments: SmallVec<[Value; 8]>,
+}
+
+impl Outcome {
+    fn call(callee: Value, this: Value, new_target: Value, arguments: &[Value]) -> Outcome {
+        Outcome::Call(PendingCall { callee, this, new_target, arguments: SmallVec::from_slice(arguments) })
+    }
+
+    fn of_load(slot: Slot, receiver: Value) -> Outcome {
+        match slot {
+            Slot::Data(value) => Outcome::Value(value),
+            Slot::Accessor { getter, .. } => Outcome::call(getter, receiver, Value::UNDEFINED, &[]),
+        }
+    }
+
+    fn of_store(setter: Option<Value>, receiver: Value, value: Value) -> Outcome {
+        setter.map_or(Outcome::Value(Value::UNDEFINED), |setter| {
+            Outcome::call(setter, receiver, Value::UNDEFINED, &[value])
+        })
+    }
+}
+
+impl Vm {
+    /// Performs an instruction that does not jump, on behalf of the top frame, and updates its feedback.
+    /// The inputs are in the order of [`Instruction::inputs`].
+    pub fn execute_generic(&mut self, site: Site, inputs: &[Value]) -> Result<Value> {
+        self.scope(|vm| {
+            let value = match vm.perform_at(site, inputs)? {
+                Outcome::Value(value) => value,
+                Outcome::Call(call) => vm.invoke(call.callee, call.this, call.new_target, &call.arguments)?,
+            };
+            vm.collect_if_wanted(value)
+        })
+    }
+
+    /// The same for a machine frame, but a getter, setter or callee is left for the caller to transfer to.
+    pub fn transfer_generic(&mut self, site: Site, inputs: &[Value]) -> Transfer {
+        let transfer = self.scope(|vm| {
+            let (base, FrameKind::Machine { pc_slot }) = (vm.stack.top.base, vm.stack.top.kind) else {
+                return Err(vm.corrupt("the top frame is not machine code's"));
+            };
+            match vm.perform_at(site, inputs)? {
+                Outcome::Value(value) => {
+                    vm.collect_if_wanted(value).map(|value| vm.return_to(base, pc_slot, value))
+                }
+                Outcome::Call(call) => {
+                    vm.push_pending(&call, vm.heap.memory.read_u32(pc_slot)).map(Transfer::Call)
+                }
+            }
+        });
+        transfer.unwrap_or_else(|abrupt| self.abrupt_transfer(abrupt))
+    }
+
+    #[inline]
+    fn perform_at(&mut self, site: Site, inputs: &[Value]) -> Result<Outcome> {
+        let position = self.link(site.function)? + site.offset as usize;
+        self.roots.extend_from_slice(inputs);
+        self.perform(position, inputs)
+    }
+
+    pub(super) fn perform(&mut self, position: usize, inputs: &[Value]) -> Result<Outcome> {
+        let (site, instruction) = self.instruction_at(position);
+        let operation = &mut self.operations[position];
+        if operation.code == Code::Unseen {
+            operation.code = Code::Slow;
+        }
+        let input = |index: usize| inputs.get(index).copied().unwrap_or(Value::UNDEFINED);
+        let rest = |from: usize| inputs.get(from..).unwrap_or_default();
+        let (first, second, third) = (input(0), input(1), input(2));
+        let constant = |vm: &Vm, index: ConstantIndex| vm.record(site.function).constants[index.0 as usize];
+        let (undefined, global) = (Value::UNDEFINED, self.realm.global);
+        Ok(match instruction {
+            Instruction::GetNamed { name, .. } => {
+                Outcome::of_load(self.load(position, first, constant(self, name))?, first)
+            }
+            Instruction::GetSuperNamed { name, .. } => {
+                Outcome::of_load(self.load(position, first, constant(self, name))?, second)
+            }
+            Instruction::GetKeyed { .. } => Outcome::of_load(self.load(position, first, second)?, first),
+            Instruction::SetNamed { name, .. } | Instruction::DefineNamed { name, .. } => {
+                Outcome::of_store(self.store(position, first, constant(self, name), second)?, first, second)
+            }
+            Instruction::SetKeyed { .. } | Instruction::DefineKeyed { .. } => {
+                Outcome::of_store(self.store(position, first, second, third)?, first, third)
+            }
+            Instruction::GetGlobal { name, inside_typeof, .. } => {
+                self.cache_global(position, constant(self, name), Code::GetGlobal);
+                Outcome::of_load(self.resolve_global(constant(self, name), inside_typeof)?, global)
+            }
+            Instruction::SetGlobal { name, .. } => {
+                self.cache_global(position, constant(self, name), Code::SetGlobal);
+                Outcome::of_store(
+                    self.assign_global(constant(self, name), first, self.is_strict(site.function))?,
+                    global,
+                    first,
+                )
+            }
+            Instruction::Call { .. } => {
+                self.start_call(position, Code::Call, [first, undefined, undefined], rest(1))?
+            }
+            Instruction::CallMethod { .. } => {
+                self.start_call(position, Code::CallMethod, [first, second, undefined], rest(2))?
+            }
+            Instruction::Construct { .. } => {
+                self.start_call(position, Code::Construct, [first, second, third], rest(3))?
+            }
+            Instruction::CallSpread { .. } => {
+                let arguments = self.list_from_array_like(third)?;
+                self.start_call(position, Code::Slow, [first, second, undefined], &arguments)?
+            }
+            Instruction::ConstructSpread { .. } => {
+                let arguments = self.list_from_array_like(input(3))?;
+                self.start_call(position, Code::Slow, [first, second, third], &arguments)?
+            }
+            Instruction::CallIntrinsic { intrinsic, .. } => {
+                Outcome::Value(self.call_intrinsic(site, intrinsic, inputs)?)
+            }
+            Instruction::CreateArray { .. } => Outcome::Value(self.create_array(position, inputs)?),
+            _ if operator_code(instruction.opcode()).is_some() => Outcome::Value(self.perform_operator(
+                position,
+                first,
+                inputs.get(1).copied().unwrap_or(first),
+            )?),
+            _ => Outcome::Value(self.perform_simple(position, first, second)?),
+        })
+    }
+
+    /// An instruction of at most two inputs that is neither an access, a call nor an operator.
+    fn perform_simple(&mut self, position: usize, first: Value, second: Value) -> Result<Value> {
+        let (site, instruction) = self.instruction_at(position);
+        let frame = self.stack.top.base;
+        let constant = |vm: &Vm, index: ConstantIndex| vm.record(site.function).constants[index.0 as usize];
+        let slot_address = |vm: &Vm, depth: u16, slot: u16| {
+            let holder = (0..depth).fold(first, |inner, _| vm.heap.field(inner, context::PARENT));
+            holder.field(context::SLOTS + u32::from(slot) * WORD)
+        };
+        Ok(match instruction {
+            Instruction::Move { .. } => first,
+            _ if self.operations[position].code == Code::Load => Value(self.operations[position].data),
+            Instruction::LoadCallee { .. } => self.word(frame, frame::CALLEE),
+            Instruction::LoadNewTarget { .. } => self.stack.new_target,
+            Instruction::LoadContext { .. } => {
+                self.heap.field(self.word(frame, frame::CALLEE), function::CONTEXT)
+            }
+            Instruction::ConvertReceiver { .. } => {
+                self.operations[position].code = Code::ConvertReceiver;
+                if first.is_nullish() { self.realm.global } else { self.to_object(first)? }
+            }
+            Instruction::CreateArguments { .. } => {
+                let bytecode = self.ensure_bytecode(site.function)?;
+                let callee =
+                    (!bytecode.strict && bytecode.simple_parameters).then(|| self.word(frame, frame::CALLEE));
+                self.new_arguments(callee, &self.arguments_of(frame).collect::<SmallVec<[_; 8]>>())?
+            }
+            Instruction::CreateRest { start, .. } => {
+                self.new_array(&self.arguments_of(frame).skip(start.into()).collect::<SmallVec<[_; 8]>>())?
+            }
+            Instruction::CreateContext { slots, .. } => {
+                let context = self.make(|heap| heap.new_store(Value::CONTEXT_SHAPE, u32::from(slots) + 1))?;
+                self.heap.set_field(context, context::PARENT, first);
+                context
+            }
+            Instruction::GetScoped { depth, slot, .. } => {
+                self.heap.memory.read(slot_address(self, depth, slot))
+            }
+            Instruction::SetScoped { depth, slot, .. } => {
+                self.heap.memory.write(slot_address(self, depth, slot), second);
+                Value::UNDEFINED
+            }
+            Instruction::CreateClosure { function, .. } => {
+                let function = self.sibling(site.function, function);
+                let closure = self.new_closure(function, first)?;
+                if self.record(function).closures == Closures::Many {
+                    self.quicken(
+                        position,
+                        Code::CreateClosure,
+                        self.realm.closure_shape,
+                        self.record(function).shared.0,
+                    );
+                }
+                closure
+            }
+            Instruction::ThrowIfHole { name, .. } => {
+                self.operations[position].code = Code::ThrowIfHole;
+                if first == Value::HOLE {
+                    return Err(self.not_initialized(constant(self, name)));
+                }
+                Value::UNDEFINED
+            }
+            Instruction::InitializeGlobal { name, .. } => {
+                self.initialize_global(constant(self, name), first);
+                Value::UNDEFINED
+            }
+            Instruction::TypeOf { .. } => self.realm.type_names[self.type_of(first) as usize],
+            Instruction::LogicalNot { .. } => Value::boolean(!self.to_boolean(first)),
+            Instruction::TestTypeOf { name, .. } => Value::boolean(self.type_of(first) == name),
+            Instruction::TestUndefined { .. } => Value::boolean(first == Value::UNDEFINED),
+            Instruction::TestNull { .. } => Value::boolean(first == Value::NULL),
+            Instruction::TestNullish { .. } => Value::boolean(first.is_nullish()),
+            Instruction::TestReceiver { .. } => Value::boolean(self.is_receiver(first)),
+            Instruction::TestPlainArray { .. } => self.test_plain_array(position, first)?,
+            Instruction::InstanceOf { .. } => {
+                self.record_call(position, second, Code::InstanceOf);
+                match self.cached_instance_prototype(second) {
+                    Some(prototype) => Value::boolean(self.inherits_from(first, prototype)),
+                    None => Value::boolean(self.instance_of(first, second)?),
+                }
+            }
+            Instruction::CreateObject { capacity, .. } => {
+                let shape = self.literal_shape(capacity)?;
+                self.quicken(position, Code::CreateObject, shape, self.heap.instance_size(shape));
+                self.new_object_of_shape(shape)?
+            }
+            Instruction::GetPrototype { .. } => self.prototype_of(first),
+            Instruction::CreateThis { .. } => {
+                self.record_call(position, first, Code::CreateThis);
+                match self.cached_initial_shape(first, second) {
+                    Some(Value::HOLE) => Value::HOLE,
+                    Some(shape) => self.new_object_of_shape(shape)?,
+                    None if self.is_constructor(first) => self.create_this(first, second)?,
+                    None => return Err(self.not_callable(first, Some(site), "constructor")),
+                }
+            }
+            Instruction::ConstructResult { .. } => {
+                if self.is_receiver(first) {
+                    first
+                } else {
+                    second
+                }
+            }
+            Instruction::Catch { .. } => self.take_exception(),
+            Instruction::Throw { .. } => return Err(self.throw(first)),
+            _ => return Err(self.corrupt("machine code asked the runtime to jump")),
+        })
+    }
+
+    fn start_call(
+        &mut self,
+        position: usize,
+        quickened: Code,
+        [callee, this, new_target]: [Value; 3],
+        arguments: &[Value],
+    ) -> Result<Outcome> {
+        self.record_call(position, callee, quickened);
+        if !self.is_callable(callee) {
+            return Err(self.not_callable(callee, Some(self.caches.site(position)), "function"));
+        }
+        Ok(Outcome::call(callee, this, new_target, arguments))
+    }
+
+    fn create_array(&mut self, position: usize, values: &[Value]) -> Result<Value> {
+        let site = self.caches.site(position);
+        let array = self.new_array_literal(site, values)?;
+        let code = if self.allocation_sites.is_settled(site) { Code::CreateArray } else { Code::Slow };
+        self.quicken(position, code, self.shape_of(array), 0);
+        self.operations[position].kind = self.elements_kind(array);
+        Ok(array)
+    }
+
+    pub(super) fn quicken(&mut self, position: usize, code: Code, expected: Value, data: u32) {
+        let operation = &mut self.operations[position];
+        (operation.code, operation.expected, operation.data) = (code, expected, data);
+    }
+}

@@ -1,0 +1,152 @@
+//! Recording and reporting the feedback of operators and calls.
+
+use super::operation::{Code, Target};
+use crate::feedback::{CallFeedback, CallTarget, Feedback, Seen};
+use crate::{InstanceType, Result, Site, Value, Vm};
+use bailout_bytecode::Opcode;
+use bailout_heap::layout::function;
+
+impl Vm {
+    pub(crate) fn feedback_at(&self, site: Site) -> Feedback {
+        let Some(position) = self.position_of(site) else { return Feedback::None };
+        let operation = &self.operations[position];
+        if operation.code == Code::Unseen {
+            return Feedback::None;
+        }
+        if let Some(cache) = self.caches.access(position) {
+            return Feedback::Access(cache.feedback.clone());
+        }
+        match operation.opcode {
+            Opcode::CreateArray => {
+                self.allocation_sites.kind(site).map_or(Feedback::None, Feedback::ArrayLiteral)
+            }
+            opcode if operator_code(opcode).is_some() => {
+                Feedback::Operands(Seen::from_bits_retain(operation.seen))
+            }
+            _ if operation.has_call_feedback() => {
+                let target = match operation.seen {
+                    Target::CLOSURE => CallTarget::Closure(operation.expected),
+                    Target::SHARED_FUNCTION
+                        if self.record(self.id_in(operation.expected)).bytecode.is_some() =>
+                    {
+                        CallTarget::Function(self.id_in(operation.expected))
+                    }
+                    _ => CallTarget::Any,
+                };
+                Feedback::Call(CallFeedback { target, count: operation.data })
+            }
+            Opcode::ConvertReceiver
+            | Opcode::CreateArguments
+            | Opcode::CreateRest
+            | Opcode::CreateClosure
+            | Opcode::CreateObject
+            | Opcode::ThrowIfHole
+            | Opcode::GetGlobal
+            | Opcode::SetGlobal
+            | Opcode::InitializeGlobal
+            | Opcode::CallIntrinsic
+            | Opcode::Catch
+            | Opcode::Throw => Feedback::Reached,
+            _ => Feedback::None,
+        }
+    }
+
+    /// Performs an operator and records its operands. One with a single operand gets it twice.
+    pub(super) fn perform_operator(&mut self, position: usize, left: Value, right: Value) -> Result<Value> {
+        let seen = self.classify(left) | self.classify(right);
+        self.widen_operands(position, seen);
+        let result = self.operate(self.operations[position].opcode, left, right)?;
+        if seen == Seen::SMI && !result.is_smi() && self.is_number(result) {
+            self.widen_operands(position, Seen::WIDE_RESULT);
+        }
+        Ok(result)
+    }
+
+    /// The same, if that can neither run JavaScript nor throw.
+    #[inline(never)]
+    pub(super) fn try_operator(&mut self, position: usize, left: Value, right: Value) -> Option<Value> {
+        let may_convert =
+            (self.classify(left) | self.classify(right)).intersects(Seen::RECEIVER | Seen::SYMBOL);
+        if may_convert && self.operations[position].opcode != Opcode::StrictEqual {
+            return None;
+        }
+        // It may still fail for its size. The slow path then fails again, and knows where it is.
+        self.scope(|vm| vm.perform_operator(position, left, right)).ok()
+    }
+
+    /// A heap number brings Smis with it, so that the fast loop need not record those.
+    #[inline(always)]
+    pub(super) fn classify(&self, value: Value) -> Seen {
+        if value.is_smi() {
+            return Seen::SMI;
+        }
+        match self.instance_type(value) {
+            InstanceType::HeapNumber => Seen::HEAP_NUMBER | Seen::SMI,
+            InstanceType::InternalizedString => Seen::INTERNALIZED_STRING,
+            InstanceType::FlatString | InstanceType::Rope => Seen::OTHER_STRING,
+            InstanceType::Symbol => Seen::SYMBOL,
+            other if other.is_receiver() => Seen::RECEIVER,
+            _ => Seen::ODDBALL,
+        }
+    }
+
+    pub(super) fn record_call(&mut self, position: usize, callee: Value, quickened: Code) {
+        let shared_of = |closure: Value| self.heap.field(closure, function::SHARED);
+        let operation = &self.operations[position];
+        let (seen, expected) = match operation.seen {
+            _ if !self.is_callable(callee) => (Target::ANY, Value::EXCEPTION),
+            Target::NONE => (Target::CLOSURE, callee),
+            Target::CLOSURE if callee == operation.expected => (Target::CLOSURE, callee),
+            Target::CLOSURE if shared_of(callee) == shared_of(operation.expected) => {
+                (Target::SHARED_FUNCTION, shared_of(callee))
+            }
+            Target::SHARED_FUNCTION if shared_of(callee) == operation.expected => {
+                (Target::SHARED_FUNCTION, operation.expected)
+            }
+            _ => (Target::ANY, Value::EXCEPTION),
+        };
+        let operation = &mut self.operations[position];
+        (operation.seen, operation.expected, operation.code) = (seen, expected, quickened);
+        operation.data = operation.data.saturating_add(1);
+    }
+
+    #[inline]
+    fn widen_operands(&mut self, position: usize, seen: Seen) {
+        let operation = &mut self.operations[position];
+        operation.seen |= seen.bits();
+        // The paths for Smis record nothing, so they are for sites that have seen one.
+        let is_recorded = operation.seen & Seen::SMI.bits() != 0
+            || matches!(operation.opcode, Opcode::Equal | Opcode::StrictEqual);
+        operation.code = operator_code(operation.opcode).filter(|_| is_recorded).unwrap_or(Code::Operator);
+    }
+}
+
+/// The fast path of an instruction that gathers [`Seen`].
+pub(super) fn operator_code(opcode: Opcode) -> Option<Code> {
+    Some(match opcode {
+        Opcode::Add => Code::Add,
+        Opcode::Subtract => Code::Subtract,
+        Opcode::Multiply => Code::Multiply,
+        Opcode::Divide => Code::Divide,
+        Opcode::Modulus => Code::Modulus,
+        Opcode::BitwiseAnd => Code::BitwiseAnd,
+        Opcode::BitwiseOr => Code::BitwiseOr,
+        Opcode::BitwiseXor => Code::BitwiseXor,
+        Opcode::ShiftLeft => Code::ShiftLeft,
+        Opcode::ShiftRight => Code::ShiftRight,
+        Opcode::ShiftRightLogical => Code::ShiftRightLogical,
+        Opcode::Negate => Code::Negate,
+        Opcode::BitwiseNot => Code::BitwiseNot,
+        Opcode::Increment => Code::Increment,
+        Opcode::Decrement => Code::Decrement,
+        Opcode::ToNumber => Code::ToNumber,
+        Opcode::Equal => Code::Equal,
+        Opcode::StrictEqual => Code::StrictEqual,
+        Opcode::LessThan => Code::LessThan,
+        Opcode::LessThanOrEqual => Code::LessThanOrEqual,
+        Opcode::GreaterThan => Code::GreaterThan,
+        Opcode::GreaterThanOrEqual => Code::GreaterThanOrEqual,
+        Opcode::Exponentiate | Opcode::ToString => Code::Operator,
+        _ => return None,
+    })
+}

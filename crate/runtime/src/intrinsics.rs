@@ -1,0 +1,231 @@
+//! The operations that bytecode leaves to the runtime. [`Intrinsic`] says what each must do.
+
+use crate::strings::{SymbolKind, new_symbol};
+use crate::{Attributes, Descriptor, ElementsKind, ErrorKind, Key, Result, Site, Stream, Value, Vm};
+use bailout_bytecode::Intrinsic;
+use bailout_heap::Mode;
+
+impl Vm {
+    pub(crate) fn call_intrinsic(
+        &mut self,
+        site: Site,
+        intrinsic: Intrinsic,
+        arguments: &[Value],
+    ) -> Result<Value> {
+        let argument = |index: usize| arguments.get(index).copied().unwrap_or(Value::UNDEFINED);
+        let rest = |from: usize| arguments.get(from..).unwrap_or_default();
+        let (first, second, third) = (argument(0), argument(1), argument(2));
+        let done = |()| Value::UNDEFINED;
+        match intrinsic {
+            Intrinsic::DefineGlobalFunction => self.define_global_function(first, second).map(done),
+            Intrinsic::DeleteGlobal => self.delete_global(first).map(Value::boolean),
+            Intrinsic::DeleteProperty => {
+                let (object, key) = (self.to_object(first)?, self.to_key(second)?);
+                self.delete(object, key, self.to_boolean(third)).map(Value::boolean)
+            }
+            Intrinsic::HasProperty => self.has_keyed(first, second).map(Value::boolean),
+            Intrinsic::ToPropertyKey => self.to_key(first).and_then(|key| self.key_value(key)),
+            Intrinsic::ToObject => self.to_object(first),
+            Intrinsic::ForInKeys => self.for_in_keys(first),
+            Intrinsic::ForInHas => {
+                self.to_key(second).and_then(|key| self.has(first, key)).map(Value::boolean)
+            }
+
+            Intrinsic::CreateClass => self.create_class(first, second),
+            Intrinsic::DefineMethod => {
+                let key = self.to_key(second)?;
+                self.define_value(first, key, third, Attributes::HIDDEN).map(done)
+            }
+            Intrinsic::DefineGetter | Intrinsic::DefineSetter => {
+                let key = self.to_key(second)?;
+                let (getter, setter) = if intrinsic == Intrinsic::DefineGetter {
+                    (Some(third), None)
+                } else {
+                    (None, Some(third))
+                };
+                let enumerable = Some(self.to_boolean(argument(3)));
+                self.define(
+                    first,
+                    key,
+                    Descriptor {
+                        getter,
+                        setter,
+                        enumerable,
+                        configurable: Some(true),
+                        ..Descriptor::default()
+                    },
+                )
+                .map(done)
+            }
+            Intrinsic::SetFunctionName => self.set_function_name(first, second, third).map(done),
+            Intrinsic::CreatePrivateName => {
+                self.make(|heap| new_symbol(heap, first, SymbolKind::PrivateName))
+            }
+            Intrinsic::HasPrivate => self.has_keyed(first, second).map(Value::boolean),
+            Intrinsic::GetSuperKeyed => {
+                self.to_key(third).and_then(|key| self.get_with_receiver(first, key, second))
+            }
+            Intrinsic::SetSuperKeyed => {
+                let key = self.to_key(third)?;
+                match self.resolve_set(first, key, argument(3), second, self.to_boolean(argument(4)))? {
+                    Some(setter) => self.call(setter, second, &[argument(3)]).map(|_| Value::UNDEFINED),
+                    None => Ok(Value::UNDEFINED),
+                }
+            }
+
+            Intrinsic::SetLiteralPrototype if second == Value::NULL || self.is_receiver(second) => {
+                self.set_prototype(first, second).map(done)
+            }
+            Intrinsic::SetLiteralPrototype => Ok(Value::UNDEFINED),
+            Intrinsic::CopyProperties => self.copy_properties(first, second, rest(2)).map(done),
+            Intrinsic::AppendValues => {
+                rest(1).iter().try_for_each(|&value| self.array_push(first, value)).map(done)
+            }
+            Intrinsic::AppendSpread => self
+                .iterate_some(second, Some(third), usize::MAX, &mut |vm, value| vm.array_push(first, value))
+                .map(done),
+            Intrinsic::TakeValues => {
+                let (mut values, count) = (Vec::new(), usize::from(self.to_uint32(third)? as u16));
+                self.iterate_some(first, Some(second), count, &mut |_, value| {
+                    values.push(value);
+                    Ok(())
+                })?;
+                values.resize(count, Value::UNDEFINED);
+                self.new_array(&values)
+            }
+            Intrinsic::CreateTemplateObject => {
+                self.freeze(second)?;
+                self.define_value(first, self.names.raw, second, Attributes::NONE)?;
+                self.freeze(first).map(|()| first)
+            }
+            Intrinsic::MapArguments => {
+                let passed = self.elements_end(first);
+                for (index, slot) in
+                    (0..passed).zip(rest(2)).filter_map(|(index, slot)| Some((index, slot.as_smi()?)))
+                {
+                    // A context's first item is its parent.
+                    self.alias_element(first, index, second, slot.cast_unsigned().wrapping_add(1))?;
+                }
+                Ok(Value::UNDEFINED)
+            }
+
+            Intrinsic::GetIterator => self.get_iterator(first, Some(second)),
+            Intrinsic::CloseIterator => self.close_iterator(first).map(done),
+            Intrinsic::CloseIteratorQuietly => self.close_iterator_quietly(first).map(done),
+
+            Intrinsic::CreateTypeError => self.create_error(ErrorKind::Type, first),
+            Intrinsic::CreateReferenceError => self.create_error(ErrorKind::Reference, first),
+            Intrinsic::CreateRangeError => self.create_error(ErrorKind::Range, first),
+
+            Intrinsic::PrepareFunctionForOptimization
+            | Intrinsic::OptimizeFunctionOnNextCall
+            | Intrinsic::NeverOptimizeFunction
+            | Intrinsic::ActiveTierIsTurbofan
+            | Intrinsic::DeoptimizeFunction
+            | Intrinsic::GetOptimizationStatus => {
+                let function = self.function_of(first).filter(|&function| self.is_user_function(function));
+                Ok(self.ask_tier(intrinsic, function))
+            }
+            Intrinsic::DeoptimizeNow | Intrinsic::OptimizeOsr => {
+                Ok(self.ask_tier(intrinsic, Some(site.function)))
+            }
+            Intrinsic::DebugPrint => {
+                let text = self.debug_text(first);
+                let text = self.host.reveal_text(text);
+                self.host.write(Stream::Output, &text);
+                Ok(first)
+            }
+            Intrinsic::IsSmi => Ok(self.reveal(first.is_smi())),
+            Intrinsic::HaveSameMap => Ok(self.reveal(self.shape_of(first) == self.shape_of(second))),
+            Intrinsic::HasFastProperties => {
+                Ok(self.reveal(self.heap.shape(self.shape_of(first)).mode != Mode::Dictionary))
+            }
+            Intrinsic::HasSmiElements => Ok(self.reveal_kind(first, ElementsKind::holds_smis)),
+            Intrinsic::HasDoubleElements => Ok(self.reveal_kind(first, ElementsKind::holds_doubles)),
+            Intrinsic::HasObjectElements => Ok(self.reveal_kind(first, |kind| {
+                matches!(kind, ElementsKind::PackedObject | ElementsKind::HoleyObject)
+            })),
+            Intrinsic::HasHoleyElements => Ok(self.reveal_kind(first, ElementsKind::is_holey)),
+            Intrinsic::HasDictionaryElements => {
+                Ok(self.reveal_kind(first, |kind| kind == ElementsKind::Sparse))
+            }
+        }
+    }
+
+    fn ask_tier(&mut self, intrinsic: Intrinsic, function: Option<crate::FunctionId>) -> Value {
+        if let (Intrinsic::NeverOptimizeFunction, Some(function)) = (intrinsic, function) {
+            self.record_mut(function).never_optimize = true;
+        }
+        match (self.tier.clone(), intrinsic) {
+            (Some(tier), _) => tier.tiering_native(self, intrinsic, function),
+            (None, Intrinsic::ActiveTierIsTurbofan) => Value::FALSE,
+            (None, Intrinsic::GetOptimizationStatus) => Value::smi(0),
+            (None, _) => Value::UNDEFINED,
+        }
+    }
+
+    fn reveal(&mut self, answer: bool) -> Value {
+        Value::boolean(self.host.reveal(answer))
+    }
+
+    fn reveal_kind(&mut self, value: Value, test: fn(ElementsKind) -> bool) -> Value {
+        self.reveal(self.is_receiver(value) && test(self.elements_kind(value)))
+    }
+
+    fn create_error(&mut self, kind: ErrorKind, message: Value) -> Result<Value> {
+        let message =
+            if self.is_string(message) { message } else { self.new_string(&self.display(message))? };
+        self.new_error(self.realm.error_prototype(kind), Some(message))
+    }
+
+    fn create_class(&mut self, constructor: Value, parent: Value) -> Result<Value> {
+        let inherited = match parent {
+            Value::HOLE => self.realm.object_prototype,
+            Value::NULL => Value::NULL,
+            _ if self.is_constructor(parent) => self.get(parent, self.names.prototype)?,
+            _ => {
+                return Err(self.type_error(format!(
+                    "Class extends value {} is not a constructor or null",
+                    self.display(parent)
+                )));
+            }
+        };
+        if inherited != Value::NULL && !self.is_receiver(inherited) {
+            let shown = self.display(inherited);
+            return Err(self
+                .type_error(format!("Class extends value does not have valid prototype property {shown}")));
+        }
+        let prototype = self.new_prototype(inherited)?;
+        self.link_prototype(constructor, prototype, Attributes::NONE)?;
+        if self.is_receiver(parent) {
+            self.set_prototype(constructor, parent)?;
+        }
+        Ok(prototype)
+    }
+
+    fn set_function_name(&mut self, function: Value, key: Value, prefix: Value) -> Result<()> {
+        let name = match self.is_symbol(key).then(|| self.symbol_description(key)) {
+            None => self.to_string(key)?,
+            Some(Value::UNDEFINED) => self.intern("")?,
+            Some(description) if self.is_private(key) => description,
+            Some(description) => {
+                let (open, close) = (self.intern("[")?, self.intern("]")?);
+                self.concat(open, description).and_then(|start| self.concat(start, close))?
+            }
+        };
+        let name = self.concat(prefix, name)?;
+        self.define_value(function, self.names.name, name, Attributes::CONFIGURABLE)
+    }
+
+    fn copy_properties(&mut self, target: Value, source: Value, excluded: &[Value]) -> Result<()> {
+        let excluded = excluded.iter().map(|&key| self.to_key(key)).collect::<Result<Vec<Key>>>()?;
+        for key in self.own_keys(source)? {
+            self.poll()?;
+            if !excluded.contains(&key) && self.is_enumerable(source, key)? {
+                let value = self.get(source, key)?;
+                self.define_value(target, key, value, Attributes::ALL)?;
+            }
+        }
+        Ok(())
+    }
+}

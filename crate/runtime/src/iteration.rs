@@ -1,0 +1,167 @@
+//! The iterator protocol, and the keys of for-in.
+
+use crate::{Abrupt, Attributes, Key, Result, Value, Vm};
+use rustc_hash::FxHashSet;
+
+impl Vm {
+    /// Hands over each value in turn, and closes the iterator if `each` throws.
+    pub fn iterate(
+        &mut self,
+        iterable: Value,
+        each: &mut dyn FnMut(&mut Vm, Value) -> Result<()>,
+    ) -> Result<()> {
+        self.iterate_some(iterable, None, usize::MAX, each)
+    }
+
+    /// Stops, and closes the iterator, after `limit` values. `text` is the iterable as the source has it.
+    pub(crate) fn iterate_some(
+        &mut self,
+        iterable: Value,
+        text: Option<Value>,
+        limit: usize,
+        each: &mut dyn FnMut(&mut Vm, Value) -> Result<()>,
+    ) -> Result<()> {
+        if self.is_plain_array(iterable) {
+            return self.iterate_by_index(iterable, limit, each);
+        }
+        let iterator = self.get_iterator(iterable, text)?;
+        let next = self.get(iterator, self.names.next)?;
+        for _ in 0..limit {
+            self.poll()?;
+            let Some(value) = self.scope(|vm| vm.step_iterator(iterator, next))? else { return Ok(()) };
+            self.root(value);
+            if let Err(abrupt) = each(self, value) {
+                return Err(self.close_after(iterator, abrupt));
+            }
+        }
+        self.close_iterator(iterator)
+    }
+
+    /// Whether an index can stand for the value's iterator. The answer is the same in every tier.
+    pub(crate) fn is_plain_array(&self, value: Value) -> bool {
+        self.is_array(value)
+            && self.assumptions.array_iteration
+            && self.prototype_of(value) == self.realm.array_prototype
+            && self.heap.shape(self.shape_of(value)).find(self.names.iterator.name()).is_none()
+    }
+
+    pub(crate) fn get_iterator(&mut self, iterable: Value, text: Option<Value>) -> Result<Value> {
+        let method = if iterable.is_nullish() { iterable } else { self.get(iterable, self.names.iterator)? };
+        if !self.is_callable(method) {
+            return Err(self.type_error(
+                match text.map(|text| self.display(text)).filter(|text| !text.is_empty()) {
+                    Some(text) => format!("{text} is not iterable"),
+                    None => format!(
+                        "{} is not iterable (cannot read property Symbol(Symbol.iterator))",
+                        self.show_with_type(iterable)
+                    ),
+                },
+            ));
+        }
+        let iterator = self.call(method, iterable, &[])?;
+        if self.is_receiver(iterator) {
+            Ok(iterator)
+        } else {
+            Err(self.type_error("Result of the Symbol.iterator method is not an object"))
+        }
+    }
+
+    pub(crate) fn close_iterator(&mut self, iterator: Value) -> Result<()> {
+        let method = self.get(iterator, self.names.return_)?;
+        if method.is_nullish() {
+            return Ok(());
+        }
+        let result = self.call(method, iterator, &[])?;
+        self.check_iterator_result(result)
+    }
+
+    pub(crate) fn close_iterator_quietly(&mut self, iterator: Value) -> Result<()> {
+        let site = self.throw_site;
+        match self.close_iterator(iterator) {
+            Err(Abrupt::Stop) => return Err(Abrupt::Stop),
+            Err(Abrupt::Throw) => self.take_exception(),
+            Ok(()) => Value::UNDEFINED,
+        };
+        self.throw_site = site;
+        Ok(())
+    }
+
+    /// The enumerable string keys of the value and its prototypes, each once.
+    pub(crate) fn for_in_keys(&mut self, value: Value) -> Result<Value> {
+        let mut names = Vec::new();
+        let holders: Vec<Value> = if value.is_nullish() { Vec::new() } else { self.chain(value).collect() };
+        // Most prototypes have nothing to list, and then nothing needs to be remembered as shadowed.
+        let listed = holders
+            .iter()
+            .rposition(|&holder| self.may_have_enumerable_keys(holder))
+            .map_or(0, |last| last + 1);
+        let mut seen = FxHashSet::default();
+        for &holder in &holders[..listed] {
+            for key in self.own_keys(holder)? {
+                self.poll()?;
+                let is_string = !matches!(key, Key::Name(name) if self.is_symbol(name));
+                if is_string && (listed == 1 || seen.insert(key)) && self.is_enumerable(holder, key)? {
+                    names.push(self.key_value(key)?);
+                }
+            }
+        }
+        self.new_array(&names)
+    }
+
+    pub(crate) fn is_enumerable(&mut self, object: Value, key: Key) -> Result<bool> {
+        Ok(self
+            .find_own(object, key)?
+            .is_some_and(|property| property.attributes.contains(Attributes::ENUMERABLE)))
+    }
+
+    fn may_have_enumerable_keys(&self, value: Value) -> bool {
+        self.is_string(value)
+            || self.wrapped_value(value).is_some()
+            || self.heap.shape(self.shape_of(value)).has_any(Attributes::ENUMERABLE)
+            || !self.first_element_indices(value, 1).is_empty()
+    }
+
+    fn iterate_by_index(
+        &mut self,
+        array: Value,
+        limit: usize,
+        each: &mut dyn FnMut(&mut Vm, Value) -> Result<()>,
+    ) -> Result<()> {
+        for index in (0..u32::MAX).take(limit) {
+            if index >= self.array_length(array) {
+                break;
+            }
+            self.poll()?;
+            let value =
+                match self.is_fast_array(array).then(|| self.array_element(array, index)).transpose()? {
+                    Some(Value::HOLE) | None => self.get(array, Key::Index(index))?,
+                    Some(value) => self.root(value),
+                };
+            each(self, value)?;
+        }
+        Ok(())
+    }
+
+    fn step_iterator(&mut self, iterator: Value, next: Value) -> Result<Option<Value>> {
+        let result = self.call(next, iterator, &[])?;
+        self.check_iterator_result(result)?;
+        let done = self.get(result, self.names.done)?;
+        if self.to_boolean(done) { Ok(None) } else { self.get(result, self.names.value).map(Some) }
+    }
+
+    fn check_iterator_result(&mut self, result: Value) -> Result<()> {
+        if self.is_receiver(result) {
+            return Ok(());
+        }
+        Err(self.type_error(format!("Iterator result {} is not an object", self.display(result))))
+    }
+
+    /// The exception on its way wins over any that closing throws.
+    fn close_after(&mut self, iterator: Value, abrupt: Abrupt) -> Abrupt {
+        if abrupt == Abrupt::Stop {
+            return abrupt;
+        }
+        let exception = self.take_exception();
+        self.close_iterator_quietly(iterator).map_or(Abrupt::Stop, |()| self.throw(exception))
+    }
+}

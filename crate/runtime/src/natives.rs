@@ -1,0 +1,128 @@
+//! How built-ins are described and installed.
+
+use crate::{Attributes, Descriptor, Key, Result, Value, Vm};
+
+pub type Native = fn(&mut Vm, &Arguments) -> Result<Value>;
+
+pub struct Arguments<'a> {
+    pub callee: Value,
+    /// The hole under `new`.
+    pub this: Value,
+    /// Undefined in a plain call.
+    pub new_target: Value,
+    pub values: &'a [Value],
+}
+
+impl Arguments<'_> {
+    #[inline]
+    pub fn get(&self, index: usize) -> Value {
+        self.values.get(index).copied().unwrap_or(Value::UNDEFINED)
+    }
+
+    pub fn rest(&self, from: usize) -> &[Value] {
+        self.values.get(from..).unwrap_or_default()
+    }
+}
+
+/// A built-in function. Its path is like `Array.prototype.push` or `Array.prototype.@@iterator`.
+#[derive(Clone, Copy)]
+pub struct Builtin {
+    pub(crate) path: &'static str,
+    pub(crate) length: u16,
+    pub(crate) role: Role,
+    pub(crate) code: BuiltinCode,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Method,
+    Constructor,
+    Getter,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum BuiltinCode {
+    Rust(Native),
+    JavaScript(&'static str),
+}
+
+impl Builtin {
+    pub const fn native(path: &'static str, length: u16, native: Native) -> Builtin {
+        Builtin { path, length, role: Role::Method, code: BuiltinCode::Rust(native) }
+    }
+
+    pub const fn constructor(path: &'static str, length: u16, native: Native) -> Builtin {
+        Builtin { role: Role::Constructor, ..Builtin::native(path, length, native) }
+    }
+
+    pub const fn getter(path: &'static str, native: Native) -> Builtin {
+        Builtin { role: Role::Getter, ..Builtin::native(path, 0, native) }
+    }
+
+    /// One strict function, compiled when it is first called. In it, a global or a property whose
+    /// name starts with `$` and a letter is one that only built-ins can reach.
+    pub const fn script(path: &'static str, length: u16, source: &'static str) -> Builtin {
+        Builtin { path, length, role: Role::Method, code: BuiltinCode::JavaScript(source) }
+    }
+
+    pub(crate) fn name(&self) -> String {
+        let prefix = if self.role == Role::Getter { "get " } else { "" };
+        match self.property().strip_prefix("@@") {
+            Some(symbol) => format!("{prefix}[Symbol.{symbol}]"),
+            None => format!("{prefix}{}", self.property()),
+        }
+    }
+
+    fn property(&self) -> &'static str {
+        self.path.rsplit_once('.').map_or(self.path, |(_, last)| last)
+    }
+}
+
+impl Vm {
+    pub fn install(&mut self, holder: Value, table: &[Builtin]) -> Result<()> {
+        for &builtin in table {
+            let (key, function) = (self.key_of_builtin(&builtin)?, self.new_builtin(builtin)?);
+            let descriptor = match builtin.role {
+                Role::Getter => {
+                    Descriptor { getter: Some(function), configurable: Some(true), ..Descriptor::default() }
+                }
+                Role::Method | Role::Constructor => Descriptor::data(function, Attributes::HIDDEN),
+            };
+            self.define(holder, key, descriptor)?;
+        }
+        Ok(())
+    }
+
+    /// Defines helpers with paths like `$name`.
+    pub fn install_hidden(&mut self, table: &[Builtin]) -> Result<()> {
+        for &builtin in table {
+            let function = self.new_builtin(builtin)?;
+            self.define_hidden(builtin.path, function)?;
+        }
+        Ok(())
+    }
+
+    /// Links a constructor and its prototype, and makes it a global.
+    pub fn install_constructor(&mut self, builtin: Builtin, prototype: Value) -> Result<Value> {
+        let (key, constructor) = (self.key_of_builtin(&builtin)?, self.new_builtin(builtin)?);
+        self.link_prototype(constructor, prototype, Attributes::NONE)?;
+        self.define_value(self.realm.global, key, constructor, Attributes::HIDDEN)?;
+        Ok(constructor)
+    }
+
+    pub fn new_builtin(&mut self, builtin: Builtin) -> Result<Value> {
+        let function = self.register_builtin(builtin)?;
+        self.new_closure(function, Value::UNDEFINED)
+    }
+
+    /// An object such as `Math`, whose properties optimized code may take for constants.
+    pub fn new_namespace(&mut self) -> Result<Value> {
+        self.new_prototype(self.realm.object_prototype)
+    }
+
+    fn key_of_builtin(&mut self, builtin: &Builtin) -> Result<Key> {
+        let Some(wanted) = builtin.property().strip_prefix("@@") else { return self.key(builtin.property()) };
+        let known = self.well_known_symbols().into_iter().find(|(name, _)| *name == wanted);
+        Ok(Key::Name(known.expect("a built-in's path names a well-known symbol").1))
+    }
+}

@@ -1,0 +1,270 @@
+//! Making arrays, changing their length, and bulk operations on fast ones.
+
+use super::elements::MAX_FAST_LENGTH;
+use crate::{ElementsKind, InstanceType, Key, Result, Site, Value, Vm};
+use bailout_heap::Heap;
+use bailout_heap::layout::{SHAPE, array, object, shape};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+/// How many arrays in a row must keep their kind before their site stops following them.
+const FOLLOWED_ARRAYS: u8 = 8;
+
+/// Tells a site what kinds its arrays came to need, so that later ones are born that way.
+#[derive(Default)]
+pub(crate) struct AllocationSites {
+    sites: FxHashMap<Site, AllocationSite>,
+    /// Weak.
+    followed: FxHashMap<Value, Site>,
+}
+
+struct AllocationSite {
+    kind: ElementsKind,
+    arrays_to_follow: u8,
+}
+
+impl AllocationSites {
+    pub fn kind(&self, site: Site) -> Option<ElementsKind> {
+        self.sites.get(&site).map(|site| site.kind)
+    }
+
+    pub fn is_settled(&self, site: Site) -> bool {
+        self.sites.get(&site).is_some_and(|site| site.arrays_to_follow == 0)
+    }
+
+    pub fn sweep(&mut self, heap: &Heap) {
+        self.followed.retain(|array, _| heap.survived(*array));
+    }
+
+    /// Gives the site's kind, now wide enough for `kind` too.
+    fn widen(&mut self, site: Site, kind: ElementsKind) -> ElementsKind {
+        let site =
+            self.sites.entry(site).or_insert(AllocationSite { kind, arrays_to_follow: FOLLOWED_ARRAYS });
+        if site.kind.join(kind) != site.kind {
+            *site = AllocationSite { kind: site.kind.join(kind), arrays_to_follow: FOLLOWED_ARRAYS };
+        }
+        site.kind
+    }
+
+    fn follow(&mut self, site: Site, array: Value) {
+        if let Some(record) = self.sites.get_mut(&site).filter(|record| record.arrays_to_follow > 0) {
+            record.arrays_to_follow -= 1;
+            self.followed.insert(array, site);
+        }
+    }
+}
+
+impl Vm {
+    /// The hole stands for a missing element.
+    pub fn new_array(&mut self, values: &[Value]) -> Result<Value> {
+        self.new_filled_array(self.kind_for_all(values), values)
+    }
+
+    /// What `new Array(length)` makes.
+    pub fn new_array_of_length(&mut self, length: u32) -> Result<Value> {
+        if length > MAX_FAST_LENGTH {
+            let array = self.new_array(&[])?;
+            return self.set_array_length(array, length).map(|()| array);
+        }
+        let least = if length == 0 { ElementsKind::PackedSmi } else { ElementsKind::HoleySmi };
+        let Some(site) = self.innermost_site() else { return self.new_array_of_kind(least, length) };
+        let kind = self.allocation_sites.widen(site, least);
+        let array = self.new_array_of_kind(kind, length)?;
+        self.allocation_sites.follow(site, array);
+        Ok(array)
+    }
+
+    #[inline]
+    pub fn array_length(&self, array: Value) -> u32 {
+        let length = self.heap.field(array, array::LENGTH);
+        length.as_smi().map_or_else(|| self.as_number(length).unwrap_or(0.0) as u32, i32::cast_unsigned)
+    }
+
+    /// Whether it is an array whose elements can be read and written in its store, with a hole meaning undefined.
+    #[inline]
+    pub fn is_fast_array(&self, value: Value) -> bool {
+        let shape = self.shape_of(value);
+        self.heap.type_in(shape) == InstanceType::Array
+            && self.heap.kind_in(shape).is_fast()
+            && self.heap.field(shape, shape::PROTOTYPE) == self.realm.array_prototype
+            && self.assumptions.no_elements_on_prototypes
+    }
+
+    /// The hole if the fast array has no such element.
+    #[inline]
+    pub fn array_element(&mut self, fast: Value, index: u32) -> Result<Value> {
+        if index >= self.heap.count(fast, array::LENGTH) {
+            return Ok(Value::HOLE);
+        }
+        self.read_item(self.elements(fast), self.elements_kind(fast), index)
+    }
+
+    pub fn array_elements(&mut self, fast: Value, range: Range<u32>) -> Result<Vec<Value>> {
+        range.take(MAX_FAST_LENGTH as usize).map(|index| self.array_element(fast, index)).collect()
+    }
+
+    /// Appends a value, or a hole, to a fast array or to one that the program has not seen yet.
+    #[inline]
+    pub fn array_push(&mut self, array: Value, value: Value) -> Result<()> {
+        match self.array_length(array) {
+            u32::MAX => Err(self.range_error(INVALID_LENGTH)),
+            length if value == Value::HOLE => self.set_array_length(array, length + 1),
+            length => self.write_element(array, length, value),
+        }
+    }
+
+    pub fn array_pop(&mut self, fast: Value) -> Result<Value> {
+        let Some(last) = self.heap.count(fast, array::LENGTH).checked_sub(1) else {
+            return Ok(Value::UNDEFINED);
+        };
+        let value = self.array_element(fast, last)?;
+        self.write_item(self.elements(fast), self.elements_kind(fast), last, Value::HOLE);
+        self.heap.set_field(fast, array::LENGTH, Value::smi(last as i32));
+        Ok(if value == Value::HOLE { Value::UNDEFINED } else { self.root(value) })
+    }
+
+    pub fn array_slice(&mut self, fast: Value, range: Range<u32>) -> Result<Value> {
+        let (kind, count) =
+            (self.elements_kind(fast), range.end.min(self.array_length(fast)).saturating_sub(range.start));
+        let slice = self.new_array_of_kind(kind, count)?;
+        self.move_items(kind, (self.elements(fast), range.start), (self.elements(slice), 0), count);
+        Ok(slice)
+    }
+
+    /// Replaces `delete_count` elements of a fast array with `items`.
+    pub fn array_splice(
+        &mut self,
+        fast: Value,
+        start: u32,
+        delete_count: u32,
+        items: &[Value],
+    ) -> Result<()> {
+        let old_length = self.array_length(fast);
+        let start = start.min(old_length);
+        let tail = start + delete_count.min(old_length - start);
+        let new_tail = start.saturating_add(items.len() as u32);
+        let new_length = new_tail.saturating_add(old_length - tail);
+        if new_length > MAX_FAST_LENGTH {
+            return Err(self.stop(crate::Stop::Memory));
+        }
+        self.transition_elements(fast, self.kind_for_all(items))?;
+        self.reserve_elements(fast, new_length)?;
+        let (store, kind) = (self.elements(fast), self.elements_kind(fast));
+        if tail != new_tail {
+            self.move_items(kind, (store, tail), (store, new_tail), old_length - tail);
+        }
+        for (index, &item) in (start..).zip(items) {
+            self.write_item(store, kind, index, item);
+        }
+        self.clear_items(store, kind, new_length..old_length);
+        self.heap.set_field(fast, array::LENGTH, Value::smi(new_length as i32));
+        Ok(())
+    }
+
+    /// Assigns to `length` as strict code does.
+    pub fn set_array_length(&mut self, array: Value, length: u32) -> Result<()> {
+        self.assign_array_length(array, length, true)
+    }
+
+    pub(super) fn assign_array_length(&mut self, array: Value, length: u32, strict: bool) -> Result<()> {
+        let old_length = self.array_length(array);
+        if !self.root_of(array).length_is_writable {
+            return self.reject_read_only(array, self.names.length, strict);
+        }
+        if length > MAX_FAST_LENGTH {
+            self.make_sparse(array)?;
+        }
+        let (store, kind) = (self.elements(array), self.elements_kind(array));
+        let mut reached = length;
+        if !kind.is_fast() {
+            reached = self.truncate_sparse_elements(array, length);
+        } else if length > old_length {
+            self.transition_elements(array, ElementsKind::HoleySmi)?;
+            self.reserve_elements(array, length)?;
+        } else if length < self.heap.capacity(store) / 4 && self.heap.capacity(store) > 256 {
+            self.resize_elements(array, length)?;
+        } else {
+            self.clear_items(store, kind, length..old_length);
+        }
+        let tagged = self.number(reached.into())?;
+        self.heap.set_field(array, array::LENGTH, tagged);
+        self.reject(strict && reached != length, &|vm| {
+            format!(
+                "Cannot delete property '{}' of {}",
+                vm.key_text(Key::Index(reached - 1)),
+                vm.display(array)
+            )
+        })
+    }
+
+    pub(super) fn valid_array_length(&mut self, value: Value) -> Result<u32> {
+        let length = self.to_uint32(value)?;
+        if f64::from(length) == self.to_number(value)? {
+            Ok(length)
+        } else {
+            Err(self.range_error(INVALID_LENGTH))
+        }
+    }
+
+    pub(crate) fn new_array_literal(&mut self, site: Site, values: &[Value]) -> Result<Value> {
+        let kind = self.allocation_sites.widen(site, self.kind_for_all(values));
+        let array = self.new_filled_array(kind, values)?;
+        self.allocation_sites.follow(site, array);
+        Ok(array)
+    }
+
+    pub(super) fn report_to_allocation_site(&mut self, array: Value, kind: ElementsKind) {
+        if let Some(&site) = self.allocation_sites.followed.get(&array) {
+            self.allocation_sites.widen(site, kind);
+            self.unquicken(site);
+        }
+    }
+
+    /// Full of holes, which the caller must fill unless the kind is holey.
+    #[inline]
+    pub(crate) fn new_array_of_kind(&mut self, kind: ElementsKind, length: u32) -> Result<Value> {
+        let store = self.new_elements(kind, length)?;
+        let array = self.make(|heap| heap.allocate(array::SIZE))?;
+        self.heap.set_field(
+            array,
+            SHAPE,
+            self.realm.array_shapes[(kind as usize).min(ElementsKind::Sparse as usize)],
+        );
+        self.heap.set_field(array, object::PROPERTIES, Value::EMPTY_FIXED_ARRAY);
+        self.heap.set_field(array, object::ELEMENTS, store);
+        self.heap.set_field(array, array::LENGTH, Value::smi(length as i32));
+        Ok(array)
+    }
+
+    fn new_filled_array(&mut self, kind: ElementsKind, values: &[Value]) -> Result<Value> {
+        if values.len() > MAX_FAST_LENGTH as usize {
+            return Err(self.stop(crate::Stop::Memory));
+        }
+        let array = self.new_array_of_kind(kind, values.len() as u32)?;
+        let store = self.elements(array);
+        for (index, &value) in (0..).zip(values) {
+            self.write_item(store, kind, index, value);
+        }
+        Ok(array)
+    }
+
+    fn kind_for_all(&self, values: &[Value]) -> ElementsKind {
+        values.iter().fold(ElementsKind::PackedSmi, |kind, &value| kind.join(self.kind_for(value)))
+    }
+
+    fn reserve_elements(&mut self, array: Value, length: u32) -> Result<()> {
+        let capacity = self.heap.capacity(self.elements(array));
+        if length <= capacity {
+            Ok(())
+        } else {
+            self.resize_elements(array, length.max(capacity + capacity / 2).min(MAX_FAST_LENGTH))
+        }
+    }
+
+    fn move_items(&mut self, kind: ElementsKind, from: (Value, u32), to: (Value, u32), count: u32) {
+        let address = |(store, index)| Heap::item_address(store, index, kind.element_size());
+        self.heap.memory.copy(address(from), address(to), count.saturating_mul(kind.element_size()));
+    }
+}
+
+const INVALID_LENGTH: &str = "Invalid array length";

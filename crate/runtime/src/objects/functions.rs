@@ -1,0 +1,195 @@
+//! Function objects, and the objects that they construct.
+//!
+//! A closure is born with no properties, so that making one is a few stores. Its `length`, `name`
+//! and `prototype` are made when somebody first needs one of them.
+
+use super::creation::SPARE_FIELDS;
+use crate::natives::Role;
+use crate::scripts::{BOUND, Closures};
+use crate::{Arguments, Attributes, FunctionId, InstanceType, Key, Property, Result, Value, Vm};
+use bailout_bytecode::{Function, FunctionKind};
+use bailout_heap::layout::function;
+use bailout_heap::{Mode, Root};
+
+/// A bound function's context is a fixed array of its target, its receiver and its arguments.
+const BOUND_TARGET: u32 = 0;
+
+impl Vm {
+    pub fn is_constructor(&self, value: Value) -> bool {
+        let targets = std::iter::successors(Some(value), |&bound| self.bound_target(bound));
+        let Some(function) = targets.take(1 << 20).last().and_then(|target| self.function_of(target)) else {
+            return false;
+        };
+        match self.record(function).builtin {
+            Some(builtin) => builtin.role == Role::Constructor,
+            None => self.program_function(function).is_some_and(|bytecode| {
+                matches!(
+                    bytecode.kind,
+                    FunctionKind::Ordinary | FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor
+                )
+            }),
+        }
+    }
+
+    pub fn is_class(&self, value: Value) -> bool {
+        matches!(self.kind_of(value), Some(FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor))
+    }
+
+    /// `None` for a built-in or bound function.
+    pub fn function_source(&self, value: Value) -> Option<&str> {
+        let function = self.function_of(value)?;
+        self.source_text(function, self.program_function(function)?.span)
+    }
+
+    /// Read without any side effect.
+    pub fn function_name(&self, value: Value) -> String {
+        match self.peek_own(value, self.names.name.name()) {
+            Some(name) if self.is_string(name) => self.text(name),
+            _ => self.function_of(value).map(|function| self.declared_name(function)).unwrap_or_default(),
+        }
+    }
+
+    /// What `bind` makes.
+    pub fn new_bound_function(&mut self, target: Value, this: Value, arguments: &[Value]) -> Result<Value> {
+        let parts = self.make(|heap| heap.new_fixed_array(&[&[target, this], arguments].concat()))?;
+        let bound = self.new_closure(BOUND, parts)?;
+        let root = Root { prototype: self.prototype_of(target), lazy: false, ..self.root_of(bound) };
+        let shape = self.root_shape(root)?;
+        self.heap.set_field(bound, bailout_heap::layout::SHAPE, shape);
+        let mut length = 0.0;
+        if self.find_own(target, self.names.length)?.is_some() {
+            let of_target = self.get(target, self.names.length)?;
+            if self.is_number(of_target) {
+                length = (self.to_integer(of_target)? - arguments.len() as f64).max(0.0);
+            }
+        }
+        let (length, prefix, name) =
+            (self.number(length)?, self.intern("bound ")?, self.get(target, self.names.name)?);
+        let name = if self.is_string(name) { self.concat(prefix, name)? } else { prefix };
+        self.define_value(bound, self.names.length, length, Attributes::CONFIGURABLE)?;
+        self.define_value(bound, self.names.name, name, Attributes::CONFIGURABLE)?;
+        Ok(bound)
+    }
+
+    pub(crate) fn bound_target(&self, value: Value) -> Option<Value> {
+        (self.function_of(value)? == BOUND)
+            .then(|| self.heap.item(self.heap.field(value, function::CONTEXT), BOUND_TARGET))
+    }
+
+    pub(crate) fn new_closure(&mut self, function: FunctionId, context: Value) -> Result<Value> {
+        let closure = self.new_object_of_shape(self.realm.closure_shape)?;
+        let record = self.record_mut(function);
+        record.closures =
+            if record.closures == Closures::None { Closures::One(closure) } else { Closures::Many };
+        let shared = record.shared;
+        self.heap.set_field(closure, function::CONTEXT, context);
+        self.heap.set_field(closure, function::SHARED, shared);
+        self.heap.set_field(closure, function::PROTOTYPE, Value::HOLE);
+        Ok(closure)
+    }
+
+    pub(crate) fn lazy_function_shape(&mut self, prototype: Value) -> Result<Value> {
+        self.root_shape(Root { lazy: true, ..Root::new(InstanceType::Function, prototype, 1) })
+    }
+
+    pub(crate) fn is_lazy_name(&self, name: Value) -> bool {
+        [self.names.length, self.names.name, self.names.prototype].contains(&Key::Name(name))
+    }
+
+    /// Gives a function that is still lazy its properties, and a shape of its own.
+    #[inline]
+    pub(crate) fn materialize_function(&mut self, object: Value) -> Result<()> {
+        match self.function_of(object) {
+            Some(function) if self.root_of(object).lazy => self.add_function_properties(object, function),
+            _ => Ok(()),
+        }
+    }
+
+    /// Sets `prototype` of a constructor and `constructor` of that prototype.
+    pub(crate) fn link_prototype(
+        &mut self,
+        constructor: Value,
+        prototype: Value,
+        attributes: Attributes,
+    ) -> Result<()> {
+        self.materialize_function(constructor)?;
+        self.heap.reuse_slot(constructor, 0);
+        self.add_named(constructor, self.names.prototype.name(), Property::data(prototype, attributes))?;
+        self.define_value(prototype, self.names.constructor, constructor, Attributes::HIDDEN)
+    }
+
+    /// Whether `new` must make the receiver before it calls this constructor.
+    pub(crate) fn needs_receiver(&self, constructor: Value) -> bool {
+        matches!(self.kind_of(constructor), Some(FunctionKind::Ordinary | FunctionKind::BaseConstructor))
+    }
+
+    /// The receiver for a constructor, or the hole if it makes its own.
+    pub(crate) fn create_this(&mut self, callee: Value, new_target: Value) -> Result<Value> {
+        if !self.needs_receiver(callee) {
+            return Ok(Value::HOLE);
+        }
+        let prototype = self.prototype_for(new_target, self.realm.object_prototype)?;
+        let shape = self.initial_shape(new_target, prototype)?;
+        self.new_object_of_shape(shape)
+    }
+
+    /// With room for what the constructor and those of its base classes seem to assign.
+    pub(crate) fn initial_shape(&mut self, new_target: Value, prototype: Value) -> Result<Value> {
+        let constructors =
+            self.chain(new_target).filter_map(|link| self.program_function(self.function_of(link)?));
+        let expected =
+            constructors.fold(0u16, |sum, bytecode| sum.saturating_add(bytecode.expected_properties));
+        let fields = if expected == 0 { SPARE_FIELDS } else { expected };
+        self.root_shape(Root::new(InstanceType::Object, prototype, fields))
+    }
+
+    pub(crate) fn declared_name(&self, function: FunctionId) -> String {
+        match self.record(function).builtin {
+            Some(builtin) => builtin.name(),
+            None => self.frame_name(function).to_owned(),
+        }
+    }
+
+    /// The bytecode of any function but an installed built-in.
+    fn program_function(&self, function: FunctionId) -> Option<&Function> {
+        let record = self.record(function);
+        record.bytecode.as_deref().filter(|_| record.builtin.is_none())
+    }
+
+    fn kind_of(&self, value: Value) -> Option<FunctionKind> {
+        Some(self.program_function(self.function_of(value)?)?.kind)
+    }
+
+    fn add_function_properties(&mut self, object: Value, function: FunctionId) -> Result<()> {
+        self.own_shape(object, Root { lazy: false, ..self.root_of(object) }, Mode::Watched { object })?;
+        // The one field in the object is kept for `prototype`.
+        self.heap.reserve_slot(object);
+        let builtin_length = self.record(function).builtin.map(|builtin| builtin.length);
+        let length =
+            builtin_length.or(self.program_function(function).map(|bytecode| bytecode.length)).unwrap_or(0);
+        let name = self.intern(&self.declared_name(function))?;
+        for (key, value) in [(self.names.length, Value::smi(length.into())), (self.names.name, name)] {
+            self.add_named(object, key.name(), Property::data(value, Attributes::CONFIGURABLE))?;
+        }
+        if self.kind_of(object) == Some(FunctionKind::Ordinary) {
+            let prototype = self.new_prototype(self.realm.object_prototype)?;
+            self.link_prototype(object, prototype, Attributes::WRITABLE)?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn call_bound_function(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let parts = vm.heap.field(call.callee, function::CONTEXT);
+    let bound = (0..vm.heap.capacity(parts).min(1 << 20)).map(|index| vm.heap.item(parts, index));
+    let all: smallvec::SmallVec<[Value; 8]> = bound.chain(call.values.iter().copied()).collect();
+    let &[target, this, ref arguments @ ..] = all.as_slice() else {
+        return Err(vm.corrupt("a bound function has no target"));
+    };
+    match call.new_target {
+        Value::UNDEFINED => vm.tail_call(target, this, arguments),
+        new_target => {
+            vm.construct(target, arguments, if new_target == call.callee { target } else { new_target })
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Objects: their properties, elements and prototypes.
+
+mod arguments;
+mod arrays;
+mod creation;
+mod define;
+mod elements;
+mod functions;
+mod globals;
+mod named;
+mod properties;
+mod sparse;
+mod typed_arrays;
+
+pub(crate) use arrays::AllocationSites;
+pub(crate) use functions::call_bound_function;
+pub(crate) use globals::{CellState, Globals};
+pub use typed_arrays::TypedArray;
+
+use crate::{Attributes, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    /// Below 2^32 - 1.
+    Index(u32),
+    /// An internalized string that is no index, or a symbol.
+    Name(Value),
+}
+
+impl Key {
+    /// Of a key that is known to be a name.
+    pub(crate) fn name(self) -> Value {
+        match self {
+            Key::Name(name) => name,
+            Key::Index(_) => unreachable!("the key is an index"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Property {
+    pub slot: Slot,
+    pub attributes: Attributes,
+}
+
+impl Property {
+    pub(crate) fn data(value: Value, attributes: Attributes) -> Property {
+        Property { slot: Slot::Data(value), attributes }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot {
+    Data(Value),
+    /// Either may be undefined.
+    Accessor {
+        getter: Value,
+        setter: Value,
+    },
+}
+
+/// What `Object.defineProperty` is asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Descriptor {
+    pub value: Option<Value>,
+    pub getter: Option<Value>,
+    pub setter: Option<Value>,
+    pub writable: Option<bool>,
+    pub enumerable: Option<bool>,
+    pub configurable: Option<bool>,
+}
+
+impl Descriptor {
+    pub fn data(value: Value, attributes: Attributes) -> Descriptor {
+        Descriptor {
+            value: Some(value),
+            getter: None,
+            setter: None,
+            writable: Some(attributes.contains(Attributes::WRITABLE)),
+            enumerable: Some(attributes.contains(Attributes::ENUMERABLE)),
+            configurable: Some(attributes.contains(Attributes::CONFIGURABLE)),
+        }
+    }
+}

@@ -1,0 +1,270 @@
+//! The scripts and functions of a run.
+
+use crate::natives::BuiltinCode;
+use crate::{Builtin, Counters, FunctionId, Result, Site, Value, Vm};
+use bailout_bytecode::{
+    Constant, Function, FunctionIndex, FunctionKind, GlobalDeclaration, Options, Script, Span,
+};
+use bailout_heap::address_space::CALL_INTERPRETER;
+use bailout_heap::layout::{SHAPE, function, shared_function};
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+/// Every bound function has this one.
+pub(crate) const BOUND: FunctionId = FunctionId(0);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// Counts the program's scripts in the order of loading, or is [`Position::BUILTIN`].
+    pub script: u32,
+    pub span: Span,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in UTF-16 code units.
+    pub column: u32,
+}
+
+impl Position {
+    pub const BUILTIN: u32 = u32::MAX;
+}
+
+pub(crate) struct ScriptRecord {
+    name: String,
+    source: String,
+    number: u32,
+    line_starts: OnceCell<Vec<u32>>,
+    /// By [`FunctionIndex`].
+    functions: Vec<FunctionId>,
+    globals: Vec<GlobalDeclaration>,
+}
+
+pub(crate) struct FunctionRecord {
+    pub shared: Value,
+    pub builtin: Option<Builtin>,
+    /// A built-in that is written in JavaScript gets it when it is first called.
+    pub bytecode: Option<Rc<Function>>,
+    script: usize,
+    /// Empty until it is needed.
+    pub constants: Vec<Value>,
+    pub first_operation: Option<u32>,
+    pub closures: Closures,
+    pub never_optimize: bool,
+    /// What the counters will read when the countdowns in the shared function reach zero.
+    pub counters_at_zero: Counters,
+    /// Whether those countdowns have been started, for calls and for iterations.
+    pub counting: [bool; 2],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Closures {
+    None,
+    One(Value),
+    Many,
+}
+
+impl FunctionRecord {
+    pub fn trace(&self, visit: &mut dyn FnMut(Value)) {
+        visit(self.shared);
+        if let Closures::One(closure) = self.closures {
+            visit(closure);
+        }
+        self.constants.iter().copied().for_each(visit);
+    }
+}
+
+impl Vm {
+    /// Gives the script's top level. Its other functions have the following numbers.
+    pub fn load_script(&mut self, name: &str, source: &str, script: Script) -> FunctionId {
+        let number = self.scripts.iter().filter(|script| script.number != Position::BUILTIN).count() as u32;
+        let top_level = FunctionId(self.functions.len() as u32);
+        let functions =
+            script.functions.into_iter().map(|bytecode| self.add_function(None, Some(bytecode))).collect();
+        let (name, source, line_starts) = (name.to_owned(), source.to_owned(), OnceCell::new());
+        self.scripts.push(ScriptRecord {
+            name,
+            source,
+            number,
+            line_starts,
+            functions,
+            globals: script.globals,
+        });
+        top_level
+    }
+
+    pub fn run_script(&mut self, top_level: FunctionId) -> Result<Value> {
+        if self.stop_reason().is_some() {
+            return Err(crate::Abrupt::Stop);
+        }
+        let script = self.record(top_level).script;
+        let declarations = std::mem::take(&mut self.scripts[script].globals);
+        self.declare_globals(&declarations)?;
+        let closure = self.new_closure(top_level, Value::UNDEFINED)?;
+        self.call(closure, self.realm.global, &[])
+    }
+
+    pub fn user_functions(&self) -> Vec<FunctionId> {
+        (0..self.functions.len() as u32)
+            .map(FunctionId)
+            .filter(|&function| self.is_user_function(function))
+            .collect()
+    }
+
+    pub fn function_of(&self, value: Value) -> Option<FunctionId> {
+        self.is_callable(value).then(|| self.id_in(self.heap.field(value, function::SHARED)))
+    }
+
+    pub fn position(&self, site: Site) -> Position {
+        let record = self.record(site.function);
+        let (Some(bytecode), Some(script)) = (&record.bytecode, self.scripts.get(record.script)) else {
+            return Position { script: Position::BUILTIN, span: Span::default(), line: 1, column: 1 };
+        };
+        let span = bytecode.spans.get(site.offset as usize).copied().unwrap_or(bytecode.span);
+        let starts = script.line_starts.get_or_init(|| line_starts(&script.source));
+        let line = starts.partition_point(|&start| start <= span.start).max(1);
+        let before = script.source.get(starts[line - 1] as usize..span.start as usize).unwrap_or_default();
+        let column = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
+        Position { script: script.number, span, line: line as u32, column: column as u32 + 1 }
+    }
+
+    /// The id comes from guest memory, so it may be wrong.
+    #[inline]
+    pub(crate) fn id_in(&self, shared: Value) -> FunctionId {
+        let id = self.heap.count(shared, shared_function::ID);
+        if (id as usize) < self.functions.len() { FunctionId(id) } else { BOUND }
+    }
+
+    #[inline]
+    pub(crate) fn record(&self, function: FunctionId) -> &FunctionRecord {
+        &self.functions[function.0 as usize]
+    }
+
+    #[inline]
+    pub(crate) fn record_mut(&mut self, function: FunctionId) -> &mut FunctionRecord {
+        &mut self.functions[function.0 as usize]
+    }
+
+    pub(crate) fn is_user_function(&self, function: FunctionId) -> bool {
+        let record = self.record(function);
+        record.bytecode.is_some() && self.scripts[record.script].number != Position::BUILTIN
+    }
+
+    pub(crate) fn is_strict(&self, function: FunctionId) -> bool {
+        self.record(function).bytecode.as_ref().is_none_or(|bytecode| bytecode.strict)
+    }
+
+    pub(crate) fn script_name(&self, function: FunctionId) -> &str {
+        self.scripts.get(self.record(function).script).map_or("", |script| &script.name)
+    }
+
+    /// What a stack trace calls the function.
+    pub(crate) fn frame_name(&self, function: FunctionId) -> &str {
+        let bytecode = self.record(function).bytecode.as_ref();
+        bytecode
+            .filter(|bytecode| bytecode.kind != FunctionKind::TopLevel)
+            .map_or("", |bytecode| &bytecode.name)
+    }
+
+    /// A piece of the program's source.
+    pub(crate) fn source_text(&self, function: FunctionId, span: Span) -> Option<&str> {
+        let script =
+            self.scripts.get(self.record(function).script).filter(|_| self.is_user_function(function))?;
+        script.source.get(span.start as usize..span.end as usize)
+    }
+
+    pub(crate) fn sibling(&self, function: FunctionId, index: FunctionIndex) -> FunctionId {
+        self.scripts[self.record(function).script].functions[index.0 as usize]
+    }
+
+    pub(crate) fn register_bound_functions(&mut self) -> Result<()> {
+        self.register_builtin(Builtin::native("bound", 0, crate::objects::call_bound_function)).map(|_| ())
+    }
+
+    pub(crate) fn register_builtin(&mut self, builtin: Builtin) -> Result<FunctionId> {
+        let function = self.add_function(Some(builtin), None);
+        if self.stop_reason().is_some() { Err(crate::Abrupt::Stop) } else { Ok(function) }
+    }
+
+    /// The function's bytecode, which for a built-in is compiled now if it has not been.
+    pub(crate) fn ensure_bytecode(&mut self, function: FunctionId) -> Result<Rc<Function>> {
+        if let Some(bytecode) = &self.record(function).bytecode {
+            return Ok(Rc::clone(bytecode));
+        }
+        let Some(Builtin { path, code: BuiltinCode::JavaScript(text), .. }) = self.record(function).builtin
+        else {
+            return Err(self.corrupt("a native function was taken for bytecode"));
+        };
+        let source = format!("'use strict';({text})");
+        let script = bailout_bytecode::compile(&source, Options { builtin: true })
+            .unwrap_or_else(|refusal| panic!("the built-in {path} does not compile: {refusal:?}"));
+        // The first function only evaluates the second, which is the built-in.
+        let bytecode = Rc::clone(&script.functions[1]);
+        let mut functions = vec![function; 2];
+        functions
+            .extend(script.functions.into_iter().skip(2).map(|inner| self.add_function(None, Some(inner))));
+        let script = self.scripts.len();
+        let record = self.record_mut(function);
+        (record.bytecode, record.script) = (Some(Rc::clone(&bytecode)), script);
+        let (name, number, line_starts) = (path.to_owned(), Position::BUILTIN, OnceCell::new());
+        self.scripts.push(ScriptRecord { name, source, number, line_starts, functions, globals: Vec::new() });
+        Ok(bytecode)
+    }
+
+    /// Makes the function's constants into values, once.
+    pub(crate) fn ensure_constants(&mut self, function: FunctionId) -> Result<()> {
+        let bytecode = self.ensure_bytecode(function)?;
+        let is_builtin = !self.is_user_function(function);
+        for constant in &bytecode.constants[self.record(function).constants.len()..] {
+            let value = match constant {
+                Constant::Number(number) => self.number(*number)?,
+                Constant::String(units) if is_builtin && is_hidden_name(units) => {
+                    self.private_name(&String::from_utf16_lossy(units))?.name()
+                }
+                Constant::String(units) => self.make(|heap| heap.intern(units))?,
+            };
+            self.record_mut(function).constants.push(value);
+        }
+        Ok(())
+    }
+
+    /// A function with bytecode belongs to the script that is added next.
+    fn add_function(&mut self, builtin: Option<Builtin>, bytecode: Option<Rc<Function>>) -> FunctionId {
+        let id = FunctionId(self.functions.len() as u32);
+        let script = if bytecode.is_some() { self.scripts.len() } else { usize::MAX };
+        // If the heap is full, the run has been stopped and nothing calls the function.
+        let shared = self.new_shared_function(id).unwrap_or(Value::UNDEFINED);
+        self.functions.push(FunctionRecord {
+            shared,
+            builtin,
+            bytecode,
+            script,
+            constants: Vec::new(),
+            first_operation: None,
+            closures: Closures::None,
+            never_optimize: false,
+            counters_at_zero: Counters::default(),
+            counting: [false; 2],
+        });
+        id
+    }
+
+    fn new_shared_function(&mut self, id: FunctionId) -> Result<Value> {
+        let shared = self.allocate(shared_function::SIZE)?;
+        self.heap.memory.bytes_mut(shared.field(0), shared_function::SIZE).fill(0);
+        self.heap.set_field(shared, SHAPE, Value::SHARED_FUNCTION_SHAPE);
+        self.heap.set_field(shared, shared_function::ID, Value::smi(id.0 as i32));
+        self.heap.memory.write_u32(shared.field(shared_function::ENTRY), CALL_INTERPRETER);
+        // No function starts there, so the first call takes the slow path.
+        self.heap.memory.write_u32(shared.field(shared_function::FIRST_OPERATION), u32::MAX);
+        Ok(shared)
+    }
+}
+
+fn is_hidden_name(units: &[u16]) -> bool {
+    matches!(units, &[0x24, letter, ..] if u8::try_from(letter).is_ok_and(|letter| letter.is_ascii_alphabetic()))
+}
+
+fn line_starts(source: &str) -> Vec<u32> {
+    let ends = source.match_indices(['\n', '\r']).filter(|&(index, _)| !source[index..].starts_with("\r\n"));
+    let first = if source.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+    std::iter::once(first as u32).chain(ends.map(|(index, _)| index as u32 + 1)).collect()
+}

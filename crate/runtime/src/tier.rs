@@ -1,0 +1,126 @@
+//! How the interpreter and an optimizing tier hand control to each other.
+//!
+//! Neither calls the other. Each runs until control leaves it and returns a [`Transfer`], which a
+//! loop in the runtime passes on. So JavaScript recursion uses only the guest's stack, however the
+//! tiers alternate.
+
+use crate::speculation::Assumption;
+use crate::{Address, FunctionId, Result, Site, Value, Vm};
+use bailout_bytecode::{Intrinsic, Offset};
+use bailout_heap::address_space::RETURN_TO_INTERPRETER;
+
+pub trait Tier {
+    /// Runs machine code until control leaves it. It is given calls, returns and loop entries that
+    /// lead there, and may be entered again before it returns.
+    fn run(&self, vm: &mut Vm, transfer: Transfer) -> Transfer;
+
+    /// Asked once, before a function's first call.
+    fn initial_thresholds(&self, vm: &Vm, function: FunctionId) -> Thresholds;
+    /// Comes before the call has a frame or a tick, so the call goes to any entry set now. The count
+    /// of calls is then off until it is set again.
+    fn function_is_hot(&self, vm: &mut Vm, function: FunctionId, closure: Value);
+    /// Comes after the loop header's tick, and may give the address of code that takes over the
+    /// frame. The count of iterations is then off until it is set again.
+    fn loop_is_hot(&self, vm: &mut Vm, site: Site, frame: Address) -> Option<Address>;
+
+    /// Asked once for each machine frame that an exception reaches. One that catches is returned to
+    /// with [`Value::EXCEPTION`]; any other is gone.
+    fn catches(&self, vm: &mut Vm, frame: Frame) -> bool;
+    /// Shows the collector a frame's spill slots. The runtime shows callee, receiver and arguments.
+    fn visit_frame(&self, vm: &Vm, frame: Frame, visit: &mut dyn FnMut(Value));
+    fn visit_roots(&self, visit: &mut dyn FnMut(Value));
+    /// Where a frame is in each function inlined there, innermost first.
+    fn sites(&self, vm: &Vm, frame: Frame) -> Vec<Site>;
+
+    /// Comes once for each [`Vm::watch`]. It must not run JavaScript.
+    fn assumption_ended(&self, vm: &mut Vm, assumption: Assumption, change: &str);
+    /// Answers `%OptimizeFunctionOnNextCall` and its kin. The function is the argument or, for a
+    /// native that takes none, the caller.
+    fn tiering_native(&self, vm: &mut Vm, intrinsic: Intrinsic, function: Option<FunctionId>) -> Value;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Transfer {
+    /// Goes to the callee's entry, whatever that is.
+    Call(Call),
+    /// The state after `ret`: `eax`, `eip`, `ebp` and `esp`.
+    Return { value: Value, to: Address, frame: Address, stack: Address },
+    /// Looks for a handler of the pending exception, from this frame outward.
+    Throw(Frame),
+    /// Runs an interpreter frame from before an instruction.
+    Resume { frame: Address, offset: Offset },
+    /// Lets machine code take over an interpreter frame, at a loop header whose tick is counted.
+    EnterLoop { frame: Address, stack: Address, entry: Address },
+    /// Follows [`Vm::stop`].
+    Stop,
+}
+
+impl Transfer {
+    /// Ends the current instruction of an interpreter frame with this result.
+    pub fn finish(frame: Address, value: Value) -> Transfer {
+        Transfer::Return { value, to: RETURN_TO_INTERPRETER, frame, stack: frame }
+    }
+}
+
+/// The state after `call`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Call {
+    pub callee: Value,
+    pub argument_count: u32,
+    pub new_target: Value,
+    /// The caller's `ebp`.
+    pub frame: Address,
+    /// Points at the return address. The receiver and the arguments lie above.
+    pub stack: Address,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Frame {
+    /// Its `ebp`.
+    pub base: Address,
+    pub kind: FrameKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FrameKind {
+    Interpreter,
+    /// A built-in written in Rust.
+    Native,
+    /// Writing to `pc_slot` changes where control returns to.
+    Machine {
+        pc_slot: Address,
+    },
+    /// Rust code made the call, and gets its result or exception.
+    Entry,
+}
+
+/// How many more calls and loop iterations the interpreter runs before it tells the tier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Thresholds {
+    pub calls: u32,
+    pub iterations: u32,
+}
+
+impl Thresholds {
+    pub const NEVER: Thresholds = Thresholds { calls: u32::MAX, iterations: u32::MAX };
+}
+
+/// What the interpreter has run of one function.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counters {
+    pub calls: u64,
+    pub iterations: u64,
+}
+
+/// Looks at the interpreter's frames during one tick. See [`Vm::observe_at`].
+pub trait Observer {
+    fn observe(&self, vm: &mut Vm, frame: Address, site: Site, moment: Moment) -> Result<()>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    Before,
+    /// The instruction has this result, which is not stored yet.
+    Returned(Value),
+    Threw(Value),
+}
