@@ -2,11 +2,15 @@
 
 use super::Selector;
 use crate::RuntimeEntry;
+use crate::machine::Source;
 use crate::x86::Mnemonic::{self, *};
 use crate::x86::{Argument, Condition, XMM0, XMM1};
 use bailout_optimizer::ir::{MathFunction, NodeId};
+use bailout_optimizer::types::Kinds;
 
 pub const SIGN_BIT: u64 = 1 << 63;
+const FRACTION_BITS: u64 = (1 << 52) - 1;
+const TWO_TO_53: f64 = (1_u64 << 53) as f64;
 
 // The modes of `roundsd`, each with the bit that keeps it from raising an exception.
 pub const DOWN: Argument = Argument::Immediate(9);
@@ -76,6 +80,52 @@ impl Selector<'_> {
         let (result, quiet) = (self.overwritable(input), self.float(f64::NAN));
         self.emit(Ucomisd, [result, result]);
         self.detour_if(Condition::Unordered, |this| this.emit(Movsd, [result, quiet]));
+        result
+    }
+
+    /// x86 has no instruction for it. With a positive dividend below 2^53 and a whole divisor, the
+    /// quotient cannot round up to a whole number and the product is exact, so the plain formula
+    /// is right. By a power of two it is right for a dividend of any size.
+    pub(super) fn float_remainder(&mut self, left: NodeId, right: NodeId) -> Argument {
+        let (dividend, divisor) = (self.any(left), self.any(right));
+        let (result, multiple, done) = (self.fixed_temporary(XMM0), self.fixed_temporary(XMM1), self.label());
+        let library = self.out_of_line(done, |this| {
+            this.emit(Movsd, [result, dividend]);
+            this.emit(Movsd, [multiple, divisor]);
+            this.emit(Call, [Argument::Runtime(RuntimeEntry::Math(MathFunction::Mod))]);
+        });
+        let constant =
+            if let Source::Float(bits) = self.source(right) { Some(f64::from_bits(bits)) } else { None };
+        let whole_constant = constant.filter(|constant| *constant == constant.trunc());
+        if whole_constant.is_none() && self.may_be(right, Kinds::FRACTION) {
+            self.emit(Roundsd, [multiple, divisor, TOWARD_ZERO]);
+            self.emit(Ucomisd, [multiple, divisor]);
+            self.jump_if(Condition::NotEqual, library);
+        }
+        self.emit(Movsd, [result, dividend]);
+        let ty = self.graph[left].ty;
+        if ty.min() < 0.0 || ty.maybe(Kinds::MINUS_ZERO) {
+            let zero = self.float(0.0);
+            self.emit(Ucomisd, [result, zero]);
+            self.jump_if(Condition::BelowOrEqual, library);
+        }
+        let by_power_of_two = whole_constant.is_some_and(|constant| constant.to_bits() & FRACTION_BITS == 0);
+        if ty.max() >= TWO_TO_53 && !by_power_of_two {
+            let limit = self.float(TWO_TO_53);
+            self.emit(Ucomisd, [result, limit]);
+            self.jump_if(Condition::AboveOrEqual, library);
+        }
+        self.emit(Movsd, [multiple, result]);
+        self.emit(Divsd, [multiple, divisor]);
+        self.emit(Roundsd, [multiple, multiple, TOWARD_ZERO]);
+        self.emit(Mulsd, [multiple, divisor]);
+        self.emit(Subsd, [result, multiple]);
+        if !constant.is_some_and(f64::is_finite) {
+            self.emit(Ucomisd, [result, result]);
+            self.note("an infinite divisor gives NaN here");
+            self.jump_if(Condition::Unordered, library);
+        }
+        self.bind(done);
         result
     }
 

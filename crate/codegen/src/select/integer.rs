@@ -113,6 +113,7 @@ impl Selector<'_> {
     pub(super) fn multiply(&mut self, left: NodeId, right: NodeId) -> Argument {
         let (left, right) = self.in_commuted_order(left, right);
         match self.immediate(right) {
+            Some(-1) => self.unary(Neg, left),
             Some(factor) if factor.count_ones() == 1 => {
                 let result = self.overwritable(left);
                 self.emit(Shl, [result, Immediate(factor.trailing_zeros() as i32)]);

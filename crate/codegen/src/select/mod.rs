@@ -24,7 +24,9 @@ use crate::block_order::BlockOrder;
 use crate::machine::{Function, MachineBlock, Sequence, Source};
 use crate::x86::{Argument, Condition, Label, Mnemonic::*};
 use crate::{Error, Options};
-use bailout_optimizer::ir::{BlockId, ControlFlow, Graph, NodeId, Op, Representation, Terminator, Writes};
+use bailout_optimizer::ir::{
+    BlockId, ControlFlow, Graph, MathFunction, NodeId, Op, Representation, Terminator, Writes,
+};
 use cranelift_entity::{EntityRef, SecondaryMap};
 use regalloc2::{Block, RegClass, VReg};
 use std::collections::BTreeMap;
@@ -206,6 +208,7 @@ impl Selector<'_> {
             Float64Min => self.float_extreme(Minsd, Orps, inputs[0], inputs[1]),
             Float64Max => self.float_extreme(Maxsd, Andps, inputs[0], inputs[1]),
             Float64SilenceNaN => self.silence_nan(inputs[0]),
+            Float64Call(MathFunction::Mod) => self.float_remainder(inputs[0], inputs[1]),
             Float64Call(function) => self.call_math(function, inputs),
 
             Word32Equal

@@ -197,7 +197,8 @@ impl Selector<'_> {
     }
 
     pub(super) fn fixed_temporary(&mut self, register: Register) -> Argument {
-        self.new_operand(RegClass::Int, OperandConstraint::FixedReg(physical(register)), OperandPos::Early)
+        let register = physical(register);
+        self.new_operand(register.class(), OperandConstraint::FixedReg(register), OperandPos::Early)
     }
 
     pub(super) fn define(&mut self, node: NodeId, value: VReg) {

@@ -6,7 +6,7 @@ use bailout_emulator::{Cpu, Emulator, Flags, Flow, Gpr, Host, PADDING};
 use bailout_heap::Value;
 use bailout_heap::address_space::{self as space, Address, cell};
 use bailout_heap::layout::{self, InstanceType, heap_number, shape};
-use bailout_optimizer::ir::{Graph, MachineType};
+use bailout_optimizer::ir::{Graph, MachineType, MathFunction};
 use std::collections::BTreeMap;
 
 const MEMORY_SIZE: usize = 1 << 25;
@@ -245,7 +245,12 @@ impl Host for State {
             Some(GrowProperties | TransitionElements) => (2, None),
             Some(Math(function)) => {
                 let [left, right] = [0, 1].map(|index| f64::from_bits(cpu.xmm[index]));
-                cpu.xmm[0] = if function.arity() == 2 { left % right } else { left.sin() }.to_bits();
+                cpu.xmm[0] = match function {
+                    MathFunction::Mod => left % right,
+                    MathFunction::Atan2 => left.atan2(right),
+                    _ => left.sin(),
+                }
+                .to_bits();
                 (0, None)
             }
             _ => {

@@ -165,7 +165,7 @@ fn float_arithmetic() {
     let unless_nan = |a: f64, b: f64, result| Float(if a.is_nan() || b.is_nan() { f64::NAN } else { result });
     guest.float_pairs(Op::Float64Min, |a, b| unless_nan(a, b, std::cmp::min_by(a, b, f64::total_cmp)));
     guest.float_pairs(Op::Float64Max, |a, b| unless_nan(a, b, std::cmp::max_by(a, b, f64::total_cmp)));
-    guest.float_pairs(Op::Float64Call(MathFunction::Mod), |a, b| Float(a % b));
+    guest.float_pairs(Op::Float64Call(MathFunction::Atan2), |a, b| Float(a.atan2(b)));
     guest.float(Op::Float64Call(MathFunction::Sin), |a| Float(a.sin()));
     guest.float(Op::Float64Neg, |a| Float(-a));
     guest.float(Op::Float64Abs, |a| Float(a.abs()));
@@ -176,6 +176,22 @@ fn float_arithmetic() {
     guest.float(Op::Float64Round, |a| Float(if a.fract() == -0.5 { a.ceil() } else { a.round() }));
     guest.float(Op::Float64Fround, |a| Float(f64::from(a as f32)));
     guest.float(Op::Float64SilenceNaN, Float);
+}
+
+#[test]
+fn float_remainders() {
+    let large = [2_f64.powi(32), 2_f64.powi(53), 1e9 + 7.0, 1e300, f64::INFINITY, f64::NAN];
+    let divisors = [0.0, -0.0, 0.1, 0.5, 1.0, 3.0, -7.0].into_iter().chain(large);
+    let cases = divisors.flat_map(|divisor: f64| {
+        // Just below a multiple, the quotient is closest to rounding up.
+        let near_multiples = [1.0, 5.0, 9_007_199.0, 3_002_399_751_580_330.0]
+            .map(|factor| (factor * divisor).abs().next_down());
+        let dividends = floats().into_iter().chain(near_multiples);
+        dividends.map(move |dividend| {
+            (vec![Sample::float(dividend), Sample::float(divisor)], Float(dividend % divisor))
+        })
+    });
+    Guest::new().try_operator(&Op::Float64Call(MathFunction::Mod), &cases.collect::<Vec<_>>());
 }
 
 #[test]
