@@ -1,11 +1,37 @@
-//! The typed SSA form and the passes over it.
+//! The typed SSA form and the passes over it. This crate knows no x86.
 
+mod build;
+mod compilation;
 mod history;
 pub mod ir;
 mod outcome;
+mod passes;
+mod print;
 mod settings;
 pub mod types;
+mod verifier;
 
 pub use history::{Consulted, History, MAX_FAILED_GUARDS, MAX_MISSING_FEEDBACK};
 pub use outcome::{Failure, Line, ListedBlock, Listing, Optimized, Pass, Record, Remark, Request};
+pub use print::glossary;
 pub use settings::{Bug, Optimization, Settings};
+
+use bailout_runtime::speculation::Broker;
+use compilation::Compilation;
+
+/// Compiles one function, or the rest of one from a loop on, to a graph of machine operations.
+pub fn optimize(broker: &mut dyn Broker, request: Request<'_>) -> Result<Optimized, Failure> {
+    let mut compilation = Compilation::new(broker, request);
+    compilation.run(Pass::Build, build::run)?;
+    compilation.run(Pass::LoadElimination, passes::load_elimination::run)?;
+    compilation.run(Pass::EscapeAnalysis, passes::escape_analysis::run)?;
+    compilation.run(Pass::Refinement, passes::refinement::run)?;
+    compilation.run(Pass::Typer, passes::typer::run)?;
+    compilation.run(Pass::LoopVariables, passes::loop_variables::run)?;
+    compilation.run(Pass::Folding, passes::folding::run)?;
+    compilation.run(Pass::Lowering, passes::lowering::run)?;
+    compilation.run(Pass::Licm, passes::licm::run)?;
+    compilation.run(Pass::Gvn, passes::gvn::run)?;
+    compilation.run(Pass::DeadCode, passes::dead_code::run)?;
+    Ok(compilation.finish())
+}

@@ -1,6 +1,6 @@
 //! Predecessors, dominators and loops, computed from the graph's blocks.
 
-use super::{BlockId, Graph, Writes};
+use super::{BlockId, Graph, NodeId, Op, Writes};
 use cranelift_entity::SecondaryMap;
 
 pub struct ControlFlow {
@@ -28,6 +28,12 @@ pub struct Loop {
 }
 
 impl Loop {
+    /// The frame state at the end of the preheader, where nothing has happened since it was taken.
+    pub fn entry_state(&self, graph: &Graph) -> Option<NodeId> {
+        let entry = graph[self.preheader].nodes.iter().rev().find(|&&node| graph[node].op == Op::LoopEntry)?;
+        graph[*entry].state
+    }
+
     pub fn writes(&self, graph: &Graph) -> Writes {
         let mut writes = Writes::Nothing;
         for &node in self.blocks.iter().flat_map(|&block| &graph[block].nodes) {

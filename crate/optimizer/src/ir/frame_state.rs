@@ -11,7 +11,7 @@ use bailout_bytecode::Offset;
 use bailout_runtime::FunctionId;
 
 /// The most inputs that a `StateValues` node has.
-const FAN_OUT: usize = 8;
+pub const FAN_OUT: usize = 8;
 
 /// How the deoptimizer must read a value's bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]

@@ -1,6 +1,6 @@
 //! Nodes, blocks and the graph that owns them.
 
-use super::{Op, Representation};
+use super::{Op, Proof, Representation};
 use crate::types::Type;
 use bailout_heap::Value;
 use bailout_runtime::{FunctionId, Site};
@@ -44,6 +44,13 @@ pub struct Block {
     pub terminator: Terminator,
 }
 
+impl Block {
+    /// Its parameters, then its nodes.
+    pub fn values(&self) -> impl DoubleEndedIterator<Item = NodeId> {
+        self.parameters.iter().chain(&self.nodes).copied()
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub enum Terminator {
     Goto {
@@ -68,6 +75,14 @@ impl Terminator {
             Self::Goto { arguments, .. } => arguments,
             Self::Branch { condition: value, .. } | Self::Return(value) => std::slice::from_ref(value),
             Self::Unreachable => &[],
+        }
+    }
+
+    /// The input that the terminator uses itself, rather than passing it to a phi.
+    pub fn operand(&self) -> Option<NodeId> {
+        match *self {
+            Self::Branch { condition: value, .. } | Self::Return(value) => Some(value),
+            Self::Goto { .. } | Self::Unreachable => None,
         }
     }
 
@@ -166,6 +181,15 @@ impl Graph {
         if let Op::HeapConstant(value) = self[self.original(node)].op { Some(value) } else { None }
     }
 
+    /// Whether two original values can be the same object.
+    pub fn may_alias(&self, a: NodeId, b: NodeId) -> bool {
+        let is_fresh = |node: NodeId| matches!(self[node].op, Op::Allocate(_));
+        let is_older = |node: NodeId| matches!(self[node].op, Op::HeapConstant(_) | Op::Parameter(_) | Op::Callee);
+        let are_constants = self[a].op.is_constant() && self[b].op.is_constant();
+        let is_apart = |a, b| is_fresh(a) && (is_fresh(b) || is_older(b));
+        a == b || !(are_constants || is_apart(a, b) || is_apart(b, a))
+    }
+
     /// Notes that every use of `old` is to use `new`. [`Self::apply_replacements`] carries that out.
     pub fn replace(&mut self, old: NodeId, new: NodeId) {
         let new = self.resolve(new);
@@ -178,15 +202,10 @@ impl Graph {
     /// of it, because its users may depend on what its type said.
     pub fn replace_keeping_type(&mut self, old: NodeId, new: NodeId) {
         let new = self.resolve(new);
-        if self[new].ty.is(self[old].ty) {
+        if self[new].ty.is(self[old].ty.with_shapes(None)) || Type::VALUE.is(self[old].ty) {
             return self.replace(old, new);
         }
-        let (refining, representation) = (self[old].ty, self[new].representation);
-        let ty = refining.intersect(self[new].ty);
-        let node = &mut self[old];
-        node.op = Op::refine(super::Proof::Fixed, refining);
-        node.inputs = Inputs::from_slice(&[new]);
-        (node.ty, node.representation, node.state) = (ty, representation, None);
+        self.turn_into_refine(old, Proof::Fixed, new);
     }
 
     pub fn resolve(&self, mut node: NodeId) -> NodeId {
@@ -216,6 +235,51 @@ impl Graph {
             }
             self[block] = contents;
         }
+    }
+
+    /// Drops the parameters that `keep` rejects, and the arguments for them.
+    pub fn retain_parameters(&mut self, keep: impl Fn(NodeId) -> bool) {
+        for block in self.order.clone() {
+            let mut terminator = std::mem::take(&mut self[block].terminator);
+            if let Terminator::Goto { target, arguments } = &mut terminator {
+                let mut parameters = self[*target].parameters.iter();
+                arguments.retain(|_| parameters.next().is_some_and(|&parameter| keep(parameter)));
+            }
+            self[block].terminator = terminator;
+        }
+        for block in self.order.clone() {
+            self[block].parameters.retain(|&parameter| keep(parameter));
+        }
+    }
+
+    /// The block that each parameter and scheduled node is in.
+    pub fn homes(&self) -> SecondaryMap<NodeId, Option<BlockId>> {
+        let mut homes = SecondaryMap::new();
+        for &block in &self.order {
+            for node in self[block].values() {
+                homes[node] = Some(block);
+            }
+        }
+        homes
+    }
+
+    /// For each phi, its block and its index among the parameters.
+    pub fn phi_positions(&self) -> SecondaryMap<NodeId, Option<(BlockId, usize)>> {
+        let mut positions = SecondaryMap::new();
+        for &block in &self.order {
+            for (index, &phi) in self[block].parameters.iter().enumerate() {
+                positions[phi] = Some((block, index));
+            }
+        }
+        positions
+    }
+
+    /// Turns a node into a new name for `value`. It keeps its own type and its place in the block.
+    pub fn turn_into_refine(&mut self, node: NodeId, proof: Proof, value: NodeId) {
+        let (refining, representation) = (self[node].ty.with_shapes(None), self[value].representation);
+        let node = &mut self[node];
+        (node.op, node.inputs) = (Op::refine(proof, refining), Inputs::from_slice(&[value]));
+        (node.representation, node.state, node.hoisted) = (representation, None, false);
     }
 
     /// The values that the predecessors pass for one parameter of a block.

@@ -288,8 +288,6 @@ pub enum Abstract {
     CheckInt32(Zeros),
     /// Deoptimizes unless the value is a uint32, however it is held.
     CheckUint32,
-    /// Deoptimizes unless the value fits a Smi, which a Smi field or array demands.
-    CheckFitsSmi,
     /// Whether a value is truthy.
     ToBoolean,
 }
@@ -397,6 +395,8 @@ pub struct Refinement {
 pub enum Proof {
     /// The refining type holds wherever this node stands, so it must not move.
     Fixed,
+    /// The branch that leads here proved it.
+    Branch,
     /// A guard among its inputs proved it, so it may follow that guard.
     Guard,
     /// A comparison with the second input proved it; the typer derives the refining type from that.
@@ -473,10 +473,10 @@ impl Op {
 
     /// Whether its value is its first input's. After lowering, the two then have the same bits.
     pub fn passes_input_through(&self) -> bool {
-        use AbstractKind::{CheckFitsSmi, SpeculateNumber, SpeculateSmi};
+        use AbstractKind::{SpeculateNumber, SpeculateSmi};
         use OpKind::*;
         match self {
-            Op::Abstract(op) => matches!(op.into(), SpeculateSmi | SpeculateNumber | CheckFitsSmi),
+            Op::Abstract(op) => matches!(op.into(), SpeculateSmi | SpeculateNumber),
             op => matches!(op.into(), Refine | Check | CheckMaps | CheckValue | CheckNotHole | CheckBounds),
         }
     }

@@ -32,6 +32,19 @@ impl Representation {
         matches!(self, Self::Int32 | Self::Uint32 | Self::Word32)
     }
 
+    pub fn can_hold_minus_zero(self) -> bool {
+        matches!(self, Self::Tagged | Self::Float64)
+    }
+
+    /// The representation of a word of this type, which is exact if the type allows.
+    pub fn of_word(ty: Type) -> Representation {
+        match ty {
+            _ if ty.is(Type::SIGNED32) => Self::Int32,
+            _ if ty.is(Type::UNSIGNED32) => Self::Uint32,
+            _ => Self::Word32,
+        }
+    }
+
     /// Whether a value of this representation and type can be an input that wants `wanted`.
     pub fn serves_as(self, wanted: Representation, ty: Type) -> bool {
         match wanted {

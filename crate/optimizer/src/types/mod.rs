@@ -3,6 +3,8 @@
 //! A type says which values are possible, never how they are stored: 7 is in `[0, 9]` whether it
 //! is a Smi, a heap number or a raw int32.
 
+pub mod arithmetic;
+
 use crate::ir::ShapeSet;
 use bailout_heap::Value;
 use std::fmt;
@@ -45,7 +47,7 @@ pub struct Type {
     /// Bounds the integers and fractions. Without those, `min > max`.
     min: f64,
     max: f64,
-    /// The shapes that an object could have where the value was defined; `None` for any. A later
+    /// The shapes that an object could have when it was made or last checked; `None` for any. A later
     /// store or call may change an object's shape, which is load elimination's to track.
     shapes: Option<ShapeSet>,
 }

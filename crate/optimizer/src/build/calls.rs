@@ -1,0 +1,173 @@
+//! Calls, and inlining.
+//!
+//! An inlined callee is built in place, with a frame of its own. Its frame states name the
+//! caller's as their parent, so one deopt rebuilds both frames.
+
+use super::frame::InlinedCall;
+use super::{Builder, Built};
+use crate::Optimization;
+use crate::ir::{CallInfo, Class, FieldAccess, NodeId, Op, Reason, ShapeSet};
+use bailout_bytecode::{Instruction, Register};
+use bailout_heap::Value;
+use bailout_heap::layout::function;
+use bailout_runtime::FunctionId;
+use bailout_runtime::feedback::{CallTarget, Feedback};
+use bailout_runtime::speculation::Callee;
+
+/// A function of at most this many instructions is about as long as the call would be.
+const TINY_FUNCTION: usize = 16;
+const MAX_INLINED_FUNCTION: usize = 160;
+const MAX_INLINED_IN_ALL: usize = 700;
+const MAX_INLINING_DEPTH: usize = 7;
+/// A site is cold if it runs in fewer than one of this many calls of its function.
+const COLD_RATIO: u32 = 8;
+
+#[derive(Clone)]
+pub struct Invocation {
+    pub new_target: NodeId,
+    pub receiver: NodeId,
+    pub arguments: Vec<NodeId>,
+}
+
+impl Builder<'_, '_> {
+    pub(super) fn call(&mut self, callee: NodeId, invocation: Invocation) -> Built {
+        let is_construct = matches!(self.instruction(), Instruction::Construct { .. });
+        let target = self.call_target(if is_construct { Reason::UnreachedConstruct } else { Reason::UnreachedCall })?;
+        self.call_expecting(callee, target, invocation)
+    }
+
+    /// The callee to bet on.
+    pub(super) fn call_target(&mut self, unreached: Reason) -> Built<CallTarget> {
+        Ok(match self.feedback_or_deoptimize(unreached)? {
+            Feedback::Call(call) if self.may_speculate(1) => call.target,
+            _ => CallTarget::Any,
+        })
+    }
+
+    pub(super) fn call_expecting(&mut self, callee: NodeId, target: CallTarget, mut invocation: Invocation) -> Built {
+        let original = self.original(callee);
+        if let Some(closure) = self.heap_constant(callee) {
+            return self.call_constant(closure, invocation);
+        }
+        if let Some(&function) = self.closures.get(&original) {
+            return self.call_function(callee, function, invocation);
+        }
+        match target {
+            CallTarget::Closure(closure) => {
+                self.check_value(callee, closure, Reason::WrongCallTarget);
+                if self.original(invocation.new_target) == original {
+                    invocation.new_target = self.constant(closure);
+                }
+                self.call_constant(closure, invocation)
+            }
+            CallTarget::Function(function) => {
+                let callee = self.check(callee, Class::Callable);
+                let shared = self.emit(Op::LoadField(FieldAccess::CLOSURE_SHARED), &[callee]);
+                let expected = self.compilation.broker.function_facts(function).shared;
+                self.check_value(shared, expected, Reason::WrongFeedbackCell);
+                self.call_function(callee, function, invocation)
+            }
+            CallTarget::Any => match self.choices.get(&original).and_then(|all| ShapeSet::collect(all.iter().copied())) {
+                Some(closures) => self.call_one_of(callee, closures.as_slice(), &invocation),
+                None => self.emit_call(callee, None, &invocation),
+            },
+        }
+    }
+
+    /// A polymorphic load has chosen among a few methods; each can be inlined.
+    fn call_one_of(&mut self, callee: NodeId, closures: &[Value], invocation: &Invocation) -> Built {
+        let call_first = |builder: &mut Self| builder.call_constant(closures[0], invocation.clone());
+        if closures.len() == 1 {
+            return call_first(self);
+        }
+        let first = self.constant(closures[0]);
+        let is_first = self.emit(Op::ReferenceEqual, &[callee, first]);
+        self.choose(is_first, call_first, |builder| builder.call_one_of(callee, &closures[1..], invocation))
+    }
+
+    pub(super) fn check_value(&mut self, value: NodeId, expected: Value, reason: Reason) {
+        if self.heap_constant(value) != Some(expected) {
+            self.guard(Op::CheckValue(ShapeSet::one(expected), reason), &[value]);
+        }
+    }
+
+    pub(super) fn call_constant(&mut self, closure: Value, invocation: Invocation) -> Built {
+        let callee = self.constant(closure);
+        match self.compilation.broker.callee(closure) {
+            None => return self.emit_call(callee, None, &invocation),
+            Some(Callee::Bytecode(function)) => return self.call_function(callee, function, invocation),
+            Some(Callee::Native(path)) if self.heap_constant(invocation.new_target) == Some(Value::UNDEFINED) => {
+                if let Some(result) = self.inline_builtin(path, callee, &invocation) {
+                    return result;
+                }
+            }
+            Some(Callee::Native(_) | Callee::Bound) => {}
+        }
+        self.call_native(callee, &invocation)
+    }
+
+    /// Calls a constant that is known to be a function.
+    pub(super) fn call_native(&mut self, callee: NodeId, invocation: &Invocation) -> Built {
+        let shared = self.heap_constant(callee).map(|closure| self.compilation.broker.read_field(closure, function::SHARED));
+        self.emit_call(callee, shared, invocation)
+    }
+
+    fn call_function(&mut self, callee: NodeId, function: FunctionId, invocation: Invocation) -> Built {
+        let bytecode = self.compilation.broker.bytecode(function);
+        let name = if bytecode.name.is_empty() { "the function".to_owned() } else { format!("`{}`", bytecode.name) };
+        if let Some(objection) = self.objection_to_inlining(function) {
+            self.remark(format!("{name} is not inlined: {objection}"));
+            let shared = self.compilation.broker.function_facts(function).shared;
+            return self.emit_call(callee, Some(shared), &invocation);
+        }
+        self.remark(format!("{name} is inlined: it has {} instructions", bytecode.instructions.len()));
+        self.inlined_instructions += bytecode.instructions.len();
+        self.inline(callee, function, invocation)
+    }
+
+    fn objection_to_inlining(&mut self, function: FunctionId) -> Option<&'static str> {
+        let (feedback, caller) = (self.feedback(), self.site().function);
+        let broker = &mut *self.compilation.broker;
+        let (bytecode, facts) = (broker.bytecode(function), broker.function_facts(function));
+        let caller_invocations = broker.function_facts(caller).invocations;
+        let size = bytecode.instructions.len();
+        let is_cold = matches!(feedback, Feedback::Call(call) if call.count < caller_invocations / COLD_RATIO);
+        let budget = if size <= TINY_FUNCTION { 2 * MAX_INLINED_IN_ALL } else { MAX_INLINED_IN_ALL };
+        let uses_arguments = || bytecode.instructions.iter().any(|found| matches!(found, Instruction::CreateArguments { .. }));
+        Some(match () {
+            () if !self.compilation.enables(Optimization::Inlining) => "inlining is switched off",
+            () if facts.never_optimize => "it is never to be optimized",
+            () if facts.invocations == 0 => "it has never run",
+            () if self.frames.iter().any(|frame| frame.function == function) => "it is recursive",
+            () if size > MAX_INLINED_FUNCTION => "it is too long",
+            () if self.frames.len() > MAX_INLINING_DEPTH => "calls are nested too deeply",
+            () if self.inlined_instructions + size > budget => "enough has been inlined already",
+            () if is_cold && size > TINY_FUNCTION => "this call is rare",
+            () if uses_arguments() => "it uses `arguments`",
+            () => return None,
+        })
+    }
+
+    fn inline(&mut self, callee: NodeId, function: FunctionId, invocation: Invocation) -> Built {
+        let site = self.site();
+        self.compilation.record.inlined.push((function, site));
+        let caller_state = self.state_after();
+        let frame = self.new_frame(function, callee, invocation.new_target);
+        let parameter_count = frame.bytecode.parameter_count;
+        self.frames.push(frame);
+        self.set(Register::RECEIVER, invocation.receiver);
+        for (index, &argument) in (0..parameter_count).zip(&invocation.arguments) {
+            self.set(Register::parameter(index), argument);
+        }
+        self.frame_mut().inlined = Some(InlinedCall { arguments: invocation.arguments, caller_state, returns: Vec::new() });
+        self.emit(Op::CountTicks(1), &[]);
+        self.walk();
+        let returns = self.frames.pop().and_then(|frame| frame.inlined).map(|call| call.returns);
+        self.join(returns.unwrap_or_default())
+    }
+
+    fn emit_call(&mut self, callee: NodeId, shared: Option<Value>, invocation: &Invocation) -> Built {
+        let inputs = [&[callee, invocation.new_target, invocation.receiver], &invocation.arguments[..]].concat();
+        self.call_out(Op::Call(CallInfo { shared, catches: self.catching_frame().is_some() }), &inputs)
+    }
+}

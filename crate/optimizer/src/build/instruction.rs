@@ -1,0 +1,143 @@
+//! What to build for each opcode.
+
+use super::calls::Invocation;
+use super::{Builder, Built};
+use crate::ir::{Class, FieldAccess, NumberOp, Op, Terminator};
+use crate::types::{Kinds, Type};
+use bailout_bytecode::{ConstantIndex, Instruction, Intrinsic};
+use bailout_heap::Value;
+
+impl Builder<'_, '_> {
+    /// Gives the instruction's result, or any node if it has none.
+    pub(super) fn build(&mut self, instruction: Instruction) -> Built {
+        use Instruction::*;
+        let undefined = self.oddball(Value::UNDEFINED);
+        Ok(match instruction {
+            Move { value, .. } => self.get(value),
+            LoadSmi { value, .. } => self.number(value),
+            LoadConstant { constant, .. } => {
+                let value = self.pooled(constant);
+                self.constant(value)
+            }
+            LoadUndefined { .. } => undefined,
+            LoadNull { .. } => self.oddball(Value::NULL),
+            LoadBoolean { value, .. } => self.oddball(Value::boolean(value)),
+            LoadHole { .. } => self.oddball(Value::HOLE),
+
+            LoadCallee { .. } => self.frame().callee,
+            LoadNewTarget { .. } => self.frame().new_target,
+            ConvertReceiver { value, .. } => self.convert_receiver(self.get(value))?,
+            CreateArguments { .. } => self.create_arguments()?,
+            CreateRest { start, .. } => self.create_rest(start)?,
+
+            LoadContext { .. } => self.load_context(),
+            CreateContext { parent, slots, .. } => self.create_context(self.get(parent), slots)?,
+            GetScoped { context, depth, slot, immutable, .. } => self.get_scoped(self.get(context), depth, slot, immutable),
+            SetScoped { context, depth, slot, value } => {
+                let context = self.enclosing_context(self.get(context), depth);
+                self.emit(Op::StoreField(FieldAccess::context_slot(slot)), &[context, self.get(value)])
+            }
+            CreateClosure { context, function, .. } => self.create_closure(self.get(context), function),
+            ThrowIfHole { value, .. } => self.throw_if_hole(self.get(value))?,
+            GetGlobal { name, .. } => self.get_global(name)?,
+            SetGlobal { name, value } => self.set_global(name, self.get(value))?,
+            InitializeGlobal { .. } => self.generic()?,
+
+            Add { .. } => self.binary(NumberOp::Add)?,
+            Subtract { .. } => self.binary(NumberOp::Subtract)?,
+            Multiply { .. } => self.binary(NumberOp::Multiply)?,
+            Divide { .. } => self.binary(NumberOp::Divide)?,
+            Modulus { .. } => self.binary(NumberOp::Modulus)?,
+            Exponentiate { .. } => self.exponentiate()?,
+            BitwiseAnd { .. } => self.binary(NumberOp::BitwiseAnd)?,
+            BitwiseOr { .. } => self.binary(NumberOp::BitwiseOr)?,
+            BitwiseXor { .. } => self.binary(NumberOp::BitwiseXor)?,
+            ShiftLeft { .. } => self.binary(NumberOp::ShiftLeft)?,
+            ShiftRight { .. } => self.binary(NumberOp::ShiftRight)?,
+            ShiftRightLogical { .. } => self.binary(NumberOp::ShiftRightLogical)?,
+            Negate { .. } => self.unary(NumberOp::Negate, None)?,
+            BitwiseNot { .. } => self.unary(NumberOp::BitwiseXor, Some(-1))?,
+            Increment { .. } => self.unary(NumberOp::Add, Some(1))?,
+            Decrement { .. } => self.unary(NumberOp::Subtract, Some(1))?,
+            ToNumber { .. } => self.convert_to_number()?,
+            ToString { value, .. } => self.convert_to_string(self.get(value))?,
+            LogicalNot { value, .. } => {
+                let truth = self.truthiness(self.get(value));
+                self.emit(Op::BooleanNot, &[truth])
+            }
+            TypeOf { value, .. } => self.type_name(self.get(value))?,
+
+            Equal { left, right, .. } => self.equal(self.get(left), self.get(right), false)?,
+            StrictEqual { left, right, .. } => self.equal(self.get(left), self.get(right), true)?,
+            LessThan { .. } => self.order(NumberOp::LessThan, false)?,
+            LessThanOrEqual { .. } => self.order(NumberOp::LessThanOrEqual, false)?,
+            GreaterThan { .. } => self.order(NumberOp::LessThan, true)?,
+            GreaterThanOrEqual { .. } => self.order(NumberOp::LessThanOrEqual, true)?,
+            TestTypeOf { value, name, .. } => self.test_type_of(self.get(value), name),
+            TestUndefined { value, .. } => self.is_oddball(self.get(value), Value::UNDEFINED),
+            TestNull { value, .. } => self.is_oddball(self.get(value), Value::NULL),
+            TestNullish { value, .. } => self.is(self.get(value), Class::Nullish),
+            TestReceiver { value, .. } => self.is(self.get(value), Class::Receiver),
+            TestPlainArray { value, .. } => self.test_plain_array(self.get(value))?,
+            InstanceOf { value, constructor, .. } => self.instance_of(self.get(value), self.get(constructor))?,
+
+            CreateObject { capacity, .. } => self.create_object(capacity)?,
+            CreateArray { values, .. } => self.create_array(&self.get_all(values))?,
+            GetNamed { object, name, .. } => self.get_named(self.get(object), self.get(object), name)?,
+            GetSuperNamed { start, receiver, name, .. } => self.get_named(self.get(start), self.get(receiver), name)?,
+            SetNamed { object, name, value } => self.set_named(self.get(object), name, self.get(value), false)?,
+            DefineNamed { object, name, value } => self.set_named(self.get(object), name, self.get(value), true)?,
+            GetKeyed { object, key, .. } => self.get_keyed(self.get(object), self.get(key))?,
+            SetKeyed { object, key, value } => self.set_keyed(self.get(object), self.get(key), self.get(value), false)?,
+            DefineKeyed { object, key, value } => self.set_keyed(self.get(object), self.get(key), self.get(value), true)?,
+            GetPrototype { object, .. } => {
+                let shape = self.emit(Op::LoadField(FieldAccess::SHAPE), &[self.get(object)]);
+                self.emit(Op::LoadField(FieldAccess::SHAPE_PROTOTYPE), &[shape])
+            }
+
+            Call { callee, arguments, .. } => {
+                let arguments = self.get_all(arguments);
+                self.call(self.get(callee), Invocation { new_target: undefined, receiver: undefined, arguments })?
+            }
+            CallMethod { callee, receiver, arguments, .. } => {
+                let (receiver, arguments) = (self.get(receiver), self.get_all(arguments));
+                self.call(self.get(callee), Invocation { new_target: undefined, receiver, arguments })?
+            }
+            Construct { callee, receiver, new_target, arguments, .. } => {
+                let (receiver, arguments) = (self.get(receiver), self.get_all(arguments));
+                self.call(self.get(callee), Invocation { new_target: self.get(new_target), receiver, arguments })?
+            }
+            CallSpread { .. } | ConstructSpread { .. } => self.generic()?,
+            CreateThis { callee, new_target, .. } => self.create_this(self.get(callee), self.get(new_target))?,
+            ConstructResult { returned, receiver, .. } => {
+                let (returned, receiver) = (self.get(returned), self.get(receiver));
+                let is_object = self.is(returned, Class::Receiver);
+                self.choose(is_object, |_| Ok(returned), |_| Ok(receiver))?
+            }
+            CallIntrinsic { intrinsic, arguments, .. } => match (intrinsic, &self.get_all(arguments)[..]) {
+                (Intrinsic::ToObject, &[value]) if self.ty(value).is(Type::RECEIVER) => value,
+                (Intrinsic::ToPropertyKey, &[key]) if self.ty(key).only(Kinds::STRING | Kinds::SYMBOL) => key,
+                (Intrinsic::ForInHas | Intrinsic::CreateTypeError, _) => self.harmless_generic()?,
+                _ => self.generic()?,
+            },
+
+            LoopHeader { .. } => self.open_loop(),
+            Jump { target } => self.jump(target.0)?,
+            JumpIfTrue { condition, target } => self.jump_if(self.get(condition), true, target.0)?,
+            JumpIfFalse { condition, target } => self.jump_if(self.get(condition), false, target.0)?,
+            Catch { .. } => self.emit(Op::TakeException, &[]),
+            Throw { .. } => self.throw()?,
+            Return { value } => self.return_value(self.get(value))?,
+        })
+    }
+
+    /// Leaves the current instruction to the runtime, which is sure to throw.
+    pub(super) fn throw(&mut self) -> Built {
+        self.harmless_generic()?;
+        self.end(Terminator::Unreachable)
+    }
+
+    pub(super) fn pooled(&mut self, index: ConstantIndex) -> Value {
+        self.compilation.broker.constant(self.site().function, index)
+    }
+}

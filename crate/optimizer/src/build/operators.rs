@@ -1,0 +1,131 @@
+//! Arithmetic, bit operations and conversions.
+
+use super::{Builder, Built};
+use crate::ir::{Abstract, Class, Hint, MathFunction, NodeId, NumberOp, Op, Reason};
+use crate::types::{Kinds, Type};
+use bailout_runtime::feedback::{Feedback, Seen};
+
+pub const SEEN_NUMBERS: Seen = Seen::SMI.union(Seen::HEAP_NUMBER).union(Seen::WIDE_RESULT);
+pub const SEEN_STRINGS: Seen = Seen::INTERNALIZED_STRING.union(Seen::OTHER_STRING);
+
+impl Builder<'_, '_> {
+    pub(super) fn binary(&mut self, op: NumberOp) -> Built {
+        let seen = self.seen(Reason::UnreachedBinaryOperation)?;
+        self.arithmetic(op, seen, None)
+    }
+
+    /// `operand` makes a binary operation of it, as `x + 1` for an increment.
+    pub(super) fn unary(&mut self, op: NumberOp, operand: Option<i32>) -> Built {
+        let seen = self.seen(Reason::UnreachedUnaryOperation)?;
+        self.arithmetic(op, seen, operand)
+    }
+
+    fn arithmetic(&mut self, op: NumberOp, seen: Seen, operand: Option<i32>) -> Built {
+        let Some(mut numbers) = self.numbers(seen, op.truncates_inputs()) else { return self.on_any_values(seen) };
+        numbers.extend(operand.map(|operand| self.number(operand)));
+        Ok(self.number_operation(op, seen, &numbers))
+    }
+
+    pub(super) fn number_operation(&mut self, op: NumberOp, seen: Seen, numbers: &[NodeId]) -> NodeId {
+        if seen == Seen::SMI {
+            self.guard(Op::number(op, Hint::SignedSmall), numbers)
+        } else {
+            self.exact(op, numbers)
+        }
+    }
+
+    /// An operation on numbers that never deoptimizes.
+    pub(super) fn exact(&mut self, op: NumberOp, numbers: &[NodeId]) -> NodeId {
+        self.emit(Op::number(op, Hint::Number), numbers)
+    }
+
+    pub(super) fn exponentiate(&mut self) -> Built {
+        let seen = self.seen(Reason::UnreachedBinaryOperation)?;
+        match self.numbers(seen, false) {
+            Some(numbers) => Ok(self.power(numbers[0], numbers[1])),
+            None => self.on_any_values(seen),
+        }
+    }
+
+    pub(super) fn power(&mut self, base: NodeId, exponent: NodeId) -> NodeId {
+        if self.ty(exponent).as_number() == Some(2.0) {
+            return self.exact(NumberOp::Multiply, &[base, base]);
+        }
+        self.emit(Op::Float64Call(MathFunction::Pow), &[base, exponent])
+    }
+
+    pub(super) fn convert_to_number(&mut self) -> Built {
+        let seen = self.seen(Reason::UnreachedUnaryOperation)?;
+        self.numbers(seen, false).map_or_else(|| self.on_any_values(seen), |numbers| Ok(numbers[0]))
+    }
+
+    pub(super) fn convert_to_string(&mut self, value: NodeId) -> Built {
+        if self.ty(value).is(Type::STRING) {
+            return Ok(value);
+        }
+        let seen = self.seen(Reason::UnreachedUnaryOperation)?;
+        if SEEN_STRINGS.contains(seen) { Ok(self.check(value, Class::String)) } else { self.on_any_values(seen) }
+    }
+
+    /// The kinds of operand to bet on: all of them where betting is not allowed.
+    pub(super) fn seen(&mut self, unreached: Reason) -> Built<Seen> {
+        Ok(match self.feedback_or_deoptimize(unreached)? {
+            Feedback::Operands(seen) if !seen.is_empty() && self.may_speculate(0) => seen,
+            _ => Seen::all(),
+        })
+    }
+
+    /// The instruction's inputs as numbers, if types or feedback say that they convert without side effects.
+    pub(super) fn numbers(&mut self, seen: Seen, for_bit_operation: bool) -> Option<Vec<NodeId>> {
+        let inputs = self.inputs();
+        let speculation = if (Seen::SMI | Seen::WIDE_RESULT).contains(seen) {
+            Abstract::SpeculateSmi
+        } else if SEEN_NUMBERS.contains(seen) {
+            Abstract::SpeculateNumber { for_bit_operation }
+        } else if (SEEN_NUMBERS | Seen::ODDBALL).contains(seen) {
+            Abstract::SpeculateNumberOrOddball
+        } else {
+            return inputs.iter().all(|&input| self.ty(input).is(Type::NUMBER)).then_some(inputs);
+        };
+        let mut numbers: Vec<NodeId> = Vec::new();
+        for &input in &inputs {
+            let checked_already = numbers.first().filter(|_| input == inputs[0]).copied();
+            numbers.push(checked_already.unwrap_or_else(|| self.speculate(speculation, input)));
+        }
+        Some(numbers)
+    }
+
+    pub(super) fn speculate(&mut self, speculation: Abstract, value: NodeId) -> NodeId {
+        if self.ty(value).is(Type::NUMBER) { value } else { self.guard(Op::Abstract(speculation), &[value]) }
+    }
+
+    pub(super) fn speculate_number(&mut self, value: NodeId) -> NodeId {
+        self.speculate(Abstract::SpeculateNumber { for_bit_operation: false }, value)
+    }
+
+    pub(super) fn check(&mut self, value: NodeId, class: Class) -> NodeId {
+        let is_constant = self.ty(value).as_number().is_some();
+        if self.ty(value).is(class.ty()) && (class.is_decided_by_type() || is_constant) {
+            return value;
+        }
+        self.guard(Op::Check(class), &[value])
+    }
+
+    /// Has the runtime apply the operator. Only an object's `valueOf` can make that change anything.
+    pub(super) fn on_any_values(&mut self, seen: Seen) -> Built {
+        let mut inputs = self.inputs();
+        if SEEN_STRINGS.contains(seen) {
+            inputs = inputs.into_iter().map(|input| self.check(input, Class::String)).collect();
+        }
+        let harmless = inputs.iter().all(|&input| !self.ty(input).maybe(Kinds::RECEIVER));
+        self.generic_on(&inputs, harmless)
+    }
+}
+
+impl NumberOp {
+    /// Whether it reads only the low 32 bits of its operands.
+    pub fn truncates_inputs(self) -> bool {
+        use NumberOp::*;
+        matches!(self, BitwiseAnd | BitwiseOr | BitwiseXor | ShiftLeft | ShiftRight | ShiftRightLogical | Imul | Clz32)
+    }
+}

@@ -1,0 +1,258 @@
+//! Named properties: check the shape, then touch the field that it implies.
+
+use super::calls::Invocation;
+use super::{Builder, Built};
+use crate::ir::{Class, FieldAccess, NodeId, Op, Reason, Region, ShapeSet};
+use crate::types::Type;
+use bailout_bytecode::ConstantIndex;
+use bailout_heap::Value;
+use bailout_heap::layout::InstanceType;
+use bailout_runtime::feedback::{AccessFeedback, Feedback};
+use bailout_runtime::speculation::{Field, FieldRepresentation, Load, Plan, Store};
+
+/// How many objects' shapes a path remembers.
+const MAX_KNOWN_SHAPES: usize = 16;
+
+/// The receivers that one piece of code serves, and what it does for them.
+pub struct Case<T> {
+    pub shapes: Vec<Value>,
+    pub action: T,
+}
+
+/// What an access expects to meet.
+pub struct Expected {
+    pub shapes: Vec<Value>,
+    /// Objects with a deprecated shape may still be about.
+    pub migrate: bool,
+}
+
+impl Builder<'_, '_> {
+    pub(super) fn get_named(&mut self, object: NodeId, receiver: NodeId, name: ConstantIndex) -> Built {
+        let key = self.pooled(name);
+        let feedback = self.access_feedback(Reason::UnreachedNamedAccess)?;
+        self.load_property(object, receiver, key, feedback.as_ref())
+    }
+
+    pub(super) fn set_named(&mut self, object: NodeId, name: ConstantIndex, value: NodeId, define: bool) -> Built {
+        let key = self.pooled(name);
+        let feedback = self.access_feedback(Reason::UnreachedNamedAccess)?;
+        self.store_property(object, key, value, define, feedback.as_ref())
+    }
+
+    /// `None` where there is nothing to bet on, or betting is not allowed. A widened field or a
+    /// deprecated shape fails a guard without showing in the feedback, so those are tolerated.
+    pub(super) fn access_feedback(&mut self, unreached: Reason) -> Built<Option<AccessFeedback>> {
+        Ok(match self.feedback_or_deoptimize(unreached)? {
+            Feedback::Access(access) if self.may_speculate(1) => Some(access),
+            _ => None,
+        })
+    }
+
+    pub(super) fn load_property(&mut self, object: NodeId, receiver: NodeId, key: Value, feedback: Option<&AccessFeedback>) -> Built {
+        let constant = self.heap_constant(object).filter(|_| self.ty(object).is(Type::RECEIVER));
+        if let Some(plan) = constant.and_then(|object| self.compilation.broker.plan_constant_property(object, key)) {
+            let value = self.adopt(plan);
+            return Ok(self.constant(value));
+        }
+        let Some(feedback) = feedback else { return self.generic() };
+        let mut expected = self.expected_shapes(object, feedback);
+        let cases = self.plan_cases(&expected, |builder, shape| {
+            let instance_type = builder.compilation.broker.shape_facts(shape).instance_type;
+            let plan = builder.compilation.broker.plan_load(shape, key)?;
+            let length = (plan.action == Load::Length).then_some(instance_type);
+            Some(Plan { action: (plan.action, length), assumptions: plan.assumptions })
+        });
+        expected.migrate |= cases.iter().any(|case| matches!(case.action.0, Load::Field { field, .. } if holds_doubles(field)));
+        self.dispatch(object, &expected, cases, |builder, checked, (load, length)| match load {
+            Load::Constant(value) => Ok(builder.constant(value)),
+            Load::Field { holder, field } => {
+                let holder = holder.map_or(checked, |holder| builder.constant(holder));
+                let storage = builder.storage(holder, field);
+                Ok(builder.emit(Op::LoadField(field_access(field, key)), &[storage]))
+            }
+            Load::Getter(getter) => builder.call_accessor(getter, if receiver == object { checked } else { receiver }, None),
+            Load::Length => Ok(match length {
+                Some(InstanceType::Array) => builder.emit(Op::LoadField(FieldAccess::ARRAY_LENGTH), &[checked]),
+                Some(InstanceType::TypedArray) => builder.load_immutable(checked, FieldAccess::TYPED_LENGTH),
+                _ => builder.load_immutable(checked, FieldAccess::STRING_LENGTH),
+            }),
+        })
+    }
+
+    pub(super) fn store_property(&mut self, object: NodeId, key: Value, value: NodeId, define: bool, feedback: Option<&AccessFeedback>) -> Built {
+        let Some(feedback) = feedback else { return self.generic() };
+        let mut expected = self.expected_shapes(object, feedback);
+        let cases = self.plan_cases(&expected, |builder, shape| builder.compilation.broker.plan_store(shape, key, define));
+        expected.migrate |= cases.iter().any(|case| matches!(case.action, Store::Field(field) if holds_doubles(field)));
+        self.dispatch(object, &expected, cases, |builder, object, store| {
+            let (field, shape, grow_to) = match store {
+                Store::Setter(setter) => return builder.call_accessor(setter, object, Some(value)),
+                Store::Field(field) => (field, None, None),
+                Store::Transition { field, shape, grow_to } => (field, Some(shape), grow_to),
+            };
+            let checked = match field.representation {
+                FieldRepresentation::Smi => builder.check(value, Class::Smi),
+                FieldRepresentation::Double => builder.speculate_number(value),
+                FieldRepresentation::Tagged => value,
+            };
+            if let Some(capacity) = grow_to {
+                builder.emit(Op::GrowProperties(capacity), &[object]);
+            }
+            let storage = builder.storage(object, field);
+            builder.emit(Op::StoreField(field_access(field, key)), &[storage, checked]);
+            if let Some(shape) = shape {
+                let new_shape = builder.constant(shape);
+                builder.emit(Op::StoreField(FieldAccess::SHAPE), &[object, new_shape]);
+                builder.forget_shapes_of_aliases(object);
+                builder.learn_shapes(object, ShapeSet::one(shape));
+            }
+            Ok(value)
+        })
+    }
+
+    fn storage(&mut self, object: NodeId, field: Field) -> NodeId {
+        if field.in_object { object } else { self.emit(Op::LoadField(FieldAccess::PROPERTIES), &[object]) }
+    }
+
+    fn call_accessor(&mut self, accessor: Value, receiver: NodeId, value: Option<NodeId>) -> Built {
+        let new_target = self.oddball(Value::UNDEFINED);
+        let result = self.call_constant(accessor, Invocation { new_target, receiver, arguments: value.into_iter().collect() })?;
+        Ok(value.unwrap_or(result))
+    }
+
+    pub(super) fn expected_shapes(&mut self, object: NodeId, feedback: &AccessFeedback) -> Expected {
+        let object = self.original(object);
+        let known = self.current.iter().flat_map(|block| &block.shapes).find(|known| known.0 == object);
+        if let Some((_, shapes)) = known.filter(|known| known.1.as_slice().len() == 1 || feedback.megamorphic) {
+            return Expected { shapes: shapes.iter().collect(), migrate: false };
+        }
+        if self.ty(object).is(Type::STRING) {
+            return Expected { shapes: vec![Value::FLAT_STRING_SHAPE], migrate: false };
+        }
+        if feedback.megamorphic {
+            self.remark("megamorphic: too many shapes have come by to check for, so the runtime looks it up");
+        }
+        let mut expected = Expected { shapes: Vec::new(), migrate: self.unexplained_failures() > 0 };
+        for &seen in &feedback.shapes {
+            let shape = self.compilation.broker.updated_shape(seen);
+            expected.migrate |= shape != seen;
+            if !expected.shapes.contains(&shape) {
+                expected.shapes.push(shape);
+            }
+        }
+        expected
+    }
+
+    /// Groups the shapes that need the same action, and leaves out those that need the runtime.
+    pub(super) fn plan_cases<T: PartialEq>(
+        &mut self,
+        expected: &Expected,
+        mut plan: impl FnMut(&mut Self, Value) -> Option<Plan<T>>,
+    ) -> Vec<Case<T>> {
+        let mut cases: Vec<Case<T>> = Vec::new();
+        for &shape in &expected.shapes {
+            let is_receiver = self.compilation.broker.shape_facts(shape).instance_type >= InstanceType::FIRST_RECEIVER;
+            let Some(plan) = plan(self, shape).filter(|_| is_receiver || primitive_class(shape).is_some()) else { continue };
+            let action = self.adopt(plan);
+            let alike = |case: &&mut Case<T>| case.action == action && primitive_class(case.shapes[0]).is_none();
+            match cases.iter_mut().find(alike).filter(|_| is_receiver) {
+                Some(case) => case.shapes.push(shape),
+                None => cases.push(Case { shapes: vec![shape], action }),
+            }
+        }
+        cases
+    }
+
+    /// Tests for each case in turn. The last is a guard, unless the runtime has cases of its own.
+    pub(super) fn dispatch<T>(
+        &mut self,
+        object: NodeId,
+        expected: &Expected,
+        mut cases: Vec<Case<T>>,
+        mut body: impl FnMut(&mut Self, NodeId, T) -> Built,
+    ) -> Built {
+        let covered: usize = cases.iter().map(|case| case.shapes.len()).sum();
+        let all_receivers = expected.shapes.iter().all(|&shape| primitive_class(shape).is_none());
+        if covered == expected.shapes.len() && all_receivers && expected.migrate && cases.len() > 1 {
+            self.check_shapes(object, &expected.shapes, true);
+        }
+        let last = cases.pop_if(|_| covered == expected.shapes.len());
+        let mut arms = Vec::new();
+        let rest = cases.into_iter().try_for_each(|case| {
+            let shapes = shape_set(&case.shapes);
+            let (test, ty) = match primitive_class(case.shapes[0]) {
+                Some(class) => (Op::ObjectIs(class), class.ty()),
+                None => (Op::CompareMaps(shapes), Type::RECEIVER.with_shapes(Some(shapes))),
+            };
+            let matches = self.emit(test, &[object]);
+            self.case(&mut arms, matches, |builder| {
+                let checked = builder.pin(object, ty);
+                body(builder, checked, case.action)
+            })
+        });
+        let value = rest.and_then(|()| {
+            let Some(case) = last else { return self.generic() };
+            let checked = match primitive_class(case.shapes[0]) {
+                Some(class) => self.check(object, class),
+                None => self.check_shapes(object, &case.shapes, expected.migrate),
+            };
+            body(self, checked, case.action)
+        });
+        self.finish_arm(&mut arms, value);
+        if all_receivers && covered > 0 {
+            self.last_checked.insert(self.original(object), shape_set(&expected.shapes));
+        }
+        self.join(arms)
+    }
+
+    pub(super) fn check_shapes(&mut self, object: NodeId, shapes: &[Value], migrate: bool) -> NodeId {
+        let shapes = shape_set(shapes);
+        let checked = self.guard(Op::CheckMaps { shapes, migrate }, &[object]);
+        self.learn_shapes(object, shapes);
+        checked
+    }
+
+    pub(super) fn learn_shapes(&mut self, object: NodeId, shapes: ShapeSet) {
+        let object = self.original(object);
+        let Some(block) = &mut self.current else { return };
+        block.shapes.retain(|known| known.0 != object);
+        if block.shapes.len() == MAX_KNOWN_SHAPES {
+            block.shapes.remove(0);
+        }
+        block.shapes.push((object, shapes));
+    }
+
+    pub(super) fn forget_shapes_of_aliases(&mut self, object: NodeId) {
+        let (graph, object) = (&self.compilation.graph, self.original(object));
+        if let Some(block) = &mut self.current {
+            block.shapes.retain(|known| !graph.may_alias(known.0, object));
+        }
+    }
+}
+
+fn shape_set(shapes: &[Value]) -> ShapeSet {
+    ShapeSet::collect(shapes.iter().copied()).expect("feedback holds no more shapes than a set does")
+}
+
+/// Numbers and strings come in several forms, so they are tested for by class.
+fn primitive_class(shape: Value) -> Option<Class> {
+    match shape {
+        Value::HEAP_NUMBER_SHAPE => Some(Class::Number),
+        Value::FLAT_STRING_SHAPE => Some(Class::String),
+        _ => None,
+    }
+}
+
+/// Such a field may have started as a Smi field, whose shape is deprecated now.
+fn holds_doubles(field: Field) -> bool {
+    field.representation == FieldRepresentation::Double
+}
+
+fn field_access(field: Field, key: Value) -> FieldAccess {
+    let region = Region::Property(key);
+    match field.representation {
+        FieldRepresentation::Smi => FieldAccess::smi(field.offset, region, Type::SMI),
+        FieldRepresentation::Double => FieldAccess::tagged(field.offset, region, Type::NUMBER),
+        FieldRepresentation::Tagged => FieldAccess::tagged(field.offset, region, Type::VALUE),
+    }
+}

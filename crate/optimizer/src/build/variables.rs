@@ -1,0 +1,111 @@
+//! Globals, captured variables and `this`.
+
+use super::{Builder, Built};
+use crate::ir::{Class, FieldAccess, NodeId, Op, Reason, Region};
+use crate::types::{Kinds, Type};
+use bailout_bytecode::ConstantIndex;
+use bailout_heap::Value;
+use bailout_heap::layout::cell;
+use bailout_runtime::speculation::{Assumption, Global, GlobalState};
+
+/// A global variable widens at most this often under a store that checks its value.
+const GLOBAL_WIDENINGS: usize = 2;
+
+impl Builder<'_, '_> {
+    pub(super) fn get_global(&mut self, name: ConstantIndex) -> Built {
+        let name = self.pooled(name);
+        let Some(global) = self.compilation.broker.global(name) else { return self.generic_global() };
+        self.compilation.assume(Assumption::Global { cell: global.cell }, self.site());
+        if global.state == GlobalState::Constant {
+            let value = self.compilation.broker.read_field(global.cell, cell::VALUE);
+            let name = self.compilation.broker.describe(name);
+            self.remark(format!("global `{}` is a constant until something assigns it", name.trim_matches('"')));
+            return Ok(self.constant(value));
+        }
+        let cell = self.constant(global.cell);
+        Ok(self.emit(Op::LoadField(cell_access(name, global)), &[cell]))
+    }
+
+    pub(super) fn set_global(&mut self, name: ConstantIndex, value: NodeId) -> Built {
+        let name = self.pooled(name);
+        let global = self.compilation.broker.global(name).filter(|global| global.writable);
+        let Some(global) = global else { return self.generic_global() };
+        let value = match global.state {
+            GlobalState::Mutable => value,
+            GlobalState::Smi if self.may_speculate(GLOBAL_WIDENINGS) => self.check(value, Class::Smi),
+            GlobalState::Number if self.may_speculate(GLOBAL_WIDENINGS) => self.speculate_number(value),
+            // The runtime must see a store that may change the variable's state.
+            GlobalState::Constant | GlobalState::Smi | GlobalState::Number => return self.generic_global(),
+        };
+        self.compilation.assume(Assumption::Global { cell: global.cell }, self.site());
+        let cell = self.constant(global.cell);
+        Ok(self.emit(Op::StoreField(cell_access(name, global)), &[cell, value]))
+    }
+
+    fn generic_global(&mut self) -> Built {
+        self.feedback_or_deoptimize(Reason::UnreachedNamedAccess)?;
+        self.generic()
+    }
+
+    pub(super) fn load_context(&mut self) -> NodeId {
+        self.load_immutable(self.frame().callee, FieldAccess::CLOSURE_CONTEXT)
+    }
+
+    pub(super) fn enclosing_context(&mut self, context: NodeId, depth: u16) -> NodeId {
+        (0..depth).fold(context, |context, _| self.load_immutable(context, FieldAccess::CONTEXT_PARENT))
+    }
+
+    /// Reads a word that never changes, right now if the object is known.
+    pub(super) fn load_immutable(&mut self, object: NodeId, access: FieldAccess) -> NodeId {
+        if let Some(object) = self.heap_constant(object) {
+            return self.constant(self.compilation.broker.read_field(object, access.offset));
+        }
+        let source = &self.compilation.graph[self.original(object)];
+        match source.op {
+            Op::Allocate(_) => source.inputs[(access.offset / bailout_heap::layout::WORD) as usize],
+            _ => self.emit(Op::LoadField(access), &[object]),
+        }
+    }
+
+    pub(super) fn get_scoped(&mut self, context: NodeId, depth: u16, slot: u16, immutable: bool) -> NodeId {
+        let context = self.enclosing_context(context, depth);
+        let access = FieldAccess::context_slot(slot);
+        let known = self.heap_constant(context).map(|context| self.compilation.broker.read_field(context, access.offset));
+        match known {
+            Some(value) if immutable && value != Value::HOLE && value != Value::UNDEFINED => self.constant(value),
+            _ => self.emit(Op::LoadField(access), &[context]),
+        }
+    }
+
+    pub(super) fn throw_if_hole(&mut self, value: NodeId) -> Built {
+        if !self.ty(value).maybe(Kinds::HOLE) {
+            return Ok(value);
+        }
+        let history = self.compilation.history;
+        if history.speculates(self.site().function) && !history.has_failed(self.site(), Reason::Hole) {
+            return Ok(self.guard(Op::CheckNotHole, &[value]));
+        }
+        let is_hole = self.is_oddball(value, Value::HOLE);
+        self.choose(is_hole, Self::throw, |_| Ok(value))
+    }
+
+    pub(super) fn convert_receiver(&mut self, receiver: NodeId) -> Built {
+        if self.ty(receiver).only(Kinds::NULLISH) {
+            return Ok(self.constant(self.compilation.broker.global_object()));
+        }
+        if self.ty(receiver).is(Type::RECEIVER) {
+            return Ok(receiver);
+        }
+        let is_object = self.is(receiver, Class::Receiver);
+        self.choose(is_object, |builder| Ok(builder.pin(receiver, Type::RECEIVER)), Self::harmless_generic)
+    }
+}
+
+fn cell_access(name: Value, global: Global) -> FieldAccess {
+    let region = Region::Global(name);
+    match global.state {
+        GlobalState::Smi => FieldAccess::smi(cell::VALUE, region, Type::SMI),
+        GlobalState::Number => FieldAccess::tagged(cell::VALUE, region, Type::NUMBER),
+        GlobalState::Constant | GlobalState::Mutable => FieldAccess::tagged(cell::VALUE, region, Type::VALUE),
+    }
+}

@@ -1,0 +1,131 @@
+//! The state that the passes of one compilation share.
+
+use crate::ir::{Graph, NodeId, Op};
+use crate::types::{Kinds, Type};
+use crate::{Failure, History, Optimization, Optimized, Pass, Record, Remark, Request, Settings, print, verifier};
+use bailout_bytecode::Offset;
+use bailout_heap::Value;
+use bailout_heap::layout::{self, InstanceType};
+use bailout_runtime::Site;
+use bailout_runtime::speculation::{Assumption, Broker};
+use rustc_hash::FxHashSet;
+
+pub struct Compilation<'a> {
+    pub graph: Graph,
+    pub broker: &'a mut dyn Broker,
+    pub settings: &'a Settings,
+    pub history: &'a History,
+    pub osr: Option<Offset>,
+    pub record: Record,
+    /// The pass that remarks are filed under.
+    pub pass: Pass,
+    /// Set by a pass that cannot go on.
+    pub failure: Option<Failure>,
+    assumed: FxHashSet<Assumption>,
+}
+
+impl<'a> Compilation<'a> {
+    pub fn new(broker: &'a mut dyn Broker, request: Request<'a>) -> Self {
+        Compilation {
+            graph: Graph::new(request.function),
+            broker,
+            settings: request.settings,
+            history: request.history,
+            osr: request.osr,
+            record: Record::default(),
+            pass: Pass::Build,
+            failure: None,
+            assumed: FxHashSet::default(),
+        }
+    }
+
+    /// Runs a pass, unless it is switched off, then verifies and lists what it left.
+    pub fn run(&mut self, pass: Pass, body: fn(&mut Compilation<'_>)) -> Result<(), Failure> {
+        if pass.switch().is_some_and(|switch| !self.settings.enables(switch)) {
+            return Ok(());
+        }
+        self.pass = pass;
+        body(self);
+        if let Some(failure) = self.failure.take() {
+            return Err(failure);
+        }
+        if self.settings.verify_each_pass || pass == Pass::DeadCode {
+            verifier::verify(&self.graph, pass).map_err(|problem| Failure::Unverified { pass, problem })?;
+        }
+        if self.settings.listings {
+            self.record.listings.push((pass, print::listing(&self.graph, self.broker)));
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Optimized {
+        if self.settings.listings {
+            self.record.continuations = print::continuations(&self.graph, self.broker);
+        }
+        for node in self.graph.nodes.values() {
+            let constants = &mut self.record.heap_constants;
+            match node.op {
+                Op::HeapConstant(value) => constants.push(value),
+                Op::CheckMaps { shapes, .. } | Op::CompareMaps(shapes) | Op::CheckValue(shapes, _) => {
+                    constants.extend(shapes.iter());
+                }
+                Op::TransitionElementsKind { from, to } => constants.extend([from, to]),
+                Op::Call(call) => constants.extend(call.shared),
+                _ => {}
+            }
+        }
+        self.record.heap_constants.sort();
+        self.record.heap_constants.dedup();
+        Optimized { graph: self.graph, record: self.record }
+    }
+
+    pub fn enables(&self, optimization: Optimization) -> bool {
+        self.settings.enables(optimization)
+    }
+
+    /// In the text, `{0}` and `{1}` stand for the source of the instruction's inputs.
+    pub fn remark(&mut self, site: Site, text: impl Into<String>) {
+        let remark = Remark { pass: self.pass, site, text: text.into() };
+        if self.record.remarks.last() != Some(&remark) {
+            self.record.remarks.push(remark);
+        }
+    }
+
+    pub fn assume(&mut self, assumption: Assumption, site: Site) {
+        if self.assumed.insert(assumption) {
+            self.record.assumptions.push((assumption, site));
+        }
+    }
+
+    pub fn constant(&mut self, value: Value) -> NodeId {
+        if let Some(number) = self.broker.number(value) {
+            return self.graph.number(number);
+        }
+        let shape = self.broker.read_field(value, layout::SHAPE);
+        let ty = match self.broker.shape_facts(shape).instance_type {
+            InstanceType::Oddball => Type::of_oddball(value),
+            InstanceType::Symbol => Type::of(Kinds::SYMBOL),
+            InstanceType::CALLABLE => Type::of(Kinds::FUNCTION),
+            string if string <= InstanceType::LAST_STRING => Type::STRING,
+            receiver if receiver >= InstanceType::FIRST_RECEIVER => Type::of(Kinds::OBJECT),
+            _ => Type::INTERNAL,
+        };
+        self.graph.intern(Op::HeapConstant(value), &[], ty)
+    }
+}
+
+impl Pass {
+    /// The optimization without which the pass does not run at all.
+    fn switch(self) -> Option<Optimization> {
+        match self {
+            Pass::LoadElimination => Some(Optimization::LoadElimination),
+            Pass::EscapeAnalysis => Some(Optimization::EscapeAnalysis),
+            Pass::Refinement => Some(Optimization::Refinement),
+            Pass::Uint32 => Some(Optimization::Uint32),
+            Pass::Licm => Some(Optimization::Licm),
+            Pass::Gvn => Some(Optimization::Gvn),
+            Pass::Build | Pass::Typer | Pass::LoopVariables | Pass::Folding => None,
+            Pass::Lowering | Pass::DeadCode => None,
+        }
+    }
+}

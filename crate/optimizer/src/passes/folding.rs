@@ -1,0 +1,115 @@
+//! Acts on what the types say: a value with one possibility is a constant, a branch on a constant
+//! is a jump, and a check that cannot fail is no check.
+
+use super::{cleanup, dead_code, typer};
+use crate::Optimization;
+use crate::compilation::Compilation;
+use crate::ir::{Abstract, BlockId, Graph, NodeId, Op, Proof, Terminator};
+use crate::types::{Kinds, Type};
+
+/// A removed branch sharpens the types behind it, which may decide further branches.
+const MAX_ROUNDS: usize = 3;
+
+pub fn run(compilation: &mut Compilation<'_>) {
+    for _ in 0..MAX_ROUNDS {
+        let mut removed_branch = false;
+        for block in compilation.graph.order.clone() {
+            fold_phis(&mut compilation.graph, block);
+            for node in compilation.graph[block].nodes.clone() {
+                compilation.graph.resolve_inputs(node);
+                fold(compilation, node);
+            }
+            removed_branch |= fold_branch(compilation, block);
+        }
+        compilation.graph.apply_replacements();
+        cleanup::run(&mut compilation.graph);
+        dead_code::sweep(&mut compilation.graph);
+        typer::retype(compilation);
+        if !removed_branch {
+            break;
+        }
+    }
+}
+
+fn only_value(graph: &mut Graph, ty: Type) -> Option<NodeId> {
+    ty.as_number().map(|number| graph.number(number)).or_else(|| ty.as_oddball().map(|value| graph.oddball(value)))
+}
+
+/// Nothing uses the phis afterwards, so the sweep takes them out.
+fn fold_phis(graph: &mut Graph, block: BlockId) {
+    for phi in graph[block].parameters.clone() {
+        if let Some(constant) = only_value(graph, graph[phi].ty) {
+            graph.replace(phi, constant);
+        }
+    }
+}
+
+fn fold(compilation: &mut Compilation<'_>, node: NodeId) {
+    let ranges = compilation.enables(Optimization::Ranges);
+    let graph = &mut compilation.graph;
+    let (op, ty, site) = (graph[node].op.clone(), graph[node].ty, graph[node].site);
+    let Some(&input) = graph[node].inputs.first() else { return };
+    let input_type = graph[input].ty;
+    let is_redundant = match op {
+        Op::Check(class) => class.is_decided_by_type() && input_type.is(class.ty()),
+        Op::CheckNotHole => !input_type.maybe(Kinds::HOLE),
+        Op::CheckValue(values, _) => graph.heap_constant(input).is_some_and(|value| values.contains(value)),
+        Op::DeoptimizeIf(_) => input_type.as_boolean() == Some(false),
+        Op::Abstract(Abstract::SpeculateNumber { .. } | Abstract::SpeculateNumberOrOddball) => input_type.is(Type::NUMBER),
+        Op::Abstract(Abstract::CheckInt32(_)) => input_type.is(Type::SIGNED32),
+        Op::Abstract(Abstract::CheckUint32) => input_type.is(Type::UNSIGNED32),
+        Op::Abstract(Abstract::ToBoolean) => input_type.is(Type::BOOLEAN),
+        Op::CheckBounds => {
+            if ranges && is_in_bounds(graph, input, graph[node].inputs[1]) {
+                // The access behind it is safe only here, so something must keep it from moving.
+                graph.turn_into_refine(node, Proof::Fixed, input);
+                compilation.remark(site, format!("bounds check removed: the index is in {input_type} and below the length"));
+            }
+            return;
+        }
+        _ => false,
+    };
+    if is_redundant {
+        graph.replace(node, input);
+        if op.effects().guards {
+            compilation.remark(site, format!("check removed: the value is already known to be {input_type}"));
+        }
+        return;
+    }
+    let holds_in_place = matches!(op, Op::Refine(refinement) if refinement.proof == Proof::Fixed);
+    if let Some(constant) = only_value(graph, ty).filter(|_| !op.effects().required && !holds_in_place) {
+        graph.replace(node, constant);
+        if !matches!(op, Op::Refine(_)) {
+            compilation.remark(site, format!("folded to the constant {ty}"));
+        }
+    }
+}
+
+fn is_in_bounds(graph: &Graph, index: NodeId, length: NodeId) -> bool {
+    let ty = graph[index].ty;
+    ty.min() >= 0.0 && (ty.max() < graph[length].ty.min() || is_proved_below(graph, index, graph.original(length)))
+}
+
+/// Whether one of the names that the value has had says that it is below this very limit.
+fn is_proved_below(graph: &Graph, value: NodeId, limit: NodeId) -> bool {
+    let earlier = |&name: &NodeId| graph[name].op.passes_input_through().then(|| graph.resolve(graph[name].inputs[0]));
+    std::iter::successors(Some(value), earlier).any(|name| {
+        let bounds = match graph[name].op {
+            Op::Refine(refinement) => matches!(refinement.proof, Proof::Comparison { below: true, strict: true, held: true }),
+            ref op => *op == Op::CheckBounds,
+        };
+        bounds && graph.original(graph[name].inputs[1]) == limit
+    })
+}
+
+fn fold_branch(compilation: &mut Compilation<'_>, block: BlockId) -> bool {
+    let graph = &mut compilation.graph;
+    let Terminator::Branch { condition, if_true, if_false } = graph[block].terminator else { return false };
+    let Some(truth) = graph[condition].ty.as_boolean() else { return false };
+    graph[block].terminator = Terminator::Goto { target: if truth { if_true } else { if_false }, arguments: Vec::new() };
+    if !graph[condition].op.is_constant() {
+        let site = graph[condition].site;
+        compilation.remark(site, format!("branch removed: this test is always {truth}"));
+    }
+    true
+}

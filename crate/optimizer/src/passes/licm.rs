@@ -1,0 +1,52 @@
+//! Loop-invariant code motion: what gives the same result in every iteration is done once, in front.
+//!
+//! A guard that moves cannot keep its frame state, which describes the middle of an iteration that
+//! has not begun. It takes the state of the loop's entry, and if it fails the interpreter runs the
+//! whole loop. It may also fail for a loop that would not have run at all; then it stays inside
+//! the next time.
+
+use crate::compilation::Compilation;
+use crate::ir::{BlockId, ControlFlow, Loop, NodeId, Op, Representation};
+use cranelift_entity::SecondaryMap;
+
+pub fn run(compilation: &mut Compilation<'_>) {
+    let flow = ControlFlow::new(&compilation.graph);
+    let mut homes = compilation.graph.homes();
+    for (index, found) in flow.loops.iter().enumerate() {
+        hoist(compilation, &flow, (index, found), &mut homes);
+    }
+}
+
+fn hoist(compilation: &mut Compilation<'_>, flow: &ControlFlow, (index, found): (usize, &Loop), homes: &mut SecondaryMap<NodeId, Option<BlockId>>) {
+    let (writes, entry_state) = (found.writes(&compilation.graph), found.entry_state(&compilation.graph));
+    let back_edge = flow.predecessors[found.header][1];
+    let mut left_guard_behind = false;
+    // Only what every iteration does is worth moving, and safe to bet on.
+    for &block in found.blocks.iter().filter(|&&block| flow.dominates(block, back_edge)) {
+        for node in std::mem::take(&mut compilation.graph[block].nodes) {
+            let graph = &mut compilation.graph;
+            let (effects, site) = (graph[node].op.effects(), graph[node].site);
+            let is_outside = |input: &NodeId| homes[*input].is_none_or(|home| !flow.is_in_loop(home, index));
+            let has_invariant_inputs = graph[node].inputs.iter().all(is_outside);
+            let may_guard = entry_state.is_some() && compilation.history.may_hoist(site, &[]);
+            // An element's kind is proved by a check of its array, which is not among the load's inputs.
+            let outruns_its_check = left_guard_behind && matches!(graph[node].op, Op::LoadElement(_));
+            let moves = has_invariant_inputs
+                && !effects.pinned
+                && !outruns_its_check
+                && graph[node].representation != Representation::Bit
+                && effects.reads.is_none_or(|region| !writes.changes(region))
+                && (!effects.guards || may_guard);
+            let home = if moves { found.preheader } else { block };
+            graph[home].nodes.push(node);
+            homes[node] = Some(home);
+            left_guard_behind |= !moves && effects.guards && has_invariant_inputs;
+            if moves && effects.guards {
+                (graph[node].state, graph[node].hoisted) = (entry_state, true);
+                compilation.remark(site, "check moved in front of the loop: nothing in the loop changes its answer");
+            } else if moves && !matches!(graph[node].op, Op::Refine(_)) {
+                compilation.remark(site, "moved in front of the loop: it is the same in every iteration");
+            }
+        }
+    }
+}

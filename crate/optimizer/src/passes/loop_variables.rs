@@ -1,0 +1,125 @@
+//! Checks a loop's numbers once, on entry, so that they stay unboxed inside it.
+//!
+//! In `function f(x) { while (…) x *= 0.5 }` the phi for `x` merges a parameter, which may be
+//! anything, with a float64. It would have to be tagged, at one heap number for each iteration.
+//! The loop bets that `x` is a number anyway, so the same bet is made in front of it, and then
+//! the phi only ever holds numbers.
+//!
+//! After that every value that will be known as a number is, so each `SpeculateSmi` is settled:
+//! dropped where its input is a number, and made a real Smi check elsewhere.
+
+use super::typer;
+use crate::compilation::Compilation;
+use crate::ir::{Abstract, Class, ControlFlow, Graph, Loop, NodeId, Op, Reason, Zeros};
+use crate::types::{Kinds, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub fn run(compilation: &mut Compilation<'_>) {
+    let flow = ControlFlow::new(&compilation.graph);
+    let inputs = phi_inputs(&compilation.graph, &flow);
+    let mut checked = FxHashSet::default();
+    for found in flow.loops.iter().rev() {
+        let bets = bets_on_phis(&compilation.graph, found, &inputs);
+        for (index, phi) in compilation.graph[found.header].parameters.clone().into_iter().enumerate() {
+            let graph = &compilation.graph;
+            let entering = inputs[&phi][0];
+            let is_number = leaves(graph, entering, &inputs, |phi| checked.contains(&phi)).is(Type::NUMBER);
+            let repeating = leaves(graph, inputs[&phi][1], &inputs, |phi| graph[found.header].parameters.contains(&phi) || checked.contains(&phi));
+            let is_worthwhile = !is_number && graph[entering].ty.maybe(Kinds::NUMBER) && repeating.is(Type::NUMBER);
+            let bet = bets.get(&phi).filter(|_| is_worthwhile);
+            if is_number || bet.is_some_and(|&bet| check_on_entry(compilation, found, index, bet, repeating)) {
+                checked.insert(phi);
+            }
+        }
+    }
+    if !flow.loops.is_empty() {
+        typer::retype(compilation);
+    }
+    settle_bets(compilation);
+    typer::retype(compilation);
+}
+
+type PhiInputs = FxHashMap<NodeId, Vec<NodeId>>;
+
+fn phi_inputs(graph: &Graph, flow: &ControlFlow) -> PhiInputs {
+    let of_block = |&block| {
+        let phis = graph[block].parameters.iter().enumerate();
+        phis.map(move |(index, &phi)| (phi, graph.incoming(&flow.predecessors[block], index).collect()))
+    };
+    graph.order.iter().flat_map(of_block).collect()
+}
+
+/// The type of what flows into a value through phis, leaving out the phis that are `assumed` numbers.
+fn leaves(graph: &Graph, value: NodeId, inputs: &PhiInputs, assumed: impl Fn(NodeId) -> bool) -> Type {
+    let (mut ty, mut pending, mut visited) = (Type::NONE, vec![value], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        let original = graph.original(value);
+        match inputs.get(&original).filter(|_| !graph[value].ty.is(Type::NUMBER)) {
+            Some(_) if assumed(original) || !visited.insert(original) => {}
+            Some(more) => pending.extend(more),
+            None => ty = ty.union(graph[value].ty),
+        }
+    }
+    ty
+}
+
+/// For each phi, the first guard in the loop that bets on its being a number.
+fn bets_on_phis(graph: &Graph, found: &Loop, inputs: &PhiInputs) -> FxHashMap<NodeId, NodeId> {
+    let mut bets = FxHashMap::default();
+    for &bet in found.blocks.iter().flat_map(|&block| &graph[block].nodes) {
+        use Abstract::{CheckInt32, SpeculateNumber, SpeculateSmi};
+        if !matches!(graph[bet].op, Op::Abstract(SpeculateSmi | SpeculateNumber { .. } | CheckInt32(_))) {
+            continue;
+        }
+        let mut pending = vec![graph[bet].inputs[0]];
+        while let Some(value) = pending.pop() {
+            let phi = graph.original(value);
+            if inputs.contains_key(&phi) && !bets.contains_key(&phi) {
+                bets.insert(phi, bet);
+                pending.extend(inputs[&phi].iter().filter(|_| !graph[found.header].parameters.contains(&phi)));
+            }
+        }
+    }
+    bets
+}
+
+/// Makes the narrowest check that has not failed here before, if there is one.
+fn check_on_entry(compilation: &mut Compilation<'_>, found: &Loop, index: usize, bet: NodeId, repeating: Type) -> bool {
+    let (graph, history) = (&mut compilation.graph, compilation.history);
+    let site = graph[bet].site;
+    let narrow_failures = [Reason::NotASmi, Reason::LostPrecision, Reason::LostPrecisionOrNaN, Reason::MinusZero];
+    let Some(state) = found.entry_state(graph).filter(|_| history.may_hoist(site, &narrow_failures)) else { return false };
+    // A value that OSR brings has been round the loop already, so it is like those that come round.
+    let (narrow, has_been_round) = (history.may_hoist(site, &[]), compilation.osr.is_some());
+    let op = match graph[bet].op {
+        Op::Abstract(Abstract::SpeculateSmi) if narrow => Op::Check(Class::Smi),
+        Op::Abstract(Abstract::CheckInt32(_)) if narrow => Op::Abstract(Abstract::CheckInt32(Zeros::Distinguish)),
+        _ if narrow && has_been_round && repeating.is(Type::SIGNED32) => Op::Abstract(Abstract::CheckInt32(Zeros::Distinguish)),
+        _ if narrow && has_been_round && repeating.is(Type::UNSIGNED32) => Op::Abstract(Abstract::CheckUint32),
+        _ => Op::Abstract(Abstract::SpeculateNumber { for_bit_operation: false }),
+    };
+    let entering = graph[found.preheader].terminator.inputs()[index];
+    let check = graph.add(op, &[entering], Type::NUMBER, site);
+    (graph[check].state, graph[check].hoisted) = (Some(state), true);
+    graph[found.preheader].nodes.push(check);
+    graph[found.preheader].terminator.inputs_mut()[index] = check;
+    compilation.remark(site, "checked once in front of the loop, so the variable stays unboxed inside it");
+    true
+}
+
+fn settle_bets(compilation: &mut Compilation<'_>) {
+    for node in compilation.graph.scheduled().collect::<Vec<_>>() {
+        let graph = &mut compilation.graph;
+        if graph[node].op != Op::Abstract(Abstract::SpeculateSmi) {
+            continue;
+        }
+        let (input, site) = (graph[node].inputs[0], graph[node].site);
+        if graph[input].ty.is(Type::NUMBER) {
+            graph.replace(node, input);
+            compilation.remark(site, "Smi check removed: the operand is known to be a number");
+        } else {
+            graph[node].op = Op::Check(Class::Smi);
+        }
+    }
+    compilation.graph.apply_replacements();
+}

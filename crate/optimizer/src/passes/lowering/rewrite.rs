@@ -1,0 +1,317 @@
+//! Phase 3: replaces each operator by machine operators, in place.
+
+use super::Analysis;
+use super::arithmetic::{Operands, Operation};
+use super::truncation::Truncation;
+use crate::compilation::Compilation;
+use crate::ir::{Abstract, BlockId, Class, ControlFlow, Graph, Hint, Node, NodeId, NumberOp, Op, Proof, Representation, Terminator, Zeros};
+use crate::types::{Kinds, Type};
+use crate::{Bug, Optimization};
+use bailout_heap::layout::ElementsKind;
+use bailout_runtime::Site;
+use cranelift_entity::SecondaryMap;
+
+pub struct Rewriter<'c, 'a> {
+    pub compilation: &'c mut Compilation<'a>,
+    analysis: &'c Analysis,
+    /// Where new nodes go.
+    pub block: BlockId,
+    /// The site, frame state and `hoisted` flag that new nodes inherit.
+    pub origin: (Site, Option<NodeId>, bool),
+    /// For a tagged value, the raw form that its check produced or started from.
+    pub unboxed: SecondaryMap<NodeId, Option<NodeId>>,
+}
+
+pub fn run(compilation: &mut Compilation<'_>, flow: &ControlFlow, analysis: &Analysis) {
+    let is_used = |node: NodeId| analysis.truncations[node] != Truncation::Unused;
+    compilation.graph.retain_parameters(is_used);
+    let order = compilation.graph.order.clone();
+    let origin = (Site { function: compilation.graph.function, offset: 0 }, None, false);
+    let mut rewriter = Rewriter { compilation, analysis, block: order[0], origin, unboxed: SecondaryMap::new() };
+    for &block in &order {
+        rewriter.block = block;
+        for (index, phi) in rewriter.graph()[block].parameters.clone().into_iter().enumerate() {
+            rewriter.choose_for_phi(flow, phi, index);
+        }
+        for node in std::mem::take(&mut rewriter.graph()[block].nodes).into_iter().filter(|&node| is_used(node)) {
+            rewriter.lower(node);
+        }
+    }
+    for &block in &order {
+        rewriter.block = block;
+        rewriter.convert_terminator();
+    }
+    compilation.graph.apply_replacements();
+}
+
+impl Rewriter<'_, '_> {
+    pub fn graph(&mut self) -> &mut Graph {
+        &mut self.compilation.graph
+    }
+
+    pub fn ty(&self, node: NodeId) -> Type {
+        self.compilation.graph[node].ty
+    }
+
+    pub fn representation(&self, node: NodeId) -> Representation {
+        self.compilation.graph[node].representation
+    }
+
+    /// Appends a new machine node.
+    pub fn emit(&mut self, op: Op, inputs: &[NodeId], ty: Type) -> NodeId {
+        let (site, state, hoisted) = self.origin;
+        let node = self.graph().add(Op::Phi, &[], ty, site);
+        (self.graph()[node].state, self.graph()[node].hoisted) = (state, hoisted);
+        self.finish(node, op, inputs);
+        node
+    }
+
+    /// Gives a node its machine operator and appends it.
+    fn finish(&mut self, node: NodeId, op: Op, inputs: &[NodeId]) {
+        let block = self.block;
+        let data = &mut self.graph()[node];
+        if !op.effects().guards && !op.is_call() && op != Op::LoopEntry {
+            (data.state, data.hoisted) = (None, false);
+        }
+        data.representation = op.output_representation();
+        match data.representation {
+            Representation::Word32 => set_word_representation(data),
+            Representation::Int32 | Representation::Smi => data.ty = data.ty.zeros_identified().intersect(Type::SIGNED32),
+            _ => {}
+        }
+        (data.op, data.inputs) = (op, inputs.into());
+        self.graph()[block].nodes.push(node);
+    }
+
+    fn choose_for_phi(&mut self, flow: &ControlFlow, phi: NodeId, index: usize) {
+        let (graph, ty) = (&self.compilation.graph, self.ty(phi));
+        // Unboxing values that all arrive tagged would only lead to boxing them again.
+        let arrives_tagged = flow.loop_headed_by(self.block).is_none()
+            && graph.incoming(&flow.predecessors[self.block], index).all(|value| graph[graph.resolve(value)].representation == Representation::Tagged && !graph[value].op.is_constant());
+        let representation = match () {
+            () if ty.is_none() || arrives_tagged => Representation::Tagged,
+            () if ty.is(Type::BOOLEAN) => Representation::Bit,
+            () if !ty.is(Type::NUMBER) => Representation::Tagged,
+            () if ty.is(Type::SIGNED32) || self.analysis.truncations[phi] == Truncation::Word32 => Representation::Word32,
+            () if ty.is(Type::UNSIGNED32) && !self.analysis.not_raw[phi] => Representation::Word32,
+            () => Representation::Float64,
+        };
+        self.graph()[phi].representation = representation;
+        if representation == Representation::Word32 {
+            set_word_representation(&mut self.graph()[phi]);
+        }
+    }
+
+    fn convert_terminator(&mut self) {
+        let block = self.block;
+        let mut terminator = std::mem::take(&mut self.graph()[block].terminator);
+        let graph = &self.compilation.graph;
+        let wanted: Vec<Representation> = match terminator {
+            Terminator::Goto { target, .. } => graph[target].parameters.iter().map(|&phi| graph[phi].representation).collect(),
+            Terminator::Branch { .. } => vec![Representation::Bit],
+            Terminator::Return(_) | Terminator::Unreachable => vec![Representation::Tagged],
+        };
+        for (input, wanted) in terminator.inputs_mut().iter_mut().zip(wanted) {
+            let value = self.graph().resolve(*input);
+            self.origin = (self.graph()[value].site, None, false);
+            *input = self.convert(value, wanted);
+        }
+        while let Terminator::Branch { condition, if_true, if_false } = terminator
+            && self.graph()[condition].op == Op::BooleanNot
+        {
+            terminator = Terminator::Branch { condition: self.graph()[condition].inputs[0], if_true: if_false, if_false: if_true };
+        }
+        self.graph()[block].terminator = terminator;
+    }
+
+    fn lower(&mut self, node: NodeId) {
+        // Lowering the inputs may have replaced them, so their types are taken from the analysis.
+        let operation = self.analysis.operation(&self.compilation.graph, node, |input| self.analysis.final_type(input));
+        self.graph().resolve_inputs(node);
+        let data = self.graph()[node].clone();
+        self.origin = (data.site, data.state, data.hoisted);
+        if let Some(operation) = operation {
+            return self.lower_operation(node, &operation, &data.inputs);
+        }
+        let input = data.inputs.first().copied().unwrap_or(node);
+        let is_number = self.ty(input).is(Type::NUMBER);
+        match data.op {
+            Op::Refine(refinement) => self.rename(node, refinement.proof, input, self.unboxed[input]),
+            Op::Abstract(Abstract::SpeculateNumber { .. } | Abstract::SpeculateNumberOrOddball) if is_number => self.graph().replace(node, input),
+            Op::Abstract(Abstract::SpeculateNumber { for_bit_operation }) => {
+                let op = if for_bit_operation { Op::CheckedTruncateTaggedToWord32 } else { Op::CheckedTaggedToFloat64 };
+                let tagged = self.convert(input, Representation::Tagged);
+                let raw = self.emit(op, &[tagged], data.ty);
+                self.rename(node, Proof::Guard, tagged, Some(raw));
+                self.graph()[node].inputs.push(raw);
+            }
+            Op::Abstract(Abstract::SpeculateNumberOrOddball) if self.representation(input) == Representation::Bit => {
+                self.finish(node, Op::ChangeBitToInt32, &[input]);
+            }
+            Op::Abstract(Abstract::SpeculateNumberOrOddball) => self.lower_as(node, Op::CheckedNumberOrOddballToFloat64),
+            Op::Abstract(Abstract::CheckInt32(zeros)) => {
+                let checked = self.checked_int32(input, zeros);
+                self.graph().replace(node, checked);
+            }
+            Op::Abstract(Abstract::CheckUint32) => {
+                let float = if is_number { input } else { self.emit(Op::CheckedTaggedToFloat64, &[input], Type::NUMBER) };
+                self.graph()[node].inputs[0] = float;
+                self.lower_as(node, Op::CheckedFloat64ToUint32);
+            }
+            Op::Abstract(Abstract::ToBoolean) => {
+                let bit = self.truthiness(input);
+                self.graph().replace(node, bit);
+            }
+            Op::Check(Class::Smi) if self.representation(input) == Representation::Smi => self.graph().replace(node, input),
+            Op::Check(Class::Smi) if is_number && self.representation(input) != Representation::Tagged => {
+                let integer = self.checked_int32(input, Zeros::Distinguish);
+                let op = if self.ty(integer).is(Type::SMI) { Op::ChangeInt31ToTaggedSigned } else { Op::CheckedInt32ToTaggedSigned };
+                self.finish(node, op, &[integer]);
+                self.unboxed[node] = Some(integer);
+            }
+            Op::LoadTypedElement(ElementsKind::Uint32) if !self.compilation.enables(Optimization::Uint32) => {
+                self.lower_as(node, data.op);
+                self.widen_unsigned(node, Hint::Number);
+            }
+            op => self.lower_as(node, op),
+        }
+    }
+
+    /// Makes a node a free new name for a lowered value.
+    fn rename(&mut self, node: NodeId, proof: Proof, value: NodeId, unboxed: Option<NodeId>) {
+        let value = match self.graph()[value].op {
+            Op::NumberConstant(_) => self.convert(value, natural_representation(self.ty(value))),
+            _ => value,
+        };
+        let (block, refining) = (self.block, self.graph()[node].op.clone());
+        let graph = self.graph();
+        graph.turn_into_refine(node, proof, value);
+        if let Op::Refine(_) = refining {
+            graph[node].op = refining;
+        }
+        if graph[node].representation == Representation::Word32 {
+            graph[node].ty = Type::SIGNED32;
+            graph[node].op = Op::refine(proof, Type::ANY);
+        }
+        graph[block].nodes.push(node);
+        self.unboxed[node] = unboxed;
+    }
+
+    /// Converts a node's inputs to what a machine operator wants, and gives it that operator.
+    fn lower_as(&mut self, node: NodeId, op: Op) {
+        let mut inputs = self.graph()[node].inputs.clone();
+        for (index, input) in inputs.iter_mut().enumerate() {
+            let wanted = op.input_representation(index);
+            *input = self.convert(*input, wanted);
+            if wanted == Representation::Float64 && matches!(op, Op::StoreElement(_) | Op::Allocate(_)) {
+                *input = self.silenced(*input);
+            }
+        }
+        self.finish(node, op, &inputs);
+    }
+
+    /// The hole is a signalling NaN, and arithmetic only ever yields quiet ones.
+    fn silenced(&mut self, float: NodeId) -> NodeId {
+        let graph = &self.compilation.graph;
+        use Op::{Float64Add, Float64Constant, Float64Div, Float64Mul, Float64Sub};
+        let is_quiet = matches!(graph[graph.original(float)].op, Float64Add | Float64Sub | Float64Mul | Float64Div | Float64Constant(_));
+        if is_quiet || !self.ty(float).maybe(Kinds::NAN) { float } else { self.emit(Op::Float64SilenceNaN, &[float], self.ty(float)) }
+    }
+
+    fn lower_operation(&mut self, node: NodeId, operation: &Operation, inputs: &[NodeId]) {
+        let (operands, chosen) = operation.choose();
+        self.explain(operation, operands, &chosen);
+        let op = self.with_bugs(chosen);
+        // This is the count's propagated type. The conversion that replaces the input may know less.
+        let count = operation.input(1);
+        let mut lowered = Vec::new();
+        for (index, &input) in inputs.iter().enumerate() {
+            lowered.push(match operands {
+                Operands::Unchanged => return self.graph().replace(node, input),
+                Operands::Word32 => self.convert(input, Representation::Word32),
+                Operands::Int32 => self.convert(input, Representation::Int32),
+                Operands::Uint32 => self.convert(input, Representation::Uint32),
+                Operands::Float64 => self.convert(input, Representation::Float64),
+                Operands::CheckedInt32 => self.checked_int32(input, operation.input_zeros(index)),
+            });
+        }
+        if operation.op == NumberOp::Negate && operands != Operands::Float64 {
+            lowered.push(self.word_constant(-1));
+        }
+        if matches!(op, Op::Word32Shl | Op::Word32Sar | Op::Word32Shr) {
+            lowered[1] = self.shift_count(lowered[1], count);
+        }
+        let changes_no_bit = matches!(op, Op::Word32Or | Op::Word32Xor | Op::Word32Shl | Op::Word32Sar) && count.as_number() == Some(0.0);
+        if changes_no_bit && self.representation(lowered[0]) == Representation::Int32 && self.ty(lowered[0]).is(self.ty(node)) {
+            return self.graph().replace(node, lowered[0]);
+        }
+        let is_too_wide = op == Op::Word32Shr && self.analysis.not_raw[node];
+        if is_too_wide {
+            self.graph()[node].ty = self.analysis.static_type(node);
+        }
+        self.finish(node, op, &lowered);
+        if is_too_wide {
+            self.widen_unsigned(node, operation.hint);
+        }
+    }
+
+    /// Has the users of a uint32 take a checked int32 or a float64 instead.
+    fn widen_unsigned(&mut self, node: NodeId, hint: Hint) {
+        let graph = &mut self.compilation.graph;
+        let raw = graph.nodes.push(graph[node].clone());
+        graph[self.block].nodes.pop();
+        graph[self.block].nodes.push(raw);
+        graph[node].state = self.origin.1;
+        let checks = hint == Hint::SignedSmall;
+        self.finish(node, if checks { Op::CheckedUint32ToInt32 } else { Op::ChangeUint32ToFloat64 }, &[raw]);
+    }
+
+    /// JavaScript takes a shift count modulo 32, and a machine shift is defined only from 0 to 31.
+    fn shift_count(&mut self, count: NodeId, ty: Type) -> NodeId {
+        let site = self.origin.0;
+        if let Op::Int32Constant(constant) = self.graph()[count].op {
+            return self.word_constant(constant & 31);
+        }
+        let uses_types = self.compilation.enables(Optimization::ShiftTypes);
+        if uses_types && ty.is(Type::SHIFT_COUNT) {
+            self.compilation.remark(site, format!("shift mask removed: {{1}} is in {ty}"));
+            return count;
+        }
+        let cause = if uses_types { format!("{{1}} is {ty}") } else { "the count's type is not consulted".to_owned() };
+        self.compilation.remark(site, format!("shift mask kept: {cause}"));
+        let mask = self.word_constant(31);
+        self.emit(Op::Word32And, &[count, mask], Type::SHIFT_COUNT)
+    }
+
+    fn with_bugs(&self, op: Op) -> Op {
+        let has = |bug| self.compilation.settings.has(bug);
+        match op {
+            Op::CheckedInt32Add if has(Bug::NoOverflowCheck) => Op::Int32Add,
+            Op::CheckedInt32Sub if has(Bug::NoOverflowCheck) => Op::Int32Sub,
+            Op::CheckedInt32Mul(_) if has(Bug::NoOverflowCheck) => Op::Int32Mul,
+            Op::CheckedInt32Mul(_) if has(Bug::NoMinusZeroCheck) => Op::CheckedInt32Mul(Zeros::Identify),
+            Op::CheckedInt32Div(_) if has(Bug::NoMinusZeroCheck) => Op::CheckedInt32Div(Zeros::Identify),
+            Op::CheckedInt32Mod(_) if has(Bug::NoMinusZeroCheck) => Op::CheckedInt32Mod(Zeros::Identify),
+            op => op,
+        }
+    }
+
+    fn explain(&mut self, operation: &Operation, operands: Operands, op: &Op) {
+        for text in super::remarks::on_choice(operation, operands, op) {
+            self.compilation.remark(self.origin.0, text);
+        }
+    }
+}
+
+/// A word that is not known to be exact is typed as the int32 that its bits spell.
+fn set_word_representation(node: &mut Node) {
+    node.ty = node.ty.zeros_identified();
+    node.representation = Representation::of_word(node.ty);
+    if node.representation == Representation::Word32 {
+        node.ty = Type::SIGNED32;
+    }
+}
+
+fn natural_representation(ty: Type) -> Representation {
+    if ty.is(Type::SIGNED32) { Representation::Int32 } else { Representation::Float64 }
+}

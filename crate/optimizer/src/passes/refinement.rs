@@ -1,0 +1,134 @@
+//! Gives a tested value a new name, whose type says what the test proved.
+//!
+//! A type belongs to a value, and holds everywhere. `n` is not below 32 everywhere, only after
+//! `if (n < 32)`. So from there on `n` is called something else, and that name has the better type:
+//!
+//! ```text
+//! Branch (n < 32) b1, b2          b1: n' = Refine[< 32] n
+//! b1: ShiftLeft x, n                  ShiftLeft x, n'
+//! ```
+//!
+//! Frame states keep the old name, since a deopt needs the value and not what is known about it.
+
+use super::dead_code;
+use crate::compilation::Compilation;
+use crate::ir::{Abstract, BlockId, ControlFlow, Graph, NodeId, NumberOp, Op, Proof, Terminator};
+use crate::types::{Kinds, Type};
+use cranelift_entity::SecondaryMap;
+
+struct Renamer<'g> {
+    graph: &'g mut Graph,
+    flow: ControlFlow,
+    homes: SecondaryMap<NodeId, Option<BlockId>>,
+    /// The best name of each original value, in the block being visited.
+    names: SecondaryMap<NodeId, Option<NodeId>>,
+    /// The names to restore on leaving the blocks that gave new ones.
+    shadowed: Vec<(BlockId, NodeId, Option<NodeId>)>,
+}
+
+pub fn run(compilation: &mut Compilation<'_>) {
+    let graph = &mut compilation.graph;
+    let (flow, homes) = (ControlFlow::new(graph), graph.homes());
+    let order = flow.dominator_order(graph);
+    let mut renamer = Renamer { graph, flow, homes, names: SecondaryMap::new(), shadowed: Vec::new() };
+    for block in order {
+        renamer.visit(block);
+    }
+    dead_code::sweep(&mut compilation.graph);
+    for node in compilation.graph.scheduled().collect::<Vec<_>>() {
+        let site = compilation.graph[node].site;
+        if matches!(compilation.graph[node].op, Op::Refine(refinement) if !matches!(refinement.proof, Proof::Fixed | Proof::Guard)) {
+            compilation.remark(site, "what this test proves is kept for the code behind it");
+        }
+    }
+}
+
+impl Renamer<'_> {
+    fn visit(&mut self, block: BlockId) {
+        while let Some((_, original, name)) = self.shadowed.pop_if(|entry| !self.flow.dominates(entry.0, block)) {
+            self.names[original] = name;
+        }
+        let nodes = std::mem::take(&mut self.graph[block].nodes);
+        if let [predecessor] = self.flow.predecessors[block][..]
+            && let Terminator::Branch { condition, if_true, .. } = self.graph[predecessor].terminator
+        {
+            self.refine_by_branch(block, condition, if_true == block);
+        }
+        for node in nodes {
+            for index in 0..self.graph[node].inputs.len() {
+                self.graph[node].inputs[index] = self.name(self.graph[node].inputs[index]);
+            }
+            self.graph[block].nodes.push(node);
+            match self.graph[node].op {
+                Op::Refine(_) => self.rename(block, node),
+                ref op if op.passes_input_through() => self.refine(block, node, Proof::Guard, self.graph[node].ty, &[node]),
+                _ => {}
+            }
+        }
+        let mut terminator = std::mem::take(&mut self.graph[block].terminator);
+        for input in terminator.inputs_mut() {
+            *input = self.name(*input);
+        }
+        self.graph[block].terminator = terminator;
+    }
+
+    fn name(&self, value: NodeId) -> NodeId {
+        self.names[self.graph.original(value)].unwrap_or(value)
+    }
+
+    fn rename(&mut self, block: BlockId, name: NodeId) {
+        let original = self.graph.original(name);
+        if !self.graph[original].op.is_constant() {
+            self.shadowed.push((block, original, self.names[original].replace(name)));
+        }
+    }
+
+    fn refine(&mut self, block: BlockId, test: NodeId, proof: Proof, refining: Type, inputs: &[NodeId]) {
+        let (ty, site) = (refining.intersect(self.graph[inputs[0]].ty), self.graph[test].site);
+        let node = self.graph.add(Op::refine(proof, refining), inputs, ty, site);
+        self.graph[block].nodes.push(node);
+        self.rename(block, node);
+    }
+
+    fn refine_by_branch(&mut self, block: BlockId, condition: NodeId, held: bool) {
+        let test = self.graph.original(condition);
+        self.refine(block, test, Proof::Branch, Type::boolean(held, !held), &[self.name(condition)]);
+        let operands: Vec<NodeId> = self.graph[test].inputs.iter().map(|&input| self.name(input)).collect();
+        let all_but = |kinds: Kinds| Type::ANY.without(kinds);
+        let proved = match self.graph[test].op {
+            Op::ObjectIs(class) if held => class.ty(),
+            Op::ObjectIs(class) if class.is_decided_by_type() => all_but(class.ty().kinds()),
+            Op::Abstract(Abstract::ToBoolean) if held => Type::ANY.truthy_part(),
+            Op::Abstract(Abstract::ToBoolean) => Type::ANY.falsy_part(),
+            Op::ReferenceEqual => match self.graph[operands[1]].ty {
+                oddball if oddball.as_oddball().is_none() => return,
+                oddball if held => oddball,
+                oddball => all_but(oddball.kinds()),
+            },
+            Op::Abstract(Abstract::Number(op, _)) => {
+                for (index, below) in [(0, held), (1, !held)] {
+                    let proof = match op {
+                        NumberOp::LessThan => Proof::Comparison { below, strict: held, held },
+                        NumberOp::LessThanOrEqual => Proof::Comparison { below, strict: !held, held },
+                        _ if held => Proof::Equality,
+                        _ => return,
+                    };
+                    let (value, bound) = (operands[index], operands[1 - index]);
+                    // A new name in every iteration would keep a loop's limit from looking invariant.
+                    if self.varies(value, block) || !self.varies(bound, block) {
+                        self.refine(block, test, proof, Type::NUMBER, &[value, bound]);
+                    }
+                }
+                return;
+            }
+            _ => return,
+        };
+        self.refine(block, test, Proof::Branch, proved, &operands[..1]);
+    }
+
+    /// Whether the value is computed inside the loop that the block is in.
+    fn varies(&self, value: NodeId, block: BlockId) -> bool {
+        let home = self.homes[self.graph.original(value)];
+        home.zip(self.flow.loop_of[block]).is_some_and(|(home, index)| self.flow.is_in_loop(home, index))
+    }
+}
