@@ -3,6 +3,7 @@
 
 use crate::compilation::Compilation;
 use crate::ir::{BlockId, ControlFlow, NodeId, Op, Region, Representation};
+use crate::types::Kinds;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -26,6 +27,8 @@ pub fn run(compilation: &mut Compilation<'_>) {
             let key = (op, graph[node].inputs.iter().map(|&input| graph.original(input)).collect(), representation);
             match latest.get(&key).filter(|twin| flow.dominates(twin.1, block)) {
                 Some(&(twin, _)) => {
+                    // The twin's own uses may have taken -0 for 0, but this one's do not.
+                    graph[twin].ty = graph[twin].ty.or(graph[node].ty.kinds() & Kinds::MINUS_ZERO);
                     graph.replace_keeping_type(node, twin);
                     if effects.guards {
                         compilation.remark(site, "check removed: the same one has been passed already");

@@ -10,7 +10,7 @@
 
 use super::typer;
 use crate::compilation::Compilation;
-use crate::ir::{Abstract, Class, ControlFlow, Graph, Loop, NodeId, Op, Reason, Zeros};
+use crate::ir::{Abstract, BlockId, Class, ControlFlow, Graph, Loop, NodeId, Op, Reason, Zeros};
 use crate::types::{Kinds, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -42,7 +42,7 @@ pub fn run(compilation: &mut Compilation<'_>) {
 type PhiInputs = FxHashMap<NodeId, Vec<NodeId>>;
 
 fn phi_inputs(graph: &Graph, flow: &ControlFlow) -> PhiInputs {
-    let of_block = |&block| {
+    let of_block = |&block: &BlockId| {
         let phis = graph[block].parameters.iter().enumerate();
         phis.map(move |(index, &phi)| (phi, graph.incoming(&flow.predecessors[block], index).collect()))
     };
