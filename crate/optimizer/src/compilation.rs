@@ -2,7 +2,9 @@
 
 use crate::ir::{Graph, NodeId, Op};
 use crate::types::{Kinds, Type};
-use crate::{Failure, History, Optimization, Optimized, Pass, Record, Remark, Request, Settings, print, verifier};
+use crate::{
+    Failure, History, Optimization, Optimized, Pass, Record, Remark, Request, Settings, print, verifier,
+};
 use bailout_bytecode::Offset;
 use bailout_heap::Value;
 use bailout_heap::layout::{self, InstanceType};

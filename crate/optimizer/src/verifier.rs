@@ -17,7 +17,9 @@
 //! - Frame states are typed, and hold only whole values.
 
 use crate::Pass;
-use crate::ir::{Abstract, BlockId, ControlFlow, Graph, MachineType, NodeId, Op, Representation, Resume, Terminator};
+use crate::ir::{
+    Abstract, BlockId, ControlFlow, Graph, MachineType, NodeId, Op, Representation, Resume, Terminator,
+};
 use crate::passes::typer;
 use crate::types::{Kinds, Type};
 use cranelift_entity::SecondaryMap;
@@ -60,7 +62,9 @@ pub fn verify(graph: &Graph, after: Pass) -> Verdict {
     }
     for &block in &graph.order {
         for (index, node) in graph[block].values().enumerate() {
-            verifier.node(node, (block, index)).map_err(|problem| format!("{node} = {:?}: {problem}", graph[node].op))?;
+            verifier
+                .node(node, (block, index))
+                .map_err(|problem| format!("{node} = {:?}: {problem}", graph[node].op))?;
         }
         verifier.terminator(block).map_err(|problem| format!("the end of {block}: {problem}"))?;
     }
@@ -73,14 +77,21 @@ impl Verifier<'_> {
     }
 
     fn is_available(&self, value: NodeId, at: Position) -> bool {
-        self.graph[value].op.is_constant() || self.positions[value].is_some_and(|defined| self.comes_before(defined, at))
+        self.graph[value].op.is_constant()
+            || self.positions[value].is_some_and(|defined| self.comes_before(defined, at))
     }
 
     fn input(&self, value: NodeId, wanted: Representation, at: Position) -> Verdict {
         let node = &self.graph[value];
         require!(self.is_available(value, at), "{value} = {:?} is not defined here", node.op);
-        let fits = node.representation != Representation::None && node.representation.serves_as(wanted, node.ty);
-        require!(!self.is_lowered || fits, "{value} is {} ({}), and {wanted} is wanted", node.representation, node.ty);
+        let fits =
+            node.representation != Representation::None && node.representation.serves_as(wanted, node.ty);
+        require!(
+            !self.is_lowered || fits,
+            "{value} is {} ({}), and {wanted} is wanted",
+            node.representation,
+            node.ty
+        );
         Ok(())
     }
 
@@ -90,27 +101,45 @@ impl Verifier<'_> {
         for (index, &input) in node.inputs.iter().enumerate() {
             self.input(input, node.op.input_representation(index), at)?;
         }
-        require!(node.state.is_some() || !(node.op.effects().guards || node.op.is_call()), "it has no frame state");
+        require!(
+            node.state.is_some() || !(node.op.effects().guards || node.op.is_call()),
+            "it has no frame state"
+        );
         if let Some(state) = node.state {
-            require!((graph.state_parts(state).0.resume == Resume::After) == node.op.is_call(), "it resumes on the wrong side");
+            require!(
+                (graph.state_parts(state).0.resume == Resume::After) == node.op.is_call(),
+                "it resumes on the wrong side"
+            );
             self.state(state, at)?;
         }
         if let Op::Refine(refinement) = node.op {
             // Lowering may take -0 for 0 where no use can tell.
-            let (own, refining) = (node.ty.with_shapes(None).zeros_identified(), refinement.refining.with_shapes(None));
+            let (own, refining) =
+                (node.ty.with_shapes(None).zeros_identified(), refinement.refining.with_shapes(None));
             let refining = if self.is_lowered { refining.union(Type::of_number(0.0)) } else { refining };
             require!(own.is(refining.zeros_identified()), "its type {own} is outside the refining type");
-            require!(node.representation == graph[node.inputs[0]].representation || !self.is_lowered, "it changes the representation");
+            require!(
+                node.representation == graph[node.inputs[0]].representation || !self.is_lowered,
+                "it changes the representation"
+            );
         }
         if self.is_typed && node.op != Op::Phi {
             let expected = typer::type_of(graph, id, true).with_shapes(None);
             require!(expected.is(node.ty.with_shapes(None)), "its type {} lacks part of {expected}", node.ty);
             let takes_numbers = matches!(node.op, Op::Abstract(Abstract::Number(..)));
-            require!(!takes_numbers || node.inputs.iter().all(|&input| graph[input].ty.is(Type::NUMBER)), "an input may be no number");
+            require!(
+                !takes_numbers || node.inputs.iter().all(|&input| graph[input].ty.is(Type::NUMBER)),
+                "an input may be no number"
+            );
         }
         if self.is_lowered {
             require!(!matches!(node.op, Op::Abstract(_)), "it was not lowered");
-            require!(node.ty.is(capacity(node.representation)), "{} cannot hold {}", node.representation, node.ty);
+            require!(
+                node.ty.is(capacity(node.representation)),
+                "{} cannot hold {}",
+                node.representation,
+                node.ty
+            );
         }
         Ok(())
     }
@@ -126,7 +155,10 @@ impl Verifier<'_> {
                 self.state(input, at)?;
             } else {
                 require!(self.is_available(input, at), "its state holds {input}, which is not defined here");
-                require!(MachineType::of(graph[input].representation).is_some(), "its state holds only part of {input}");
+                require!(
+                    MachineType::of(graph[input].representation).is_some(),
+                    "its state holds only part of {input}"
+                );
             }
         }
         self.verified_at[part] = Some(at);
@@ -137,9 +169,16 @@ impl Verifier<'_> {
         let (graph, end) = (self.graph, (block, usize::MAX));
         match graph[block].terminator {
             Terminator::Goto { target, ref arguments } => {
-                require!(arguments.len() == graph[target].parameters.len(), "it passes {} values to {target}", arguments.len());
+                require!(
+                    arguments.len() == graph[target].parameters.len(),
+                    "it passes {} values to {target}",
+                    arguments.len()
+                );
                 let is_loop = self.flow.dominates(target, block) && self.flow.predecessors[target].len() == 2;
-                require!(is_loop || !self.flow.is_back_edge(block, target), "it goes back to {target}, which heads no loop");
+                require!(
+                    is_loop || !self.flow.is_back_edge(block, target),
+                    "it goes back to {target}, which heads no loop"
+                );
                 for (&value, &phi) in arguments.iter().zip(&graph[target].parameters) {
                     self.input(value, graph[phi].representation, end)?;
                     let (given, held) = (graph[value].ty.with_shapes(None), graph[phi].ty.with_shapes(None));
@@ -149,7 +188,10 @@ impl Verifier<'_> {
             Terminator::Branch { condition, if_true, if_false } => {
                 self.input(condition, Representation::Bit, end)?;
                 for target in [if_true, if_false] {
-                    require!(self.flow.predecessors[target].len() == 1 && graph[target].parameters.is_empty(), "{target} is a merge");
+                    require!(
+                        self.flow.predecessors[target].len() == 1 && graph[target].parameters.is_empty(),
+                        "{target} is a merge"
+                    );
                 }
             }
             Terminator::Return(value) => self.input(value, Representation::Tagged, end)?,

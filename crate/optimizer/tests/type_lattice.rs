@@ -71,10 +71,17 @@ fn every_result_is_in_the_result_type() {
 #[test]
 fn larger_inputs_never_give_a_smaller_result() {
     for_each_pair(2, |(left, lefts), (right, rights)| {
-        let narrow = |members: &[f64]| Type::of_number(members[0]).union(Type::of_number(members[members.len() - 1]));
+        let narrow =
+            |members: &[f64]| Type::of_number(members[0]).union(Type::of_number(members[members.len() - 1]));
         for &op in NumberOp::VARIANTS {
-            let (small, large) = (result_type(op, narrow(lefts), narrow(rights)), result_type(op, left, right));
-            assert!(small.is(large), "{op}({}, {}) is {small}, but {op}({left}, {right}) is {large}", narrow(lefts), narrow(rights));
+            let (small, large) =
+                (result_type(op, narrow(lefts), narrow(rights)), result_type(op, left, right));
+            assert!(
+                small.is(large),
+                "{op}({}, {}) is {small}, but {op}({left}, {right}) is {large}",
+                narrow(lefts),
+                narrow(rights)
+            );
         }
     });
 }
@@ -85,8 +92,14 @@ fn a_comparison_proves_only_what_is_true() {
         for (&a, &b) in lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b))) {
             for (strict, held) in [(true, a < b), (false, a <= b)] {
                 let strict = strict == held;
-                assert!(Type::of_number(a).is(compared(left, right, held, strict, held)), "{a:e} against {b:e}");
-                assert!(Type::of_number(b).is(compared(right, left, !held, strict, held)), "{b:e} against {a:e}");
+                assert!(
+                    Type::of_number(a).is(compared(left, right, held, strict, held)),
+                    "{a:e} against {b:e}"
+                );
+                assert!(
+                    Type::of_number(b).is(compared(right, left, !held, strict, held)),
+                    "{b:e} against {a:e}"
+                );
             }
             assert!(a != b || Type::of_number(a).is(equal_to(right)), "{a:e} equals {b:e}");
         }
@@ -105,7 +118,10 @@ fn union_and_intersection_are_bounds() {
             let ty = Type::of_number(member);
             assert_eq!(ty.is(intersection), ty.is(right), "{member:e} in {left} and {right}");
             let is_truthy = member != 0.0 && !member.is_nan();
-            assert!(ty.is(if is_truthy { left.truthy_part() } else { left.falsy_part() }), "{member:e} in {left}");
+            assert!(
+                ty.is(if is_truthy { left.truthy_part() } else { left.falsy_part() }),
+                "{member:e} in {left}"
+            );
         }
     });
 }
@@ -139,6 +155,12 @@ fn ranges_are_tight_where_passes_rely_on_them() {
     assert_eq!(result_type(Add, range(0.0, 99.0), constant(1.0)), range(1.0, 100.0));
     assert_eq!(result_type(Modulus, range(0.0, 1e6), constant(8.0)), range(0.0, 7.0));
     assert_eq!(result_type(ShiftRightLogical, Type::NUMBER, range(4.0, 7.0)), range(0.0, 268435455.0));
-    assert_eq!(result_type(Multiply, range(0.0, 3.0), constant(-1.0)), range(-3.0, 0.0).or(Kinds::MINUS_ZERO));
-    assert_eq!(compared(Type::SMI, constant(32.0), true, true, true).intersect(Type::UNSIGNED_SMI), range(0.0, 31.0));
+    assert_eq!(
+        result_type(Multiply, range(0.0, 3.0), constant(-1.0)),
+        range(-3.0, 0.0).or(Kinds::MINUS_ZERO)
+    );
+    assert_eq!(
+        compared(Type::SMI, constant(32.0), true, true, true).intersect(Type::UNSIGNED_SMI),
+        range(0.0, 31.0)
+    );
 }

@@ -3,7 +3,8 @@
 use crate::feedback::Feedback;
 use crate::scripts::{BOUND, Closures};
 use crate::speculation::{
-    Assumption, Broker, Callee, FieldRepresentation, FunctionFacts, Global, Load, Plan, ShapeFacts, Store,
+    ArgumentsTemplate, Assumption, Broker, Callee, FieldRepresentation, FunctionFacts, Global, Load, Plan,
+    ShapeFacts, Store,
 };
 use crate::{ElementsKind, FunctionId, Site, Value, Vm};
 use bailout_bytecode::{ConstantIndex, Function, FunctionIndex};
@@ -99,6 +100,14 @@ impl Broker for Vm {
 
     fn array_shape(&self, kind: ElementsKind) -> Value {
         self.realm.array_shapes[kind.min(ElementsKind::Sparse) as usize]
+    }
+
+    fn arguments_template(&self, function: FunctionId) -> ArgumentsTemplate {
+        let bytecode = Broker::bytecode(self, function);
+        let hides_callee = bytecode.strict || !bytecode.simple_parameters;
+        let [iterator, forbidden] = self.realm.arguments_fields;
+        let shape = self.realm.arguments_shapes[usize::from(hides_callee)];
+        ArgumentsTemplate { shape, forbidden_callee: hides_callee.then_some(forbidden), iterator }
     }
 
     fn plan_construct(&mut self, callee: Value, new_target: Value) -> Option<Plan<Value>> {

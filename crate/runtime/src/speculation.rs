@@ -40,6 +40,8 @@ pub trait Broker {
     fn object_literal_shape(&mut self, capacity: u16) -> Option<Value>;
     /// The shape of an array that has no named properties of its own.
     fn array_shape(&self, kind: ElementsKind) -> Value;
+    /// What a function's arguments object starts as, besides its elements and length.
+    fn arguments_template(&self, function: FunctionId) -> ArgumentsTemplate;
     /// The shape of what `CreateThis` makes, or `None` if it needs the runtime.
     fn plan_construct(&mut self, callee: Value, new_target: Value) -> Option<Plan<Value>>;
     /// The prototype that `instanceof` looks for, if it works the ordinary way for this constructor.
@@ -56,6 +58,15 @@ pub trait Broker {
     fn plan_constant_property(&mut self, object: Value, key: Value) -> Option<Plan<Value>>;
     /// Whether an assumption without operands still holds.
     fn holds(&self, assumption: Assumption) -> bool;
+}
+
+/// An arguments object's fields are its length, its `callee` and its iterator method.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ArgumentsTemplate {
+    pub shape: Value,
+    /// The accessors that stand in for the callee where a function must not reveal it.
+    pub forbidden_callee: Option<Value>,
+    pub iterator: Value,
 }
 
 /// A way to do something that is right while its assumptions hold.

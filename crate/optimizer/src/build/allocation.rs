@@ -31,7 +31,8 @@ impl Builder<'_, '_> {
         let broker = &mut *self.compilation.broker;
         let is_derived = matches!(broker.callee(expected),
             Some(Callee::Bytecode(function)) if broker.bytecode(function).kind == FunctionKind::DerivedConstructor);
-        let plan = known_target.filter(|_| !is_derived).and_then(|target| broker.plan_construct(expected, target));
+        let plan =
+            known_target.filter(|_| !is_derived).and_then(|target| broker.plan_construct(expected, target));
         if !is_derived && plan.is_none() {
             return self.generic();
         }
@@ -45,14 +46,24 @@ impl Builder<'_, '_> {
         })
     }
 
-    fn allocate_object(&mut self, shape: Value) -> NodeId {
+    fn blank_fields(&mut self, shape: Value) -> Vec<NodeId> {
         let size = self.compilation.broker.shape_facts(shape).instance_size;
-        let fields = vec![self.oddball(Value::UNDEFINED); ((size - object::HEADER_SIZE) / WORD) as usize];
+        vec![self.oddball(Value::UNDEFINED); ((size - object::HEADER_SIZE) / WORD) as usize]
+    }
+
+    fn allocate_object(&mut self, shape: Value) -> NodeId {
+        let fields = self.blank_fields(shape);
         let no_elements = self.constant(Value::EMPTY_FIXED_ARRAY);
         self.allocate_receiver(Allocation::Object, shape, no_elements, &fields)
     }
 
-    fn allocate_receiver(&mut self, allocation: Allocation, shape: Value, elements: NodeId, rest: &[NodeId]) -> NodeId {
+    fn allocate_receiver(
+        &mut self,
+        allocation: Allocation,
+        shape: Value,
+        elements: NodeId,
+        rest: &[NodeId],
+    ) -> NodeId {
         let header = [self.constant(shape), self.constant(Value::EMPTY_FIXED_ARRAY), elements];
         let object = self.emit(Op::Allocate(allocation), &[&header, rest].concat());
         self.learn_shapes(object, ShapeSet::one(shape));
@@ -72,11 +83,13 @@ impl Builder<'_, '_> {
         let is_hole = |builder: &Self, value: NodeId| builder.ty(value).only(Kinds::HOLE);
         let has_holes = values.iter().any(|&value| is_hole(self, value));
         let needs_checks = (kind.holds_smis() || kind.holds_doubles()) && !values.is_empty();
-        let unsuited = values.len() > MAX_INLINE_ITEMS || (has_holes && (kind.holds_doubles() || !kind.is_holey()));
+        let unsuited =
+            values.len() > MAX_INLINE_ITEMS || (has_holes && (kind.holds_doubles() || !kind.is_holey()));
         if unsuited || (needs_checks && !self.may_speculate(0)) {
             return self.harmless_generic();
         }
-        let checked = |&value: &NodeId| if is_hole(self, value) { value } else { self.check_element(value, kind) };
+        let checked =
+            |&value: &NodeId| if is_hole(self, value) { value } else { self.check_element(value, kind) };
         let items: Vec<NodeId> = values.iter().map(checked).collect();
         Ok(self.allocate_array(kind, &items))
     }
@@ -106,8 +119,23 @@ impl Builder<'_, '_> {
         Ok(self.allocate_array(ElementsKind::PackedObject, &rest))
     }
 
+    /// Only an inlined call's arguments are known. The runtime reads the others off the stack.
     pub(super) fn create_arguments(&mut self) -> Built {
-        self.harmless_generic()
+        let Some(call) = &self.frame().inlined else { return self.harmless_generic() };
+        let (values, template) =
+            (call.arguments.clone(), self.compilation.broker.arguments_template(self.site().function));
+        let elements = self.allocate_items(Allocation::Elements, Value::FIXED_ARRAY_SHAPE, &values);
+        let callee =
+            template.forbidden_callee.map_or(self.frame().callee, |accessors| self.constant(accessors));
+        let mut fields = self.blank_fields(template.shape);
+        fields[..3].copy_from_slice(&[
+            self.number(values.len() as u32),
+            callee,
+            self.constant(template.iterator),
+        ]);
+        let arguments = self.allocate_receiver(Allocation::Object, template.shape, elements, &fields);
+        self.arguments_objects.insert(arguments, (template.shape, values.len()));
+        Ok(arguments)
     }
 
     pub(super) fn create_context(&mut self, parent: NodeId, slots: u16) -> Built {

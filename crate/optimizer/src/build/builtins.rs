@@ -3,10 +3,10 @@
 use super::calls::Invocation;
 use super::properties::{Case, Expected};
 use super::{Builder, Built};
-use crate::ir::{Abstract, Class, FieldAccess, MathFunction, NodeId, NumberOp, Op, Reason};
+use crate::ir::{Abstract, Class, FieldAccess, MathFunction, NodeId, NumberOp, Op, Reason, Region};
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
-use bailout_heap::layout::ElementsKind;
+use bailout_heap::layout::{ElementsKind, object};
 use bailout_runtime::feedback::CallTarget;
 use bailout_runtime::speculation::Assumption;
 use strum::VariantArray;
@@ -28,6 +28,9 @@ impl Builder<'_, '_> {
             ("String.prototype.charCodeAt", [] | [_]) => self.character(call, false)?,
             ("String.prototype.charAt", [] | [_]) => self.character(call, true)?,
             _ if failures > 0 => return None,
+            ("Function.prototype.apply", &[receiver, list]) => {
+                self.forward_arguments(call, receiver, list)?
+            }
             ("String.fromCharCode", &[code]) => {
                 let code = self.number_arguments(&[code], true)?;
                 let mask = self.number(u16::MAX);
@@ -50,11 +53,42 @@ impl Builder<'_, '_> {
         Some(self.call_expecting(call.receiver, CallTarget::Any, Invocation { receiver, arguments, ..*call }))
     }
 
+    /// `f.apply(receiver, arguments)` in an inlined function is a call of `f` with known arguments.
+    /// The program may have changed the object, so it is checked and read; later passes remove that.
+    fn forward_arguments(&mut self, call: &Invocation, receiver: NodeId, list: NodeId) -> Option<Built> {
+        let &(shape, count) = self.arguments_objects.get(&self.original(list))?;
+        if !self.ty(call.receiver).only(Kinds::FUNCTION) {
+            return None;
+        }
+        let key = self.compilation.broker.intern("length")?;
+        let list = self.check_shapes(list, &[shape], false);
+        let access = FieldAccess::tagged(object::HEADER_SIZE, Region::Property(key), Type::VALUE);
+        let length = self.emit(Op::LoadField(access), &[list]);
+        let (length, expected) = (self.speculate_number(length), self.number(count as u32));
+        let is_unchanged = self.exact(NumberOp::Equal, &[length, expected]);
+        let has_changed = self.emit(Op::BooleanNot, &[is_unchanged]);
+        self.guard(Op::DeoptimizeIf(Reason::WrongValue), &[has_changed]);
+        let elements = self.emit(Op::LoadField(FieldAccess::ELEMENTS), &[list]);
+        let load = |index: usize| {
+            let index = self.number(index as u32);
+            self.load_item(elements, index, ElementsKind::HoleyObject, false)
+        };
+        let arguments: Built<Vec<NodeId>> = (0..count).map(load).collect();
+        Some(arguments.and_then(|arguments| {
+            self.call_expecting(call.receiver, CallTarget::Any, Invocation { receiver, arguments, ..*call })
+        }))
+    }
+
     fn number_arguments(&mut self, arguments: &[NodeId], for_bit_operation: bool) -> Option<Vec<NodeId>> {
         if !arguments.iter().all(|&argument| self.ty(argument).maybe(Kinds::NUMBER)) {
             return None;
         }
-        Some(arguments.iter().map(|&argument| self.speculate(Abstract::SpeculateNumber { for_bit_operation }, argument)).collect())
+        Some(
+            arguments
+                .iter()
+                .map(|&argument| self.speculate(Abstract::SpeculateNumber { for_bit_operation }, argument))
+                .collect(),
+        )
     }
 
     fn math(&mut self, name: &str, arguments: &[NodeId]) -> Option<NodeId> {
@@ -70,10 +104,14 @@ impl Builder<'_, '_> {
             ("imul", 2) => NumberOp::Imul,
             ("min" | "max", 1..) => {
                 let op = if name == "min" { NumberOp::Min } else { NumberOp::Max };
-                return self.number_arguments(arguments, false)?.into_iter().reduce(|a, b| self.exact(op, &[a, b]));
+                return self
+                    .number_arguments(arguments, false)?
+                    .into_iter()
+                    .reduce(|a, b| self.exact(op, &[a, b]));
             }
             (_, count) => {
-                let matches = |function: &&MathFunction| function.arity() == count && function.to_string() == name;
+                let matches =
+                    |function: &&MathFunction| function.arity() == count && function.to_string() == name;
                 let function = *MathFunction::VARIANTS.iter().find(matches)?;
                 let numbers = self.number_arguments(arguments, false)?;
                 return Some(match function {
@@ -114,42 +152,54 @@ impl Builder<'_, '_> {
 
     /// With `cautious`, a value that would change the array's kind goes to the real function.
     fn push(&mut self, callee: NodeId, call: &Invocation, value: NodeId, cautious: bool) -> Option<Built> {
-        self.for_each_array_kind(call.receiver, |_| true, |builder, array, kind| {
-            let append = |builder: &mut Self, value| {
-                let item = builder.check_element(value, kind);
-                let length = builder.emit(Op::LoadField(FieldAccess::ARRAY_LENGTH), &[array]);
-                Ok(builder.store_growing(array, length, length, item, kind))
-            };
-            let class = match kind {
-                _ if kind.holds_smis() => Class::Smi,
-                _ if kind.holds_doubles() => Class::Number,
-                _ => return append(builder, value),
-            };
-            if !cautious && builder.ty(value).overlaps(class.ty()) {
-                return append(builder, value);
-            }
-            let fits = builder.is(value, class);
-            builder.choose(fits, |builder| append(builder, value), |builder| builder.call_native(callee, call))
-        })
+        self.for_each_array_kind(
+            call.receiver,
+            |_| true,
+            |builder, array, kind| {
+                let append = |builder: &mut Self, value| {
+                    let item = builder.check_element(value, kind);
+                    let length = builder.emit(Op::LoadField(FieldAccess::ARRAY_LENGTH), &[array]);
+                    Ok(builder.store_growing(array, length, length, item, kind))
+                };
+                let class = match kind {
+                    _ if kind.holds_smis() => Class::Smi,
+                    _ if kind.holds_doubles() => Class::Number,
+                    _ => return append(builder, value),
+                };
+                if !cautious && builder.ty(value).overlaps(class.ty()) {
+                    return append(builder, value);
+                }
+                let fits = builder.is(value, class);
+                builder.choose(
+                    fits,
+                    |builder| append(builder, value),
+                    |builder| builder.call_native(callee, call),
+                )
+            },
+        )
     }
 
     fn pop(&mut self, receiver: NodeId) -> Option<Built> {
-        self.for_each_array_kind(receiver, |kind| !kind.holds_doubles(), |builder, array, kind| {
-            let length = builder.emit(Op::LoadField(FieldAccess::ARRAY_LENGTH), &[array]);
-            let (zero, one) = (builder.number(0), builder.number(1));
-            let has_items = builder.exact(NumberOp::LessThan, &[zero, length]);
-            let take_last = |builder: &mut Self| {
-                let last = builder.exact(NumberOp::Subtract, &[length, one]);
-                let last = builder.pin(last, Type::LENGTH);
-                let elements = builder.emit(Op::LoadField(FieldAccess::ELEMENTS), &[array]);
-                let item = builder.load_item(elements, last, kind, true)?;
-                let hole = builder.oddball(Value::HOLE);
-                builder.emit(Op::StoreElement(ElementsKind::HoleyObject), &[elements, last, hole]);
-                builder.emit(Op::StoreField(FieldAccess::ARRAY_LENGTH), &[array, last]);
-                Ok(item)
-            };
-            builder.choose(has_items, take_last, |builder| Ok(builder.oddball(Value::UNDEFINED)))
-        })
+        self.for_each_array_kind(
+            receiver,
+            |kind| !kind.holds_doubles(),
+            |builder, array, kind| {
+                let length = builder.emit(Op::LoadField(FieldAccess::ARRAY_LENGTH), &[array]);
+                let (zero, one) = (builder.number(0), builder.number(1));
+                let has_items = builder.exact(NumberOp::LessThan, &[zero, length]);
+                let take_last = |builder: &mut Self| {
+                    let last = builder.exact(NumberOp::Subtract, &[length, one]);
+                    let last = builder.pin(last, Type::LENGTH);
+                    let elements = builder.emit(Op::LoadField(FieldAccess::ELEMENTS), &[array]);
+                    let item = builder.load_item(elements, last, kind, true)?;
+                    let hole = builder.oddball(Value::HOLE);
+                    builder.emit(Op::StoreElement(ElementsKind::HoleyObject), &[elements, last, hole]);
+                    builder.emit(Op::StoreField(FieldAccess::ARRAY_LENGTH), &[array, last]);
+                    Ok(item)
+                };
+                builder.choose(has_items, take_last, |builder| Ok(builder.oddball(Value::UNDEFINED)))
+            },
+        )
     }
 
     /// Dispatches on the shapes that the array had when its method was loaded.

@@ -32,7 +32,8 @@ pub struct Invocation {
 impl Builder<'_, '_> {
     pub(super) fn call(&mut self, callee: NodeId, invocation: Invocation) -> Built {
         let is_construct = matches!(self.instruction(), Instruction::Construct { .. });
-        let target = self.call_target(if is_construct { Reason::UnreachedConstruct } else { Reason::UnreachedCall })?;
+        let target =
+            self.call_target(if is_construct { Reason::UnreachedConstruct } else { Reason::UnreachedCall })?;
         self.call_expecting(callee, target, invocation)
     }
 
@@ -44,7 +45,12 @@ impl Builder<'_, '_> {
         })
     }
 
-    pub(super) fn call_expecting(&mut self, callee: NodeId, target: CallTarget, mut invocation: Invocation) -> Built {
+    pub(super) fn call_expecting(
+        &mut self,
+        callee: NodeId,
+        target: CallTarget,
+        mut invocation: Invocation,
+    ) -> Built {
         let original = self.original(callee);
         if let Some(closure) = self.heap_constant(callee) {
             return self.call_constant(closure, invocation);
@@ -67,10 +73,12 @@ impl Builder<'_, '_> {
                 self.check_value(shared, expected, Reason::WrongFeedbackCell);
                 self.call_function(callee, function, invocation)
             }
-            CallTarget::Any => match self.choices.get(&original).and_then(|all| ShapeSet::collect(all.iter().copied())) {
-                Some(closures) => self.call_one_of(callee, closures.as_slice(), &invocation),
-                None => self.emit_call(callee, None, &invocation),
-            },
+            CallTarget::Any => {
+                match self.choices.get(&original).and_then(|all| ShapeSet::collect(all.iter().copied())) {
+                    Some(closures) => self.call_one_of(callee, closures.as_slice(), &invocation),
+                    None => self.emit_call(callee, None, &invocation),
+                }
+            }
         }
     }
 
@@ -96,7 +104,9 @@ impl Builder<'_, '_> {
         match self.compilation.broker.callee(closure) {
             None => return self.emit_call(callee, None, &invocation),
             Some(Callee::Bytecode(function)) => return self.call_function(callee, function, invocation),
-            Some(Callee::Native(path)) if self.heap_constant(invocation.new_target) == Some(Value::UNDEFINED) => {
+            Some(Callee::Native(path))
+                if self.heap_constant(invocation.new_target) == Some(Value::UNDEFINED) =>
+            {
                 if let Some(result) = self.inline_builtin(path, callee, &invocation) {
                     return result;
                 }
@@ -108,14 +118,16 @@ impl Builder<'_, '_> {
 
     /// Calls a constant that is known to be a function.
     pub(super) fn call_native(&mut self, callee: NodeId, invocation: &Invocation) -> Built {
-        let shared = self.heap_constant(callee).map(|closure| self.compilation.broker.read_field(closure, function::SHARED));
+        let shared = self
+            .heap_constant(callee)
+            .map(|closure| self.compilation.broker.read_field(closure, function::SHARED));
         self.emit_call(callee, shared, invocation)
     }
 
     fn call_function(&mut self, callee: NodeId, function: FunctionId, invocation: Invocation) -> Built {
         let bytecode = self.compilation.broker.bytecode(function);
-        let name = if bytecode.name.is_empty() { "the function".to_owned() } else { format!("`{}`", bytecode.name) };
-        if let Some(objection) = self.objection_to_inlining(function) {
+        let name = format!("`{}`", bytecode.label);
+        if let Some(objection) = self.objection_to_inlining(callee, function) {
             self.remark(format!("{name} is not inlined: {objection}"));
             let shared = self.compilation.broker.function_facts(function).shared;
             return self.emit_call(callee, Some(shared), &invocation);
@@ -125,27 +137,34 @@ impl Builder<'_, '_> {
         self.inline(callee, function, invocation)
     }
 
-    fn objection_to_inlining(&mut self, function: FunctionId) -> Option<&'static str> {
+    fn objection_to_inlining(&mut self, callee: NodeId, function: FunctionId) -> Option<&'static str> {
         let (feedback, caller) = (self.feedback(), self.site().function);
         let broker = &mut *self.compilation.broker;
         let (bytecode, facts) = (broker.bytecode(function), broker.function_facts(function));
         let caller_invocations = broker.function_facts(caller).invocations;
         let size = bytecode.instructions.len();
-        let is_cold = matches!(feedback, Feedback::Call(call) if call.count < caller_invocations / COLD_RATIO);
+        let is_cold =
+            matches!(feedback, Feedback::Call(call) if call.count < caller_invocations / COLD_RATIO);
         let budget = if size <= TINY_FUNCTION { 2 * MAX_INLINED_IN_ALL } else { MAX_INLINED_IN_ALL };
-        let uses_arguments = || bytecode.instructions.iter().any(|found| matches!(found, Instruction::CreateArguments { .. }));
         Some(match () {
             () if !self.compilation.enables(Optimization::Inlining) => "inlining is switched off",
             () if facts.never_optimize => "it is never to be optimized",
             () if facts.invocations == 0 => "it has never run",
-            () if self.frames.iter().any(|frame| frame.function == function) => "it is recursive",
+            () if self.is_recursive(callee, function) => "it is recursive",
             () if size > MAX_INLINED_FUNCTION => "it is too long",
             () if self.frames.len() > MAX_INLINING_DEPTH => "calls are nested too deeply",
             () if self.inlined_instructions + size > budget => "enough has been inlined already",
             () if is_cold && size > TINY_FUNCTION => "this call is rare",
-            () if uses_arguments() => "it uses `arguments`",
             () => return None,
         })
+    }
+
+    /// Two closures of one function, such as constructors from one factory, count as two functions.
+    fn is_recursive(&self, callee: NodeId, function: FunctionId) -> bool {
+        let is_other = |other: NodeId| {
+            self.heap_constant(other).zip(self.heap_constant(callee)).is_some_and(|(a, b)| a != b)
+        };
+        self.frames.iter().any(|frame| frame.function == function && !is_other(frame.callee))
     }
 
     fn inline(&mut self, callee: NodeId, function: FunctionId, invocation: Invocation) -> Built {
@@ -159,7 +178,8 @@ impl Builder<'_, '_> {
         for (index, &argument) in (0..parameter_count).zip(&invocation.arguments) {
             self.set(Register::parameter(index), argument);
         }
-        self.frame_mut().inlined = Some(InlinedCall { arguments: invocation.arguments, caller_state, returns: Vec::new() });
+        self.frame_mut().inlined =
+            Some(InlinedCall { arguments: invocation.arguments, caller_state, returns: Vec::new() });
         self.emit(Op::CountTicks(1), &[]);
         self.walk();
         let returns = self.frames.pop().and_then(|frame| frame.inlined).map(|call| call.returns);
@@ -167,7 +187,8 @@ impl Builder<'_, '_> {
     }
 
     fn emit_call(&mut self, callee: NodeId, shared: Option<Value>, invocation: &Invocation) -> Built {
-        let inputs = [&[callee, invocation.new_target, invocation.receiver], &invocation.arguments[..]].concat();
+        let inputs =
+            [&[callee, invocation.new_target, invocation.receiver], &invocation.arguments[..]].concat();
         self.call_out(Op::Call(CallInfo { shared, catches: self.catching_frame().is_some() }), &inputs)
     }
 }

@@ -32,8 +32,10 @@ impl Builder<'_, '_> {
 
     pub(super) fn type_name(&mut self, value: NodeId) -> Built {
         let ty = self.ty(value);
-        let fits = |name: &&TypeName| ty.is(class_named(**name).map_or(Type::of(Kinds::UNDEFINED), Class::ty));
-        match TYPE_NAMES.iter().find(fits).and_then(|name| self.compilation.broker.intern(&name.to_string())) {
+        let fits =
+            |name: &&TypeName| ty.is(class_named(**name).map_or(Type::of(Kinds::UNDEFINED), Class::ty));
+        match TYPE_NAMES.iter().find(fits).and_then(|name| self.compilation.broker.intern(&name.to_string()))
+        {
             Some(name) => Ok(self.constant(name)),
             None => self.harmless_generic(),
         }
@@ -77,7 +79,8 @@ impl Builder<'_, '_> {
         // Asking first about the side whose type is known lets most of the tests fold away.
         let (first, second) = if self.ty(right).is(self.ty(left)) { (right, left) } else { (left, right) };
         let mut arms = Vec::new();
-        let by_contents = [(Class::Number, Op::number(NumberOp::Equal, Hint::Number)), (Class::String, Op::StringEqual)];
+        let by_contents =
+            [(Class::Number, Op::number(NumberOp::Equal, Hint::Number)), (Class::String, Op::StringEqual)];
         let rest = by_contents.into_iter().try_for_each(|(class, op)| {
             let first_is = self.is(first, class);
             self.case(&mut arms, first_is, |builder| {
@@ -104,7 +107,8 @@ impl Builder<'_, '_> {
         let rest = rest.and_then(|()| {
             let left_is_object = self.is(left, Class::Receiver);
             let right_is_object = |builder: &mut Self| Ok(builder.is(right, Class::Receiver));
-            let both = self.choose(left_is_object, right_is_object, |builder| Ok(builder.oddball(Value::FALSE)))?;
+            let both =
+                self.choose(left_is_object, right_is_object, |builder| Ok(builder.oddball(Value::FALSE)))?;
             let same = |builder: &mut Self| Ok(builder.emit(Op::ReferenceEqual, &[left, right]));
             self.choose(both, same, |builder| builder.on_any_values(Seen::all()))
         });

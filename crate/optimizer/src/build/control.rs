@@ -45,7 +45,9 @@ impl Builder<'_, '_> {
                 _ if self.current.is_none() => {}
                 // OSR entered this loop in the middle. What has been built so far is the rest of
                 // one iteration; the loop proper starts now, so it still has one entry.
-                Instruction::Jump { target } if target.0 < next && !self.frame().loops.contains_key(&target.0) => {
+                Instruction::Jump { target }
+                    if target.0 < next && !self.frame().loops.contains_key(&target.0) =>
+                {
                     next = target.0;
                 }
                 instruction => {
@@ -86,14 +88,22 @@ impl Builder<'_, '_> {
             }
             None => {
                 let (if_true, if_false) = (self.new_block(), self.new_block());
-                let _ = self.end::<()>(Terminator::Branch { condition, if_true: if_true.id, if_false: if_false.id });
+                let _ = self.end::<()>(Terminator::Branch {
+                    condition,
+                    if_true: if_true.id,
+                    if_false: if_false.id,
+                });
                 [Some(if_true), Some(if_false)]
             }
         }
     }
 
     pub(super) fn truthiness(&mut self, value: NodeId) -> NodeId {
-        if self.ty(value).is(Type::BOOLEAN) { value } else { self.emit(Op::Abstract(Abstract::ToBoolean), &[value]) }
+        if self.ty(value).is(Type::BOOLEAN) {
+            value
+        } else {
+            self.emit(Op::Abstract(Abstract::ToBoolean), &[value])
+        }
     }
 
     /// Builds `condition ? if_true : if_false` inside one instruction.
@@ -112,7 +122,12 @@ impl Builder<'_, '_> {
     }
 
     /// Builds one arm of a chain of tests, and goes on where the condition is false.
-    pub(super) fn case(&mut self, arms: &mut Vec<Arm>, condition: NodeId, body: impl FnOnce(&mut Self) -> Built) -> Built<()> {
+    pub(super) fn case(
+        &mut self,
+        arms: &mut Vec<Arm>,
+        condition: NodeId,
+        body: impl FnOnce(&mut Self) -> Built,
+    ) -> Built<()> {
         let [if_true, if_false] = self.branch(condition);
         if let Some(block) = if_true {
             self.resume(block);
@@ -130,7 +145,8 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn join(&mut self, arms: Vec<Arm>) -> Built {
-        let (blocks, values): (Vec<_>, Vec<_>) = arms.into_iter().map(|arm| (arm.block, vec![arm.value])).unzip();
+        let (blocks, values): (Vec<_>, Vec<_>) =
+            arms.into_iter().map(|arm| (arm.block, vec![arm.value])).unzip();
         Ok(self.merge(blocks, &values, 0..1).ok_or(Dead)?[0])
     }
 
@@ -150,7 +166,8 @@ impl Builder<'_, '_> {
         let mut target = self.new_block();
         target.shapes = blocks[0].shapes.clone();
         target.shapes.retain(|known| blocks.iter().all(|block| block.shapes.contains(known)));
-        let differing: Vec<usize> = columns.filter(|&column| rows.iter().any(|row| row[column] != merged[column])).collect();
+        let differing: Vec<usize> =
+            columns.filter(|&column| rows.iter().any(|row| row[column] != merged[column])).collect();
         for &column in &differing {
             let ty = rows.iter().fold(Type::NONE, |ty, row| ty.union(self.ty(row[column])));
             merged[column] = self.add_parameter(target.id, ty);
@@ -180,7 +197,8 @@ impl Builder<'_, '_> {
         if let Some(block) = self.current.take() {
             edges.push(Edge { block, registers: self.frame().registers.clone() });
         }
-        let (blocks, rows): (Vec<_>, Vec<_>) = edges.into_iter().map(|edge| (edge.block, edge.registers)).unzip();
+        let (blocks, rows): (Vec<_>, Vec<_>) =
+            edges.into_iter().map(|edge| (edge.block, edge.registers)).unzip();
         let liveness = self.frame().liveness.clone();
         if let Some(registers) = self.merge(blocks, &rows, liveness.live_in(offset).ones()) {
             self.frame_mut().registers = registers;
@@ -235,7 +253,9 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn return_value(&mut self, value: NodeId) -> Built {
-        let Some(mut call) = self.frame_mut().inlined.take() else { return self.end(Terminator::Return(value)) };
+        let Some(mut call) = self.frame_mut().inlined.take() else {
+            return self.end(Terminator::Return(value));
+        };
         self.finish_arm(&mut call.returns, Ok(value));
         self.frame_mut().inlined = Some(call);
         Err(Dead)

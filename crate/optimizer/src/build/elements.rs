@@ -21,7 +21,9 @@ enum Container {
 
 impl Builder<'_, '_> {
     pub(super) fn get_keyed(&mut self, object: NodeId, key: NodeId) -> Built {
-        let Some(feedback) = self.access_feedback(Reason::UnreachedKeyedAccess)? else { return self.generic() };
+        let Some(feedback) = self.access_feedback(Reason::UnreachedKeyedAccess)? else {
+            return self.generic();
+        };
         if let Some(name) = self.check_name(key, &feedback) {
             return self.load_property(object, object, name, Some(&feedback));
         }
@@ -34,7 +36,8 @@ impl Builder<'_, '_> {
         self.dispatch(object, &expected, cases, |builder, object, container| {
             let index = builder.check_index(key);
             let length = builder.length(object, container);
-            let load = |builder: &mut Self, index| builder.load_element(object, index, container, reads_missing);
+            let load =
+                |builder: &mut Self, index| builder.load_element(object, index, container, reads_missing);
             if !feedback.out_of_bounds {
                 let index = builder.guard(Op::CheckBounds, &[index, length]);
                 return load(builder, index);
@@ -47,7 +50,9 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn set_keyed(&mut self, object: NodeId, key: NodeId, value: NodeId, define: bool) -> Built {
-        let Some(feedback) = self.access_feedback(Reason::UnreachedKeyedAccess)? else { return self.generic() };
+        let Some(feedback) = self.access_feedback(Reason::UnreachedKeyedAccess)? else {
+            return self.generic();
+        };
         if let Some(name) = self.check_name(key, &feedback) {
             return self.store_property(object, name, value, define, Some(&feedback));
         }
@@ -80,7 +85,9 @@ impl Builder<'_, '_> {
                 Container::Array(kind) => {
                     let one = builder.number(1);
                     let limit = builder.exact(NumberOp::Add, &[length, one]);
-                    let append = |builder: &mut Self, index| Ok(builder.store_growing(object, index, length, item, kind));
+                    let append = |builder: &mut Self, index| {
+                        Ok(builder.store_growing(object, index, length, item, kind))
+                    };
                     if appends_only {
                         let index = builder.guard(Op::CheckBounds, &[index, limit]);
                         append(builder, index)
@@ -88,7 +95,9 @@ impl Builder<'_, '_> {
                         builder.if_in_bounds(index, limit, append, Self::generic)
                     }
                 }
-                Container::Object(_) | Container::String => builder.if_in_bounds(index, length, store, Self::generic),
+                Container::Object(_) | Container::String => {
+                    builder.if_in_bounds(index, length, store, Self::generic)
+                }
             }?;
             Ok(value)
         })
@@ -98,9 +107,12 @@ impl Builder<'_, '_> {
         if !self.ty(value).maybe(Kinds::OBJECT) {
             return Ok(self.oddball(Value::FALSE));
         }
-        let Some(feedback) = self.access_feedback(Reason::UnreachedKeyedAccess)? else { return self.harmless_generic() };
+        let Some(feedback) = self.access_feedback(Reason::UnreachedKeyedAccess)? else {
+            return self.harmless_generic();
+        };
         let shapes = self.expected_shapes(value, &feedback).shapes;
-        let all_plain = !shapes.is_empty() && shapes.iter().all(|&shape| self.plain_array_kind(shape).is_some());
+        let all_plain =
+            !shapes.is_empty() && shapes.iter().all(|&shape| self.plain_array_kind(shape).is_some());
         if !all_plain || !self.compilation.broker.holds(Assumption::ArrayIteration) {
             return self.harmless_generic();
         }
@@ -113,7 +125,8 @@ impl Builder<'_, '_> {
     pub(super) fn plain_array_kind(&self, shape: Value) -> Option<ElementsKind> {
         let facts = self.compilation.broker.shape_facts(shape);
         let is_fast = facts.instance_type == InstanceType::Array && facts.plain_elements;
-        (is_fast && self.compilation.broker.array_shape(facts.elements_kind) == shape).then_some(facts.elements_kind)
+        (is_fast && self.compilation.broker.array_shape(facts.elements_kind) == shape)
+            .then_some(facts.elements_kind)
     }
 
     fn check_name(&mut self, key: NodeId, feedback: &AccessFeedback) -> Option<Value> {
@@ -155,7 +168,8 @@ impl Builder<'_, '_> {
     fn transition_arrays(&mut self, object: NodeId, expected: &mut Expected, wanted: ElementsKind) {
         for from in std::mem::take(&mut expected.shapes) {
             let kind = self.plain_array_kind(from).filter(|_| wanted < ElementsKind::Sparse);
-            let to = kind.map_or(from, |kind| self.compilation.broker.array_shape(more_general(kind, wanted)));
+            let to =
+                kind.map_or(from, |kind| self.compilation.broker.array_shape(more_general(kind, wanted)));
             if to != from {
                 self.emit(Op::TransitionElementsKind { from, to }, &[object]);
                 self.forget_shapes_of_aliases(object);
@@ -201,7 +215,13 @@ impl Builder<'_, '_> {
         self.emit(Op::StringCharCodeAt, &[flat, index])
     }
 
-    fn load_element(&mut self, object: NodeId, index: NodeId, container: Container, allow_holes: bool) -> Built {
+    fn load_element(
+        &mut self,
+        object: NodeId,
+        index: NodeId,
+        container: Container,
+        allow_holes: bool,
+    ) -> Built {
         match container {
             Container::String => {
                 let code = self.char_code_at(object, index);
@@ -218,7 +238,13 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub(super) fn load_item(&mut self, elements: NodeId, index: NodeId, kind: ElementsKind, allow_holes: bool) -> Built {
+    pub(super) fn load_item(
+        &mut self,
+        elements: NodeId,
+        index: NodeId,
+        kind: ElementsKind,
+        allow_holes: bool,
+    ) -> Built {
         let item = self.emit(Op::LoadElement(kind), &[elements, index]);
         let is_hole = match kind {
             ElementsKind::HoleyDouble => self.emit(Op::ElementIsHole, &[elements, index]),
@@ -231,7 +257,11 @@ impl Builder<'_, '_> {
             self.guard(Op::DeoptimizeIf(Reason::Hole), &[is_hole]);
             return Ok(item);
         }
-        self.choose(is_hole, |builder| Ok(builder.oddball(Value::UNDEFINED)), |builder| Ok(builder.pin(item, Type::VALUE)))
+        self.choose(
+            is_hole,
+            |builder| Ok(builder.oddball(Value::UNDEFINED)),
+            |builder| Ok(builder.pin(item, Type::VALUE)),
+        )
     }
 
     fn check_item(&mut self, value: NodeId, container: Container) -> NodeId {
@@ -240,11 +270,21 @@ impl Builder<'_, '_> {
             Container::String => value,
             Container::Typed(kind) => {
                 let is_number = self.ty(value).maybe(Kinds::NUMBER) && self.unexplained_failures() == 0;
-                let for_bit_operation = !matches!(kind, ElementsKind::Float32 | ElementsKind::Float64 | ElementsKind::Uint8Clamped);
-                let speculation =
-                    if is_number { Abstract::SpeculateNumber { for_bit_operation } } else { Abstract::SpeculateNumberOrOddball };
+                let for_bit_operation = !matches!(
+                    kind,
+                    ElementsKind::Float32 | ElementsKind::Float64 | ElementsKind::Uint8Clamped
+                );
+                let speculation = if is_number {
+                    Abstract::SpeculateNumber { for_bit_operation }
+                } else {
+                    Abstract::SpeculateNumberOrOddball
+                };
                 let number = self.speculate(speculation, value);
-                if kind == ElementsKind::Uint8Clamped { self.emit(Op::Float64ToUint8Clamped, &[number]) } else { number }
+                if kind == ElementsKind::Uint8Clamped {
+                    self.emit(Op::Float64ToUint8Clamped, &[number])
+                } else {
+                    number
+                }
             }
         }
     }
@@ -265,7 +305,14 @@ impl Builder<'_, '_> {
     }
 
     /// Stores at an index that is at most the array's length, and gives the new length.
-    pub(super) fn store_growing(&mut self, array: NodeId, index: NodeId, length: NodeId, item: NodeId, kind: ElementsKind) -> NodeId {
+    pub(super) fn store_growing(
+        &mut self,
+        array: NodeId,
+        index: NodeId,
+        length: NodeId,
+        item: NodeId,
+        kind: ElementsKind,
+    ) -> NodeId {
         let elements = self.emit(Op::LoadField(FieldAccess::ELEMENTS), &[array]);
         let elements = self.emit(Op::MaybeGrowFastElements, &[array, elements, index]);
         self.emit(Op::StoreElement(kind), &[elements, index, item]);

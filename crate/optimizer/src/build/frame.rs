@@ -38,7 +38,8 @@ pub struct InlinedCall {
 impl Builder<'_, '_> {
     pub(super) fn new_frame(&mut self, function: FunctionId, callee: NodeId, new_target: NodeId) -> Frame {
         let bytecode = self.compilation.broker.bytecode(function);
-        let liveness = self.liveness.entry(function).or_insert_with(|| Rc::new(Liveness::analyze(&bytecode))).clone();
+        let liveness =
+            self.liveness.entry(function).or_insert_with(|| Rc::new(Liveness::analyze(&bytecode))).clone();
         Frame {
             function,
             liveness,

@@ -32,7 +32,9 @@ impl Builder<'_, '_> {
 
             LoadContext { .. } => self.load_context(),
             CreateContext { parent, slots, .. } => self.create_context(self.get(parent), slots)?,
-            GetScoped { context, depth, slot, immutable, .. } => self.get_scoped(self.get(context), depth, slot, immutable),
+            GetScoped { context, depth, slot, immutable, .. } => {
+                self.get_scoped(self.get(context), depth, slot, immutable)
+            }
             SetScoped { context, depth, slot, value } => {
                 let context = self.enclosing_context(self.get(context), depth);
                 self.emit(Op::StoreField(FieldAccess::context_slot(slot)), &[context, self.get(value)])
@@ -79,17 +81,29 @@ impl Builder<'_, '_> {
             TestNullish { value, .. } => self.is(self.get(value), Class::Nullish),
             TestReceiver { value, .. } => self.is(self.get(value), Class::Receiver),
             TestPlainArray { value, .. } => self.test_plain_array(self.get(value))?,
-            InstanceOf { value, constructor, .. } => self.instance_of(self.get(value), self.get(constructor))?,
+            InstanceOf { value, constructor, .. } => {
+                self.instance_of(self.get(value), self.get(constructor))?
+            }
 
             CreateObject { capacity, .. } => self.create_object(capacity)?,
             CreateArray { values, .. } => self.create_array(&self.get_all(values))?,
             GetNamed { object, name, .. } => self.get_named(self.get(object), self.get(object), name)?,
-            GetSuperNamed { start, receiver, name, .. } => self.get_named(self.get(start), self.get(receiver), name)?,
-            SetNamed { object, name, value } => self.set_named(self.get(object), name, self.get(value), false)?,
-            DefineNamed { object, name, value } => self.set_named(self.get(object), name, self.get(value), true)?,
+            GetSuperNamed { start, receiver, name, .. } => {
+                self.get_named(self.get(start), self.get(receiver), name)?
+            }
+            SetNamed { object, name, value } => {
+                self.set_named(self.get(object), name, self.get(value), false)?
+            }
+            DefineNamed { object, name, value } => {
+                self.set_named(self.get(object), name, self.get(value), true)?
+            }
             GetKeyed { object, key, .. } => self.get_keyed(self.get(object), self.get(key))?,
-            SetKeyed { object, key, value } => self.set_keyed(self.get(object), self.get(key), self.get(value), false)?,
-            DefineKeyed { object, key, value } => self.set_keyed(self.get(object), self.get(key), self.get(value), true)?,
+            SetKeyed { object, key, value } => {
+                self.set_keyed(self.get(object), self.get(key), self.get(value), false)?
+            }
+            DefineKeyed { object, key, value } => {
+                self.set_keyed(self.get(object), self.get(key), self.get(value), true)?
+            }
             GetPrototype { object, .. } => {
                 let shape = self.emit(Op::LoadField(FieldAccess::SHAPE), &[self.get(object)]);
                 self.emit(Op::LoadField(FieldAccess::SHAPE_PROTOTYPE), &[shape])
@@ -97,7 +111,10 @@ impl Builder<'_, '_> {
 
             Call { callee, arguments, .. } => {
                 let arguments = self.get_all(arguments);
-                self.call(self.get(callee), Invocation { new_target: undefined, receiver: undefined, arguments })?
+                self.call(
+                    self.get(callee),
+                    Invocation { new_target: undefined, receiver: undefined, arguments },
+                )?
             }
             CallMethod { callee, receiver, arguments, .. } => {
                 let (receiver, arguments) = (self.get(receiver), self.get_all(arguments));
@@ -105,10 +122,15 @@ impl Builder<'_, '_> {
             }
             Construct { callee, receiver, new_target, arguments, .. } => {
                 let (receiver, arguments) = (self.get(receiver), self.get_all(arguments));
-                self.call(self.get(callee), Invocation { new_target: self.get(new_target), receiver, arguments })?
+                self.call(
+                    self.get(callee),
+                    Invocation { new_target: self.get(new_target), receiver, arguments },
+                )?
             }
             CallSpread { .. } | ConstructSpread { .. } => self.generic()?,
-            CreateThis { callee, new_target, .. } => self.create_this(self.get(callee), self.get(new_target))?,
+            CreateThis { callee, new_target, .. } => {
+                self.create_this(self.get(callee), self.get(new_target))?
+            }
             ConstructResult { returned, receiver, .. } => {
                 let (returned, receiver) = (self.get(returned), self.get(receiver));
                 let is_object = self.is(returned, Class::Receiver);

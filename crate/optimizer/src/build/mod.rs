@@ -61,6 +61,8 @@ struct Builder<'c, 'a> {
     choices: FxHashMap<NodeId, Vec<Value>>,
     /// The function of each closure that the graph allocates.
     closures: FxHashMap<NodeId, FunctionId>,
+    /// The shape and length that each arguments object that the graph allocates starts with.
+    arguments_objects: FxHashMap<NodeId, (Value, usize)>,
 }
 
 pub fn run(compilation: &mut Compilation<'_>) {
@@ -78,6 +80,7 @@ pub fn run(compilation: &mut Compilation<'_>) {
         last_checked: FxHashMap::default(),
         choices: FxHashMap::default(),
         closures: FxHashMap::default(),
+        arguments_objects: FxHashMap::default(),
     };
     builder.enter_outermost(function);
     builder.walk();
@@ -207,7 +210,10 @@ impl Builder<'_, '_> {
     /// The current instruction's feedback. If it has never run, the code ends here with a deopt.
     fn feedback_or_deoptimize(&mut self, reason: Reason) -> Built<Feedback> {
         let (feedback, history, site) = (self.feedback(), self.compilation.history, self.site());
-        if feedback == Feedback::None && history.leaves_out_unreached(site.function) && !history.has_failed(site, reason) {
+        if feedback == Feedback::None
+            && history.leaves_out_unreached(site.function)
+            && !history.has_failed(site, reason)
+        {
             self.remark("not compiled: this had never run, so it deoptimizes if it ever does");
             return self.deoptimize(reason);
         }
@@ -243,7 +249,11 @@ impl Builder<'_, '_> {
     }
 
     fn generic_on(&mut self, inputs: &[NodeId], harmless: bool) -> Built {
-        let info = GenericInfo { opcode: self.instruction().opcode(), catches: self.catching_frame().is_some(), harmless };
+        let info = GenericInfo {
+            opcode: self.instruction().opcode(),
+            catches: self.catching_frame().is_some(),
+            harmless,
+        };
         self.call_out(Op::Generic(info), inputs)
     }
 }

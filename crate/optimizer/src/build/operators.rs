@@ -21,7 +21,9 @@ impl Builder<'_, '_> {
     }
 
     fn arithmetic(&mut self, op: NumberOp, seen: Seen, operand: Option<i32>) -> Built {
-        let Some(mut numbers) = self.numbers(seen, op.truncates_inputs()) else { return self.on_any_values(seen) };
+        let Some(mut numbers) = self.numbers(seen, op.truncates_inputs()) else {
+            return self.on_any_values(seen);
+        };
         numbers.extend(operand.map(|operand| self.number(operand)));
         Ok(self.number_operation(op, seen, &numbers))
     }
@@ -64,7 +66,11 @@ impl Builder<'_, '_> {
             return Ok(value);
         }
         let seen = self.seen(Reason::UnreachedUnaryOperation)?;
-        if SEEN_STRINGS.contains(seen) { Ok(self.check(value, Class::String)) } else { self.on_any_values(seen) }
+        if SEEN_STRINGS.contains(seen) {
+            Ok(self.check(value, Class::String))
+        } else {
+            self.on_any_values(seen)
+        }
     }
 
     /// The kinds of operand to bet on: all of them where betting is not allowed.
@@ -126,6 +132,9 @@ impl NumberOp {
     /// Whether it reads only the low 32 bits of its operands.
     pub fn truncates_inputs(self) -> bool {
         use NumberOp::*;
-        matches!(self, BitwiseAnd | BitwiseOr | BitwiseXor | ShiftLeft | ShiftRight | ShiftRightLogical | Imul | Clz32)
+        matches!(
+            self,
+            BitwiseAnd | BitwiseOr | BitwiseXor | ShiftLeft | ShiftRight | ShiftRightLogical | Imul | Clz32
+        )
     }
 }

@@ -33,7 +33,13 @@ impl Builder<'_, '_> {
         self.load_property(object, receiver, key, feedback.as_ref())
     }
 
-    pub(super) fn set_named(&mut self, object: NodeId, name: ConstantIndex, value: NodeId, define: bool) -> Built {
+    pub(super) fn set_named(
+        &mut self,
+        object: NodeId,
+        name: ConstantIndex,
+        value: NodeId,
+        define: bool,
+    ) -> Built {
         let key = self.pooled(name);
         let feedback = self.access_feedback(Reason::UnreachedNamedAccess)?;
         self.store_property(object, key, value, define, feedback.as_ref())
@@ -48,9 +54,17 @@ impl Builder<'_, '_> {
         })
     }
 
-    pub(super) fn load_property(&mut self, object: NodeId, receiver: NodeId, key: Value, feedback: Option<&AccessFeedback>) -> Built {
+    pub(super) fn load_property(
+        &mut self,
+        object: NodeId,
+        receiver: NodeId,
+        key: Value,
+        feedback: Option<&AccessFeedback>,
+    ) -> Built {
         let constant = self.heap_constant(object).filter(|_| self.ty(object).is(Type::RECEIVER));
-        if let Some(plan) = constant.and_then(|object| self.compilation.broker.plan_constant_property(object, key)) {
+        if let Some(plan) =
+            constant.and_then(|object| self.compilation.broker.plan_constant_property(object, key))
+        {
             let value = self.adopt(plan);
             return Ok(self.constant(value));
         }
@@ -62,7 +76,9 @@ impl Builder<'_, '_> {
             let length = (plan.action == Load::Length).then_some(instance_type);
             Some(Plan { action: (plan.action, length), assumptions: plan.assumptions })
         });
-        expected.migrate |= cases.iter().any(|case| matches!(case.action.0, Load::Field { field, .. } if holds_doubles(field)));
+        expected.migrate |= cases
+            .iter()
+            .any(|case| matches!(case.action.0, Load::Field { field, .. } if holds_doubles(field)));
         self.dispatch(object, &expected, cases, |builder, checked, (load, length)| match load {
             Load::Constant(value) => Ok(builder.constant(value)),
             Load::Field { holder, field } => {
@@ -70,20 +86,34 @@ impl Builder<'_, '_> {
                 let storage = builder.storage(holder, field);
                 Ok(builder.emit(Op::LoadField(field_access(field, key)), &[storage]))
             }
-            Load::Getter(getter) => builder.call_accessor(getter, if receiver == object { checked } else { receiver }, None),
+            Load::Getter(getter) => {
+                builder.call_accessor(getter, if receiver == object { checked } else { receiver }, None)
+            }
             Load::Length => Ok(match length {
-                Some(InstanceType::Array) => builder.emit(Op::LoadField(FieldAccess::ARRAY_LENGTH), &[checked]),
+                Some(InstanceType::Array) => {
+                    builder.emit(Op::LoadField(FieldAccess::ARRAY_LENGTH), &[checked])
+                }
                 Some(InstanceType::TypedArray) => builder.load_immutable(checked, FieldAccess::TYPED_LENGTH),
                 _ => builder.load_immutable(checked, FieldAccess::STRING_LENGTH),
             }),
         })
     }
 
-    pub(super) fn store_property(&mut self, object: NodeId, key: Value, value: NodeId, define: bool, feedback: Option<&AccessFeedback>) -> Built {
+    pub(super) fn store_property(
+        &mut self,
+        object: NodeId,
+        key: Value,
+        value: NodeId,
+        define: bool,
+        feedback: Option<&AccessFeedback>,
+    ) -> Built {
         let Some(feedback) = feedback else { return self.generic() };
         let mut expected = self.expected_shapes(object, feedback);
-        let cases = self.plan_cases(&expected, |builder, shape| builder.compilation.broker.plan_store(shape, key, define));
-        expected.migrate |= cases.iter().any(|case| matches!(case.action, Store::Field(field) if holds_doubles(field)));
+        let cases = self.plan_cases(&expected, |builder, shape| {
+            builder.compilation.broker.plan_store(shape, key, define)
+        });
+        expected.migrate |=
+            cases.iter().any(|case| matches!(case.action, Store::Field(field) if holds_doubles(field)));
         self.dispatch(object, &expected, cases, |builder, object, store| {
             let (field, shape, grow_to) = match store {
                 Store::Setter(setter) => return builder.call_accessor(setter, object, Some(value)),
@@ -116,14 +146,18 @@ impl Builder<'_, '_> {
 
     fn call_accessor(&mut self, accessor: Value, receiver: NodeId, value: Option<NodeId>) -> Built {
         let new_target = self.oddball(Value::UNDEFINED);
-        let result = self.call_constant(accessor, Invocation { new_target, receiver, arguments: value.into_iter().collect() })?;
+        let result = self.call_constant(
+            accessor,
+            Invocation { new_target, receiver, arguments: value.into_iter().collect() },
+        )?;
         Ok(value.unwrap_or(result))
     }
 
     pub(super) fn expected_shapes(&mut self, object: NodeId, feedback: &AccessFeedback) -> Expected {
         let object = self.original(object);
         let known = self.current.iter().flat_map(|block| &block.shapes).find(|known| known.0 == object);
-        if let Some((_, shapes)) = known.filter(|known| known.1.as_slice().len() == 1 || feedback.megamorphic) {
+        if let Some((_, shapes)) = known.filter(|known| known.1.as_slice().len() == 1 || feedback.megamorphic)
+        {
             return Expected { shapes: shapes.iter().collect(), migrate: false };
         }
         if self.ty(object).is(Type::STRING) {
@@ -151,10 +185,15 @@ impl Builder<'_, '_> {
     ) -> Vec<Case<T>> {
         let mut cases: Vec<Case<T>> = Vec::new();
         for &shape in &expected.shapes {
-            let is_receiver = self.compilation.broker.shape_facts(shape).instance_type >= InstanceType::FIRST_RECEIVER;
-            let Some(plan) = plan(self, shape).filter(|_| is_receiver || primitive_class(shape).is_some()) else { continue };
+            let is_receiver =
+                self.compilation.broker.shape_facts(shape).instance_type >= InstanceType::FIRST_RECEIVER;
+            let Some(plan) = plan(self, shape).filter(|_| is_receiver || primitive_class(shape).is_some())
+            else {
+                continue;
+            };
             let action = self.adopt(plan);
-            let alike = |case: &&mut Case<T>| case.action == action && primitive_class(case.shapes[0]).is_none();
+            let alike =
+                |case: &&mut Case<T>| case.action == action && primitive_class(case.shapes[0]).is_none();
             match cases.iter_mut().find(alike).filter(|_| is_receiver) {
                 Some(case) => case.shapes.push(shape),
                 None => cases.push(Case { shapes: vec![shape], action }),

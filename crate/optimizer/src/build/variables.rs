@@ -19,7 +19,10 @@ impl Builder<'_, '_> {
         if global.state == GlobalState::Constant {
             let value = self.compilation.broker.read_field(global.cell, cell::VALUE);
             let name = self.compilation.broker.describe(name);
-            self.remark(format!("global `{}` is a constant until something assigns it", name.trim_matches('"')));
+            self.remark(format!(
+                "global `{}` is a constant until something assigns it",
+                name.trim_matches('"')
+            ));
             return Ok(self.constant(value));
         }
         let cell = self.constant(global.cell);
@@ -70,9 +73,13 @@ impl Builder<'_, '_> {
     pub(super) fn get_scoped(&mut self, context: NodeId, depth: u16, slot: u16, immutable: bool) -> NodeId {
         let context = self.enclosing_context(context, depth);
         let access = FieldAccess::context_slot(slot);
-        let known = self.heap_constant(context).map(|context| self.compilation.broker.read_field(context, access.offset));
+        let known = self
+            .heap_constant(context)
+            .map(|context| self.compilation.broker.read_field(context, access.offset));
         match known {
-            Some(value) if immutable && value != Value::HOLE && value != Value::UNDEFINED => self.constant(value),
+            Some(value) if immutable && value != Value::HOLE && value != Value::UNDEFINED => {
+                self.constant(value)
+            }
             _ => self.emit(Op::LoadField(access), &[context]),
         }
     }

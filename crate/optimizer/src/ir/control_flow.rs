@@ -30,7 +30,8 @@ pub struct Loop {
 impl Loop {
     /// The frame state at the end of the preheader, where nothing has happened since it was taken.
     pub fn entry_state(&self, graph: &Graph) -> Option<NodeId> {
-        let entry = graph[self.preheader].nodes.iter().rev().find(|&&node| graph[node].op == Op::LoopEntry)?;
+        let entry =
+            graph[self.preheader].nodes.iter().rev().find(|&&node| graph[node].op == Op::LoopEntry)?;
         graph[*entry].state
     }
 

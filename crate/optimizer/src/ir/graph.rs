@@ -184,7 +184,8 @@ impl Graph {
     /// Whether two original values can be the same object.
     pub fn may_alias(&self, a: NodeId, b: NodeId) -> bool {
         let is_fresh = |node: NodeId| matches!(self[node].op, Op::Allocate(_));
-        let is_older = |node: NodeId| matches!(self[node].op, Op::HeapConstant(_) | Op::Parameter(_) | Op::Callee);
+        let is_older =
+            |node: NodeId| matches!(self[node].op, Op::HeapConstant(_) | Op::Parameter(_) | Op::Callee);
         let are_constants = self[a].op.is_constant() && self[b].op.is_constant();
         let is_apart = |a, b| is_fresh(a) && (is_fresh(b) || is_older(b));
         a == b || !(are_constants || is_apart(a, b) || is_apart(b, a))

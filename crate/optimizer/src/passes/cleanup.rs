@@ -27,7 +27,10 @@ fn remove_trivial_phis(graph: &mut Graph, predecessors: &SecondaryMap<BlockId, V
     while std::mem::take(&mut changed) {
         for block in graph.order.clone() {
             for (index, phi) in graph[block].parameters.clone().into_iter().enumerate() {
-                let mut others = graph.incoming(&predecessors[block], index).map(|value| graph.resolve(value)).filter(|&value| value != phi);
+                let mut others = graph
+                    .incoming(&predecessors[block], index)
+                    .map(|value| graph.resolve(value))
+                    .filter(|&value| value != phi);
                 let only = others.next().filter(|&first| others.all(|value| value == first));
                 drop(others);
                 if let Some(value) = only.filter(|_| !removed[phi]) {

@@ -9,7 +9,8 @@ use cranelift_entity::SecondaryMap;
 pub fn run(compilation: &mut Compilation<'_>) {
     let graph = &mut compilation.graph;
     for block in graph.order.clone() {
-        let nodes = graph[block].nodes.iter().copied().filter(|&node| graph[node].op != Op::LoopEntry).collect();
+        let nodes =
+            graph[block].nodes.iter().copied().filter(|&node| graph[node].op != Op::LoopEntry).collect();
         graph[block].nodes = nodes;
     }
     sweep(graph);
@@ -19,7 +20,8 @@ pub fn run(compilation: &mut Compilation<'_>) {
 pub fn sweep(graph: &mut Graph) {
     let flow = ControlFlow::new(graph);
     let phis = graph.phi_positions();
-    let mut pending: Vec<NodeId> = graph.scheduled().filter(|&node| graph[node].op.effects().required).collect();
+    let mut pending: Vec<NodeId> =
+        graph.scheduled().filter(|&node| graph[node].op.effects().required).collect();
     pending.extend(graph.order.iter().filter_map(|&block| graph[block].terminator.operand()));
     let mut live: SecondaryMap<NodeId, bool> = SecondaryMap::new();
     while let Some(node) = pending.pop() {

@@ -32,7 +32,9 @@ pub fn run(compilation: &mut Compilation<'_>) {
 }
 
 fn only_value(graph: &mut Graph, ty: Type) -> Option<NodeId> {
-    ty.as_number().map(|number| graph.number(number)).or_else(|| ty.as_oddball().map(|value| graph.oddball(value)))
+    ty.as_number()
+        .map(|number| graph.number(number))
+        .or_else(|| ty.as_oddball().map(|value| graph.oddball(value)))
 }
 
 /// Nothing uses the phis afterwards, so the sweep takes them out.
@@ -55,7 +57,9 @@ fn fold(compilation: &mut Compilation<'_>, node: NodeId) {
         Op::CheckNotHole => !input_type.maybe(Kinds::HOLE),
         Op::CheckValue(values, _) => graph.heap_constant(input).is_some_and(|value| values.contains(value)),
         Op::DeoptimizeIf(_) => input_type.as_boolean() == Some(false),
-        Op::Abstract(Abstract::SpeculateNumber { .. } | Abstract::SpeculateNumberOrOddball) => input_type.is(Type::NUMBER),
+        Op::Abstract(Abstract::SpeculateNumber { .. } | Abstract::SpeculateNumberOrOddball) => {
+            input_type.is(Type::NUMBER)
+        }
         Op::Abstract(Abstract::CheckInt32(_)) => input_type.is(Type::SIGNED32),
         Op::Abstract(Abstract::CheckUint32) => input_type.is(Type::UNSIGNED32),
         Op::Abstract(Abstract::ToBoolean) => input_type.is(Type::BOOLEAN),
@@ -63,7 +67,10 @@ fn fold(compilation: &mut Compilation<'_>, node: NodeId) {
             if ranges && is_in_bounds(graph, input, graph[node].inputs[1]) {
                 // The access behind it is safe only here, so something must keep it from moving.
                 graph.turn_into_refine(node, Proof::Fixed, input);
-                compilation.remark(site, format!("bounds check removed: the index is in {input_type} and below the length"));
+                compilation.remark(
+                    site,
+                    format!("bounds check removed: the index is in {input_type} and below the length"),
+                );
             }
             return;
         }
@@ -87,15 +94,19 @@ fn fold(compilation: &mut Compilation<'_>, node: NodeId) {
 
 fn is_in_bounds(graph: &Graph, index: NodeId, length: NodeId) -> bool {
     let ty = graph[index].ty;
-    ty.min() >= 0.0 && (ty.max() < graph[length].ty.min() || is_proved_below(graph, index, graph.original(length)))
+    ty.min() >= 0.0
+        && (ty.max() < graph[length].ty.min() || is_proved_below(graph, index, graph.original(length)))
 }
 
 /// Whether one of the names that the value has had says that it is below this very limit.
 fn is_proved_below(graph: &Graph, value: NodeId, limit: NodeId) -> bool {
-    let earlier = |&name: &NodeId| graph[name].op.passes_input_through().then(|| graph.resolve(graph[name].inputs[0]));
+    let earlier =
+        |&name: &NodeId| graph[name].op.passes_input_through().then(|| graph.resolve(graph[name].inputs[0]));
     std::iter::successors(Some(value), earlier).any(|name| {
         let bounds = match graph[name].op {
-            Op::Refine(refinement) => matches!(refinement.proof, Proof::Comparison { below: true, strict: true, held: true }),
+            Op::Refine(refinement) => {
+                matches!(refinement.proof, Proof::Comparison { below: true, strict: true, held: true })
+            }
             ref op => *op == Op::CheckBounds,
         };
         bounds && graph.original(graph[name].inputs[1]) == limit
@@ -106,7 +117,8 @@ fn fold_branch(compilation: &mut Compilation<'_>, block: BlockId) -> bool {
     let graph = &mut compilation.graph;
     let Terminator::Branch { condition, if_true, if_false } = graph[block].terminator else { return false };
     let Some(truth) = graph[condition].ty.as_boolean() else { return false };
-    graph[block].terminator = Terminator::Goto { target: if truth { if_true } else { if_false }, arguments: Vec::new() };
+    graph[block].terminator =
+        Terminator::Goto { target: if truth { if_true } else { if_false }, arguments: Vec::new() };
     if !graph[condition].op.is_constant() {
         let site = graph[condition].site;
         compilation.remark(site, format!("branch removed: this test is always {truth}"));

@@ -17,14 +17,21 @@ pub fn run(compilation: &mut Compilation<'_>) {
         for node in compilation.graph[block].nodes.clone() {
             let graph = &mut compilation.graph;
             graph.resolve_inputs(node);
-            let (op, representation, site) = (graph[node].op.clone(), graph[node].representation, graph[node].site);
+            let (op, representation, site) =
+                (graph[node].op.clone(), graph[node].representation, graph[node].site);
             let effects = op.effects();
-            let reads_changing_memory = effects.reads.is_some_and(|region| !matches!(region, Region::Immutable(_)));
+            let reads_changing_memory =
+                effects.reads.is_some_and(|region| !matches!(region, Region::Immutable(_)));
             // Repeating a comparison next to its branch is cheaper than keeping the bit in a register.
-            if effects.pinned || reads_changing_memory || representation == Representation::Bit || matches!(op, Op::Refine(_)) {
+            if effects.pinned
+                || reads_changing_memory
+                || representation == Representation::Bit
+                || matches!(op, Op::Refine(_))
+            {
                 continue;
             }
-            let key = (op, graph[node].inputs.iter().map(|&input| graph.original(input)).collect(), representation);
+            let key =
+                (op, graph[node].inputs.iter().map(|&input| graph.original(input)).collect(), representation);
             match latest.get(&key).filter(|twin| flow.dominates(twin.1, block)) {
                 Some(&(twin, _)) => {
                     // The twin's own uses may have taken -0 for 0, but this one's do not.

@@ -17,7 +17,12 @@ pub fn run(compilation: &mut Compilation<'_>) {
     }
 }
 
-fn hoist(compilation: &mut Compilation<'_>, flow: &ControlFlow, (index, found): (usize, &Loop), homes: &mut SecondaryMap<NodeId, Option<BlockId>>) {
+fn hoist(
+    compilation: &mut Compilation<'_>,
+    flow: &ControlFlow,
+    (index, found): (usize, &Loop),
+    homes: &mut SecondaryMap<NodeId, Option<BlockId>>,
+) {
     let (writes, entry_state) = (found.writes(&compilation.graph), found.entry_state(&compilation.graph));
     let back_edge = flow.predecessors[found.header][1];
     let mut left_guard_behind = false;
@@ -43,7 +48,8 @@ fn hoist(compilation: &mut Compilation<'_>, flow: &ControlFlow, (index, found): 
             left_guard_behind |= !moves && effects.guards && has_invariant_inputs;
             if moves && effects.guards {
                 (graph[node].state, graph[node].hoisted) = (entry_state, true);
-                compilation.remark(site, "check moved in front of the loop: nothing in the loop changes its answer");
+                compilation
+                    .remark(site, "check moved in front of the loop: nothing in the loop changes its answer");
             } else if moves && !matches!(graph[node].op, Op::Refine(_)) {
                 compilation.remark(site, "moved in front of the loop: it is the same in every iteration");
             }

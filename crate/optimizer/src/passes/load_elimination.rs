@@ -70,7 +70,10 @@ pub fn place_of(graph: &Graph, node: NodeId) -> Option<Place> {
         Op::LoadElement(_) | Op::StoreElement(_) => {
             let index = graph.original(graph[node].inputs[1]);
             // Items are numbered like words here, whatever their size, as an `Allocate`'s inputs are.
-            let constant = graph[index].ty.as_number().filter(|&number| graph[index].op.is_constant() && (0.0..1e6).contains(&number));
+            let constant = graph[index]
+                .ty
+                .as_number()
+                .filter(|&number| graph[index].op.is_constant() && (0.0..1e6).contains(&number));
             let offset = |number| bailout_heap::layout::fixed_array::ITEMS + WORD * number as u32;
             Some(constant.map_or(Place::Index(index), |number| Place::Offset(offset(number))))
         }
@@ -88,19 +91,28 @@ impl Facts {
         let known_shapes = self.shapes.iter().find(|known| known.object == object).copied();
         match (op, place_of(graph, node)) {
             (Op::LoadField(_) | Op::LoadElement(_), Some(place)) => {
-                let fits = |word: &&Word| (word.object, word.place) == (object, place) && word.region.is_none_or(|region| Some(region) == effects.reads);
+                let fits = |word: &&Word| {
+                    (word.object, word.place) == (object, place)
+                        && word.region.is_none_or(|region| Some(region) == effects.reads)
+                };
                 let Some(known) = self.words.iter().rfind(fits) else {
                     return self.learn_word(Word { object, place, region: effects.reads, value: node });
                 };
                 graph.replace_keeping_type(node, known.value);
-                compilation.remark(site, "load removed: the value is known from earlier, and nothing can have changed it");
+                compilation.remark(
+                    site,
+                    "load removed: the value is known from earlier, and nothing can have changed it",
+                );
             }
             (op @ (Op::StoreField(_) | Op::StoreElement(_)), Some(place)) => {
                 let region = if let Op::StoreField(access) = op { access.region } else { Region::Elements };
                 let value = graph[node].inputs[graph[node].inputs.len() - 1];
                 self.words.retain(|word| {
-                    let is_elsewhere = matches!((word.place, place), (Place::Offset(a), Place::Offset(b)) if a != b);
-                    is_elsewhere || word.region.is_some_and(|other| other != region) || !graph.may_alias(word.object, object)
+                    let is_elsewhere =
+                        matches!((word.place, place), (Place::Offset(a), Place::Offset(b)) if a != b);
+                    is_elsewhere
+                        || word.region.is_some_and(|other| other != region)
+                        || !graph.may_alias(word.object, object)
                 });
                 self.learn_word(Word { object, place, region: Some(region), value });
                 if region == Region::Shape {
@@ -109,24 +121,36 @@ impl Facts {
             }
             (Op::Allocate(_), _) => {
                 for (index, &value) in graph[node].inputs.iter().enumerate() {
-                    self.learn_word(Word { object: node, place: Place::Offset(WORD * index as u32), region: None, value });
+                    self.learn_word(Word {
+                        object: node,
+                        place: Place::Offset(WORD * index as u32),
+                        region: None,
+                        value,
+                    });
                 }
                 if let Some(shapes) = graph[node].ty.shapes() {
                     self.learn_shapes(Shapes { object: node, shapes, witness: Some(node) });
                 }
             }
-            (Op::CheckMaps { shapes, .. }, _) => match known_shapes.filter(|known| known.shapes.is_subset(shapes)) {
-                Some(known) => {
-                    match known.witness {
-                        Some(witness) => graph.replace(node, witness),
-                        None => graph.turn_into_refine(node, Proof::Fixed, input),
+            (Op::CheckMaps { shapes, .. }, _) => {
+                match known_shapes.filter(|known| known.shapes.is_subset(shapes)) {
+                    Some(known) => {
+                        match known.witness {
+                            Some(witness) => graph.replace(node, witness),
+                            None => graph.turn_into_refine(node, Proof::Fixed, input),
+                        }
+                        compilation.remark(
+                            site,
+                            "shape check removed: the shape is known, and nothing can have changed it",
+                        );
                     }
-                    compilation.remark(site, "shape check removed: the shape is known, and nothing can have changed it");
+                    None => self.learn_shapes(Shapes { object, shapes, witness: Some(node) }),
                 }
-                None => self.learn_shapes(Shapes { object, shapes, witness: Some(node) }),
-            },
+            }
             (Op::CompareMaps(shapes), _) => {
-                let decided = |known: &Shapes| known.shapes.is_subset(shapes) || known.shapes.intersect(shapes).is_empty();
+                let decided = |known: &Shapes| {
+                    known.shapes.is_subset(shapes) || known.shapes.intersect(shapes).is_empty()
+                };
                 if let Some(known) = known_shapes.filter(decided) {
                     let answer = graph.oddball(Value::boolean(known.shapes.is_subset(shapes)));
                     graph.replace(node, answer);
@@ -143,7 +167,8 @@ impl Facts {
 
     fn change_shape(&mut self, graph: &Graph, object: NodeId, before: Option<Shapes>, after: Option<Value>) {
         // An object that is known to have other shapes than this one had is another object.
-        let differs = |known: &Shapes| before.is_some_and(|before| before.shapes.intersect(known.shapes).is_empty());
+        let differs =
+            |known: &Shapes| before.is_some_and(|before| before.shapes.intersect(known.shapes).is_empty());
         self.shapes.retain(|known| differs(known) || !graph.may_alias(known.object, object));
         if let Some(shape) = after {
             let witness = matches!(graph[object].op, Op::Allocate(_)).then_some(object);
@@ -180,7 +205,9 @@ impl Facts {
     fn common(mut self, other: Facts) -> Facts {
         self.words.retain(|word| other.words.contains(word));
         self.shapes.retain_mut(|known| {
-            let Some(theirs) = other.shapes.iter().find(|theirs| theirs.object == known.object) else { return false };
+            let Some(theirs) = other.shapes.iter().find(|theirs| theirs.object == known.object) else {
+                return false;
+            };
             known.witness = known.witness.filter(|_| known.witness == theirs.witness);
             known.shapes.union(theirs.shapes).map(|shapes| known.shapes = shapes).is_some()
         });

@@ -24,10 +24,14 @@ pub fn run(compilation: &mut Compilation<'_>) {
             let graph = &compilation.graph;
             let entering = inputs[&phi][0];
             let is_number = leaves(graph, entering, &inputs, |phi| checked.contains(&phi)).is(Type::NUMBER);
-            let repeating = leaves(graph, inputs[&phi][1], &inputs, |phi| graph[found.header].parameters.contains(&phi) || checked.contains(&phi));
-            let is_worthwhile = !is_number && graph[entering].ty.maybe(Kinds::NUMBER) && repeating.is(Type::NUMBER);
+            let repeating = leaves(graph, inputs[&phi][1], &inputs, |phi| {
+                graph[found.header].parameters.contains(&phi) || checked.contains(&phi)
+            });
+            let is_worthwhile =
+                !is_number && graph[entering].ty.maybe(Kinds::NUMBER) && repeating.is(Type::NUMBER);
             let bet = bets.get(&phi).filter(|_| is_worthwhile);
-            if is_number || bet.is_some_and(|&bet| check_on_entry(compilation, found, index, bet, repeating)) {
+            if is_number || bet.is_some_and(|&bet| check_on_entry(compilation, found, index, bet, repeating))
+            {
                 checked.insert(phi);
             }
         }
@@ -76,7 +80,8 @@ fn bets_on_phis(graph: &Graph, found: &Loop, inputs: &PhiInputs) -> FxHashMap<No
             let phi = graph.original(value);
             if inputs.contains_key(&phi) && !bets.contains_key(&phi) {
                 bets.insert(phi, bet);
-                pending.extend(inputs[&phi].iter().filter(|_| !graph[found.header].parameters.contains(&phi)));
+                pending
+                    .extend(inputs[&phi].iter().filter(|_| !graph[found.header].parameters.contains(&phi)));
             }
         }
     }
@@ -84,18 +89,33 @@ fn bets_on_phis(graph: &Graph, found: &Loop, inputs: &PhiInputs) -> FxHashMap<No
 }
 
 /// Makes the narrowest check that has not failed here before, if there is one.
-fn check_on_entry(compilation: &mut Compilation<'_>, found: &Loop, index: usize, bet: NodeId, repeating: Type) -> bool {
+fn check_on_entry(
+    compilation: &mut Compilation<'_>,
+    found: &Loop,
+    index: usize,
+    bet: NodeId,
+    repeating: Type,
+) -> bool {
     let (graph, history) = (&mut compilation.graph, compilation.history);
     let site = graph[bet].site;
-    let narrow_failures = [Reason::NotASmi, Reason::LostPrecision, Reason::LostPrecisionOrNaN, Reason::MinusZero];
-    let Some(state) = found.entry_state(graph).filter(|_| history.may_hoist(site, &narrow_failures)) else { return false };
+    let narrow_failures =
+        [Reason::NotASmi, Reason::LostPrecision, Reason::LostPrecisionOrNaN, Reason::MinusZero];
+    let Some(state) = found.entry_state(graph).filter(|_| history.may_hoist(site, &narrow_failures)) else {
+        return false;
+    };
     // A value that OSR brings has been round the loop already, so it is like those that come round.
     let (narrow, has_been_round) = (history.may_hoist(site, &[]), compilation.osr.is_some());
     let op = match graph[bet].op {
         Op::Abstract(Abstract::SpeculateSmi) if narrow => Op::Check(Class::Smi),
-        Op::Abstract(Abstract::CheckInt32(_)) if narrow => Op::Abstract(Abstract::CheckInt32(Zeros::Distinguish)),
-        _ if narrow && has_been_round && repeating.is(Type::SIGNED32) => Op::Abstract(Abstract::CheckInt32(Zeros::Distinguish)),
-        _ if narrow && has_been_round && repeating.is(Type::UNSIGNED32) => Op::Abstract(Abstract::CheckUint32),
+        Op::Abstract(Abstract::CheckInt32(_)) if narrow => {
+            Op::Abstract(Abstract::CheckInt32(Zeros::Distinguish))
+        }
+        _ if narrow && has_been_round && repeating.is(Type::SIGNED32) => {
+            Op::Abstract(Abstract::CheckInt32(Zeros::Distinguish))
+        }
+        _ if narrow && has_been_round && repeating.is(Type::UNSIGNED32) => {
+            Op::Abstract(Abstract::CheckUint32)
+        }
         _ => Op::Abstract(Abstract::SpeculateNumber { for_bit_operation: false }),
     };
     let entering = graph[found.preheader].terminator.inputs()[index];

@@ -37,7 +37,8 @@ pub fn run(compilation: &mut Compilation<'_>) {
     dead_code::sweep(&mut compilation.graph);
     for node in compilation.graph.scheduled().collect::<Vec<_>>() {
         let site = compilation.graph[node].site;
-        if matches!(compilation.graph[node].op, Op::Refine(refinement) if !matches!(refinement.proof, Proof::Fixed | Proof::Guard)) {
+        if matches!(compilation.graph[node].op, Op::Refine(refinement) if !matches!(refinement.proof, Proof::Fixed | Proof::Guard))
+        {
             compilation.remark(site, "what this test proves is kept for the code behind it");
         }
     }
@@ -45,7 +46,9 @@ pub fn run(compilation: &mut Compilation<'_>) {
 
 impl Renamer<'_> {
     fn visit(&mut self, block: BlockId) {
-        while let Some((_, original, name)) = self.shadowed.pop_if(|entry| !self.flow.dominates(entry.0, block)) {
+        while let Some((_, original, name)) =
+            self.shadowed.pop_if(|entry| !self.flow.dominates(entry.0, block))
+        {
             self.names[original] = name;
         }
         let nodes = std::mem::take(&mut self.graph[block].nodes);
@@ -61,7 +64,9 @@ impl Renamer<'_> {
             self.graph[block].nodes.push(node);
             match self.graph[node].op {
                 Op::Refine(_) => self.rename(block, node),
-                ref op if op.passes_input_through() => self.refine(block, node, Proof::Guard, self.graph[node].ty, &[node]),
+                ref op if op.passes_input_through() => {
+                    self.refine(block, node, Proof::Guard, self.graph[node].ty, &[node])
+                }
                 _ => {}
             }
         }

@@ -34,14 +34,19 @@ pub fn retype(compilation: &mut Compilation<'_>) {
 }
 
 /// Types the whole graph anew. `restrict` may narrow a node's type by what its own guard will ensure.
-pub fn infer(graph: &mut Graph, flow: &ControlFlow, ranges: bool, restrict: impl Fn(&Graph, NodeId, Type) -> Type) {
+pub fn infer(
+    graph: &mut Graph,
+    flow: &ControlFlow,
+    ranges: bool,
+    restrict: impl Fn(&Graph, NodeId, Type) -> Type,
+) {
     let phis = graph.phi_positions();
     let values: Vec<NodeId> = graph.order.iter().flat_map(|&block| graph[block].values()).collect();
     let compute = |graph: &Graph, node: NodeId| {
         let ty = match phis[node] {
-            Some((block, index)) => {
-                graph.incoming(&flow.predecessors[block], index).fold(Type::NONE, |ty, value| ty.union(graph[value].ty))
-            }
+            Some((block, index)) => graph
+                .incoming(&flow.predecessors[block], index)
+                .fold(Type::NONE, |ty, value| ty.union(graph[value].ty)),
             None => type_of(graph, node, ranges),
         };
         restrict(graph, node, ty)
@@ -81,7 +86,9 @@ fn refining_type(graph: &Graph, node: NodeId, ranges: bool) -> Type {
     match refinement.proof {
         Proof::Fixed | Proof::Branch => refinement.refining,
         Proof::Guard => input(0),
-        Proof::Comparison { below, strict, held } if ranges => arithmetic::compared(input(0), input(1), below, strict, held),
+        Proof::Comparison { below, strict, held } if ranges => {
+            arithmetic::compared(input(0), input(1), below, strict, held)
+        }
         Proof::Equality if ranges => arithmetic::equal_to(input(1)),
         Proof::Comparison { .. } | Proof::Equality => Type::NUMBER,
     }
@@ -90,7 +97,8 @@ fn refining_type(graph: &Graph, node: NodeId, ranges: bool) -> Type {
 /// The type of a node before lowering, from its inputs' types. Larger inputs never give a smaller result.
 pub fn type_of(graph: &Graph, node: NodeId, ranges: bool) -> Type {
     let inputs = &graph[node].inputs;
-    let input = |index: usize| inputs.get(index).or(inputs.first()).map_or(Type::NONE, |&input| graph[input].ty);
+    let input =
+        |index: usize| inputs.get(index).or(inputs.first()).map_or(Type::NONE, |&input| graph[input].ty);
     let (first, second) = (input(0), input(1));
     let blurred = |ty: Type| if ranges || ty.as_number().is_some() { ty } else { ty.coarsened() };
     match graph[node].op {
@@ -105,7 +113,9 @@ pub fn type_of(graph: &Graph, node: NodeId, ranges: bool) -> Type {
             }
             Abstract::CheckInt32(_) => first.zeros_identified().intersect(Type::SIGNED32),
             Abstract::CheckUint32 => first.intersect(Type::UNSIGNED32),
-            Abstract::ToBoolean => Type::boolean(!first.truthy_part().is_none(), !first.falsy_part().is_none()),
+            Abstract::ToBoolean => {
+                Type::boolean(!first.truthy_part().is_none(), !first.falsy_part().is_none())
+            }
         },
         Op::Refine(_) => refining_type(graph, node, ranges).intersect(first),
         // A derived constructor is called with the hole for its receiver.
@@ -186,7 +196,9 @@ fn generic_type(opcode: Opcode, left: Type, right: Type) -> Type {
         Add if left.is_none() || right.is_none() => Type::NONE,
         Add if left.is(Type::STRING) || right.is(Type::STRING) => Type::STRING,
         Add => Type::NUMBER.union(Type::STRING),
-        Subtract | Multiply | Divide | Modulus | Exponentiate | Negate | Increment | Decrement | ToNumber => Type::NUMBER,
+        Subtract | Multiply | Divide | Modulus | Exponentiate | Negate | Increment | Decrement | ToNumber => {
+            Type::NUMBER
+        }
         BitwiseAnd | BitwiseOr | BitwiseXor | BitwiseNot | ShiftLeft | ShiftRight => Type::SIGNED32,
         ShiftRightLogical => Type::UNSIGNED32,
         Equal | StrictEqual | LessThan | LessThanOrEqual | GreaterThan | GreaterThanOrEqual => Type::BOOLEAN,

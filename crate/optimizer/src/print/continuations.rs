@@ -36,7 +36,9 @@ pub fn continuations(graph: &Graph, broker: &dyn Broker) -> Vec<Line> {
                 for &node in &graph[block].nodes {
                     let text = match graph[node].ty.is_none() {
                         true => format!("let prim _ = {} in", printer.operation(node)),
-                        false => format!("let prim {} = {} in", printer.declaration(node), printer.operation(node)),
+                        false => {
+                            format!("let prim {} = {} in", printer.declaration(node), printer.operation(node))
+                        }
                     };
                     lines.push(Line { text, ..printer.line(node) });
                 }
@@ -48,7 +50,9 @@ pub fn continuations(graph: &Graph, broker: &dyn Broker) -> Vec<Line> {
                 let inputs = printer.values(graph[block].terminator.inputs());
                 lines.push(plain(match graph[block].terminator {
                     Terminator::Goto { target, .. } => format!("{target}({inputs})"),
-                    Terminator::Branch { if_true, if_false, .. } => format!("if {inputs} then {if_true}() else {if_false}()"),
+                    Terminator::Branch { if_true, if_false, .. } => {
+                        format!("if {inputs} then {if_true}() else {if_false}()")
+                    }
                     Terminator::Return(_) => format!("return({inputs})"),
                     Terminator::Unreachable => "unreachable".to_owned(),
                 }));

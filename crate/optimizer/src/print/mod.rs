@@ -56,7 +56,9 @@ impl Printer<'_> {
 
     fn line(&self, id: NodeId) -> Line {
         let node = &self.graph[id];
-        let has_value = !node.ty.is_none() || node.representation != Representation::None || node.op.passes_input_through();
+        let has_value = !node.ty.is_none()
+            || node.representation != Representation::None
+            || node.op.passes_input_through();
         let text = match () {
             () if node.op.is_state() => format!("{id} = {}", self.operation(id)),
             () if has_value => format!("{} = {}", self.declaration(id), self.operation(id)),
@@ -68,7 +70,11 @@ impl Printer<'_> {
     /// `v3: int32 [0, 99]`
     fn declaration(&self, id: NodeId) -> String {
         let node = &self.graph[id];
-        let shapes = node.ty.shapes().map(|shapes| format!(" of {}", self.heap_values(shapes.as_slice()))).unwrap_or_default();
+        let shapes = node
+            .ty
+            .shapes()
+            .map(|shapes| format!(" of {}", self.heap_values(shapes.as_slice())))
+            .unwrap_or_default();
         match node.representation {
             Representation::None => format!("{id}: {}{shapes}", node.ty),
             Representation::Word32 => format!("{id}: word32"),
@@ -127,7 +133,9 @@ impl Printer<'_> {
         let inputs = self.values(terminator.inputs());
         let (operator, operands) = match terminator {
             Terminator::Goto { target, .. } => ("Goto", format!(" {target}({inputs})")),
-            Terminator::Branch { if_true, if_false, .. } => ("Branch", format!(" {inputs}, {if_true}, {if_false}")),
+            Terminator::Branch { if_true, if_false, .. } => {
+                ("Branch", format!(" {inputs}, {if_true}, {if_false}"))
+            }
             Terminator::Return(_) => ("Return", format!(" {inputs}")),
             Terminator::Unreachable => ("Unreachable", String::new()),
         };

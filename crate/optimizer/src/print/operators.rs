@@ -15,10 +15,14 @@ const TERMINATORS: [(&str, &str); 4] = [
 /// Each operator's name, with its one-line explanation.
 pub fn glossary() -> Vec<(String, &'static str)> {
     fn entries<T: VariantArray + EnumMessage + ToString>() -> impl Iterator<Item = (String, &'static str)> {
-        T::VARIANTS.iter().map(|variant| (variant.to_string(), variant.get_documentation().unwrap_or_default()))
+        T::VARIANTS
+            .iter()
+            .map(|variant| (variant.to_string(), variant.get_documentation().unwrap_or_default()))
     }
     let operators = entries::<OpKind>().chain(entries::<AbstractKind>()).chain(entries::<NumberOp>());
-    let is_printed = |entry: &(String, _)| entry.0 != OpKind::Abstract.to_string() && entry.0 != AbstractKind::Number.to_string();
+    let is_printed = |entry: &(String, _)| {
+        entry.0 != OpKind::Abstract.to_string() && entry.0 != AbstractKind::Number.to_string()
+    };
     operators.filter(is_printed).chain(TERMINATORS.map(|(name, text)| (name.to_owned(), text))).collect()
 }
 
@@ -40,7 +44,9 @@ impl Printer<'_> {
             | Op::CheckedInt32Mod(zeros)
             | Op::CheckedFloat64ToInt32(zeros)
             | Op::CheckedTaggedToInt32(zeros)
-            | Op::Abstract(Abstract::CheckInt32(zeros)) => (zeros == Zeros::Distinguish).then(|| "check -0".to_owned())?,
+            | Op::Abstract(Abstract::CheckInt32(zeros)) => {
+                (zeros == Zeros::Distinguish).then(|| "check -0".to_owned())?
+            }
             Op::FrameState(info) => {
                 let side = if info.resume == Resume::Before { "before" } else { "after" };
                 format!("{}, {side} @{}", self.broker.bytecode(info.function).label, info.offset)
@@ -49,20 +55,34 @@ impl Printer<'_> {
             Op::Parameter(register) | Op::OsrValue(register) => register.to_string(),
             Op::Refine(refinement) => match refinement.proof {
                 Proof::Comparison { below, strict, .. } => {
-                    format!("{}{}: {}", if below { "<" } else { ">" }, if strict { "" } else { "=" }, refinement.refining)
+                    format!(
+                        "{}{}: {}",
+                        if below { "<" } else { ">" },
+                        if strict { "" } else { "=" },
+                        refinement.refining
+                    )
                 }
-                Proof::Fixed | Proof::Branch | Proof::Guard | Proof::Equality => refinement.refining.to_string(),
+                Proof::Fixed | Proof::Branch | Proof::Guard | Proof::Equality => {
+                    refinement.refining.to_string()
+                }
             },
             Op::CountTicks(count) => count.to_string(),
             Op::GrowProperties(capacity) => capacity.to_string(),
             Op::Float64Call(function) => function.to_string(),
             Op::ObjectIs(class) | Op::Check(class) => class.to_string(),
-            Op::CompareMaps(values) | Op::CheckMaps { shapes: values, .. } | Op::CheckValue(values, _) => self.heap_values(values.as_slice()),
+            Op::CompareMaps(values) | Op::CheckMaps { shapes: values, .. } | Op::CheckValue(values, _) => {
+                self.heap_values(values.as_slice())
+            }
             Op::TransitionElementsKind { from, to } => self.heap_values(&[from, to]),
             Op::DeoptimizeIf(reason) | Op::Deoptimize(reason) => reason.to_string(),
             Op::Allocate(allocation) => allocation.to_string(),
-            Op::LoadField(access) | Op::StoreField(access) => format!("{}, +{}", self.region(access.region), access.offset),
-            Op::LoadElement(kind) | Op::StoreElement(kind) | Op::LoadTypedElement(kind) | Op::StoreTypedElement(kind) => format!("{kind:?}"),
+            Op::LoadField(access) | Op::StoreField(access) => {
+                format!("{}, +{}", self.region(access.region), access.offset)
+            }
+            Op::LoadElement(kind)
+            | Op::StoreElement(kind)
+            | Op::LoadTypedElement(kind)
+            | Op::StoreTypedElement(kind) => format!("{kind:?}"),
             Op::Generic(generic) => generic.opcode.to_string(),
             _ => return None,
         })

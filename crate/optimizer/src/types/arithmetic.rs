@@ -163,7 +163,8 @@ fn multiply(a: Type, b: Type) -> Type {
     // A zero keeps a sign, and so does a product of fractions that is too small to hold.
     let tiny = a.maybe(Kinds::FRACTION) && b.maybe(Kinds::FRACTION);
     let negative_zero = |a: Type, b: Type| {
-        ((tiny || a.overlaps(Type::of_number(0.0))) && maybe_negative(b)) || (a.maybe(Kinds::MINUS_ZERO) && b.max() >= 0.0)
+        ((tiny || a.overlaps(Type::of_number(0.0))) && maybe_negative(b))
+            || (a.maybe(Kinds::MINUS_ZERO) && b.max() >= 0.0)
     };
     let nan = (maybe_zero(a) && maybe_infinite(b)) || (maybe_zero(b) && maybe_infinite(a));
     // Zero times infinity is NaN, but zero times the finite numbers next to that corner is zero.
@@ -174,7 +175,13 @@ fn multiply(a: Type, b: Type) -> Type {
 fn divide(a: Type, b: Type) -> Type {
     let nan = (maybe_zero(a) && maybe_zero(b)) || (maybe_infinite(a) && maybe_infinite(b));
     let bounds = if b.min() >= 1.0 { (a.min().min(0.0), a.max().max(0.0)) } else { (-INFINITY, INFINITY) };
-    combine(a.union(Type::bounded(Kinds::FRACTION, 0.0, 1.0)), b, bounds, maybe_negative(a) || maybe_negative(b), nan)
+    combine(
+        a.union(Type::bounded(Kinds::FRACTION, 0.0, 1.0)),
+        b,
+        bounds,
+        maybe_negative(a) || maybe_negative(b),
+        nan,
+    )
 }
 
 fn remainder(a: Type, b: Type) -> Type {

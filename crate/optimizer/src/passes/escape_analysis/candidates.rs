@@ -31,14 +31,20 @@ pub fn find(graph: &Graph) -> Vec<NodeId> {
         escaping.extend(graph[block].terminator.inputs().iter().map(|&value| graph.original(value)));
         for &node in &graph[block].nodes {
             let inputs: Vec<NodeId> = graph[node].inputs.iter().map(|&input| graph.original(input)).collect();
-            let word = inputs.first().filter(|object| is_allocation(object)).and_then(|_| word_of(graph, node));
+            let word =
+                inputs.first().filter(|object| is_allocation(object)).and_then(|_| word_of(graph, node));
             match (&graph[node].op, word) {
                 (Op::Refine(_) | Op::CheckMaps { .. } | Op::CheckNotHole, _) => {}
                 (Op::Check(class), _) if graph[inputs[0]].ty.is(class.ty()) => {}
                 (Op::ObjectIs(_), _) => {}
-                (Op::ReferenceEqual, _) if inputs[0] == inputs[1] || !graph.may_alias(inputs[0], inputs[1]) => {}
-                (Op::Allocate(_), _) => contained.extend(inputs.iter().enumerate().map(|(word, &inner)| (inner, node, word))),
-                (Op::LoadField(_) | Op::LoadElement(_), Some(word)) => drop(exposed_words.insert((inputs[0], word))),
+                (Op::ReferenceEqual, _)
+                    if inputs[0] == inputs[1] || !graph.may_alias(inputs[0], inputs[1]) => {}
+                (Op::Allocate(_), _) => {
+                    contained.extend(inputs.iter().enumerate().map(|(word, &inner)| (inner, node, word)))
+                }
+                (Op::LoadField(_) | Op::LoadElement(_), Some(word)) => {
+                    drop(exposed_words.insert((inputs[0], word)))
+                }
                 (Op::StoreField(_) | Op::StoreElement(_), Some(word)) => {
                     contained.push((inputs[inputs.len() - 1], inputs[0], word));
                     if homes[inputs[0]] != Some(block) {

@@ -33,8 +33,14 @@ pub fn run(compilation: &mut Compilation<'_>) {
         }
         for &object in &removable {
             let node = &compilation.graph[object];
-            if let Op::Allocate(kind @ (Allocation::Object | Allocation::Array | Allocation::Closure | Allocation::Context)) = node.op {
-                compilation.remark(node.site, format!("allocation removed: this {kind} never leaves the optimized code"));
+            if let Op::Allocate(
+                kind @ (Allocation::Object | Allocation::Array | Allocation::Closure | Allocation::Context),
+            ) = node.op
+            {
+                compilation.remark(
+                    node.site,
+                    format!("allocation removed: this {kind} never leaves the optimized code"),
+                );
             }
         }
         let flow = ControlFlow::new(&compilation.graph);

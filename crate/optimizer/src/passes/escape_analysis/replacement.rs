@@ -34,12 +34,14 @@ pub fn remove(graph: &mut Graph, flow: &ControlFlow, objects: &[NodeId], first_i
     for &block in &order {
         let mut contents = replacer.enter(block, &at_end);
         let nodes = replacer.graph[block].nodes.clone();
-        replacer.graph[block].nodes = nodes.into_iter().filter_map(|node| replacer.visit(node, &mut contents)).collect();
+        replacer.graph[block].nodes =
+            nodes.into_iter().filter_map(|node| replacer.visit(node, &mut contents)).collect();
         at_end[block] = contents;
     }
     for &block in &order {
         if let Terminator::Goto { target, arguments } = &mut replacer.graph[block].terminator {
-            let word = |&(object, word): &(usize, usize)| at_end[block][object].as_ref().map(|words| words[word]);
+            let word =
+                |&(object, word): &(usize, usize)| at_end[block][object].as_ref().map(|words| words[word]);
             arguments.extend(replacer.new_phis[*target].iter().filter_map(word));
         }
     }
@@ -58,20 +60,35 @@ impl Replacer<'_> {
     /// The contents at the start of a block, with a phi for each word that depends on the path.
     fn enter(&mut self, block: BlockId, at_end: &SecondaryMap<BlockId, Contents>) -> Contents {
         let flow = self.flow;
-        let forward: Vec<&Contents> =
-            flow.predecessors[block].iter().filter(|&&from| !flow.is_back_edge(from, block)).map(|&from| &at_end[from]).collect();
-        let Some(mut contents) = forward.first().map(|&first| first.clone()) else { return vec![None; self.objects.len()] };
+        let forward: Vec<&Contents> = flow.predecessors[block]
+            .iter()
+            .filter(|&&from| !flow.is_back_edge(from, block))
+            .map(|&from| &at_end[from])
+            .collect();
+        let Some(mut contents) = forward.first().map(|&first| first.clone()) else {
+            return vec![None; self.objects.len()];
+        };
         let mut varying = Vec::new();
         for (object, words) in contents.iter_mut().enumerate() {
             let all: Option<Vec<_>> = forward.iter().map(|contents| contents[object].as_ref()).collect();
             match all {
-                Some(all) => varying.extend((0..all[0].len()).filter(|&word| all.iter().any(|other| other[word] != all[0][word])).map(|word| (object, word))),
+                Some(all) => varying.extend(
+                    (0..all[0].len())
+                        .filter(|&word| all.iter().any(|other| other[word] != all[0][word]))
+                        .map(|word| (object, word)),
+                ),
                 None => *words = None,
             }
         }
-        for &node in flow.loop_headed_by(block).iter().flat_map(|found| &found.blocks).flat_map(|&block| &self.graph[block].nodes) {
+        for &node in flow
+            .loop_headed_by(block)
+            .iter()
+            .flat_map(|found| &found.blocks)
+            .flat_map(|&block| &self.graph[block].nodes)
+        {
             if matches!(self.graph[node].op, Op::StoreField(_) | Op::StoreElement(_)) {
-                let object = self.object(self.graph[node].inputs[0]).filter(|&object| contents[object].is_some());
+                let object =
+                    self.object(self.graph[node].inputs[0]).filter(|&object| contents[object].is_some());
                 varying.extend(object.and_then(|object| Some((object, word_of(self.graph, node)?))));
             }
         }
@@ -105,10 +122,14 @@ impl Replacer<'_> {
                 self.graph.replace_keeping_type(node, words[word]);
                 return Some(node);
             }
-            (Op::StoreField(_) | Op::StoreElement(_), Some(word)) => set_word(contents, object, word, inputs[inputs.len() - 1]),
+            (Op::StoreField(_) | Op::StoreElement(_), Some(word)) => {
+                set_word(contents, object, word, inputs[inputs.len() - 1])
+            }
             (Op::ReferenceEqual, _) => self.answer(node, self.object(inputs[0]) == self.object(inputs[1])),
             (Op::ObjectIs(class), _) => self.answer(node, self.graph[self.objects[object]].ty.is(class.ty())),
-            (Op::CheckMaps { shapes, .. }, _) if !self.graph.heap_constant(words[0]).is_some_and(|shape| shapes.contains(shape)) => {
+            (Op::CheckMaps { shapes, .. }, _)
+                if !self.graph.heap_constant(words[0]).is_some_and(|shape| shapes.contains(shape)) =>
+            {
                 // The node's users still see the object through it, so the check needs a node of its own.
                 let mut check = self.graph[node].clone();
                 (check.op, check.ty) = (Op::CheckValue(shapes, Reason::WrongMap), Type::INTERNAL);
@@ -131,8 +152,12 @@ impl Replacer<'_> {
         let mut reached: Vec<usize> = self.mentioned_in(state).to_vec();
         let mut next = 0;
         let (info, inputs) = self.graph.state_parts(state);
-        let mut described: Vec<NodeId> =
-            inputs.objects.into_iter().flat_map(|tree| self.graph.state_entries(tree)).map(|entry| entry.node).collect();
+        let mut described: Vec<NodeId> = inputs
+            .objects
+            .into_iter()
+            .flat_map(|tree| self.graph.state_entries(tree))
+            .map(|entry| entry.node)
+            .collect();
         while let Some(&object) = reached.get(next) {
             next += 1;
             let words = contents[object].as_ref().expect("an allocation dominates the states that hold it");
@@ -143,7 +168,11 @@ impl Replacer<'_> {
             }
             let Op::Allocate(allocation) = self.graph[self.objects[object]].op else { continue };
             let tree = self.graph.state_tree(words);
-            described.push(self.graph.intern(Op::VirtualObject(self.first_id + object as u32, allocation), &[tree], Type::NONE));
+            described.push(self.graph.intern(
+                Op::VirtualObject(self.first_id + object as u32, allocation),
+                &[tree],
+                Type::NONE,
+            ));
         }
         if reached.is_empty() {
             return state;

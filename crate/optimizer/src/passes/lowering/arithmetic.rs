@@ -35,13 +35,23 @@ pub enum Operands {
 }
 
 impl Analysis {
-    pub(super) fn operation(&self, graph: &Graph, node: NodeId, ty: impl Fn(NodeId) -> Type) -> Option<Operation> {
+    pub(super) fn operation(
+        &self,
+        graph: &Graph,
+        node: NodeId,
+        ty: impl Fn(NodeId) -> Type,
+    ) -> Option<Operation> {
         Operation::of(graph, node, self.truncations[node], ty)
     }
 }
 
 impl Operation {
-    pub fn of(graph: &Graph, node: NodeId, truncation: Truncation, ty: impl Fn(NodeId) -> Type) -> Option<Operation> {
+    pub fn of(
+        graph: &Graph,
+        node: NodeId,
+        truncation: Truncation,
+        ty: impl Fn(NodeId) -> Type,
+    ) -> Option<Operation> {
         let Op::Abstract(Abstract::Number(op, hint)) = graph[node].op else { return None };
         let inputs = &graph[node].inputs;
         Some(Operation { op, hint, truncation, inputs: [ty(inputs[0]), ty(inputs[inputs.len() - 1])] })
@@ -92,7 +102,8 @@ impl Operation {
         let speculates = self.hint == Hint::SignedSmall;
         let (signed, unsigned) = (self.inputs_are(Type::SIGNED32), self.inputs_are(Type::UNSIGNED32));
         let fits_a_word = truncated || result.is(Type::SIGNED32);
-        let zeros = if self.checked_result().maybe(Kinds::MINUS_ZERO) { Zeros::Distinguish } else { Zeros::Identify };
+        let zeros =
+            if self.checked_result().maybe(Kinds::MINUS_ZERO) { Zeros::Distinguish } else { Zeros::Identify };
         // Once the inputs are int32s, the result may need no check of its own.
         let checked = |plain: Op, checking: Op, wraps: bool| {
             let fits = self.checked_result().is(Type::SIGNED32) || (truncated && wraps);
@@ -109,26 +120,38 @@ impl Operation {
             () if speculates => (CheckedInt32, int32),
             () => (Float64, float),
         };
-        let rounding = |float: Op| if self.inputs[0].maybe(Kinds::FRACTION) { (Float64, float) } else { (Unchanged, float) };
+        let rounding = |float: Op| {
+            if self.inputs[0].maybe(Kinds::FRACTION) { (Float64, float) } else { (Unchanged, float) }
+        };
         match self.op {
             NumberOp::Add => additive(Op::Int32Add, Op::CheckedInt32Add, Op::Float64Add),
             NumberOp::Subtract => additive(Op::Int32Sub, Op::CheckedInt32Sub, Op::Float64Sub),
-            NumberOp::Negate if fits_a_word && self.inputs_are(ADDITIVE_SAFE_INTEGER) => (Word32, Op::Int32Mul),
-            NumberOp::Negate if speculates => checked(Op::Int32Mul, Op::CheckedInt32Mul(zeros), true),
-            NumberOp::Negate => (Float64, Op::Float64Neg),
-            NumberOp::Multiply if fits_a_word && self.inputs_are(Type::SAFE_INTEGER) && result.is(Type::SAFE_INTEGER) => {
+            NumberOp::Negate if fits_a_word && self.inputs_are(ADDITIVE_SAFE_INTEGER) => {
                 (Word32, Op::Int32Mul)
             }
-            NumberOp::Multiply if speculates => {
-                checked(Op::Int32Mul, Op::CheckedInt32Mul(zeros), self.checked_result().is(Type::SAFE_INTEGER))
+            NumberOp::Negate if speculates => checked(Op::Int32Mul, Op::CheckedInt32Mul(zeros), true),
+            NumberOp::Negate => (Float64, Op::Float64Neg),
+            NumberOp::Multiply
+                if fits_a_word && self.inputs_are(Type::SAFE_INTEGER) && result.is(Type::SAFE_INTEGER) =>
+            {
+                (Word32, Op::Int32Mul)
             }
+            NumberOp::Multiply if speculates => checked(
+                Op::Int32Mul,
+                Op::CheckedInt32Mul(zeros),
+                self.checked_result().is(Type::SAFE_INTEGER),
+            ),
             NumberOp::Multiply => (Float64, Op::Float64Mul),
             NumberOp::Divide if truncated && signed => (Int32, Op::Int32Div),
             NumberOp::Divide if truncated && unsigned => (Uint32, Op::Uint32Div),
             NumberOp::Divide if speculates => checked(Op::Int32Div, Op::CheckedInt32Div(zeros), true),
             NumberOp::Divide => (Float64, Op::Float64Div),
             NumberOp::Modulus if signed && fits_a_word => (Int32, Op::Int32Mod),
-            NumberOp::Modulus if unsigned && (fits_a_word || (!speculates && result.is(Type::UNSIGNED32))) => (Uint32, Op::Uint32Mod),
+            NumberOp::Modulus
+                if unsigned && (fits_a_word || (!speculates && result.is(Type::UNSIGNED32))) =>
+            {
+                (Uint32, Op::Uint32Mod)
+            }
             NumberOp::Modulus if speculates => checked(Op::Int32Mod, Op::CheckedInt32Mod(zeros), true),
             NumberOp::Modulus => (Float64, Op::Float64Call(MathFunction::Mod)),
             NumberOp::BitwiseAnd => (Word32, Op::Word32And),

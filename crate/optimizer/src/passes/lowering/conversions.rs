@@ -12,7 +12,11 @@ impl Rewriter<'_, '_> {
     pub fn convert(&mut self, value: NodeId, wanted: Representation) -> NodeId {
         use Representation::*;
         let (from, ty) = (self.representation(value), self.ty(value));
-        if from != None && (from == wanted || (wanted == Tagged && from == Smi) || (wanted.is_word32() && from.is_word32())) {
+        if from != None
+            && (from == wanted
+                || (wanted == Tagged && from == Smi)
+                || (wanted.is_word32() && from.is_word32()))
+        {
             return value;
         }
         if let Some(constant) = self.constant_as(value, wanted) {
@@ -25,7 +29,8 @@ impl Rewriter<'_, '_> {
         };
         if let Some(raw) = self.unboxed[value].filter(suits) {
             // The raw form has the type from before the value was refined, which may be too wide to convert by.
-            if self.ty(raw).is(ty) || self.representation(raw) == wanted || self.representation(raw) == Int32 {
+            if self.ty(raw).is(ty) || self.representation(raw) == wanted || self.representation(raw) == Int32
+            {
                 return self.convert(raw, wanted);
             }
         }
@@ -33,7 +38,9 @@ impl Rewriter<'_, '_> {
         let (op, input, ty) = match (from, wanted) {
             (Smi, Int32 | Uint32 | Word32) => (Op::ChangeTaggedSignedToInt32, value, ty.intersect(Type::SMI)),
             (Tagged, Int32 | Uint32 | Word32) => (Op::TruncateTaggedToWord32, value, ty),
-            (Float64, Int32 | Uint32 | Word32) if whole.is(Type::SIGNED32) => (Op::ChangeFloat64ToInt32, value, ty),
+            (Float64, Int32 | Uint32 | Word32) if whole.is(Type::SIGNED32) => {
+                (Op::ChangeFloat64ToInt32, value, ty)
+            }
             (Float64, Int32 | Uint32 | Word32) => (Op::TruncateFloat64ToWord32, value, ty),
             (Tagged, Float64) => (Op::ChangeTaggedToFloat64, value, ty),
             (Uint32, Float64) if !ty.is(Type::SIGNED32) => (Op::ChangeUint32ToFloat64, value, ty),
@@ -66,7 +73,9 @@ impl Rewriter<'_, '_> {
         let ty = Type::of_number(number);
         let op = match wanted {
             Representation::Float64 => Op::Float64Constant(number.to_bits()),
-            Representation::Uint32 if !ty.is(Type::SIGNED32) && ty.is(Type::UNSIGNED32) => Op::Uint32Constant(number as u32),
+            Representation::Uint32 if !ty.is(Type::SIGNED32) && ty.is(Type::UNSIGNED32) => {
+                Op::Uint32Constant(number as u32)
+            }
             _ if wanted.is_word32() => return Some(self.word_constant(to_int32(number))),
             _ if ty.is(Type::SMI) => Op::SmiConstant(number as i32),
             _ => Op::HeapConstant(self.compilation.broker.tag_number(number).unwrap_or_else(|| {

@@ -14,18 +14,29 @@ pub fn add_machine_types(compilation: &mut Compilation<'_>) {
     let graph = &mut compilation.graph;
     let mut typed = SecondaryMap::new();
     for node in graph.scheduled().collect::<Vec<_>>() {
-        graph[node].state = graph[node].state.map(|state| with_types(graph, state, &mut typed, forgets_types));
+        graph[node].state =
+            graph[node].state.map(|state| with_types(graph, state, &mut typed, forgets_types));
     }
 }
 
-fn with_types(graph: &mut Graph, part: NodeId, typed: &mut SecondaryMap<NodeId, Option<NodeId>>, forgets_types: bool) -> NodeId {
+fn with_types(
+    graph: &mut Graph,
+    part: NodeId,
+    typed: &mut SecondaryMap<NodeId, Option<NodeId>>,
+    forgets_types: bool,
+) -> NodeId {
     if !graph[part].op.is_state() {
         return part;
     }
     if let Some(done) = typed[part] {
         return done;
     }
-    let inputs: Vec<NodeId> = graph[part].inputs.clone().into_iter().map(|input| with_types(graph, input, typed, forgets_types)).collect();
+    let inputs: Vec<NodeId> = graph[part]
+        .inputs
+        .clone()
+        .into_iter()
+        .map(|input| with_types(graph, input, typed, forgets_types))
+        .collect();
     // A value that has no machine type is the verifier's to report.
     let machine_type = |&input: &NodeId| match MachineType::of(graph[input].representation) {
         Some(MachineType::Uint32 | MachineType::Bit) if forgets_types => MachineType::Int32,

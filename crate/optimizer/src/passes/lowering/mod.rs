@@ -51,7 +51,9 @@ pub fn run(compilation: &mut Compilation<'_>) {
     let graph = &mut compilation.graph;
     for (node, ty) in analysis.static_types.iter() {
         // Its uses took -0 for 0, but the bits may still be those of -0.
-        if ty.is_some_and(|ty| ty.maybe(Kinds::MINUS_ZERO)) && graph[node].representation.can_hold_minus_zero() {
+        if ty.is_some_and(|ty| ty.maybe(Kinds::MINUS_ZERO))
+            && graph[node].representation.can_hold_minus_zero()
+        {
             graph[node].ty = graph[node].ty.or(Kinds::MINUS_ZERO);
         }
     }
@@ -66,16 +68,21 @@ fn analyze(compilation: &mut Compilation<'_>, flow: &ControlFlow) -> Analysis {
     for (node, data) in graph.nodes.iter() {
         analysis.static_types[node] = Some(data.ty);
     }
-    let speculative: Vec<NodeId> = graph.scheduled().filter(|&node| speculative_op(graph, node).is_some()).collect();
+    let speculative: Vec<NodeId> =
+        graph.scheduled().filter(|&node| speculative_op(graph, node).is_some()).collect();
     let mut remarks = Vec::new();
     for round in 1.. {
-        let truncations = truncation::propagate(graph, flow, &analysis, settings.enables(Optimization::Truncation));
+        let truncations =
+            truncation::propagate(graph, flow, &analysis, settings.enables(Optimization::Truncation));
         if round > 1 && truncations == analysis.truncations {
             break;
         }
         analysis.truncations = truncations;
-        (analysis.not_raw, remarks) = uint32::analyze(graph, &analysis, settings.enables(Optimization::Uint32));
-        typer::infer(graph, flow, settings.enables(Optimization::Ranges), |graph, node, ty| analysis.restrict(graph, node, ty));
+        (analysis.not_raw, remarks) =
+            uint32::analyze(graph, &analysis, settings.enables(Optimization::Uint32));
+        typer::infer(graph, flow, settings.enables(Optimization::Ranges), |graph, node, ty| {
+            analysis.restrict(graph, node, ty)
+        });
         for &node in &speculative {
             analysis.guarded[node] |= round >= OPTIMISTIC_ROUNDS || analysis.needs_guard(graph, node);
         }

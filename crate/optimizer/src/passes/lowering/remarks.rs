@@ -15,10 +15,13 @@ pub fn on_choice(operation: &Operation, operands: Operands, op: &Op) -> Vec<Stri
         _ if operation.op == Negate => format!("{{0}} is in {left}"),
         _ => format!("{{0}} is in {left} and {{1}} in {right}"),
     };
-    let fits = operation.truncation.view(arithmetic::result_type(operation.op, left, right)).is(Type::SIGNED32)
-        || (operands == Operands::CheckedInt32 && operation.checked_result().is(Type::SIGNED32));
+    let fits =
+        operation.truncation.view(arithmetic::result_type(operation.op, left, right)).is(Type::SIGNED32)
+            || (operands == Operands::CheckedInt32 && operation.checked_result().is(Type::SIGNED32));
     match (operation.op, operands) {
-        (Add | Subtract | Multiply | Divide | Modulus, Operands::Float64) if operation.hint == Hint::Number => {
+        (Add | Subtract | Multiply | Divide | Modulus, Operands::Float64)
+            if operation.hint == Hint::Number =>
+        {
             remarks.push("done in float64: it has met or made numbers that are no Smis".to_owned());
         }
         (_, Operands::Float64) => return remarks,
@@ -31,7 +34,9 @@ pub fn on_choice(operation: &Operation, operands: Operands, op: &Op) -> Vec<Stri
             () => "overflow check removed: every use takes only the low 32 bits".to_owned(),
         }),
         (Divide | Modulus, _) if !op.effects().guards => remarks.push(match operation.truncation {
-            Truncation::Word32 => "integer division with no checks: every use takes only the low 32 bits".to_owned(),
+            Truncation::Word32 => {
+                "integer division with no checks: every use takes only the low 32 bits".to_owned()
+            }
             _ => format!("integer division with no checks: {operand_ranges}"),
         }),
         (NumberOp::Equal | NumberOp::LessThan | NumberOp::LessThanOrEqual, Operands::Uint32) => {

@@ -4,7 +4,10 @@ use super::Analysis;
 use super::arithmetic::{Operands, Operation};
 use super::truncation::Truncation;
 use crate::compilation::Compilation;
-use crate::ir::{Abstract, BlockId, Class, ControlFlow, Graph, Hint, Node, NodeId, NumberOp, Op, Proof, Representation, Terminator, Zeros};
+use crate::ir::{
+    Abstract, BlockId, Class, ControlFlow, Graph, Hint, Node, NodeId, NumberOp, Op, Proof, Representation,
+    Terminator, Zeros,
+};
 use crate::types::{Kinds, Type};
 use crate::{Bug, Optimization};
 use bailout_heap::layout::ElementsKind;
@@ -27,13 +30,16 @@ pub fn run(compilation: &mut Compilation<'_>, flow: &ControlFlow, analysis: &Ana
     compilation.graph.retain_parameters(is_used);
     let order = compilation.graph.order.clone();
     let origin = (Site { function: compilation.graph.function, offset: 0 }, None, false);
-    let mut rewriter = Rewriter { compilation, analysis, block: order[0], origin, unboxed: SecondaryMap::new() };
+    let mut rewriter =
+        Rewriter { compilation, analysis, block: order[0], origin, unboxed: SecondaryMap::new() };
     for &block in &order {
         rewriter.block = block;
         for (index, phi) in rewriter.graph()[block].parameters.clone().into_iter().enumerate() {
             rewriter.choose_for_phi(flow, phi, index);
         }
-        for node in std::mem::take(&mut rewriter.graph()[block].nodes).into_iter().filter(|&node| is_used(node)) {
+        for node in
+            std::mem::take(&mut rewriter.graph()[block].nodes).into_iter().filter(|&node| is_used(node))
+        {
             rewriter.lower(node);
         }
     }
@@ -76,7 +82,9 @@ impl Rewriter<'_, '_> {
         data.representation = op.output_representation();
         match data.representation {
             Representation::Word32 => set_word_representation(data),
-            Representation::Int32 | Representation::Smi => data.ty = data.ty.zeros_identified().intersect(Type::SIGNED32),
+            Representation::Int32 | Representation::Smi => {
+                data.ty = data.ty.zeros_identified().intersect(Type::SIGNED32)
+            }
             _ => {}
         }
         (data.op, data.inputs) = (op, inputs.into());
@@ -87,12 +95,17 @@ impl Rewriter<'_, '_> {
         let (graph, ty) = (&self.compilation.graph, self.ty(phi));
         // Unboxing values that all arrive tagged would only lead to boxing them again.
         let arrives_tagged = flow.loop_headed_by(self.block).is_none()
-            && graph.incoming(&flow.predecessors[self.block], index).all(|value| graph[graph.resolve(value)].representation == Representation::Tagged && !graph[value].op.is_constant());
+            && graph.incoming(&flow.predecessors[self.block], index).all(|value| {
+                graph[graph.resolve(value)].representation == Representation::Tagged
+                    && !graph[value].op.is_constant()
+            });
         let representation = match () {
             () if ty.is_none() || arrives_tagged => Representation::Tagged,
             () if ty.is(Type::BOOLEAN) => Representation::Bit,
             () if !ty.is(Type::NUMBER) => Representation::Tagged,
-            () if ty.is(Type::SIGNED32) || self.analysis.truncations[phi] == Truncation::Word32 => Representation::Word32,
+            () if ty.is(Type::SIGNED32) || self.analysis.truncations[phi] == Truncation::Word32 => {
+                Representation::Word32
+            }
             () if ty.is(Type::UNSIGNED32) && !self.analysis.not_raw[phi] => Representation::Word32,
             () => Representation::Float64,
         };
@@ -107,7 +120,9 @@ impl Rewriter<'_, '_> {
         let mut terminator = std::mem::take(&mut self.graph()[block].terminator);
         let graph = &self.compilation.graph;
         let wanted: Vec<Representation> = match terminator {
-            Terminator::Goto { target, .. } => graph[target].parameters.iter().map(|&phi| graph[phi].representation).collect(),
+            Terminator::Goto { target, .. } => {
+                graph[target].parameters.iter().map(|&phi| graph[phi].representation).collect()
+            }
             Terminator::Branch { .. } => vec![Representation::Bit],
             Terminator::Return(_) | Terminator::Unreachable => vec![Representation::Tagged],
         };
@@ -119,14 +134,19 @@ impl Rewriter<'_, '_> {
         while let Terminator::Branch { condition, if_true, if_false } = terminator
             && self.graph()[condition].op == Op::BooleanNot
         {
-            terminator = Terminator::Branch { condition: self.graph()[condition].inputs[0], if_true: if_false, if_false: if_true };
+            terminator = Terminator::Branch {
+                condition: self.graph()[condition].inputs[0],
+                if_true: if_false,
+                if_false: if_true,
+            };
         }
         self.graph()[block].terminator = terminator;
     }
 
     fn lower(&mut self, node: NodeId) {
         // Lowering the inputs may have replaced them, so their types are taken from the analysis.
-        let operation = self.analysis.operation(&self.compilation.graph, node, |input| self.analysis.final_type(input));
+        let operation =
+            self.analysis.operation(&self.compilation.graph, node, |input| self.analysis.final_type(input));
         self.graph().resolve_inputs(node);
         let data = self.graph()[node].clone();
         self.origin = (data.site, data.state, data.hoisted);
@@ -137,24 +157,40 @@ impl Rewriter<'_, '_> {
         let is_number = self.ty(input).is(Type::NUMBER);
         match data.op {
             Op::Refine(refinement) => self.rename(node, refinement.proof, input, self.unboxed[input]),
-            Op::Abstract(Abstract::SpeculateNumber { .. } | Abstract::SpeculateNumberOrOddball) if is_number => self.graph().replace(node, input),
+            Op::Abstract(Abstract::SpeculateNumber { .. } | Abstract::SpeculateNumberOrOddball)
+                if is_number =>
+            {
+                self.graph().replace(node, input)
+            }
             Op::Abstract(Abstract::SpeculateNumber { for_bit_operation }) => {
-                let op = if for_bit_operation { Op::CheckedTruncateTaggedToWord32 } else { Op::CheckedTaggedToFloat64 };
+                let op = if for_bit_operation {
+                    Op::CheckedTruncateTaggedToWord32
+                } else {
+                    Op::CheckedTaggedToFloat64
+                };
                 let tagged = self.convert(input, Representation::Tagged);
                 let raw = self.emit(op, &[tagged], data.ty);
                 self.rename(node, Proof::Guard, tagged, Some(raw));
                 self.graph()[node].inputs.push(raw);
             }
-            Op::Abstract(Abstract::SpeculateNumberOrOddball) if self.representation(input) == Representation::Bit => {
+            Op::Abstract(Abstract::SpeculateNumberOrOddball)
+                if self.representation(input) == Representation::Bit =>
+            {
                 self.finish(node, Op::ChangeBitToInt32, &[input]);
             }
-            Op::Abstract(Abstract::SpeculateNumberOrOddball) => self.lower_as(node, Op::CheckedNumberOrOddballToFloat64),
+            Op::Abstract(Abstract::SpeculateNumberOrOddball) => {
+                self.lower_as(node, Op::CheckedNumberOrOddballToFloat64)
+            }
             Op::Abstract(Abstract::CheckInt32(zeros)) => {
                 let checked = self.checked_int32(input, zeros);
                 self.graph().replace(node, checked);
             }
             Op::Abstract(Abstract::CheckUint32) => {
-                let float = if is_number { input } else { self.emit(Op::CheckedTaggedToFloat64, &[input], Type::NUMBER) };
+                let float = if is_number {
+                    input
+                } else {
+                    self.emit(Op::CheckedTaggedToFloat64, &[input], Type::NUMBER)
+                };
                 self.graph()[node].inputs[0] = float;
                 self.lower_as(node, Op::CheckedFloat64ToUint32);
             }
@@ -162,10 +198,16 @@ impl Rewriter<'_, '_> {
                 let bit = self.truthiness(input);
                 self.graph().replace(node, bit);
             }
-            Op::Check(Class::Smi) if self.representation(input) == Representation::Smi => self.graph().replace(node, input),
+            Op::Check(Class::Smi) if self.representation(input) == Representation::Smi => {
+                self.graph().replace(node, input)
+            }
             Op::Check(Class::Smi) if is_number && self.representation(input) != Representation::Tagged => {
                 let integer = self.checked_int32(input, Zeros::Distinguish);
-                let op = if self.ty(integer).is(Type::SMI) { Op::ChangeInt31ToTaggedSigned } else { Op::CheckedInt32ToTaggedSigned };
+                let op = if self.ty(integer).is(Type::SMI) {
+                    Op::ChangeInt31ToTaggedSigned
+                } else {
+                    Op::CheckedInt32ToTaggedSigned
+                };
                 self.finish(node, op, &[integer]);
                 self.unboxed[node] = Some(integer);
             }
@@ -214,8 +256,15 @@ impl Rewriter<'_, '_> {
     fn silenced(&mut self, float: NodeId) -> NodeId {
         let graph = &self.compilation.graph;
         use Op::{Float64Add, Float64Constant, Float64Div, Float64Mul, Float64Sub};
-        let is_quiet = matches!(graph[graph.original(float)].op, Float64Add | Float64Sub | Float64Mul | Float64Div | Float64Constant(_));
-        if is_quiet || !self.ty(float).maybe(Kinds::NAN) { float } else { self.emit(Op::Float64SilenceNaN, &[float], self.ty(float)) }
+        let is_quiet = matches!(
+            graph[graph.original(float)].op,
+            Float64Add | Float64Sub | Float64Mul | Float64Div | Float64Constant(_)
+        );
+        if is_quiet || !self.ty(float).maybe(Kinds::NAN) {
+            float
+        } else {
+            self.emit(Op::Float64SilenceNaN, &[float], self.ty(float))
+        }
     }
 
     fn lower_operation(&mut self, node: NodeId, operation: &Operation, inputs: &[NodeId]) {
@@ -241,8 +290,12 @@ impl Rewriter<'_, '_> {
         if matches!(op, Op::Word32Shl | Op::Word32Sar | Op::Word32Shr) {
             lowered[1] = self.shift_count(lowered[1], count);
         }
-        let changes_no_bit = matches!(op, Op::Word32Or | Op::Word32Xor | Op::Word32Shl | Op::Word32Sar) && count.as_number() == Some(0.0);
-        if changes_no_bit && self.representation(lowered[0]) == Representation::Int32 && self.ty(lowered[0]).is(self.ty(node)) {
+        let changes_no_bit = matches!(op, Op::Word32Or | Op::Word32Xor | Op::Word32Shl | Op::Word32Sar)
+            && count.as_number() == Some(0.0);
+        if changes_no_bit
+            && self.representation(lowered[0]) == Representation::Int32
+            && self.ty(lowered[0]).is(self.ty(node))
+        {
             return self.graph().replace(node, lowered[0]);
         }
         let is_too_wide = op == Op::Word32Shr && self.analysis.not_raw[node];
@@ -277,7 +330,11 @@ impl Rewriter<'_, '_> {
             self.compilation.remark(site, format!("shift mask removed: {{1}} is in {ty}"));
             return count;
         }
-        let cause = if uses_types { format!("{{1}} is {ty}") } else { "the count's type is not consulted".to_owned() };
+        let cause = if uses_types {
+            format!("{{1}} is {ty}")
+        } else {
+            "the count's type is not consulted".to_owned()
+        };
         self.compilation.remark(site, format!("shift mask kept: {cause}"));
         let mask = self.word_constant(31);
         self.emit(Op::Word32And, &[count, mask], Type::SHIFT_COUNT)

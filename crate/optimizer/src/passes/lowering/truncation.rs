@@ -38,7 +38,12 @@ impl Zeros {
     }
 }
 
-pub fn propagate(graph: &Graph, flow: &ControlFlow, analysis: &Analysis, enabled: bool) -> SecondaryMap<NodeId, Truncation> {
+pub fn propagate(
+    graph: &Graph,
+    flow: &ControlFlow,
+    analysis: &Analysis,
+    enabled: bool,
+) -> SecondaryMap<NodeId, Truncation> {
     let phis = graph.phi_positions();
     let required = graph.scheduled().filter(|&node| graph[node].op.effects().required);
     let operands = graph.order.iter().filter_map(|&block| graph[block].terminator.operand());
@@ -57,7 +62,8 @@ pub fn propagate(graph: &Graph, flow: &ControlFlow, analysis: &Analysis, enabled
         if let Some((block, index)) = phis[node] {
             pending.extend(graph.incoming(&flow.predecessors[block], index).map(|value| (value, passed_on)));
         }
-        let operation = super::arithmetic::Operation::of(graph, node, own, |input| analysis.static_type(input));
+        let operation =
+            super::arithmetic::Operation::of(graph, node, own, |input| analysis.static_type(input));
         if operation.is_none() || analysis.guarded[node] {
             pending.extend(graph[node].state.map(|state| (state, Truncation::Exact)));
         }

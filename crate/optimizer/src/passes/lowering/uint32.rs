@@ -18,7 +18,11 @@ use bailout_runtime::Site;
 use cranelift_entity::SecondaryMap;
 
 /// Gives the values that must not stay raw, and a remark for each source of unsigned values.
-pub fn analyze(graph: &Graph, analysis: &Analysis, enabled: bool) -> (SecondaryMap<NodeId, bool>, Vec<(Site, String)>) {
+pub fn analyze(
+    graph: &Graph,
+    analysis: &Analysis,
+    enabled: bool,
+) -> (SecondaryMap<NodeId, bool>, Vec<(Site, String)>) {
     let is_unsigned = |node: NodeId| {
         let ty = analysis.truncations[node].view(analysis.static_type(node));
         ty.is(Type::UNSIGNED32) && !ty.is(Type::SIGNED32) && analysis.truncations[node] != Truncation::Unused
@@ -28,7 +32,9 @@ pub fn analyze(graph: &Graph, analysis: &Analysis, enabled: bool) -> (SecondaryM
     let mut uses: SecondaryMap<NodeId, usize> = SecondaryMap::new();
     let mut unsafe_values = Vec::new();
     for &block in &graph.order {
-        for &node in graph[block].nodes.iter().filter(|&&node| analysis.truncations[node] != Truncation::Unused) {
+        for &node in
+            graph[block].nodes.iter().filter(|&&node| analysis.truncations[node] != Truncation::Unused)
+        {
             if let Op::Refine(_) = graph[node].op {
                 feeds[node].extend(Some(graph[node].inputs[0]).filter(|_| is_unsigned(node)));
                 continue;
@@ -38,16 +44,21 @@ pub fn analyze(graph: &Graph, analysis: &Analysis, enabled: bool) -> (SecondaryM
                 unsafe_values.extend(Some(input).filter(|_| bets_on_int32(graph, analysis, node)));
             }
         }
-        for (index, &input) in graph[block].terminator.inputs().iter().enumerate().filter(|entry| is_unsigned(*entry.1)) {
+        for (index, &input) in
+            graph[block].terminator.inputs().iter().enumerate().filter(|entry| is_unsigned(*entry.1))
+        {
             uses[graph.original(input)] += 1;
             let Terminator::Goto { target, .. } = graph[block].terminator else { continue };
             let phi = graph[target].parameters[index];
             feeds[phi].push(input);
             let mixes_signs = !is_unsigned(phi) && analysis.static_type(phi).is(Type::SAFE_INTEGER);
-            unsafe_values.extend(Some(input).filter(|_| mixes_signs && analysis.truncations[phi] > Truncation::Word32));
+            unsafe_values.extend(
+                Some(input).filter(|_| mixes_signs && analysis.truncations[phi] > Truncation::Word32),
+            );
         }
     }
-    let values = || graph.order.iter().flat_map(|&block| graph[block].values()).filter(|&node| is_unsigned(node));
+    let values =
+        || graph.order.iter().flat_map(|&block| graph[block].values()).filter(|&node| is_unsigned(node));
     if !enabled {
         unsafe_values.extend(values().filter(|&node| analysis.truncations[node] > Truncation::Word32));
     }
@@ -61,10 +72,14 @@ pub fn analyze(graph: &Graph, analysis: &Analysis, enabled: bool) -> (SecondaryM
         let cause = if enabled { "a use expects an int32" } else { "the uint32 analysis is switched off" };
         let text = match (&graph[node].op, not_raw[node]) {
             (op, _) if !is_source(op) => return None,
-            (_, false) if uses[node] == 0 => "kept as uint32: only frame states hold it, and they record the type".to_owned(),
+            (_, false) if uses[node] == 0 => {
+                "kept as uint32: only frame states hold it, and they record the type".to_owned()
+            }
             (_, false) if uses[node] == 1 => "kept as uint32: its one use is safe".to_owned(),
             (_, false) => format!("kept as uint32: all {} uses are safe", uses[node]),
-            (Op::Abstract(Abstract::Number(_, Hint::SignedSmall)), true) => format!("sign bit checked: {cause}"),
+            (Op::Abstract(Abstract::Number(_, Hint::SignedSmall)), true) => {
+                format!("sign bit checked: {cause}")
+            }
             (_, true) => format!("converted to float64: it can be above 2^31, and {cause}"),
         };
         Some((graph[node].site, text))
@@ -74,7 +89,11 @@ pub fn analyze(graph: &Graph, analysis: &Analysis, enabled: bool) -> (SecondaryM
 }
 
 fn is_source(op: &Op) -> bool {
-    matches!(op, Op::Abstract(Abstract::Number(NumberOp::ShiftRightLogical, _)) | Op::LoadTypedElement(ElementsKind::Uint32))
+    matches!(
+        op,
+        Op::Abstract(Abstract::Number(NumberOp::ShiftRightLogical, _))
+            | Op::LoadTypedElement(ElementsKind::Uint32)
+    )
 }
 
 fn bets_on_int32(graph: &Graph, analysis: &Analysis, user: NodeId) -> bool {
