@@ -36,6 +36,8 @@ pub enum Intrinsic {
     /// (value): gives the value as an object, wrapping a primitive. Throws for null and undefined.
     #[strum(props(leaf = true))]
     ToObject,
+    /// (value): gives the value as an integer from 0 to 2^53 - 1.
+    ToLength,
     /// (value): gives a new array of the string keys that for-in visits, empty for null and undefined.
     #[strum(props(leaf = true))]
     ForInKeys,

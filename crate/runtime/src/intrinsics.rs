@@ -26,6 +26,7 @@ impl Vm {
             Intrinsic::HasProperty => self.has_keyed(first, second).map(Value::boolean),
             Intrinsic::ToPropertyKey => self.to_key(first).and_then(|key| self.key_value(key)),
             Intrinsic::ToObject => self.to_object(first),
+            Intrinsic::ToLength => self.to_length(first).and_then(|length| self.number(length as f64)),
             Intrinsic::ForInKeys => self.for_in_keys(first),
             Intrinsic::ForInHas => {
                 self.to_key(second).and_then(|key| self.has(first, key)).map(Value::boolean)

@@ -1,9 +1,53 @@
 //! The standard library, and the part of Node's that benchmarks use.
+//!
+//! Each module lists its functions in tables at the top. Those that call back into the program are
+//! written in JavaScript, under `js/`, so that the optimizer can inline them.
 
+mod array;
+mod array_buffer;
+mod calendar;
+mod collection;
+mod console;
+mod date;
+mod error;
+mod function;
+mod global;
+mod host;
+mod inspect;
+mod iterator;
+mod json;
+mod latin;
+mod math;
+mod number;
 pub(crate) mod number_text;
+mod object;
+mod refused;
+mod script;
+mod string;
+mod support;
+mod symbol;
+mod typed_array;
 
 use crate::{Result, Vm};
 
-pub(crate) fn install(_vm: &mut Vm) -> Result<()> {
-    Ok(())
+pub(crate) fn install(vm: &mut Vm) -> Result<()> {
+    script::install(vm)?;
+    object::install(vm)?;
+    function::install(vm)?;
+    error::install(vm)?;
+    symbol::install(vm)?;
+    iterator::install(vm)?;
+    array::install(vm)?;
+    string::install(vm)?;
+    global::install(vm)?;
+    number::install(vm)?;
+    math::install(vm)?;
+    collection::install(vm)?;
+    array_buffer::install(vm)?;
+    typed_array::install(vm)?;
+    json::install(vm)?;
+    date::install(vm)?;
+    console::install(vm)?;
+    host::install(vm)?;
+    refused::install(vm)
 }

@@ -10,41 +10,6 @@ use bailout_bytecode::{GlobalDeclaration, GlobalKind};
 use bailout_heap::layout::{SHAPE, cell};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// What a program may expect to find, and Bailout leaves out.
-const UNSUPPORTED: &[&str] = &[
-    "AggregateError",
-    "Atomics",
-    "BigInt",
-    "BigInt64Array",
-    "BigUint64Array",
-    "Buffer",
-    "FinalizationRegistry",
-    "Intl",
-    "Promise",
-    "Proxy",
-    "Reflect",
-    "RegExp",
-    "SharedArrayBuffer",
-    "TextDecoder",
-    "TextEncoder",
-    "URL",
-    "WeakMap",
-    "WeakRef",
-    "WeakSet",
-    "WebAssembly",
-    "clearImmediate",
-    "clearInterval",
-    "clearTimeout",
-    "eval",
-    "fetch",
-    "queueMicrotask",
-    "requestAnimationFrame",
-    "setImmediate",
-    "setInterval",
-    "setTimeout",
-    "structuredClone",
-];
-
 #[derive(Default)]
 pub(crate) struct Globals {
     lexical: FxHashMap<Value, Value>,
@@ -145,12 +110,7 @@ impl Vm {
             return self.read_initialized(cell).map(Slot::Data);
         }
         if !inside_typeof && !self.has(self.realm.global, Key::Name(name))? {
-            let text = self.key_text(Key::Name(name));
-            return Err(if UNSUPPORTED.contains(&text.as_str()) {
-                self.unsupported(&text)
-            } else {
-                self.not_defined(name)
-            });
+            return Err(self.not_defined(name));
         }
         self.resolve_get(self.realm.global, Key::Name(name))
     }

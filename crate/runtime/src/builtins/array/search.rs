@@ -1,0 +1,93 @@
+//! The methods that look for an element. Typed arrays share them.
+
+use super::ArrayLike;
+use crate::builtins::support::{element_index, found_at, relative_index};
+use crate::{Arguments, Result, Value, Vm};
+use bailout_heap::layout::{WORD, fixed_array, object};
+use std::ops::Range;
+
+pub fn at(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let array = ArrayLike::of_this(vm, call)?;
+    element_index(vm.to_integer(call.get(0))?, array.length)
+        .map_or(Ok(Value::UNDEFINED), |index| array.get(vm, index))
+}
+
+pub fn includes(array: ArrayLike, vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let (wanted, range) = (call.get(0), searched_range(array, vm, call)?);
+    // Only for these two does it differ from indexOf.
+    if !wanted.is_undefined() && !vm.as_number(wanted).is_some_and(f64::is_nan) {
+        return Ok(Value::boolean(find_first(array, vm, wanted, range)?.is_some()));
+    }
+    for index in range {
+        let element = array.get(vm, index)?;
+        if vm.same_value_zero(element, wanted)? {
+            return Ok(Value::TRUE);
+        }
+    }
+    Ok(Value::FALSE)
+}
+
+pub fn index_of(array: ArrayLike, vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let range = searched_range(array, vm, call)?;
+    let index = find_first(array, vm, call.get(0), range)?;
+    found_at(vm, index)
+}
+
+pub fn last_index_of(array: ArrayLike, vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let last = if array.length > 0 && call.values.len() > 1 { vm.to_integer(call.get(1))? } else { -1.0 };
+    let end = if last < 0.0 { array.length as f64 + last + 1.0 } else { last + 1.0 };
+    for index in (0..array.length.min(end as u64)).rev() {
+        if holds_at(array, vm, index, call.get(0))? {
+            return found_at(vm, Some(index));
+        }
+    }
+    found_at(vm, None)
+}
+
+fn searched_range(array: ArrayLike, vm: &mut Vm, call: &Arguments) -> Result<Range<u64>> {
+    Ok(if array.length == 0 { 0..0 } else { relative_index(vm, call.get(1), array.length, 0)?..array.length })
+}
+
+fn find_first(array: ArrayLike, vm: &mut Vm, wanted: Value, range: Range<u64>) -> Result<Option<u64>> {
+    if array.is_fast(vm) {
+        return Ok(scan(vm, array.object, wanted, range.start as u32..range.end as u32)?.map(u64::from));
+    }
+    if let Some(typed) = vm.typed_array(array.object).filter(|typed| u64::from(typed.length) == array.length)
+    {
+        let wanted = vm.as_number(wanted);
+        return Ok(range.into_iter().find(|&index| Some(vm.typed_element(typed, index as u32)) == wanted));
+    }
+    for index in range {
+        if holds_at(array, vm, index, wanted)? {
+            return Ok(Some(index));
+        }
+    }
+    Ok(None)
+}
+
+fn holds_at(array: ArrayLike, vm: &mut Vm, index: u64, wanted: Value) -> Result<bool> {
+    array.find(vm, index)?.map_or(Ok(false), |element| vm.strict_equals(element, wanted))
+}
+
+/// Reads the backing store of a fast array directly. A hole equals nothing in either form.
+fn scan(vm: &mut Vm, array: Value, wanted: Value, mut range: Range<u32>) -> Result<Option<u32>> {
+    let items = vm.heap.memory.read(array.field(object::ELEMENTS)).field(fixed_array::ITEMS);
+    let item = |vm: &Vm, index: u32| vm.heap.memory.read(items + index * WORD);
+    let (kind, number) = (vm.elements_kind(array), vm.as_number(wanted));
+    if kind.holds_doubles() {
+        return Ok(range.find(|index| Some(vm.heap.memory.read_f64(items + index * 2 * WORD)) == number));
+    }
+    if number.is_some() && !(kind.holds_smis() && wanted.is_smi()) {
+        return Ok(range.find(|&index| vm.as_number(item(vm, index)) == number));
+    }
+    if !vm.is_string(wanted) {
+        return Ok(range.find(|&index| item(vm, index) == wanted));
+    }
+    for index in range {
+        vm.poll()?;
+        if vm.strict_equals(item(vm, index), wanted)? {
+            return Ok(Some(index));
+        }
+    }
+    Ok(None)
+}

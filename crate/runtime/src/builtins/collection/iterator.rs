@@ -1,0 +1,102 @@
+//! The iterators of maps and sets.
+
+use super::table::{Cursor, Entry};
+use super::{Class, Collection, with_table};
+use crate::builtins::iterator::{Yields, incompatible_iterator, install_prototype};
+use crate::builtins::script::{ITERATOR, script};
+use crate::{Arguments, Builtin, HostData, Result, Value, Vm};
+
+const MAP_NEXT: Builtin = script("MapIterator.prototype.next", 0, ITERATOR, "mapIteratorNext");
+const SET_NEXT: Builtin = script("SetIterator.prototype.next", 0, ITERATOR, "setIteratorNext");
+
+/// A step gives its second argument when there is no more to yield.
+const HELPERS: &[Builtin] = &[
+    Builtin::native("$iterateMap", 1, |vm, call| start_for_each(vm, call, Class::Map)),
+    Builtin::native("$iterateSet", 1, |vm, call| start_for_each(vm, call, Class::Set)),
+    Builtin::native("$stepMapIterator", 2, |vm, call| step(vm, call, Class::Map)),
+    Builtin::native("$stepSetIterator", 2, |vm, call| step(vm, call, Class::Set)),
+    Builtin::native("$currentValue", 1, |vm, call| {
+        Ok(vm
+            .host_data::<CollectionIterator>(call.get(0))
+            .map_or(Value::UNDEFINED, |iterator| iterator.value))
+    }),
+];
+
+pub fn install(vm: &mut Vm) -> Result<()> {
+    install_prototype(vm, "$mapIteratorPrototype", "Map Iterator", MAP_NEXT)?;
+    install_prototype(vm, "$setIteratorPrototype", "Set Iterator", SET_NEXT)?;
+    let end = vm.new_object()?;
+    vm.define_hidden("$end", end)?;
+    vm.install_hidden(HELPERS)
+}
+
+#[derive(Clone, Copy)]
+pub struct CollectionIterator {
+    pub class: Class,
+    pub yields: Yields,
+    /// Undefined once the iterator has reached the end.
+    collection: Value,
+    cursor: Cursor,
+    /// The value of the entry that was yielded last.
+    value: Value,
+}
+
+impl HostData for CollectionIterator {
+    fn trace(&self, visit: &mut dyn FnMut(Value)) {
+        visit(self.collection);
+        visit(self.value);
+    }
+}
+
+impl CollectionIterator {
+    pub fn advance(&mut self, vm: &Vm) -> Option<Entry> {
+        let entry = vm.host_data::<Collection>(self.collection)?.table.next(&mut self.cursor);
+        match entry {
+            Some(entry) => self.value = entry.value,
+            None => self.collection = Value::UNDEFINED,
+        }
+        entry
+    }
+}
+
+pub fn iterate(vm: &mut Vm, call: &Arguments, class: Class, yields: Yields) -> Result<Value> {
+    with_table(vm, call, class, |_| ())?;
+    let prototype =
+        vm.hidden(if class == Class::Map { "$mapIteratorPrototype" } else { "$setIteratorPrototype" });
+    let iterator = CollectionIterator {
+        class,
+        yields,
+        collection: call.this,
+        cursor: Cursor::default(),
+        value: Value::UNDEFINED,
+    };
+    vm.new_host_object(prototype, iterator)
+}
+
+fn start_for_each(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
+    let this = call.get(0);
+    if vm.host_data::<Collection>(this).is_none_or(|collection| collection.class != class) {
+        let (class, shown) = (<&str>::from(class), vm.display(this));
+        return Err(vm.type_error(format!(
+            "Method {class}.prototype.forEach called on incompatible receiver {shown}"
+        )));
+    }
+    iterate(vm, &Arguments { this, ..*call }, class, Yields::Keys)
+}
+
+fn step(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
+    let found = vm.host_data::<CollectionIterator>(call.get(0)).filter(|iterator| iterator.class == class);
+    let Some(mut iterator) = found.copied() else {
+        return Err(incompatible_iterator(vm, class.into(), call.get(0)));
+    };
+    let entry = iterator.advance(vm);
+    if let Some(stored) = vm.host_data_mut(call.get(0)) {
+        *stored = iterator;
+    }
+    match (entry, iterator.yields) {
+        (None, _) => Ok(call.get(1)),
+        (Some(entry), Yields::Keys) => Ok(entry.key),
+        (Some(entry), Yields::Values) => Ok(entry.value),
+        (Some(entry), Yields::Entries) => vm.new_array(&[entry.key, entry.value]),
+    }
+}

@@ -1,0 +1,200 @@
+//! `Map`, `Set`, `WeakMap` and `WeakSet`. A set is a map from each key to itself.
+
+mod iterator;
+mod table;
+
+pub use iterator::CollectionIterator;
+
+use self::Class::{Map, Set, WeakMap, WeakSet};
+use self::iterator::iterate;
+use self::table::{Identity, Table};
+use super::iterator::Yields;
+use super::object::read_entry;
+use super::script::{COLLECTION, script};
+use super::support::{alias, define_tag, get_named, incompatible_receiver, require_new};
+use super::symbol::is_registered;
+use crate::{Arguments, Builtin, HostData, Result, Value, Vm};
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+pub enum Class {
+    Map,
+    Set,
+    WeakMap,
+    WeakSet,
+}
+
+pub struct Collection {
+    pub class: Class,
+    pub table: Table,
+}
+
+const MAP: &[Builtin] = &[
+    Builtin::native("Map.prototype.get", 1, |vm, call| get(vm, call, Map)),
+    Builtin::native("Map.prototype.set", 2, |vm, call| insert(vm, call, Map)),
+    Builtin::native("Map.prototype.has", 1, |vm, call| has(vm, call, Map)),
+    Builtin::native("Map.prototype.delete", 1, |vm, call| delete(vm, call, Map)),
+    Builtin::native("Map.prototype.clear", 0, |vm, call| clear(vm, call, Map)),
+    Builtin::native("Map.prototype.entries", 0, |vm, call| iterate(vm, call, Map, Yields::Entries)),
+    script("Map.prototype.forEach", 1, COLLECTION, "mapForEach"),
+    Builtin::native("Map.prototype.keys", 0, |vm, call| iterate(vm, call, Map, Yields::Keys)),
+    Builtin::getter("Map.prototype.size", |vm, call| size(vm, call, Map)),
+    Builtin::native("Map.prototype.values", 0, |vm, call| iterate(vm, call, Map, Yields::Values)),
+];
+
+const SET: &[Builtin] = &[
+    Builtin::native("Set.prototype.has", 1, |vm, call| has(vm, call, Set)),
+    Builtin::native("Set.prototype.add", 1, |vm, call| insert(vm, call, Set)),
+    Builtin::native("Set.prototype.delete", 1, |vm, call| delete(vm, call, Set)),
+    Builtin::native("Set.prototype.clear", 0, |vm, call| clear(vm, call, Set)),
+    Builtin::native("Set.prototype.entries", 0, |vm, call| iterate(vm, call, Set, Yields::Entries)),
+    script("Set.prototype.forEach", 1, COLLECTION, "setForEach"),
+    Builtin::getter("Set.prototype.size", |vm, call| size(vm, call, Set)),
+    Builtin::native("Set.prototype.values", 0, |vm, call| iterate(vm, call, Set, Yields::Values)),
+];
+
+const WEAK_MAP: &[Builtin] = &[
+    Builtin::native("WeakMap.prototype.delete", 1, |vm, call| delete(vm, call, WeakMap)),
+    Builtin::native("WeakMap.prototype.get", 1, |vm, call| get(vm, call, WeakMap)),
+    Builtin::native("WeakMap.prototype.set", 2, |vm, call| insert(vm, call, WeakMap)),
+    Builtin::native("WeakMap.prototype.has", 1, |vm, call| has(vm, call, WeakMap)),
+];
+
+const WEAK_SET: &[Builtin] = &[
+    Builtin::native("WeakSet.prototype.delete", 1, |vm, call| delete(vm, call, WeakSet)),
+    Builtin::native("WeakSet.prototype.has", 1, |vm, call| has(vm, call, WeakSet)),
+    Builtin::native("WeakSet.prototype.add", 1, |vm, call| insert(vm, call, WeakSet)),
+];
+
+pub fn install(vm: &mut Vm) -> Result<()> {
+    let map = install_class(vm, Map, |vm, call| construct(vm, call, Map), MAP)?;
+    alias(vm, map, vm.names.iterator, "entries")?;
+    let set = install_class(vm, Set, |vm, call| construct(vm, call, Set), SET)?;
+    for key in [vm.key("keys")?, vm.names.iterator] {
+        alias(vm, set, key, "values")?;
+    }
+    install_class(vm, WeakMap, |vm, call| construct(vm, call, WeakMap), WEAK_MAP)?;
+    install_class(vm, WeakSet, |vm, call| construct(vm, call, WeakSet), WEAK_SET)?;
+    iterator::install(vm)
+}
+
+fn install_class(vm: &mut Vm, class: Class, construct: crate::Native, methods: &[Builtin]) -> Result<Value> {
+    let prototype = vm.new_prototype(vm.realm.object_prototype)?;
+    let constructor = vm.install_constructor(Builtin::constructor(class.into(), 0, construct), prototype)?;
+    if !class.is_weak() {
+        let path = if class == Map { "Map.@@species" } else { "Set.@@species" };
+        vm.install(constructor, &[Builtin::getter(path, |_, call| Ok(call.this))])?;
+    }
+    vm.install(prototype, methods)?;
+    define_tag(vm, prototype, class.into())?;
+    Ok(prototype)
+}
+
+impl Class {
+    pub fn has_values(self) -> bool {
+        matches!(self, Map | WeakMap)
+    }
+
+    pub fn is_weak(self) -> bool {
+        matches!(self, WeakMap | WeakSet)
+    }
+}
+
+impl HostData for Collection {
+    fn trace(&self, visit: &mut dyn FnMut(Value)) {
+        for entry in self.table.entries() {
+            visit(entry.key);
+            visit(entry.value);
+        }
+    }
+
+    fn size(&self) -> usize {
+        self.table.count() * Table::ENTRY_SIZE
+    }
+}
+
+fn construct(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
+    require_new(vm, call)?;
+    let default = vm.get(call.callee, vm.names.prototype)?;
+    let prototype = vm.prototype_for(call.new_target, default)?;
+    let collection = vm.new_host_object(prototype, Collection { class, table: Table::default() })?;
+    if call.get(0).is_nullish() {
+        return Ok(collection);
+    }
+    let name = if class.has_values() { "set" } else { "add" };
+    let adder = get_named(vm, collection, name)?;
+    if !vm.is_callable(adder) {
+        let (adder, collection) = (vm.display(adder), vm.display(collection));
+        return Err(vm.type_error(format!(
+            "'{adder}' returned for property '{name}' of object '{collection}' is not a function"
+        )));
+    }
+    vm.iterate(call.get(0), &mut |vm, item| {
+        let arguments: &[Value] = if class.has_values() { &read_entry(vm, item)? } else { &[item] };
+        vm.call(adder, collection, arguments).map(drop)
+    })?;
+    Ok(collection)
+}
+
+/// Applies `action` to the receiver's table, if the receiver is of this class.
+fn with_table<T>(
+    vm: &mut Vm,
+    call: &Arguments,
+    class: Class,
+    action: impl FnOnce(&mut Table) -> T,
+) -> Result<T> {
+    match vm.host_data_mut::<Collection>(call.this) {
+        Some(collection) if collection.class == class => Ok(action(&mut collection.table)),
+        _ => Err(incompatible_receiver(vm, call)),
+    }
+}
+
+/// The key in its one stored form, and its identity. Objects never move, so an address will do.
+fn identify(vm: &mut Vm, key: Value) -> Result<(Value, Identity)> {
+    let canonical = match vm.as_number(key) {
+        _ if key.is_smi() => key,
+        Some(number) => match Value::try_smi(number as i32).filter(|_| f64::from(number as i32) == number) {
+            Some(smi) => smi,
+            None => return Ok((key, Identity(if number.is_nan() { f64::NAN } else { number }.to_bits()))),
+        },
+        None if vm.is_string(key) => vm.internalize(key)?,
+        None => key,
+    };
+    // With all its upper bits set it would be a NaN, and not the one used above.
+    Ok((canonical, Identity(u64::MAX << 32 | u64::from(canonical.0))))
+}
+
+fn get(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
+    let (_, identity) = identify(vm, call.get(0))?;
+    with_table(vm, call, class, |table| table.get(identity).unwrap_or(Value::UNDEFINED))
+}
+
+fn has(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
+    let (_, identity) = identify(vm, call.get(0))?;
+    with_table(vm, call, class, |table| Value::boolean(table.get(identity).is_some()))
+}
+
+fn insert(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
+    let (key, identity) = identify(vm, call.get(0))?;
+    if class.is_weak() && !vm.is_receiver(key) && (!vm.is_symbol(key) || is_registered(vm, key)?) {
+        let place = if class.has_values() { "as weak map key" } else { "in weak set" };
+        return Err(vm.type_error(format!("Invalid value used {place}")));
+    }
+    let value = if class.has_values() { call.get(1) } else { key };
+    if with_table(vm, call, class, |table| table.insert(identity, key, value))? {
+        vm.charge(Table::ENTRY_SIZE)?;
+    }
+    Ok(call.this)
+}
+
+fn delete(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
+    let (_, identity) = identify(vm, call.get(0))?;
+    with_table(vm, call, class, |table| Value::boolean(table.remove(identity)))
+}
+
+fn clear(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
+    with_table(vm, call, class, Table::clear).map(|()| Value::UNDEFINED)
+}
+
+fn size(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
+    with_table(vm, call, class, |table| Value::smi(table.count() as i32))
+}

@@ -1,0 +1,77 @@
+//! The functions of the global object.
+
+use super::number_text::{parse_float, parse_int};
+use crate::{Abrupt, Arguments, Builtin, ErrorKind, Result, Value, Vm};
+
+/// The signs that have a meaning in a URI, and stay as they are when a whole one is converted.
+const RESERVED: &[u8] = b";/?:@&=+$,#";
+const UNRESERVED: &[u8] = b"-_.!~*'()";
+
+const FUNCTIONS: &[Builtin] = &[
+    Builtin::native("decodeURI", 1, |vm, call| decode(vm, call, RESERVED)),
+    Builtin::native("decodeURIComponent", 1, |vm, call| decode(vm, call, b"")),
+    Builtin::native("encodeURI", 1, |vm, call| encode(vm, call, RESERVED)),
+    Builtin::native("encodeURIComponent", 1, |vm, call| encode(vm, call, b"")),
+    Builtin::native("isFinite", 1, |vm, call| Ok(Value::boolean(vm.to_number(call.get(0))?.is_finite()))),
+    Builtin::native("isNaN", 1, |vm, call| Ok(Value::boolean(vm.to_number(call.get(0))?.is_nan()))),
+    Builtin::native("parseFloat", 1, |vm, call| {
+        let text = vm.to_units(call.get(0))?;
+        vm.number(parse_float(&text))
+    }),
+    Builtin::native("parseInt", 2, |vm, call| {
+        let (text, radix) = (vm.to_units(call.get(0))?, vm.to_int32(call.get(1))?);
+        vm.number(parse_int(&text, radix))
+    }),
+];
+
+pub fn install(vm: &mut Vm) -> Result<()> {
+    vm.install(vm.realm.global, FUNCTIONS)
+}
+
+fn encode(vm: &mut Vm, call: &Arguments, kept: &[u8]) -> Result<Value> {
+    let text = String::from_utf16(&vm.to_units(call.get(0))?).map_err(|_| malformed(vm))?;
+    let mut encoded = String::new();
+    for byte in text.bytes() {
+        if byte.is_ascii_alphanumeric() || UNRESERVED.contains(&byte) || kept.contains(&byte) {
+            encoded.push(byte.into());
+        } else {
+            encoded += &format!("%{byte:02X}");
+            super::support::check_string_length(vm, encoded.len() as u64)?;
+        }
+    }
+    vm.new_string(&encoded)
+}
+
+fn decode(vm: &mut Vm, call: &Arguments, kept: &[u8]) -> Result<Value> {
+    let text = vm.to_units(call.get(0))?;
+    let (mut decoded, mut rest) = (Vec::new(), text.as_slice());
+    while let Some(&unit) = rest.first() {
+        let mut used = 1;
+        if unit != u16::from(b'%') || escaped_byte(rest).is_some_and(|byte| kept.contains(&byte)) {
+            decoded.push(unit);
+        } else {
+            let character = escaped_character(rest).ok_or_else(|| malformed(vm))?;
+            decoded.extend(character.encode_utf16());
+            used = 3 * character.len();
+        }
+        rest = &rest[used..];
+    }
+    vm.new_string_from_units(&decoded)
+}
+
+/// The character whose UTF-8 bytes are escaped at the start of the text.
+fn escaped_character(text: &[u16]) -> Option<String> {
+    let length = escaped_byte(text)?.leading_ones().max(1) as usize;
+    let bytes = (0..length).map(|index| escaped_byte(text.get(3 * index..)?)).collect::<Option<_>>()?;
+    String::from_utf8(bytes).ok()
+}
+
+fn escaped_byte(text: &[u16]) -> Option<u8> {
+    let &[0x25, high, low, ..] = text else { return None };
+    let digit = |unit: u16| char::from_u32(unit.into())?.to_digit(16);
+    Some((digit(high)? * 16 + digit(low)?) as u8)
+}
+
+fn malformed(vm: &mut Vm) -> Abrupt {
+    vm.throw_error(ErrorKind::Uri, "URI malformed")
+}

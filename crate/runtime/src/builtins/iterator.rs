@@ -1,0 +1,86 @@
+//! What the built-in iterators share, and those of arrays and strings.
+
+use super::script::{ITERATOR, script};
+use super::support::define_tag;
+use crate::{Arguments, Attributes, Builtin, HostData, Key, Result, Value, Vm};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Yields {
+    Keys,
+    Values,
+    Entries,
+}
+
+const ARRAY_NEXT: Builtin = script("ArrayIterator.prototype.next", 0, ITERATOR, "arrayIteratorNext");
+const STRING_NEXT: Builtin = script("StringIterator.prototype.next", 0, ITERATOR, "stringIteratorNext");
+
+pub fn install(vm: &mut Vm) -> Result<()> {
+    let itself = Builtin::native("Iterator.prototype.@@iterator", 0, |_, call| Ok(call.this));
+    vm.install(vm.realm.iterator_prototype, &[itself])?;
+    vm.install(vm.realm.array_iterator_prototype, &[ARRAY_NEXT])?;
+    define_tag(vm, vm.realm.array_iterator_prototype, "Array Iterator")?;
+    let [array, index, keys, values] =
+        ["$array", "$index", "$yieldsKeys", "$yieldsValues"].map(|name| vm.private_name(name));
+    vm.state::<ArrayIteratorFields>().0 = vec![array?, index?, keys?, values?];
+
+    install_prototype(vm, "$stringIteratorPrototype", "String Iterator", STRING_NEXT)?;
+    vm.install_hidden(&[Builtin::native("$stepStringIterator", 1, step_string_iterator)])
+}
+
+pub fn install_prototype(vm: &mut Vm, hidden_name: &str, tag: &str, next: Builtin) -> Result<()> {
+    let prototype = vm.new_prototype(vm.realm.iterator_prototype)?;
+    vm.install(prototype, &[next])?;
+    define_tag(vm, prototype, tag)?;
+    vm.define_hidden(hidden_name, prototype)
+}
+
+/// An array iterator keeps its state in private fields, which optimized code can reach.
+#[derive(Default)]
+struct ArrayIteratorFields(Vec<Key>);
+
+pub fn iterate_array(vm: &mut Vm, array: Value, yields: Yields) -> Result<Value> {
+    let [keys, values] = [Yields::Values, Yields::Keys].map(|only| Value::boolean(yields != only));
+    let state = [vm.to_object(array)?, Value::smi(0), keys, values];
+    let iterator = vm.new_object_with_prototype(vm.realm.array_iterator_prototype)?;
+    for (position, value) in state.into_iter().enumerate() {
+        let key = vm.state::<ArrayIteratorFields>().0[position];
+        vm.define_value(iterator, key, value, Attributes::WRITABLE)?;
+    }
+    Ok(iterator)
+}
+
+#[derive(Clone, Copy)]
+struct StringIterator {
+    flat: Value,
+    position: u32,
+}
+
+impl HostData for StringIterator {
+    fn trace(&self, visit: &mut dyn FnMut(Value)) {
+        visit(self.flat);
+    }
+}
+
+pub fn iterate_string(vm: &mut Vm, flat: Value) -> Result<Value> {
+    vm.new_host_object(vm.hidden("$stringIteratorPrototype"), StringIterator { flat, position: 0 })
+}
+
+fn step_string_iterator(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let Some(&StringIterator { flat, position }) = vm.host_data(call.get(0)) else {
+        return Err(incompatible_iterator(vm, "String", call.get(0)));
+    };
+    let Some(character) = char::decode_utf16(vm.units(flat)[position as usize..].iter().copied()).next()
+    else {
+        return Ok(Value::UNDEFINED);
+    };
+    let end = position + character.map_or(1, char::len_utf16) as u32;
+    if let Some(iterator) = vm.host_data_mut::<StringIterator>(call.get(0)) {
+        iterator.position = end;
+    }
+    vm.substring(flat, position, end)
+}
+
+pub fn incompatible_iterator(vm: &mut Vm, class: &str, receiver: Value) -> crate::Abrupt {
+    let shown = vm.display(receiver);
+    vm.type_error(format!("Method {class} Iterator.prototype.next called on incompatible receiver {shown}"))
+}

@@ -1,0 +1,25 @@
+//! `JSON`.
+
+mod parse;
+mod stringify;
+
+pub use stringify::stringify;
+
+use super::support::install_namespace;
+use crate::{Attributes, Builtin, Key, Result, Value, Vm};
+
+const FUNCTIONS: &[Builtin] = &[
+    Builtin::native("JSON.parse", 2, |vm, call| parse::parse(vm, call.get(0), call.get(1))),
+    Builtin::native("JSON.stringify", 3, |vm, call| stringify(vm, call.get(0), call.get(1), call.get(2))),
+];
+
+pub fn install(vm: &mut Vm) -> Result<()> {
+    install_namespace(vm, "JSON", FUNCTIONS).map(drop)
+}
+
+/// A reviver or a replacer sees the whole value as the property "" of an object.
+fn outermost_holder(vm: &mut Vm, value: Value) -> Result<(Value, Key)> {
+    let (holder, key) = (vm.new_object()?, vm.key("")?);
+    vm.define_value(holder, key, value, Attributes::ALL)?;
+    Ok((holder, key))
+}

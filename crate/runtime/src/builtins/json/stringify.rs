@@ -1,0 +1,181 @@
+//! `JSON.stringify`.
+
+use super::outermost_holder;
+use crate::builtins::array::ArrayLike;
+use crate::builtins::object::enumerable_names;
+use crate::builtins::support::{ROOM_FOR_UNITS, StringBuilder, check_string_length};
+use crate::{Abrupt, Key, Result, Value, View, Vm};
+
+const LONGEST_GAP: usize = 10;
+
+pub fn stringify(vm: &mut Vm, value: Value, replacer: Value, space: Value) -> Result<Value> {
+    let mut writer = Writer {
+        replacer: vm.is_callable(replacer).then_some(replacer),
+        allowed: vm.is_array(replacer).then(|| allowed_keys(vm, replacer)).transpose()?,
+        gap: gap(vm, space)?,
+        path: Vec::new(),
+        text: StringBuilder::default(),
+    };
+    let (holder, key) = outermost_holder(vm, value)?;
+    let Some(value) = writer.prepare(vm, holder, key)? else { return Ok(Value::UNDEFINED) };
+    writer.write(vm, key, value)?;
+    writer.text.finish(vm)
+}
+
+fn allowed_keys(vm: &mut Vm, list: Value) -> Result<Vec<Key>> {
+    let (list, mut keys) = (ArrayLike::of(vm, list)?, Vec::new());
+    for index in 0..list.length {
+        let item = list.get(vm, index)?;
+        if matches!(vm.view(vm.wrapped_value(item).unwrap_or(item)), View::String | View::Number(_)) {
+            let name = vm.to_string(item)?;
+            let key = vm.to_key(name)?;
+            keys.extend((!keys.contains(&key)).then_some(key));
+        }
+    }
+    Ok(keys)
+}
+
+fn gap(vm: &mut Vm, space: Value) -> Result<Vec<u16>> {
+    let space = unwrap(vm, space)?;
+    Ok(match vm.view(space) {
+        View::Number(width) => vec![b' '.into(); LONGEST_GAP.min(width as usize)],
+        View::String => vm.to_units(space)?.into_iter().take(LONGEST_GAP).collect(),
+        _ => Vec::new(),
+    })
+}
+
+fn unwrap(vm: &mut Vm, value: Value) -> Result<Value> {
+    match vm.wrapped_value(value).map(|primitive| vm.view(primitive)) {
+        Some(View::Number(_)) => vm.to_number(value).and_then(|number| vm.number(number)),
+        Some(View::String) => vm.to_string(value),
+        Some(View::Boolean(truth)) => Ok(Value::boolean(truth)),
+        _ => Ok(value),
+    }
+}
+
+struct Writer {
+    replacer: Option<Value>,
+    allowed: Option<Vec<Key>>,
+    gap: Vec<u16>,
+    /// The containers that are being written, each with the key that led to it.
+    path: Vec<(Key, Value)>,
+    text: StringBuilder,
+}
+
+impl Writer {
+    /// The value to write for a property, after `toJSON` and the replacer, if JSON has a form for it.
+    fn prepare(&self, vm: &mut Vm, holder: Value, key: Key) -> Result<Option<Value>> {
+        vm.poll()?;
+        let mut value = vm.get(holder, key)?;
+        if vm.is_receiver(value) {
+            let to_json = vm.get(value, vm.names.to_json)?;
+            if vm.is_callable(to_json) {
+                let name = vm.key_value(key)?;
+                value = vm.call(to_json, value, &[name])?;
+            }
+        }
+        if let Some(replacer) = self.replacer {
+            let name = vm.key_value(key)?;
+            value = vm.call(replacer, holder, &[name, value])?;
+        }
+        let value = unwrap(vm, value)?;
+        Ok((!value.is_undefined() && !vm.is_symbol(value) && !vm.is_callable(value)).then_some(value))
+    }
+
+    fn write(&mut self, vm: &mut Vm, key: Key, value: Value) -> Result<()> {
+        match vm.view(value) {
+            View::Object => vm.nested(|vm| self.write_container(vm, key, value)),
+            View::String => self.write_string(vm, value),
+            View::Number(number) if !number.is_finite() => self.text.push_value(vm, Value::NULL),
+            _ => self.text.push_value(vm, value),
+        }
+    }
+
+    fn write_container(&mut self, vm: &mut Vm, key: Key, container: Value) -> Result<()> {
+        if let Some(start) = self.path.iter().position(|&(_, outer)| outer == container) {
+            return Err(circular_error(vm, &self.path[start..], key));
+        }
+        let is_array = vm.is_array(container);
+        let (length, names) = match &self.allowed {
+            _ if is_array => (vm.array_length(container), Vec::new()),
+            Some(allowed) => (0, allowed.clone()),
+            None => (0, enumerable_names(vm, container)?),
+        };
+        self.text.push_text(if is_array { "[" } else { "{" });
+        let start = self.text.units.len();
+        self.path.push((key, container));
+        for key in (0..length).map(Key::Index).chain(names) {
+            vm.scope(|vm| {
+                let value = self.prepare(vm, container, key)?.or(is_array.then_some(Value::NULL));
+                let Some(value) = value else { return Ok(()) };
+                self.text.push_text(if self.text.units.len() > start { "," } else { "" });
+                self.new_line();
+                if !is_array {
+                    let name = vm.key_value(key)?;
+                    self.write_string(vm, name)?;
+                    self.text.push_text(if self.gap.is_empty() { ":" } else { ": " });
+                }
+                self.write(vm, key, value)
+            })?;
+        }
+        self.path.pop();
+        if self.text.units.len() > start {
+            self.new_line();
+        }
+        self.text.push_text(if is_array { "]" } else { "}" });
+        check_string_length(vm, self.text.units.len() as u64)
+    }
+
+    fn new_line(&mut self) {
+        if !self.gap.is_empty() {
+            self.text.push_text("\n");
+            self.path.iter().for_each(|_| self.text.units.extend_from_slice(&self.gap));
+        }
+    }
+
+    fn write_string(&mut self, vm: &mut Vm, string: Value) -> Result<()> {
+        let flat = vm.flatten(string)?;
+        let text = &mut self.text;
+        text.push_text("\"");
+        for decoded in char::decode_utf16(vm.units(flat).iter().copied()) {
+            match decoded {
+                Ok('"') => text.push_text("\\\""),
+                Ok('\\') => text.push_text("\\\\"),
+                Ok('\x08') => text.push_text("\\b"),
+                Ok('\t') => text.push_text("\\t"),
+                Ok('\n') => text.push_text("\\n"),
+                Ok('\x0c') => text.push_text("\\f"),
+                Ok('\r') => text.push_text("\\r"),
+                Ok(control @ ..' ') => text.push_text(&format!("\\u{:04x}", u32::from(control))),
+                Ok(character) => text.units.extend_from_slice(character.encode_utf16(&mut [0; 2])),
+                Err(half) => text.push_text(&format!("\\u{:04x}", half.unpaired_surrogate())),
+            }
+            if text.units.len() as u64 > ROOM_FOR_UNITS {
+                break;
+            }
+        }
+        text.push_text("\"");
+        check_string_length(vm, text.units.len() as u64)
+    }
+}
+
+fn circular_error(vm: &mut Vm, circle: &[(Key, Value)], closing: Key) -> Abrupt {
+    let object = |value| {
+        format!("object with constructor '{}'", vm.constructor_name(value).as_deref().unwrap_or("Object"))
+    };
+    let step = |key| match key {
+        Key::Index(index) => format!("index {index}"),
+        Key::Name(name) => format!("property '{}'", vm.text(name)),
+    };
+    let mut lines = vec!["Converting circular structure to JSON".to_owned()];
+    lines.extend(circle.iter().enumerate().filter_map(|(position, &(key, value))| match position {
+        0 => Some(format!("--> starting at {}", object(value))),
+        _ if position == 1 || position == circle.len() - 1 => {
+            Some(format!("|     {} -> {}", step(key), object(value)))
+        }
+        2 => Some("|     ...".to_owned()),
+        _ => None,
+    }));
+    lines.push(format!("--- {} closes the circle", step(closing)));
+    vm.type_error(lines.join("\n    "))
+}

@@ -1,0 +1,129 @@
+//! `Math`. Everything comes from `libm` or a fixed seed, so that every host computes the same.
+
+use super::number::define_constants;
+use super::support::install_namespace;
+use crate::number::{power, to_int32};
+use crate::{Arguments, Builtin, Result, Value, Vm};
+use std::cmp::Ordering;
+use std::f64::consts;
+
+const CONSTANTS: [(&str, f64); 8] = [
+    ("E", consts::E),
+    ("LN10", consts::LN_10),
+    ("LN2", consts::LN_2),
+    ("LOG10E", consts::LOG10_E),
+    ("LOG2E", consts::LOG2_E),
+    ("PI", consts::PI),
+    ("SQRT1_2", consts::FRAC_1_SQRT_2),
+    ("SQRT2", consts::SQRT_2),
+];
+
+const FUNCTIONS: &[Builtin] = &[
+    Builtin::native("Math.abs", 1, |vm, call| unary(vm, call, f64::abs)),
+    Builtin::native("Math.acos", 1, |vm, call| unary(vm, call, libm::acos)),
+    Builtin::native("Math.acosh", 1, |vm, call| unary(vm, call, libm::acosh)),
+    Builtin::native("Math.asin", 1, |vm, call| unary(vm, call, libm::asin)),
+    Builtin::native("Math.asinh", 1, |vm, call| unary(vm, call, libm::asinh)),
+    Builtin::native("Math.atan", 1, |vm, call| unary(vm, call, libm::atan)),
+    Builtin::native("Math.atan2", 2, |vm, call| binary(vm, call, libm::atan2)),
+    Builtin::native("Math.atanh", 1, |vm, call| unary(vm, call, libm::atanh)),
+    Builtin::native("Math.cbrt", 1, |vm, call| unary(vm, call, libm::cbrt)),
+    Builtin::native("Math.ceil", 1, |vm, call| unary(vm, call, libm::ceil)),
+    Builtin::native("Math.clz32", 1, |vm, call| {
+        unary(vm, call, |number| to_int32(number).leading_zeros().into())
+    }),
+    Builtin::native("Math.cos", 1, |vm, call| unary(vm, call, libm::cos)),
+    Builtin::native("Math.cosh", 1, |vm, call| unary(vm, call, libm::cosh)),
+    Builtin::native("Math.exp", 1, |vm, call| unary(vm, call, libm::exp)),
+    Builtin::native("Math.expm1", 1, |vm, call| unary(vm, call, libm::expm1)),
+    Builtin::native("Math.floor", 1, |vm, call| unary(vm, call, libm::floor)),
+    Builtin::native("Math.fround", 1, |vm, call| unary(vm, call, |number| f64::from(number as f32))),
+    Builtin::native("Math.hypot", 2, hypot),
+    Builtin::native("Math.imul", 2, |vm, call| binary(vm, call, multiply_integers)),
+    Builtin::native("Math.log", 1, |vm, call| unary(vm, call, libm::log)),
+    Builtin::native("Math.log10", 1, |vm, call| unary(vm, call, libm::log10)),
+    Builtin::native("Math.log1p", 1, |vm, call| unary(vm, call, libm::log1p)),
+    Builtin::native("Math.log2", 1, |vm, call| unary(vm, call, libm::log2)),
+    Builtin::native("Math.max", 2, |vm, call| extreme(vm, call, f64::NEG_INFINITY, Ordering::Greater)),
+    Builtin::native("Math.min", 2, |vm, call| extreme(vm, call, f64::INFINITY, Ordering::Less)),
+    Builtin::native("Math.pow", 2, |vm, call| binary(vm, call, power)),
+    Builtin::native("Math.random", 0, random),
+    Builtin::native("Math.round", 1, |vm, call| unary(vm, call, round)),
+    Builtin::native("Math.sign", 1, |vm, call| unary(vm, call, sign)),
+    Builtin::native("Math.sin", 1, |vm, call| unary(vm, call, libm::sin)),
+    Builtin::native("Math.sinh", 1, |vm, call| unary(vm, call, libm::sinh)),
+    Builtin::native("Math.sqrt", 1, |vm, call| unary(vm, call, libm::sqrt)),
+    Builtin::native("Math.tan", 1, |vm, call| unary(vm, call, libm::tan)),
+    Builtin::native("Math.tanh", 1, |vm, call| unary(vm, call, libm::tanh)),
+    Builtin::native("Math.trunc", 1, |vm, call| unary(vm, call, libm::trunc)),
+];
+
+pub fn install(vm: &mut Vm) -> Result<()> {
+    let math = install_namespace(vm, "Math", FUNCTIONS)?;
+    define_constants(vm, math, &CONSTANTS)
+}
+
+fn unary(vm: &mut Vm, call: &Arguments, function: fn(f64) -> f64) -> Result<Value> {
+    let number = vm.to_number(call.get(0))?;
+    vm.number(function(number))
+}
+
+fn binary(vm: &mut Vm, call: &Arguments, function: fn(f64, f64) -> f64) -> Result<Value> {
+    let (left, right) = (vm.to_number(call.get(0))?, vm.to_number(call.get(1))?);
+    vm.number(function(left, right))
+}
+
+/// Halves go up. Adding 0.5 first would lose -0, and round 0.49999999999999994 to 1.
+fn round(number: f64) -> f64 {
+    let above = libm::ceil(number);
+    if above - 0.5 > number { above - 1.0 } else { above }
+}
+
+fn sign(number: f64) -> f64 {
+    if number == 0.0 { number } else { number.signum() }
+}
+
+fn multiply_integers(left: f64, right: f64) -> f64 {
+    to_int32(left).wrapping_mul(to_int32(right)).into()
+}
+
+/// NaN wins over every number, and -0 is less than 0.
+fn extreme(vm: &mut Vm, call: &Arguments, mut best: f64, better: Ordering) -> Result<Value> {
+    for &value in call.values {
+        let number = vm.to_number(value)?;
+        if number.is_nan() || (!best.is_nan() && number.total_cmp(&best) == better) {
+            best = number;
+        }
+    }
+    vm.number(best)
+}
+
+/// Scales by the largest term against overflow and sums with Kahan's correction, to round as V8 does.
+fn hypot(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let terms = call.values.iter().map(|&value| vm.to_number(value)).collect::<Result<Vec<_>>>()?;
+    let largest = terms.iter().fold(0.0, |largest, term| term.abs().max(largest));
+    if largest.is_infinite() || terms.iter().all(|&term| term == 0.0) {
+        return vm.number(largest);
+    }
+    let (mut sum, mut lost) = (0.0, 0.0);
+    for term in terms {
+        let square = (term / largest) * (term / largest) - lost;
+        lost = ((sum + square) - sum) - square;
+        sum += square;
+    }
+    vm.number(libm::sqrt(sum) * largest)
+}
+
+/// The state of SplitMix64, which starts at 0 in every run.
+#[derive(Default)]
+struct Random(u64);
+
+fn random(vm: &mut Vm, _: &Arguments) -> Result<Value> {
+    let Random(state) = vm.state();
+    *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let mut bits = *state;
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^= bits >> 31;
+    vm.number((bits >> 11) as f64 / (1u64 << 53) as f64)
+}

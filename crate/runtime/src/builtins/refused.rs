@@ -1,0 +1,100 @@
+//! What Bailout lacks. The names exist, so that `x instanceof RegExp` and a program's own
+//! `class Promise` work, but a call ends the run with a message that names the feature.
+
+use super::support::{install_namespace, path_of};
+use crate::{Arguments, Builtin, Result, Value, Vm};
+
+const FUNCTIONS: &[&str] = &[
+    "eval",
+    "setTimeout",
+    "setInterval",
+    "setImmediate",
+    "clearTimeout",
+    "clearInterval",
+    "clearImmediate",
+    "queueMicrotask",
+    "structuredClone",
+    "fetch",
+    "atob",
+    "btoa",
+    "escape",
+    "unescape",
+];
+
+/// Each with the functions that programs reach through it.
+const CLASSES: &[(&str, &[&str])] = &[
+    (
+        "Promise",
+        &[
+            "Promise.all",
+            "Promise.allSettled",
+            "Promise.any",
+            "Promise.race",
+            "Promise.reject",
+            "Promise.resolve",
+        ],
+    ),
+    ("Proxy", &["Proxy.revocable"]),
+    ("RegExp", &[]),
+    ("BigInt", &["BigInt.asIntN", "BigInt.asUintN"]),
+    ("BigInt64Array", &["BigInt64Array.from", "BigInt64Array.of"]),
+    ("BigUint64Array", &["BigUint64Array.from", "BigUint64Array.of"]),
+    ("SharedArrayBuffer", &[]),
+    ("WeakRef", &[]),
+    ("FinalizationRegistry", &[]),
+    ("Buffer", &["Buffer.alloc", "Buffer.allocUnsafe", "Buffer.byteLength", "Buffer.concat", "Buffer.from"]),
+    ("TextDecoder", &[]),
+    ("TextEncoder", &[]),
+    ("URL", &[]),
+    ("URLSearchParams", &[]),
+];
+
+const NAMESPACES: &[(&str, &[&str])] = &[
+    (
+        "Reflect",
+        &[
+            "Reflect.apply",
+            "Reflect.construct",
+            "Reflect.defineProperty",
+            "Reflect.deleteProperty",
+            "Reflect.get",
+            "Reflect.getOwnPropertyDescriptor",
+            "Reflect.getPrototypeOf",
+            "Reflect.has",
+            "Reflect.isExtensible",
+            "Reflect.ownKeys",
+            "Reflect.preventExtensions",
+            "Reflect.set",
+            "Reflect.setPrototypeOf",
+        ],
+    ),
+    ("Intl", &["Intl.Collator", "Intl.DateTimeFormat", "Intl.NumberFormat"]),
+    ("Atomics", &["Atomics.add", "Atomics.load", "Atomics.notify", "Atomics.store", "Atomics.wait"]),
+    (
+        "WebAssembly",
+        &["WebAssembly.compile", "WebAssembly.instantiate", "WebAssembly.Memory", "WebAssembly.Module"],
+    ),
+];
+
+pub fn install(vm: &mut Vm) -> Result<()> {
+    install_refused(vm, vm.realm.global, FUNCTIONS)?;
+    for &(name, functions) in CLASSES {
+        let prototype = vm.new_prototype(vm.realm.object_prototype)?;
+        let class = vm.install_constructor(Builtin::constructor(name, 1, refuse), prototype)?;
+        install_refused(vm, class, functions)?;
+    }
+    for &(name, functions) in NAMESPACES {
+        let namespace = install_namespace(vm, name, &[])?;
+        install_refused(vm, namespace, functions)?;
+    }
+    Ok(())
+}
+
+pub fn install_refused(vm: &mut Vm, holder: Value, paths: &[&'static str]) -> Result<()> {
+    paths.iter().try_for_each(|path| vm.install(holder, &[Builtin::constructor(path, 1, refuse)]))
+}
+
+fn refuse(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let path = path_of(vm, call);
+    Err(vm.unsupported(path))
+}

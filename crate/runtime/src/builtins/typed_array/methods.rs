@@ -1,0 +1,141 @@
+//! The methods of typed arrays that work on the bytes.
+
+use super::checked;
+use super::construct::{duplicate, species_create};
+use crate::builtins::array::{ArrayLike, checked_comparator, repeat_first, reverse_items, sort_with};
+use crate::builtins::support::{element_index, relative_index, relative_range};
+use crate::{Address, Arguments, Result, TypedArray, Value, Vm};
+use std::ops::Range;
+
+pub fn at(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let array = checked(vm, call.this)?;
+    let index = element_index(vm.to_integer(call.get(0))?, array.length.into());
+    index.map_or(Ok(Value::UNDEFINED), |index| vm.number(vm.typed_element(array, index as u32)))
+}
+
+pub fn copy_within(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let array = checked(vm, call.this)?;
+    let to = relative_index(vm, call.get(0), array.length.into(), 0)? as u32;
+    let from = range_in(vm, array, call.get(1), call.get(2))?;
+    copy_elements(vm, array, from.start..from.end.min(from.start + array.length - to), array, to);
+    Ok(call.this)
+}
+
+pub fn fill(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let (array, number) = (checked(vm, call.this)?, vm.to_number(call.get(0))?);
+    let range = range_in(vm, array, call.get(1), call.get(2))?;
+    if !range.is_empty() {
+        vm.set_typed_element(array, range.start, number);
+        repeat_first(bytes_of(vm, array, range), array.kind.element_size() as usize);
+    }
+    Ok(call.this)
+}
+
+pub fn reverse(vm: &mut Vm, value: Value) -> Result<Value> {
+    let array = checked(vm, value)?;
+    reverse_items(bytes_of(vm, array, 0..array.length), array.kind.element_size() as usize);
+    Ok(value)
+}
+
+pub fn set(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let (target, offset) = (checked(vm, call.this)?, vm.to_integer(call.get(1))?);
+    let check_room = |vm: &mut Vm, count: u64| {
+        let fits = offset >= 0.0 && offset + count as f64 <= f64::from(target.length);
+        if fits { Ok(()) } else { Err(vm.range_error("offset is out of bounds")) }
+    };
+    if let Some(mut source) = vm.typed_array(call.get(0)) {
+        check_room(vm, source.length.into())?;
+        if source.buffer == target.buffer && source.kind != target.kind {
+            let copy = duplicate(vm, call.get(0))?;
+            source = checked(vm, copy)?;
+        }
+        copy_elements(vm, source, 0..source.length, target, offset as u32);
+    } else {
+        let source = ArrayLike::of(vm, call.get(0))?;
+        check_room(vm, source.length)?;
+        copy_values(vm, source, target, offset as u32)?;
+    }
+    Ok(Value::UNDEFINED)
+}
+
+pub fn slice(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let source = checked(vm, call.this)?;
+    let range = range_in(vm, source, call.get(0), call.get(1))?;
+    let result = species_create(vm, call.this, &[Value::smi(range.len() as i32)])?;
+    let target = checked(vm, result)?;
+    if target.buffer == source.buffer {
+        convert_elements(vm, source, range, target, 0);
+    } else {
+        copy_elements(vm, source, range, target, 0);
+    }
+    Ok(result)
+}
+
+pub fn subarray(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let array = checked(vm, call.this)?;
+    let range = range_in(vm, array, call.get(0), call.get(1))?;
+    let offset = array.byte_offset + range.start * array.kind.element_size();
+    species_create(vm, call.this, &[array.buffer, Value::smi(offset as i32), Value::smi(range.len() as i32)])
+}
+
+pub fn sort(vm: &mut Vm, value: Value, comparator: Value) -> Result<Value> {
+    let (comparator, array) = (checked_comparator(vm, comparator)?, checked(vm, value)?);
+    vm.charge(array.length as usize * size_of::<f64>())?;
+    let elements = (0..array.length).map(|index| vm.typed_element(array, index));
+    let mut numbers: Vec<f64> =
+        elements.map(|number| if number.is_nan() { f64::NAN } else { number }).collect();
+    if let Some(comparator) = comparator {
+        let values = numbers.iter().map(|&number| vm.number(number)).collect::<Result<Vec<_>>>()?;
+        numbers =
+            sort_with(vm, &values, comparator)?.into_iter().filter_map(|value| vm.as_number(value)).collect();
+    } else {
+        numbers.sort_unstable_by(f64::total_cmp);
+    }
+    (0..).zip(numbers).for_each(|(index, number)| vm.set_typed_element(array, index, number));
+    Ok(value)
+}
+
+pub fn with(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let length = checked(vm, call.this)?.length;
+    let (index, number) = (vm.to_integer(call.get(0))?, vm.to_number(call.get(1))?);
+    let index =
+        element_index(index, length.into()).ok_or_else(|| vm.range_error("Invalid typed array index"))?;
+    let copy = duplicate(vm, call.this)?;
+    let target = checked(vm, copy)?;
+    vm.set_typed_element(target, index as u32, number);
+    Ok(copy)
+}
+
+pub fn copy_values(vm: &mut Vm, source: ArrayLike, target: TypedArray, start: u32) -> Result<()> {
+    (0..source.length).try_for_each(|index| {
+        let number = vm.scope(|vm| source.get(vm, index).and_then(|value| vm.to_number(value)))?;
+        vm.set_typed_element(target, start + index as u32, number);
+        Ok(())
+    })
+}
+
+pub fn copy_elements(vm: &mut Vm, source: TypedArray, range: Range<u32>, target: TypedArray, start: u32) {
+    if source.kind != target.kind {
+        return convert_elements(vm, source, range, target, start);
+    }
+    let size = range.len() as u32 * source.kind.element_size();
+    vm.heap.memory.copy(address_of(source, range.start), address_of(target, start), size);
+}
+
+fn convert_elements(vm: &mut Vm, source: TypedArray, range: Range<u32>, target: TypedArray, start: u32) {
+    for (to, from) in (start..).zip(range) {
+        vm.set_typed_element(target, to, vm.typed_element(source, from));
+    }
+}
+
+fn range_in(vm: &mut Vm, array: TypedArray, start: Value, end: Value) -> Result<Range<u32>> {
+    relative_range(vm, start, end, array.length.into()).map(|range| range.start as u32..range.end as u32)
+}
+
+fn address_of(array: TypedArray, index: u32) -> Address {
+    array.data + index * array.kind.element_size()
+}
+
+fn bytes_of(vm: &mut Vm, array: TypedArray, range: Range<u32>) -> &mut [u8] {
+    vm.heap.memory.bytes_mut(address_of(array, range.start), range.len() as u32 * array.kind.element_size())
+}
