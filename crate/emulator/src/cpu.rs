@@ -50,7 +50,7 @@ impl IndexMut<Gpr> for Cpu {
 bitflags::bitflags! {
     /// The status flags that a condition can read, packed more densely than in `eflags`.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Flags: u8 {
+    pub struct Flags: u32 {
         const CARRY = 1;
         const PARITY = 2;
         const ZERO = 4;
@@ -62,6 +62,6 @@ bitflags::bitflags! {
 impl Flags {
     #[inline(always)]
     pub(crate) fn when(self, condition: bool) -> Flags {
-        Flags::from_bits_retain(self.bits() * u8::from(condition))
+        Flags::from_bits_retain(self.bits() * u32::from(condition))
     }
 }

@@ -65,7 +65,7 @@ impl Emulator {
 
     /// Runs from `cpu.eip`, which may be any instruction or host entry point, until the host says
     /// stop. All state is in the `cpu` and in memory, so a later call can go on from there.
-    pub fn run(&self, cpu: &mut Cpu, host: &mut dyn Host) -> Result<Exit, Fault> {
+    pub fn run(&self, cpu: &mut Cpu, host: &mut impl Host) -> Result<Exit, Fault> {
         let mut fuel = self.runaway_limit.get();
         loop {
             if self.host_entries.contains(&cpu.eip) {
@@ -87,7 +87,7 @@ impl Emulator {
     }
 
     /// Executes one instruction, or one host call, whatever breakpoints there are.
-    pub fn step(&self, cpu: &mut Cpu, host: &mut dyn Host) -> Result<Flow, Fault> {
+    pub fn step(&self, cpu: &mut Cpu, host: &mut impl Host) -> Result<Flow, Fault> {
         self.step_with_fuel(cpu, host, &mut self.runaway_limit.get())
     }
 
@@ -123,12 +123,12 @@ impl Emulator {
     }
 
     #[cfg(target_arch = "wasm32")]
-    fn run_freely(&self, cpu: &mut Cpu, host: &mut dyn Host, fuel: &mut u32) -> Result<Flow, Fault> {
+    fn run_freely(&self, cpu: &mut Cpu, host: &mut impl Host, fuel: &mut u32) -> Result<Flow, Fault> {
         crate::tiering::run(self, cpu, host, fuel)
     }
 
     #[cfg(not(target_arch = "wasm32"))]
-    fn run_freely(&self, cpu: &mut Cpu, host: &mut dyn Host, fuel: &mut u32) -> Result<Flow, Fault> {
+    fn run_freely(&self, cpu: &mut Cpu, host: &mut impl Host, fuel: &mut u32) -> Result<Flow, Fault> {
         let mut memory = Memory::new(host.memory());
         while !self.host_entries.contains(&cpu.eip) {
             stepper::run(&self.find(cpu.eip)?, cpu, &mut memory, fuel, |_| false)?;
@@ -140,7 +140,7 @@ impl Emulator {
         self.epoch.set(self.epoch.get().wrapping_add(1));
     }
 
-    fn step_with_fuel(&self, cpu: &mut Cpu, host: &mut dyn Host, fuel: &mut u32) -> Result<Flow, Fault> {
+    fn step_with_fuel(&self, cpu: &mut Cpu, host: &mut impl Host, fuel: &mut u32) -> Result<Flow, Fault> {
         if self.host_entries.contains(&cpu.eip) {
             return Ok(host.call(cpu));
         }

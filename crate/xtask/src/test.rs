@@ -17,6 +17,13 @@ pub fn run(shell: &Shell) -> Result<()> {
     announce("Running the Rust tests");
     cmd!(shell, "cargo test --workspace").run()?;
 
+    announce("Checking the emulator's translator, which exists only in wasm");
+    let wasm_path = tools::wasm_path(shell)?;
+    let emulator =
+        ["--package=bailout-emulator", "--target=wasm32-unknown-unknown", "--target-dir=target/wasm-tests"];
+    cmd!(shell, "cargo clippy {emulator...} --all-targets -- -D warnings").env("PATH", &wasm_path).run()?;
+    cmd!(shell, "cargo test {emulator...} --test emulator").env("PATH", &wasm_path).run()?;
+
     build::site(shell)?;
 
     announce("Checking the TypeScript against the engine's generated types");

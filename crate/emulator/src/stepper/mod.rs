@@ -89,7 +89,7 @@ impl Step {
             let form = instruction.form;
             let is_conditional =
                 matches!(form.operation, Operation::JumpIf | Operation::SetIf | Operation::MoveIf);
-            let holds = |flags: u8| u32::from(instruction.condition.holds(Flags::from_bits_retain(flags)));
+            let holds = |flags| u32::from(instruction.condition.holds(Flags::from_bits_retain(flags)));
             Step {
                 instruction: *instruction,
                 shortcut: Shortcut::of(form),
@@ -108,6 +108,6 @@ impl Step {
 
     #[inline(always)]
     fn condition_holds(&self, flags: Flags) -> bool {
-        self.truth_table.wrapping_shr(flags.bits().into()) & 1 != 0
+        self.truth_table.wrapping_shr(flags.bits()) & 1 != 0
     }
 }

@@ -55,7 +55,7 @@ struct Linked {
 struct Run<'a> {
     state: State,
     emulator: &'a Emulator,
-    host: &'a mut dyn Host,
+    host: &'a mut dyn WatchedHost,
     environment: Environment,
     /// The emulator's epoch when this run last had no wasm frames.
     epoch: u32,
@@ -64,11 +64,24 @@ struct Run<'a> {
     outcome: Result<Flow, Fault>,
 }
 
+/// A host call and the check that follows it, in one dynamic call, as those are slow in wasm.
+trait WatchedHost: Host {
+    /// Also says whether the host has moved its memory.
+    fn call_and_watch(&mut self, cpu: &mut Cpu, environment: &Environment) -> (Flow, bool);
+}
+
+impl<H: Host> WatchedHost for H {
+    fn call_and_watch(&mut self, cpu: &mut Cpu, environment: &Environment) -> (Flow, bool) {
+        let flow = self.call(cpu);
+        (flow, Memory::new(self.memory()).extent() != (environment.memory_base, environment.memory_mask))
+    }
+}
+
 /// Runs until the host stops it, or until something has changed that the caller must look at.
 pub(crate) fn run(
     emulator: &Emulator,
     cpu: &mut Cpu,
-    host: &mut dyn Host,
+    host: &mut impl Host,
     fuel: &mut u32,
 ) -> Result<Flow, Fault> {
     let environment = emulator.environment(&Memory::new(host.memory()));
@@ -99,19 +112,28 @@ extern "C" fn dispatch(run: *mut Run, depth: i32, eip: u32) -> u32 {
     let run = unsafe { &mut *run };
     run.state.cpu.eip = eip;
     let frame = run.state.cpu[Gpr::Esp];
-    let return_address = u32::from_le_bytes(Memory::new(run.host.memory()).read(frame));
-    loop {
-        run.advance(depth - 1);
-        let cpu = &run.state.cpu;
-        if run.is_unwinding {
-            return NOWHERE;
-        } else if cpu.eip == return_address || cpu[Gpr::Esp] > frame {
-            return cpu.eip;
-        }
+    if run.environment.host_entries.contains(&eip) {
+        run.call_host();
     }
+    if !run.is_unwinding && run.state.cpu[Gpr::Esp] <= frame {
+        run.finish_call(depth - 1, frame);
+    }
+    if run.is_unwinding { NOWHERE } else { run.state.cpu.eip }
 }
 
 impl Run<'_> {
+    #[inline(never)]
+    fn finish_call(&mut self, depth: i32, frame: u32) {
+        let return_address =
+            u32::from_le_bytes(Memory::new(self.host.memory()).read(self.state.cpu[Gpr::Esp]));
+        loop {
+            self.advance(depth);
+            if self.is_unwinding || self.state.cpu.eip == return_address || self.state.cpu[Gpr::Esp] > frame {
+                return;
+            }
+        }
+    }
+
     #[inline]
     fn advance(&mut self, depth: i32) {
         if self.environment.host_entries.contains(&self.state.cpu.eip) {
@@ -124,18 +146,13 @@ impl Run<'_> {
 
     #[inline]
     fn call_host(&mut self) {
-        let flow = self.host.call(&mut self.state.cpu);
+        let (flow, has_memory_moved) = self.host.call_and_watch(&mut self.state.cpu, &self.environment);
         self.fuel = self.emulator.runaway_limit.get();
         // The wasm frames below may be of code that is gone.
-        if flow == Flow::Stop || self.epoch != self.emulator.epoch.get() || self.has_memory_moved() {
+        if flow == Flow::Stop || self.epoch != self.emulator.epoch.get() || has_memory_moved {
             self.outcome = Ok(flow);
             self.is_unwinding = true;
         }
-    }
-
-    fn has_memory_moved(&mut self) -> bool {
-        Memory::new(self.host.memory()).extent()
-            != (self.environment.memory_base, self.environment.memory_mask)
     }
 
     #[inline(never)]

@@ -10,7 +10,7 @@ pub(super) const SIGNATURE: u32 = 0;
 /// The imported function that runs whatever is not translated.
 pub(super) const DISPATCHER: u32 = 0;
 const GATEWAY_SIGNATURE: u32 = 1;
-const OWN_FUNCTION: u32 = 1;
+pub(super) const OWN_FUNCTION: u32 = 1;
 
 pub(super) mod local {
     /// The address of the [`State`](crate::translator::State).
