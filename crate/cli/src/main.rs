@@ -37,7 +37,7 @@ fn run(arguments: &RunArguments) -> Result<Status, String> {
         Ok(Input { sources, options, .. }) => {
             let listings = arguments.print.iter().filter_map(|print| print.listing()).collect();
             let options = Options { listings, ..arguments.flags.apply(options) };
-            let report = on_a_large_stack(|| bailout_engine::run(&sources, &options, &mut Terminal::new()))?;
+            let report = on_a_large_stack(|| bailout_engine::run(&sources, &options, Terminal::new()))?;
             (sources, report)
         }
         Err(message) => (Vec::new(), Report::refused(message, None)),

@@ -1,20 +1,24 @@
 //! Tiering, the deoptimizer, the checker, the report and permalinks.
 
+mod checker;
+mod environment;
 pub mod glossary;
+mod jit;
+mod journal;
+pub mod limits;
 pub mod options;
 pub mod permalink;
+mod program;
 pub mod report;
+mod run;
 pub mod source;
+mod wording;
 
 pub use options::Options;
 pub use permalink::Permalink;
 pub use report::Report;
+pub use run::run;
 pub use source::Source;
-
-/// Runs the scripts in order in one realm, then checks the run against the interpreter.
-pub fn run(_sources: &[Source], _options: &Options, _host: &mut dyn Host) -> Report {
-    Report::refused("this build cannot run programs yet".to_owned(), None)
-}
 
 /// What a run needs from the program that embeds it.
 pub trait Host {

@@ -143,3 +143,32 @@ pub struct ForcedGuard {
     pub compilation: u32,
     pub point: u32,
 }
+
+impl From<Optimization> for bailout_optimizer::Optimization {
+    fn from(option: Optimization) -> Self {
+        match option {
+            Optimization::Uint32 => Self::Uint32,
+            Optimization::ShiftTypes => Self::ShiftTypes,
+            Optimization::Refinement => Self::Refinement,
+            Optimization::Ranges => Self::Ranges,
+            Optimization::Truncation => Self::Truncation,
+            Optimization::Gvn => Self::Gvn,
+            Optimization::Licm => Self::Licm,
+            Optimization::LoadElimination => Self::LoadElimination,
+            Optimization::Inlining => Self::Inlining,
+            Optimization::EscapeAnalysis => Self::EscapeAnalysis,
+            Optimization::Osr => Self::Osr,
+        }
+    }
+}
+
+impl From<Bug> for bailout_optimizer::Bug {
+    fn from(option: Bug) -> Self {
+        match option {
+            Bug::UntypedFrames => Self::UntypedFrames,
+            Bug::NoMinusZeroCheck => Self::NoMinusZeroCheck,
+            Bug::NoOverflowCheck => Self::NoOverflowCheck,
+            Bug::NoLazyDeopt => Self::NoLazyDeopt,
+        }
+    }
+}

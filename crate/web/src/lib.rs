@@ -21,8 +21,8 @@ pub fn run(
             let performance = js_sys::Reflect::get(&js_sys::global(), &"performance".into())
                 .map_err(|_| JsError::new("this host has no `performance`"))?
                 .unchecked_into();
-            let mut host = JavaScriptHost { performance, listener };
-            bailout_engine::run(&[Source::new("script", &source)], &options.unwrap_or_default(), &mut host)
+            let host = JavaScriptHost { performance, listener };
+            bailout_engine::run(&[Source::new("script", &source)], &options.unwrap_or_default(), host)
         }
     };
     to_javascript(&report)

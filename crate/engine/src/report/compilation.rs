@@ -3,7 +3,7 @@
 use serde::Serialize;
 use strum::{Display, EnumMessage, VariantArray};
 
-use super::SourceRange;
+use super::{Invalidation, SourceRange};
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -27,10 +27,12 @@ pub struct Compilation {
     pub inlined: Vec<InlinedCall>,
     /// What the code relies on without checking it; a change causes a lazy deopt.
     pub assumptions: Vec<String>,
+    /// The change that ended one of those, if any did.
+    pub invalidation: Option<Invalidation>,
     pub remarks: Vec<RemarkReport>,
     /// Empty without the `asm` listing.
     pub asm: Vec<AsmLine>,
-    /// Every pass with the `ir` or `cps` listing; only the last with `lowered` alone.
+    /// Every pass with the `ir` listing; only the last with `lowered` or `cps` alone.
     pub passes: Vec<PassListing>,
 }
 
@@ -92,7 +94,7 @@ pub struct PointObject {
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct PointValue {
-    /// The variable's or field's name; for a temporary, its register in the bytecode.
+    /// The variable's or field's name; for a temporary, the expression whose value it holds.
     pub name: String,
     pub storage: Storage,
     /// In words: "ecx", "[ebp+12]", "constant 3", "object #0", "optimized out", "not assigned yet".
@@ -179,9 +181,9 @@ pub struct AsmLine {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct PassListing {
     pub pass: String,
-    /// The entry block first. Empty without the `ir` or `lowered` listing.
+    /// The entry block first. 
     pub blocks: Vec<IrBlock>,
-    /// Indented with spaces. Empty without the `cps` listing.
+    /// Indented with spaces. Only the last pass has it, with the `cps` listing.
     pub cps: Vec<IrLine>,
 }
 

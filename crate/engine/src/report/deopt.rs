@@ -1,6 +1,7 @@
 //! A deopt that fired: why, and the frames that it rebuilt.
 
 use serde::Serialize;
+use strum::{Display, EnumMessage, VariantArray};
 
 use super::{DeoptKind, MachineType, SourceRange};
 
@@ -32,6 +33,32 @@ pub struct Deopt {
     pub frames: Vec<RebuiltFrame>,
     /// Row for row like the point's `objects`.
     pub objects: Vec<RebuiltObject>,
+}
+
+/// The `reason` of a lazy point, and those of the deopts that it fires. V8 names none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumMessage, VariantArray)]
+pub enum LazyReason {
+    /// If something that the code relies on changes during this call, the code leaves when the call is done.
+    #[strum(serialize = "code invalidated")]
+    Invalidated,
+    /// The code had a global variable's value, or its kind of value, built in.
+    #[strum(serialize = "global changed")]
+    GlobalChanged,
+    /// The code had a method or another property of a prototype built in, or relied on its absence.
+    #[strum(serialize = "property changed")]
+    PropertyChanged,
+    /// The code relied on a prototype chain that has been rearranged, or has gained elements.
+    #[strum(serialize = "prototype changed")]
+    PrototypeChanged,
+    /// The code relied on a field holding only small integers, or only numbers.
+    #[strum(serialize = "field representation changed")]
+    FieldChanged,
+    /// A guard failed in a deeper call of the same code, which was then discarded for all its callers.
+    #[strum(serialize = "another activation deoptimized")]
+    OtherActivation,
+    /// The program asked for it, with %DeoptimizeFunction or %DeoptimizeNow.
+    #[strum(serialize = "requested")]
+    Requested,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -95,6 +122,8 @@ pub struct ShapeReport {
     /// The elements kind, for arrays.
     pub elements: Option<String>,
     pub dictionary: bool,
+    /// A wider shape has replaced it, and its objects move there when they are next used.
+    pub deprecated: bool,
     /// The code that first made an object of this shape.
     pub made_at: Option<SourceRange>,
 }

@@ -23,7 +23,7 @@ pub struct Report {
     /// Why the program was refused, what it threw, or which limit it met.
     pub error: Option<Failure>,
     pub verdict: Verdict,
-    /// The user's functions, and the built-ins written in JavaScript that were optimized.
+    /// The user's functions, and the built-ins written in JavaScript that were optimized or inlined. Ids are indices.
     pub functions: Vec<FunctionReport>,
     pub compilations: Vec<Compilation>,
     /// The deopts that fired, in order.
@@ -61,7 +61,7 @@ impl Report {
     pub fn refused(message: String, range: Option<SourceRange>) -> Self {
         Self {
             status: Status::Refused,
-            error: Some(Failure { message, range, stack: Vec::new() }),
+            error: Some(Failure::new(message, range)),
             verdict: Verdict::Unchecked { why: "the program did not run".to_owned() },
             ..Self::default()
         }
@@ -101,6 +101,12 @@ pub struct Failure {
     pub range: Option<SourceRange>,
     /// The JavaScript stack, innermost call first.
     pub stack: Vec<StackEntry>,
+}
+
+impl Failure {
+    pub(crate) fn new(message: String, range: Option<SourceRange>) -> Self {
+        Self { message, range, stack: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

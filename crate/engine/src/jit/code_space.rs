@@ -1,0 +1,100 @@
+//! Where optimized code lives in guest memory.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use bailout_bytecode::Offset;
+use bailout_codegen::Code;
+use bailout_heap::address_space::CODE;
+use bailout_heap::{Address, Value};
+use bailout_optimizer::Consulted;
+use bailout_runtime::speculation::Assumption;
+use bailout_runtime::{FunctionId, Site};
+use rustc_hash::FxHashMap;
+
+const ALIGNMENT: u32 = 16;
+
+/// One compilation, for as long as its code may run.
+pub struct Installed {
+    /// Its index in the report.
+    pub id: u32,
+    pub function: FunctionId,
+    /// The loop header at which it is entered, if not at the function's start.
+    pub osr: Option<Offset>,
+    pub code: Code,
+    pub consulted: Consulted,
+    /// Each with the first site that relied on it.
+    pub assumptions: Vec<(Assumption, Site)>,
+    /// Each inlined function, with its call.
+    pub inlined: Vec<(FunctionId, Site)>,
+    /// The heap objects that the code, its table and its feedback name.
+    pub roots: Vec<Value>,
+    /// Nothing enters it any more. It stays until its last activation has gone.
+    pub discarded: Cell<bool>,
+}
+
+impl Installed {
+    pub fn site_relying_on(&self, assumption: Assumption) -> Option<Site> {
+        self.assumptions.iter().find(|&&(made, _)| made == assumption).map(|&(_, site)| site)
+    }
+}
+
+#[derive(Default)]
+pub struct CodeSpace {
+    by_address: BTreeMap<Address, Rc<Installed>>,
+    /// The site and the input count of each call, by return address. Generic operations are too
+    /// frequent for two searches each.
+    calls: FxHashMap<Address, (Site, u32)>,
+}
+
+impl CodeSpace {
+    /// The address after all code.
+    pub fn top(&self) -> Address {
+        self.by_address.values().next_back().map_or(CODE.start, |last| end_of(last))
+    }
+
+    /// The first gap that holds `size` bytes.
+    pub fn gap(&self, size: u32) -> Option<Address> {
+        let starts = std::iter::once(CODE.start).chain(self.by_address.values().map(|code| end_of(code)));
+        let ends = self.by_address.keys().copied().chain([CODE.end]);
+        starts.zip(ends).find(|&(start, end)| end - start >= size).map(|(start, _)| start)
+    }
+
+    pub fn insert(&mut self, installed: &Rc<Installed>) {
+        let code = &installed.code;
+        for safepoint in &code.safepoints {
+            self.calls.insert(code.address + safepoint.pc, (safepoint.sites[0], safepoint.input_count));
+        }
+        self.by_address.insert(code.data_address, Rc::clone(installed));
+    }
+
+    pub fn remove(&mut self, code: &Code) {
+        for safepoint in &code.safepoints {
+            self.calls.remove(&(code.address + safepoint.pc));
+        }
+        self.by_address.remove(&code.data_address);
+    }
+
+    /// The code that a return address belongs to. The last call's is the code's very end.
+    pub fn containing(&self, return_address: Address) -> Option<Rc<Installed>> {
+        let (_, installed) = self.by_address.range(..return_address).next_back()?;
+        (return_address <= installed.code.end()).then(|| Rc::clone(installed))
+    }
+
+    pub fn call_returning_to(&self, return_address: Address) -> Option<(Site, u32)> {
+        self.calls.get(&return_address).copied()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Rc<Installed>> {
+        self.by_address.values()
+    }
+
+    pub fn relying_on(&self, assumption: Assumption) -> Vec<Rc<Installed>> {
+        self.all().filter(|installed| installed.site_relying_on(assumption).is_some()).cloned().collect()
+    }
+}
+
+fn end_of(installed: &Installed) -> Address {
+    installed.code.end().next_multiple_of(ALIGNMENT)
+}

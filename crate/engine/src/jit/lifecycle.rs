@@ -1,0 +1,195 @@
+//! The life of optimized code: compiled, installed, discarded, released.
+
+use std::cell::Cell;
+use std::mem::take;
+use std::rc::Rc;
+
+use bailout_bytecode::{Intrinsic, Offset};
+use bailout_codegen::{Code, PointKind};
+use bailout_heap::address_space::{CALL_INTERPRETER, CODE};
+use bailout_heap::{Address, Value};
+use bailout_optimizer::ir::{Graph, Reason};
+use bailout_optimizer::{Consulted, Failure, Optimized, Request};
+use bailout_runtime::feedback::{CallFeedback, CallTarget, Feedback};
+use bailout_runtime::speculation::{Assumption, Broker};
+use bailout_runtime::{FrameKind, FunctionId, Site, Vm};
+use rustc_hash::FxHashSet;
+
+use super::{Installed, Jit};
+use crate::options::Listing;
+
+/// Why code is discarded.
+#[derive(Clone, Copy)]
+pub enum Cause<'a> {
+    /// A guard failed in the activation at `frame`, which the deoptimizer is taking care of.
+    GuardFailed { frame: Address, site: Site, reason: Reason },
+    /// With the change that ended it, in words.
+    AssumptionEnded(Assumption, &'a str),
+    Native(Intrinsic),
+}
+
+/// Why a function stays in the interpreter.
+enum Obstacle {
+    TooLarge,
+    NoRoom,
+    /// A fault of Bailout's own.
+    Internal(String),
+}
+
+impl Jit {
+    pub(super) fn compile(&self, vm: &mut Vm, function: FunctionId, osr: Option<Offset>) -> Option<Rc<Installed>> {
+        if !self.may_optimize(vm, function) {
+            return None;
+        }
+        self.release_dead_code(vm);
+        let compiled = self.optimize(vm, function, osr).and_then(|optimized| {
+            let code = self.generate(vm, &optimized.graph, osr)?;
+            Ok(self.install(vm, optimized, osr, code))
+        });
+        compiled.map_err(|obstacle| self.give_up(vm, function, obstacle)).ok()
+    }
+
+    fn optimize(&self, vm: &mut Vm, function: FunctionId, osr: Option<Offset>) -> Result<Optimized, Obstacle> {
+        let request = Request { function, osr, settings: &self.settings, history: &self.history.borrow() };
+        bailout_optimizer::optimize(vm, request).map_err(|failure| match failure {
+            Failure::TooLarge => Obstacle::TooLarge,
+            Failure::OutOfMemory => Obstacle::NoRoom,
+            Failure::Unverified { pass, problem } => Obstacle::Internal(format!("after the pass {pass}, {problem}")),
+        })
+    }
+
+    fn generate(&self, vm: &Vm, graph: &Graph, osr: Option<Offset>) -> Result<Code, Obstacle> {
+        let bytecode = vm.bytecode(graph.function);
+        let generate_at = |address| {
+            let options = bailout_codegen::Options {
+                address,
+                parameter_count: bytecode.parameter_count,
+                osr_registers: osr.map(|_| bytecode.register_count),
+                deopt_every: self.options.deopt_every != 0,
+                annotate: self.options.wants(Listing::Asm),
+                check_allocation: cfg!(debug_assertions),
+            };
+            bailout_codegen::generate(graph, &options).map_err(|error| match error {
+                bailout_codegen::Error::TooLarge => Obstacle::TooLarge,
+                bailout_codegen::Error::Internal(problem) => Obstacle::Internal(problem),
+            })
+        };
+        // Code is made for its address, and its size is known only then.
+        let code = generate_at(self.code_space.borrow().top())?;
+        if code.end() <= CODE.end {
+            return Ok(code);
+        }
+        generate_at(self.code_space.borrow().gap(code.end() - code.data_address).ok_or(Obstacle::NoRoom)?)
+    }
+
+    fn install(&self, vm: &mut Vm, optimized: Optimized, osr: Option<Offset>, code: Code) -> Rc<Installed> {
+        let Optimized { graph, mut record } = optimized;
+        let memory = &mut vm.heap.memory;
+        memory.bytes_mut(code.data_address, code.data.len() as u32).copy_from_slice(&code.data);
+        memory.bytes_mut(code.address, code.bytes.len() as u32).copy_from_slice(&code.bytes);
+        memory.mark_code_written(code.end());
+        self.emulator.register(code.address, &code.bytes);
+
+        let mut roots = take(&mut record.heap_constants);
+        roots.extend(feedback_objects(&graph, &record.consulted));
+        roots.sort_unstable();
+        roots.dedup();
+        let installed = Rc::new(Installed {
+            id: self.journal.borrow().compilation_count(),
+            function: graph.function,
+            osr,
+            code,
+            consulted: take(&mut record.consulted),
+            assumptions: take(&mut record.assumptions),
+            inlined: take(&mut record.inlined),
+            roots,
+            discarded: Cell::new(false),
+        });
+        installed.assumptions.iter().for_each(|&(assumption, _)| vm.watch(assumption));
+        self.code_space.borrow_mut().insert(&installed);
+        self.arm_forced_guards(&installed);
+        self.journal.borrow_mut().compiled(vm, &installed, &graph, &record);
+        installed
+    }
+
+    fn arm_forced_guards(&self, installed: &Installed) {
+        for forced in self.options.force.iter().filter(|forced| forced.compilation == installed.id) {
+            let code = &installed.code;
+            if let Some(point) = code.table.point(forced.point).filter(|point| point.kind != PointKind::Lazy) {
+                self.forced_guards.borrow_mut().insert(code.address + point.start, code.exit_address(forced.point));
+                self.emulator.set_breakpoint(code.address + point.start, true);
+            }
+        }
+    }
+
+    fn give_up(&self, vm: &Vm, function: FunctionId, obstacle: Obstacle) {
+        self.standing(function).obstacle = Some(match obstacle {
+            Obstacle::TooLarge => "It is too large for the optimizer.".to_owned(),
+            Obstacle::NoRoom => "There was no memory left to compile it.".to_owned(),
+            Obstacle::Internal(problem) => self.journal.borrow_mut().internal_error(vm, function, &problem),
+        });
+    }
+
+    /// Keeps anything from entering the code again, and deoptimizes its activations lazily: each
+    /// gets the exit of its call's deopt point for a return address.
+    pub(super) fn discard(&self, vm: &mut Vm, installed: &Installed, cause: Cause) {
+        if installed.discarded.replace(true) {
+            return;
+        }
+        self.journal.borrow_mut().discarded(vm, installed, cause);
+        let mut standing = self.standing(installed.function);
+        match installed.osr {
+            Some(header) => drop(standing.loops.remove(&header)),
+            None => {
+                standing.entry = None;
+                vm.set_entry(installed.function, CALL_INTERPRETER);
+            }
+        }
+        match cause {
+            Cause::GuardFailed { .. } => standing.failed_guards += 1,
+            Cause::AssumptionEnded(..) | Cause::Native(_) => standing.invalidations += 1,
+        }
+        drop(standing);
+        self.back_off(vm, installed.function);
+
+        let code = &installed.code;
+        for frame in vm.frames() {
+            let leaving = matches!(cause, Cause::GuardFailed { frame: failed, .. } if failed == frame.base);
+            if let FrameKind::Machine { pc_slot } = frame.kind
+                && !leaving
+                && let Some(point) = code.safepoint(vm.heap.memory.read_u32(pc_slot)).and_then(|call| call.point)
+            {
+                vm.heap.memory.write_u32(pc_slot, code.exit_address(point));
+            }
+        }
+    }
+
+    fn release_dead_code(&self, vm: &Vm) {
+        let mut dead: Vec<Rc<Installed>> =
+            self.code_space.borrow().all().filter(|installed| installed.discarded.get()).cloned().collect();
+        if dead.is_empty() {
+            return;
+        }
+        let active: FxHashSet<u32> =
+            vm.frames().into_iter().filter_map(|frame| Some(self.activation(vm, frame)?.0.id)).collect();
+        dead.retain(|installed| !active.contains(&installed.id));
+        for Installed { code, .. } in dead.iter().map(Rc::as_ref) {
+            self.code_space.borrow_mut().remove(code);
+            self.emulator.release(code.address);
+            let inside = |start: &Address, _: &mut Address| (code.address..code.end()).contains(start);
+            for (start, _) in self.forced_guards.borrow_mut().extract_if(inside) {
+                self.emulator.set_breakpoint(start, false);
+            }
+        }
+    }
+}
+
+/// The shapes and functions in the feedback behind each guard, which its explanation will name.
+fn feedback_objects<'a>(graph: &'a Graph, consulted: &'a Consulted) -> impl Iterator<Item = &'a Value> {
+    let guards = graph.scheduled().filter(|&node| graph[node].state.is_some());
+    guards.flat_map(|node| match consulted.feedback(graph[node].site) {
+        Some(Feedback::Access(access)) => &access.shapes[..],
+        Some(Feedback::Call(CallFeedback { target: CallTarget::Closure(target), .. })) => std::slice::from_ref(target),
+        _ => &[],
+    })
+}

@@ -1,0 +1,200 @@
+//! The trampoline into emulated x86, and the host's side of every call that the code makes out of it.
+
+use bailout_codegen::RuntimeEntry;
+use bailout_emulator::{Cpu, Flow, Gpr};
+use bailout_heap::address_space::{CALL_INTERPRETER, HOST_ENTRIES, RETURN_TO_INTERPRETER, RETURN_TO_RUNTIME};
+use bailout_heap::layout::{WORD, function, object, shared_function};
+use bailout_heap::{Address, Value};
+use bailout_optimizer::ir::MathFunction;
+use bailout_runtime::speculation::Broker;
+use bailout_runtime::{Abrupt, Call, Result, Site, Stop, Transfer, Vm, number};
+use smallvec::SmallVec;
+
+use super::Jit;
+
+/// Runs until control leaves machine code.
+pub fn run(jit: &Jit, vm: &mut Vm, transfer: Transfer) -> Transfer {
+    let mut cpu = Cpu::default();
+    let mut machine = Machine { jit, vm, leaving: Transfer::Stop };
+    if machine.follow(&mut cpu, transfer) == Flow::Continue
+        && let Err(fault) = jit.emulator.run(&mut cpu, &mut machine)
+    {
+        machine.vm.stop(Stop::Corrupt(fault.to_string()));
+        return Transfer::Stop;
+    }
+    machine.leaving
+}
+
+struct Machine<'a> {
+    jit: &'a Jit,
+    vm: &'a mut Vm,
+    /// Where control goes once the emulator has stopped.
+    leaving: Transfer,
+}
+
+impl bailout_emulator::Host for Machine<'_> {
+    fn memory(&mut self) -> &mut [u8] {
+        self.vm.heap.memory.as_mut_slice()
+    }
+
+    fn call(&mut self, cpu: &mut Cpu) -> Flow {
+        let (frame, stack) = (cpu[Gpr::Ebp], cpu[Gpr::Esp]);
+        self.leaving = match cpu.eip {
+            CALL_INTERPRETER => Transfer::Call(Call {
+                callee: Value(cpu[Gpr::Edi]),
+                argument_count: cpu[Gpr::Eax] >> 1,
+                new_target: Value(cpu[Gpr::Edx]),
+                frame,
+                stack,
+            }),
+            to @ (RETURN_TO_INTERPRETER | RETURN_TO_RUNTIME) => {
+                Transfer::Return { value: Value(cpu[Gpr::Eax]), to, frame, stack }
+            }
+            address => {
+                self.vm.enter_from_machine(frame, stack);
+                match self.serve(cpu, address) {
+                    Ok(None) => return Flow::Continue,
+                    Ok(Some(transfer)) => return self.follow(cpu, transfer),
+                    Err(abrupt) => self.vm.abrupt_transfer(abrupt),
+                }
+            }
+        };
+        Flow::Stop
+    }
+
+    /// Fails a guard of `Options::force`.
+    fn breakpoint(&mut self, cpu: &mut Cpu) -> Flow {
+        if let Some(exit) = self.jit.forced_guards.borrow_mut().remove(&cpu.eip) {
+            self.jit.emulator.set_breakpoint(cpu.eip, false);
+            self.jit.forcing.set(true);
+            cpu.eip = exit;
+        }
+        Flow::Continue
+    }
+}
+
+impl Machine<'_> {
+    /// Goes on in machine code if the transfer leads there, and otherwise leaves.
+    fn follow(&mut self, cpu: &mut Cpu, transfer: Transfer) -> Flow {
+        let (target, frame, stack) = match transfer {
+            Transfer::Call(call) => {
+                (cpu[Gpr::Edi], cpu[Gpr::Edx]) = (call.callee.0, call.new_target.0);
+                cpu[Gpr::Eax] = Value::smi(call.argument_count as i32).0;
+                (self.entry_of(call.callee), call.frame, call.stack)
+            }
+            Transfer::Return { value, to, frame, stack } => {
+                cpu[Gpr::Eax] = value.0;
+                (to, frame, stack)
+            }
+            Transfer::EnterLoop { frame, stack, entry } => (entry, frame, stack),
+            Transfer::Throw(_) | Transfer::Resume { .. } | Transfer::Stop => return self.leave(transfer),
+        };
+        if HOST_ENTRIES.contains(&target) {
+            return self.leave(transfer);
+        }
+        (cpu.eip, cpu[Gpr::Ebp], cpu[Gpr::Esp]) = (target, frame, stack);
+        Flow::Continue
+    }
+
+    fn leave(&mut self, transfer: Transfer) -> Flow {
+        self.leaving = transfer;
+        Flow::Stop
+    }
+
+    fn entry_of(&self, callee: Value) -> Address {
+        let memory = &self.vm.heap.memory;
+        memory.read_u32(memory.read(callee.field(function::SHARED)).field(shared_function::ENTRY))
+    }
+
+    /// `None` if the entry has returned to its caller.
+    fn serve(&mut self, cpu: &mut Cpu, address: Address) -> Result<Option<Transfer>> {
+        let Some(entry) = RuntimeEntry::at(address) else { return Err(self.lost(address)) };
+        let (first, second) = (self.argument(cpu, 0), self.argument(cpu, 1));
+        let vm = &mut *self.vm;
+        let (arguments, result) = match entry {
+            RuntimeEntry::Generic(_) => {
+                let (site, count) = self.calling_site(cpu)?;
+                let inputs: SmallVec<[Value; 8]> = (0..count).map(|index| self.argument(cpu, index)).collect();
+                return Ok(Some(self.vm.transfer_generic(site, &inputs)));
+            }
+            // The runtime throws just what the interpreter would, when it is given this callee.
+            RuntimeEntry::NotCallable => {
+                let (site, _) = self.calling_site(cpu)?;
+                let instruction = self.vm.bytecode(site.function).instructions[site.offset as usize];
+                let inputs = vec![Value(cpu[Gpr::Edi]); instruction.inputs().len()];
+                return Ok(Some(self.vm.transfer_generic(site, &inputs)));
+            }
+            RuntimeEntry::Deoptimize => return self.jit.deoptimize(vm, cpu).map(Some),
+            RuntimeEntry::StackOverflow => {
+                return Ok(Some(match vm.stack_overflow() {
+                    Abrupt::Throw => Transfer::Throw(vm.caller_of(cpu[Gpr::Ebp])),
+                    Abrupt::Stop => Transfer::Stop,
+                }));
+            }
+            RuntimeEntry::Tick => {
+                self.jit.registers_at_tick.set(cpu.gpr);
+                vm.tick_interrupt()?;
+                (0, None)
+            }
+            RuntimeEntry::Math(function) => {
+                cpu.xmm[0] = compute(function, f64::from_bits(cpu.xmm[0]), f64::from_bits(cpu.xmm[1])).to_bits();
+                (0, None)
+            }
+            RuntimeEntry::Allocate => (1, Some(vm.allocate(first.0)?.0)),
+            RuntimeEntry::GrowElements => {
+                let grown = vm.grow_elements(first, second.0)?;
+                (2, Some(if grown { vm.heap.field(first, object::ELEMENTS) } else { Value::smi(0) }.0))
+            }
+            RuntimeEntry::GrowProperties => {
+                vm.grow_properties(first, second.0)?;
+                (2, None)
+            }
+            RuntimeEntry::TransitionElements => {
+                vm.transition_elements(first, vm.heap.kind_in(second))?;
+                (2, None)
+            }
+            RuntimeEntry::Migrate => (1, Some(vm.migrate(first)?.into())),
+            RuntimeEntry::StringFlatten => (1, Some(vm.flatten(first)?.0)),
+            RuntimeEntry::StringEqual => (2, Some(vm.strict_equals(first, second)?.into())),
+            RuntimeEntry::StringFromCharCode => (1, Some(vm.new_string_from_units(&[first.0 as u16])?.0)),
+        };
+
+        cpu.eip = self.vm.heap.memory.read_u32(cpu[Gpr::Esp]);
+        cpu[Gpr::Esp] = cpu[Gpr::Esp].wrapping_add((1 + arguments) * WORD);
+        if let Some(word) = result {
+            cpu[Gpr::Esp] = cpu[Gpr::Esp].wrapping_sub(WORD);
+            self.vm.heap.memory.write_u32(cpu[Gpr::Esp], word);
+        }
+        Ok(None)
+    }
+
+    fn argument(&self, cpu: &Cpu, index: u32) -> Value {
+        self.vm.heap.memory.read(cpu[Gpr::Esp].wrapping_add((1 + index) * WORD))
+    }
+
+    /// The instruction that is calling, and how many inputs it has pushed.
+    fn calling_site(&mut self, cpu: &Cpu) -> Result<(Site, u32)> {
+        let return_address = self.vm.heap.memory.read_u32(cpu[Gpr::Esp]);
+        let call = self.jit.code_space.borrow().call_returning_to(return_address);
+        call.ok_or_else(|| self.lost(return_address))
+    }
+
+    fn lost(&mut self, address: Address) -> Abrupt {
+        self.vm.stop(Stop::Corrupt(format!("a call to the runtime that no table lists, at {address:#010x}")))
+    }
+}
+
+/// The same functions as those behind `Math` in the interpreter, so the results agree to the bit.
+fn compute(function: MathFunction, first: f64, second: f64) -> f64 {
+    match function {
+        MathFunction::Mod => number::modulus(first, second),
+        MathFunction::Pow => number::power(first, second),
+        MathFunction::Atan2 => libm::atan2(first, second),
+        MathFunction::Sin => libm::sin(first),
+        MathFunction::Cos => libm::cos(first),
+        MathFunction::Tan => libm::tan(first),
+        MathFunction::Atan => libm::atan(first),
+        MathFunction::Exp => libm::exp(first),
+        MathFunction::Log => libm::log(first),
+    }
+}

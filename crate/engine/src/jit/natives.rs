@@ -1,0 +1,81 @@
+//! V8's `%Natives` that steer the tiers or ask about them.
+
+use bailout_bytecode::Intrinsic;
+use bailout_heap::Value;
+use bailout_runtime::speculation::Broker;
+use bailout_runtime::{Frame, FrameKind, FunctionId, Vm};
+
+use super::{Cause, Jit};
+
+/// The bits of `%GetOptimizationStatus` in Node 20.
+mod status {
+    pub const IS_FUNCTION: i32 = 1;
+    /// The whole engine has no optimizer, as under `node --no-opt`.
+    pub const NEVER_OPTIMIZE: i32 = 1 << 1;
+    pub const OPTIMIZED: i32 = 1 << 4;
+    pub const TURBOFANNED: i32 = 1 << 6;
+    pub const INTERPRETED: i32 = 1 << 7;
+    pub const MARKED_FOR_OPTIMIZATION: i32 = 1 << 8;
+    pub const IS_EXECUTING: i32 = 1 << 11;
+    pub const TOPMOST_FRAME_IS_TURBOFANNED: i32 = 1 << 12;
+    pub const TOPMOST_FRAME_IS_INTERPRETED: i32 = 1 << 16;
+    /// It has never been called.
+    pub const IS_LAZY: i32 = 1 << 18;
+}
+
+impl Jit {
+    pub(super) fn native(&self, vm: &mut Vm, intrinsic: Intrinsic, function: Option<FunctionId>) -> Value {
+        match (intrinsic, function) {
+            (Intrinsic::ActiveTierIsTurbofan, _) => {
+                let optimized = function.is_some_and(|function| self.standing(function).entry.is_some());
+                return Value::boolean(self.environment.reading(optimized.into()) != 0.0);
+            }
+            (Intrinsic::GetOptimizationStatus, _) => {
+                let bits = function.map_or(status::IS_FUNCTION, |function| self.status(vm, function));
+                return Value::smi(self.environment.reading(bits.into()) as i32);
+            }
+            (Intrinsic::OptimizeFunctionOnNextCall, Some(function)) => self.mark(vm, function),
+            (Intrinsic::OptimizeOsr, Some(function)) => {
+                let interpreted = calling_frame(vm).is_some_and(|frame| self.activation(vm, frame).is_none());
+                if interpreted && self.policy.enters_loops {
+                    self.standing(function).osr_requested = true;
+                    vm.set_loop_threshold(function, 0);
+                }
+            }
+            (Intrinsic::DeoptimizeFunction, Some(function)) => {
+                let code = self.standing(function).code();
+                code.iter().for_each(|installed| self.discard(vm, installed, Cause::Native(intrinsic)));
+            }
+            (Intrinsic::DeoptimizeNow, _) => {
+                if let Some((installed, _)) = calling_frame(vm).and_then(|frame| self.activation(vm, frame)) {
+                    self.discard(vm, &installed, Cause::Native(intrinsic));
+                }
+            }
+            _ => {}
+        }
+        Value::UNDEFINED
+    }
+
+    fn status(&self, vm: &mut Vm, function: FunctionId) -> i32 {
+        let called = vm.function_facts(function).invocations > 0;
+        let topmost = vm.frames().into_iter().find_map(|frame| match frame.kind {
+            FrameKind::Interpreter => {
+                (vm.frame_site(frame.base).function == function).then_some(status::TOPMOST_FRAME_IS_INTERPRETED)
+            }
+            _ => (self.activation(vm, frame)?.0.function == function).then_some(status::TOPMOST_FRAME_IS_TURBOFANNED),
+        });
+        let standing = self.standing(function);
+        let tier = match standing.entry {
+            Some(_) => status::OPTIMIZED | status::TURBOFANNED,
+            None if standing.marked => status::INTERPRETED | status::MARKED_FOR_OPTIMIZATION,
+            None if called => status::INTERPRETED,
+            None => status::IS_LAZY,
+        };
+        let engine = if self.policy.optimizes { 0 } else { status::NEVER_OPTIMIZE };
+        status::IS_FUNCTION | engine | tier | topmost.map_or(0, |frame| frame | status::IS_EXECUTING)
+    }
+}
+
+fn calling_frame(vm: &Vm) -> Option<Frame> {
+    vm.frames().into_iter().find(|frame| !matches!(frame.kind, FrameKind::Native))
+}

@@ -1,0 +1,172 @@
+//! A compilation's entry in the report.
+
+use bailout_codegen::PointKind;
+use bailout_optimizer::ir::Graph;
+use bailout_optimizer::{Line, Record, Remark};
+use bailout_runtime::speculation::Broker;
+use bailout_runtime::{Site, Vm};
+
+use super::{Journal, rows};
+use crate::jit::Installed;
+use crate::options::Listing;
+use crate::program::function_name;
+use crate::report::{
+    AsmLine, Compilation, DeoptKind, InlinedCall, IrBlock, IrLine, LazyReason, PassListing, Point, PointFrame,
+    PointObject, RemarkReport, SafepointReport, SourceRange, TierEventKind,
+};
+use crate::wording::guards::Guard;
+use crate::wording::{feedback, names};
+
+/// What a point costs in the report, besides its rows.
+const ROWS_OF_A_POINT: usize = 4;
+
+impl Journal {
+    pub fn compiled(&mut self, vm: &Vm, installed: &Installed, graph: &Graph, record: &Record) {
+        let (function, code) = (installed.function, &installed.code);
+        let function_id = self.function_id(function);
+        let inlined = installed.inlined.iter().map(|&(callee, call)| InlinedCall {
+            function: function_name(&vm.bytecode(callee)),
+            call: self.user_range(vm, installed, call),
+        });
+        self.report.compilations.push(Compilation {
+            id: installed.id,
+            function: function_name(&vm.bytecode(function)),
+            function_id,
+            osr_entry: installed.osr.map(|offset| self.program.site_range(vm, Site { function, offset }).unwrap_or_default()),
+            address: code.address,
+            code: hex::encode(&code.bytes),
+            table: hex::encode(code.table.bytes()),
+            inlined: inlined.collect(),
+            ..Compilation::default()
+        });
+        for &(callee, _) in &installed.inlined {
+            self.inlined_into.entry(callee).or_insert(function);
+        }
+        self.event(vm, installed, TierEventKind::Compiled, None);
+        self.explain_successor(vm, installed, graph);
+        if self.has_room() {
+            self.add_details(vm, installed, record);
+        }
+    }
+
+    fn add_details(&mut self, vm: &Vm, installed: &Installed, record: &Record) {
+        for (index, point) in (0..).zip(installed.code.table.points()) {
+            if self.has_room() {
+                self.list_point(vm, installed, index, &point);
+            }
+        }
+        let safepoints = installed.code.safepoints.iter().map(|safepoint| SafepointReport {
+            pc: safepoint.pc,
+            tagged: safepoint.tagged.iter().map(ToString::to_string).collect(),
+        });
+        let assumptions = installed.assumptions.iter().map(|&(assumption, site)| {
+            feedback::assumption(vm, assumption, names::global(vm, site))
+        });
+        let assumptions = assumptions.collect();
+        let remarks = record.remarks.iter().map(|remark| self.remark(vm, installed, remark)).collect();
+        let asm = if self.options.wants(Listing::Asm) { self.assembly(vm, installed) } else { Vec::new() };
+        let passes = self.passes(vm, installed, record);
+        let blocks = passes.iter().flat_map(|pass| &pass.blocks);
+        self.spend(safepoints.len() + record.remarks.len() + asm.len() + blocks.map(|block| block.lines.len()).sum::<usize>());
+
+        let compilation = &mut self.report.compilations[installed.id as usize];
+        compilation.safepoints = safepoints.collect();
+        (compilation.assumptions, compilation.remarks) = (assumptions, remarks);
+        (compilation.asm, compilation.passes) = (asm, passes);
+    }
+
+    /// Returns the point's id in the report. That is its index in the table, unless some are left out.
+    pub(super) fn list_point(&mut self, vm: &Vm, installed: &Installed, index: u32, point: &bailout_codegen::Point) -> u32 {
+        if let Some(&id) = self.point_ids.get(&(installed.id, index)) {
+            return id;
+        }
+        let mut frames = Vec::new();
+        for (depth, frame) in point.frames.iter().enumerate() {
+            let rows = rows::of_frame(&self.program, vm, point, depth);
+            self.spend(rows.len());
+            frames.push(PointFrame {
+                function: function_name(&vm.bytecode(frame.info.function)),
+                function_id: self.function_id(frame.info.function),
+                bytecode_offset: frame.info.offset,
+                values: rows.into_iter().map(|row| row.describe(vm)).collect(),
+            });
+        }
+        let objects = point.objects.iter().map(|object| PointObject {
+            id: object.id,
+            description: rows::describe_object(vm, object),
+            fields: rows::of_object(vm, object).into_iter().map(|row| row.describe(vm)).collect(),
+        });
+        let (kind, reason) = match point.kind {
+            PointKind::Eager(reason) => (DeoptKind::Eager, reason.to_string()),
+            PointKind::Lazy => (DeoptKind::Lazy, LazyReason::Invalidated.to_string()),
+        };
+        let callers = point.frames.iter().rev().skip(1).map(rows::site_of).filter(|_| !point.hoisted);
+        let range = std::iter::once(point.site)
+            .chain(callers)
+            .find_map(|site| self.program.site_range(vm, site))
+            .or_else(|| self.user_range(vm, installed, point.site));
+        let explanation = Guard::new(&self.program, vm, installed, point).assumption();
+
+        self.spend(ROWS_OF_A_POINT + point.objects.iter().map(|object| object.words.len()).sum::<usize>());
+        let points = &mut self.report.compilations[installed.id as usize].points;
+        let id = points.len() as u32;
+        let (pc, range, objects) = (point.pc, range.unwrap_or_default(), objects.collect());
+        points.push(Point { id, kind, reason, pc, range, explanation, fired: 0, frames, objects });
+        self.point_ids.insert((installed.id, index), id);
+        id
+    }
+
+    /// The site's expression or, inside an inlined built-in, the user's call of that.
+    pub(super) fn user_range(&self, vm: &Vm, installed: &Installed, site: Site) -> Option<SourceRange> {
+        let call_of = |site: &Site| installed.inlined.iter().find(|(callee, _)| *callee == site.function).map(|&(_, call)| call);
+        std::iter::successors(Some(site), call_of)
+            .take(1 + installed.inlined.len())
+            .find_map(|site| self.program.site_range(vm, site))
+    }
+
+    fn remark(&self, vm: &Vm, installed: &Installed, remark: &Remark) -> RemarkReport {
+        let mut text = remark.text.clone();
+        if text.contains("{0}") || text.contains("{1}") {
+            let inputs = names::inputs(&self.program, vm, remark.site);
+            for (index, placeholder) in ["{0}", "{1}"].into_iter().enumerate() {
+                text = text.replace(placeholder, inputs.get(index).map_or("the value", String::as_str));
+            }
+        }
+        RemarkReport { pass: remark.pass.to_string(), range: self.user_range(vm, installed, remark.site), text }
+    }
+
+    fn assembly(&self, vm: &Vm, installed: &Installed) -> Vec<AsmLine> {
+        let lines = installed.code.listing(&|value| vm.describe(value)).into_iter().map(|line| AsmLine {
+            pc: line.pc,
+            label: line.label,
+            bytes: hex::encode(&installed.code.bytes[line.pc as usize..][..line.length as usize]),
+            text: line.text,
+            comment: line.comment,
+            range: line.site.and_then(|site| self.user_range(vm, installed, site)),
+            point: line.point.and_then(|index| self.point_ids.get(&(installed.id, index)).copied()),
+        });
+        lines.collect()
+    }
+
+    fn passes(&self, vm: &Vm, installed: &Installed, record: &Record) -> Vec<PassListing> {
+        let lines = |lines: &[Line]| -> Vec<IrLine> {
+            let range = |line: &Line| self.user_range(vm, installed, line.site?);
+            lines.iter().map(|line| IrLine { text: line.text.clone(), range: range(line) }).collect()
+        };
+        let skipped = if self.options.wants(Listing::Ir) { 0 } else { record.listings.len().saturating_sub(1) };
+        let mut passes = Vec::new();
+        for (pass, listing) in &record.listings[skipped..] {
+            let blocks = listing.blocks.iter().map(|block| IrBlock {
+                id: block.id,
+                header: block.heading.clone(),
+                lines: lines(&block.lines),
+                successors: block.successors.clone(),
+            });
+            passes.push(PassListing { pass: pass.to_string(), blocks: blocks.collect(), cps: Vec::new() });
+        }
+        if let Some(last) = passes.last_mut().filter(|_| self.options.wants(Listing::Cps)) {
+            last.cps = lines(&record.continuations);
+        }
+        passes
+    }
+}

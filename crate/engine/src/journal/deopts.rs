@@ -1,0 +1,242 @@
+//! The report's entries for code that was discarded and for deopts that fired.
+
+use bailout_codegen::{Point, PointKind};
+use bailout_heap::Value;
+use bailout_optimizer::ir::{Graph, OpKind, Reason};
+use bailout_runtime::speculation::{Assumption, Broker};
+use bailout_runtime::{FunctionId, Site, Vm};
+
+use super::Journal;
+use super::rows::{self, Row};
+use crate::checker::{InFlight, RowSlots};
+use crate::jit::{Bits, Cause, Installed, Reading, Rebuilt};
+use crate::limits::MAX_LISTED_DEOPTS;
+use crate::report::{
+    Deopt, Invalidation, LazyReason, RebuiltFrame, RebuiltObject, RebuiltValue, TierEventKind, ValueCheck,
+};
+use crate::wording::guards::Guard;
+use crate::wording::{self, feedback, names};
+
+/// How many operators an explanation names.
+const MAX_NAMED_OPERATORS: usize = 4;
+
+/// Why a compilation was discarded, for the lazy deopts that follow.
+pub struct Discard {
+    reason: LazyReason,
+    invalidation: Invalidation,
+    /// What the code had relied on.
+    assumption: Option<String>,
+}
+
+/// A listed deopt whose guard really failed. Its explanation ends with what came of it.
+pub struct FailedGuard {
+    deopt: usize,
+    function: FunctionId,
+    site: Site,
+    reason: Reason,
+    has_successor: bool,
+}
+
+impl Journal {
+    pub fn discarded(&mut self, vm: &Vm, installed: &Installed, cause: Cause) {
+        let (reason, text, site, assumption) = match cause {
+            Cause::GuardFailed { site, reason, .. } => {
+                let text = format!("another activation of the same code failed a guard ({reason})");
+                (LazyReason::OtherActivation, text, Some(site), None)
+            }
+            Cause::Native(native) => (LazyReason::Requested, format!("`%{native}` was called"), vm.current_site(), None),
+            Cause::AssumptionEnded(assumption, change) => {
+                let name = installed.site_relying_on(assumption).and_then(|site| names::global(vm, site));
+                let assumed = feedback::assumption(vm, assumption, name);
+                (lazy_reason(assumption), change.to_owned(), vm.current_site(), Some(assumed))
+            }
+        };
+        let invalidation = Invalidation { text, range: site.and_then(|site| self.user_range(vm, installed, site)) };
+        if !matches!(cause, Cause::GuardFailed { .. }) {
+            self.report.compilations[installed.id as usize].invalidation = Some(invalidation.clone());
+            self.event(vm, installed, TierEventKind::Invalidated, None);
+        }
+        self.discards.insert(installed.id, Discard { reason, invalidation, assumption });
+    }
+
+    /// `callers` gives the sites of the frames below. Returns the deopt's rows, if it is listed.
+    pub fn deoptimized(
+        &mut self,
+        vm: &Vm,
+        installed: &Installed,
+        index: u32,
+        point: &Point,
+        rebuilt: &Rebuilt,
+        callers: impl FnOnce() -> Vec<Site>,
+    ) -> Option<RowSlots> {
+        self.report.statistics.deopts += 1;
+        let number = self.report.deopts.len();
+        let listed = number < MAX_LISTED_DEOPTS;
+        if listed {
+            self.list_point(vm, installed, index, point);
+        } else if self.report.statistics.deopts == MAX_LISTED_DEOPTS as u64 + 1 {
+            self.notice(format!("The list of deopts is cut after the first {MAX_LISTED_DEOPTS}."));
+        }
+        if listed || !rebuilt.forced {
+            self.event(vm, installed, TierEventKind::Deoptimized, listed.then_some(number as u32));
+        }
+        let id = *self.point_ids.get(&(installed.id, index))?;
+        let compilation = &mut self.report.compilations[installed.id as usize];
+        let listed_point = &mut compilation.points[id as usize];
+        listed_point.fired = listed_point.fired.saturating_add(1);
+        if !listed {
+            return None;
+        }
+
+        let mut deopt = Deopt {
+            compilation: installed.id,
+            point: id,
+            function: compilation.function.clone(),
+            kind: listed_point.kind,
+            reason: listed_point.reason.clone(),
+            range: listed_point.range,
+            tick: vm.ticks(),
+            forced: rebuilt.forced,
+            explanation: listed_point.explanation.clone(),
+            offending_value: None,
+            expected_shapes: Vec::new(),
+            actual_shape: None,
+            invalidation: None,
+            frames: Vec::new(),
+            objects: rebuilt_objects(vm, point, rebuilt),
+        };
+        let mut slots = Vec::new();
+        for (depth, frame) in listed_point.frames.iter().enumerate() {
+            let rows = rows::of_frame(&self.program, vm, point, depth);
+            slots.push(rows.iter().map(|row| slot_of(vm, point, depth, row, rebuilt.in_flight)).collect());
+            let values = rows.into_iter().map(|row| rebuilt_value(vm, row, &rebuilt.frames[depth], rebuilt.in_flight));
+            deopt.frames.push(RebuiltFrame { function: frame.function.clone(), values: values.collect() });
+        }
+        if deopt.range.file.is_none() {
+            deopt.range = callers().into_iter().find_map(|site| self.program.site_range(vm, site)).unwrap_or_default();
+        }
+        match point.kind {
+            PointKind::Lazy => self.explain_lazy(&mut deopt, rebuilt.in_flight),
+            PointKind::Eager(_) if rebuilt.forced => {
+                deopt.explanation += " This time the guard was failed on purpose, to rebuild the frame. That says nothing about the program, so the code is kept.";
+            }
+            PointKind::Eager(reason) => self.explain_eager(vm, &mut deopt, installed, point, rebuilt, reason),
+        }
+        self.report.deopts.push(deopt);
+        Some(RowSlots { deopt: number, slots })
+    }
+
+    fn explain_eager(&mut self, vm: &Vm, deopt: &mut Deopt, installed: &Installed, point: &Point, rebuilt: &Rebuilt, reason: Reason) {
+        let guard = Guard::new(&self.program, vm, installed, point);
+        let offender = guard.offender(rebuilt);
+        deopt.explanation = guard.failure(rebuilt);
+        deopt.offending_value = offender.map(|value| wording::value(vm, value));
+        if reason == Reason::WrongMap {
+            deopt.expected_shapes = point.expected.iter().map(|&shape| self.list_shape(vm, shape)).collect();
+            deopt.actual_shape = offender.filter(|value| !value.is_smi()).map(|value| self.list_shape(vm, vm.shape_of(value)));
+        }
+        let (deopt, function) = (self.report.deopts.len(), installed.function);
+        self.failed_guards.push(FailedGuard { deopt, function, site: point.site, reason, has_successor: false });
+    }
+
+    fn explain_lazy(&self, deopt: &mut Deopt, in_flight: InFlight) {
+        let Some(Discard { reason, invalidation, assumption }) = self.discards.get(&deopt.compilation) else { return };
+        let relied = assumption.iter().map(|assumed| format!("Instead of checking, the code relied on this: {assumed}. "));
+        let line = invalidation.range.map(|range| format!(" (line {})", range.line)).unwrap_or_default();
+        let arrival = match in_flight {
+            InFlight::Exception(_) => "threw, and the interpreter handled the exception",
+            _ => "was done, and the interpreter went on from there",
+        };
+        deopt.explanation = format!(
+            "{}While the code was waiting here, {}{line}. A frame cannot be changed in mid-call, so its return address was redirected: it was rebuilt when the call {arrival}.",
+            relied.collect::<String>(),
+            invalidation.text,
+        );
+        deopt.reason = reason.to_string();
+        deopt.invalidation = Some(invalidation.clone());
+    }
+
+    /// Tells, for each guard that failed in the function's last code, what the new code has instead.
+    pub(super) fn explain_successor(&mut self, vm: &Vm, installed: &Installed, graph: &Graph) {
+        let waiting = self.failed_guards.iter_mut().filter(|failed| failed.function == installed.function && !failed.has_successor);
+        for failed in waiting {
+            let mut operators: Vec<String> = Vec::new();
+            for node in graph.scheduled().filter(|&node| graph[node].site == failed.site) {
+                let kind = OpKind::from(&graph[node].op);
+                let name = format!("`{kind}`");
+                if !matches!(kind, OpKind::Refine | OpKind::Tick | OpKind::CountTicks) && !operators.contains(&name) {
+                    operators.push(name);
+                }
+            }
+            if operators.is_empty() {
+                continue;
+            }
+            operators.truncate(MAX_NAMED_OPERATORS);
+            let seen = feedback::seen(vm, &vm.feedback(failed.site)).map(|seen| format!(", having seen {seen},"));
+            failed.has_successor = true;
+            self.report.deopts[failed.deopt].explanation +=
+                &format!(" Compilation {}{} uses {} here.", installed.id, seen.unwrap_or_default(), wording::list(&operators));
+        }
+    }
+
+    pub(super) fn conclude_explanations(&mut self, vm: &Vm) {
+        for failed in &self.failed_guards {
+            let explanation = &mut self.report.deopts[failed.deopt].explanation;
+            if !failed.has_successor && let Some(seen) = feedback::seen(vm, &vm.feedback(failed.site)) {
+                *explanation += &format!(" The interpreter has now seen {seen} here, which is what a next compilation would be made for.");
+            }
+            let same = |other: &&FailedGuard| (other.site, other.reason) == (failed.site, failed.reason);
+            *explanation += &match self.failed_guards.iter().filter(same).count() {
+                1 => " This happened once, which costs little.".to_owned(),
+                times => format!(" This happened {times} times at this place, and cost a compilation each time."),
+            };
+        }
+    }
+}
+
+fn lazy_reason(assumption: Assumption) -> LazyReason {
+    match assumption {
+        Assumption::Global { .. } => LazyReason::GlobalChanged,
+        Assumption::Property { .. } | Assumption::ArrayIteration => LazyReason::PropertyChanged,
+        Assumption::PrototypeOf { .. } | Assumption::NoElementsOnPrototypes => LazyReason::PrototypeChanged,
+        Assumption::FieldRepresentation { .. } | Assumption::NotDeprecated { .. } => LazyReason::FieldChanged,
+    }
+}
+
+/// Where the checker finds the row's value. It looks once a result is stored, and so never sees the
+/// value that this replaces.
+fn slot_of(vm: &Vm, point: &Point, depth: usize, row: &Row, in_flight: InFlight) -> Option<usize> {
+    let site = rows::site_of(&point.frames[depth]);
+    let function = vm.bytecode(site.function);
+    let output = function.instructions[site.offset as usize].output().map(|output| function.frame_index(output));
+    match (row.index, in_flight) {
+        (None, InFlight::Exception(_)) => Some(function.frame_size()),
+        (None, _) => output,
+        (Some(_), InFlight::Result(_)) if depth + 1 == point.frames.len() && row.index == output => None,
+        (Some(index), _) => (index < function.frame_size()).then_some(index),
+    }
+}
+
+fn rebuilt_objects(vm: &Vm, point: &Point, rebuilt: &Rebuilt) -> Vec<RebuiltObject> {
+    let objects = point.objects.iter().zip(&rebuilt.object_words).map(|(object, words)| {
+        let fields = rows::of_object(vm, object).into_iter().map(|row| rebuilt_value(vm, row, words, InFlight::Nothing));
+        RebuiltObject { id: object.id, fields: fields.collect() }
+    });
+    objects.collect()
+}
+
+fn rebuilt_value(vm: &Vm, row: Row, readings: &[Reading], in_flight: InFlight) -> RebuiltValue {
+    let in_eax = |value: Value| Some(Bits::Word(value.0));
+    let (bits, value) = match (row.index, in_flight) {
+        (Some(index), _) => (readings[index].bits, wording::value(vm, readings[index].value)),
+        (None, InFlight::Exception(thrown)) => (in_eax(Value::EXCEPTION), format!("threw {}", wording::value(vm, thrown))),
+        (None, InFlight::Result(result)) => (in_eax(result), wording::value(vm, result)),
+        (None, InFlight::Nothing) => (None, String::new()),
+    };
+    let bits = match bits {
+        Some(Bits::Word(word)) => format!("{word:#010x}"),
+        Some(Bits::Float64(bits)) => format!("{bits:#018x}"),
+        None => String::new(),
+    };
+    RebuiltValue { r#type: row.machine_type(), name: row.name, bits, value, check: ValueCheck::Unchecked, expected: None }
+}

@@ -1,0 +1,125 @@
+//! Each function's entry in the report: where it stands, and why.
+
+use bailout_bytecode::{Constant, ConstantIndex, Function, FunctionKind, Instruction};
+use bailout_optimizer::{History, MAX_FAILED_GUARDS};
+use bailout_runtime::speculation::Broker;
+use bailout_runtime::{FunctionId, Site, Vm};
+use rustc_hash::FxHashMap;
+
+use super::Journal;
+use crate::jit::{Policy, Standing};
+use crate::options::Listing;
+use crate::program::{function_name, shorten};
+use crate::report::{BytecodeLine, FunctionReport, TierStatus};
+use crate::wording::{self, count, feedback};
+
+const MAX_CONSTANT_CHARACTERS: usize = 30;
+
+impl Journal {
+    pub(super) fn list_functions(
+        &mut self,
+        vm: &mut Vm,
+        policy: &Policy,
+        standings: &FxHashMap<FunctionId, Standing>,
+        history: &History,
+    ) {
+        let untouched = Standing::default();
+        for (id, function) in (0..).zip(self.functions.clone()) {
+            let bytecode = vm.bytecode(function);
+            let standing = standings.get(&function).unwrap_or(&untouched);
+            let (status, mut why) = self.account(vm, function, standing, policy);
+            let stopped_speculating = !history.speculates(function);
+            if stopped_speculating {
+                why += &format!(" After {MAX_FAILED_GUARDS} failed guards it is compiled without guesses: slower code, which has no guards to fail.");
+            }
+            let listed = self.options.wants(Listing::Bytecode) && self.has_room();
+            let lines = if listed { self.bytecode_lines(vm, function, &bytecode) } else { Vec::new() };
+            self.spend(lines.len());
+            self.report.functions.push(FunctionReport {
+                id,
+                name: function_name(&bytecode),
+                range: self.program.range(function, bytecode.span).unwrap_or_default(),
+                top_level: bytecode.kind == FunctionKind::TopLevel,
+                status,
+                why,
+                stopped_speculating,
+                bytecode: lines,
+            });
+        }
+    }
+
+    fn account(&self, vm: &mut Vm, function: FunctionId, standing: &Standing, policy: &Policy) -> (TierStatus, String) {
+        let losses: Vec<String> = [(standing.failed_guards, "failed guard"), (standing.invalidations, "invalidation")]
+            .into_iter()
+            .filter(|&(times, _)| times > 0)
+            .map(|(times, what)| count(times.into(), what))
+            .collect();
+        let losses = (!losses.is_empty()).then(|| wording::list(&losses));
+        if !standing.code().is_empty() {
+            let how = if standing.entry.is_some() { "" } else { " in the middle of a loop (on-stack replacement)" };
+            let again = losses.map(|losses| format!(", again after {losses}")).unwrap_or_default();
+            return (TierStatus::Optimized, format!("It was optimized{how}{again}."));
+        }
+        if let Some(losses) = losses {
+            let since = standing.obstacle.as_deref().unwrap_or("It has not been hot enough since.");
+            return (TierStatus::Deoptimized, format!("It lost its optimized code after {losses}. {since}"));
+        }
+
+        let counters = vm.counters(function);
+        let inlined = self.inlined_into.get(&function).map(|&caller| {
+            format!(" It was inlined into `{}`, so it needed no code of its own there.", function_name(&vm.bytecode(caller)))
+        });
+        if counters.calls == 0 && inlined.is_none() {
+            return (TierStatus::NeverCalled, "It was never called.".to_owned());
+        }
+        let (calls, iterations) = (policy.warm_up.calls, policy.warm_up.iterations);
+        let why = match &standing.obstacle {
+            Some(obstacle) => obstacle.clone(),
+            None if !policy.optimizes => "The optimizer is switched off.".to_owned(),
+            None if vm.function_facts(function).never_optimize => "`%NeverOptimizeFunction` keeps it in the interpreter.".to_owned(),
+            None if standing.marked => "It was due to be optimized at its next call, which never came.".to_owned(),
+            None if vm.bytecode(function).kind != FunctionKind::TopLevel => format!(
+                "It never got hot: the interpreter saw {} of the {calls} that it takes, and {} of {iterations}.",
+                count(counters.calls, "call"),
+                count(counters.iterations, "loop iteration"),
+            ),
+            None if !policy.enters_loops => "It runs once, and on-stack replacement is switched off.".to_owned(),
+            None => format!(
+                "It runs once, so only a hot loop gets it optimized: the interpreter saw {} of the {} that it takes.",
+                count(counters.iterations, "iteration"),
+                2 * iterations + 1,
+            ),
+        };
+        (TierStatus::Interpreted, why + &inlined.unwrap_or_default())
+    }
+
+    fn bytecode_lines(&self, vm: &Vm, function: FunctionId, bytecode: &Function) -> Vec<BytecodeLine> {
+        let lines = (0..).zip(&bytecode.instructions).map(|(offset, instruction)| {
+            let site = Site { function, offset };
+            BytecodeLine {
+                offset,
+                text: instruction_text(bytecode, instruction),
+                feedback: feedback::cache_state(vm, &vm.feedback(site)),
+                range: self.program.site_range(vm, site),
+            }
+        });
+        lines.collect()
+    }
+}
+
+/// With a constant's value in place of its index.
+fn instruction_text(function: &Function, instruction: &Instruction) -> String {
+    use Instruction::*;
+    let text = instruction.to_string();
+    let index: ConstantIndex = match *instruction {
+        LoadConstant { constant, .. } => constant,
+        ThrowIfHole { name, .. } | GetGlobal { name, .. } | SetGlobal { name, .. } | InitializeGlobal { name, .. } => name,
+        GetNamed { name, .. } | SetNamed { name, .. } | DefineNamed { name, .. } | GetSuperNamed { name, .. } => name,
+        _ => return text,
+    };
+    let constant = match &function.constants[index.0 as usize] {
+        Constant::Number(number) => wording::number(*number),
+        Constant::String(units) => format!("{:?}", shorten(&String::from_utf16_lossy(units), MAX_CONSTANT_CHARACTERS)),
+    };
+    text.replacen(&index.to_string(), &constant, 1)
+}

@@ -1,0 +1,49 @@
+//! Hidden classes in the report.
+
+use bailout_heap::Value;
+use bailout_heap::layout::InstanceType;
+use bailout_runtime::Vm;
+
+use super::Journal;
+use crate::report::ShapeReport;
+use crate::wording::feedback;
+
+impl Journal {
+    /// Lists the shape and its ancestors, and returns its id.
+    pub(super) fn list_shape(&mut self, vm: &Vm, shape: Value) -> u32 {
+        for shape in std::iter::successors(Some(shape), |&shape| vm.heap.shape(shape).parent) {
+            if self.shapes.contains_key(&vm.heap.shape(shape).id) {
+                break;
+            }
+            let facts = vm.shape_report(shape);
+            let properties: Vec<String> = facts.fields.into_iter().map(|(name, _)| name).collect();
+            let has_elements = matches!(facts.instance_type, InstanceType::Array | InstanceType::TypedArray);
+            self.spend(1 + properties.len() / 8);
+            let report = ShapeReport {
+                id: facts.id,
+                parent: facts.parent,
+                name: facts.class,
+                transition: facts.parent.and(properties.last()).map(|name| format!("add {name}")),
+                properties,
+                elements: has_elements.then(|| feedback::elements(facts.elements_kind)),
+                dictionary: facts.dictionary,
+                deprecated: facts.deprecated,
+                made_at: facts.made_at.and_then(|site| self.program.site_range(vm, site)),
+            };
+            self.shapes.insert(report.id, report);
+        }
+        vm.heap.shape(shape).id
+    }
+
+    pub(super) fn list_all_shapes(&mut self, vm: &Vm) {
+        let mut shapes = vm.shape_reports();
+        shapes.sort_by_key(|shape| shape.id);
+        for facts in shapes {
+            if let Some(listed) = self.shapes.get_mut(&facts.id) {
+                listed.deprecated = facts.deprecated;
+            } else if self.has_room() {
+                self.list_shape(vm, facts.shape);
+            }
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! How much of a run is recorded. Past any of these, the report has a notice.
+
+/// Of standard output, and again of standard error.
+pub const MAX_OUTPUT_BYTES: usize = 4 << 20;
+/// Fired deopts that the report lists.
+pub const MAX_LISTED_DEOPTS: usize = 500;
+pub const MAX_TIMELINE_EVENTS: usize = 5_000;
+/// Rows of deopt tables and lines of listings. Later compilations list only the points that fire.
+pub const MAX_LISTED_ROWS: usize = 30_000;
+/// The same, when any listing was asked for.
+pub const MAX_LISTED_ROWS_ON_REQUEST: usize = 300_000;
+/// Values of rebuilt frames that are kept for the checker.
+pub const MAX_CHECKED_VALUES: usize = 2_000_000;
+/// Reads of the clock that are kept for the checker.
+pub const MAX_RECORDED_READINGS: usize = 4_000_000;
+/// Frames in the stack trace of an uncaught error.
+pub const MAX_STACK_ENTRIES: usize = 10;

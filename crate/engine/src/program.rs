@@ -1,0 +1,95 @@
+//! The scripts of a run, and the way from bytecode back to their text.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use bailout_bytecode::{Function, FunctionKind, RefusalKind, Span};
+use bailout_runtime::speculation::Broker;
+use bailout_runtime::{FunctionId, Site, Vm};
+
+use crate::Source;
+use crate::report::{Failure, SourceRange};
+use crate::source::MAX_SOURCE_BYTES;
+
+/// Longer expressions are cut when prose or a table quotes them.
+const MAX_QUOTED_CHARACTERS: usize = 40;
+
+pub struct Program {
+    sources: Rc<[Source]>,
+    /// The ids of each script's functions, its top level first.
+    functions: Vec<Range<u32>>,
+}
+
+impl Program {
+    /// Compiles every script before any runs, so that a refusal leaves nothing half done.
+    pub fn load(vm: &mut Vm, sources: &Rc<[Source]>) -> Result<Program, Failure> {
+        let mut functions = Vec::new();
+        for (file, source) in (0..).zip(sources.iter()) {
+            if source.text().len() > MAX_SOURCE_BYTES {
+                let message = format!("The source is over the limit of 1 MB ({MAX_SOURCE_BYTES} bytes)");
+                return Err(Failure::new(message, None));
+            }
+            let script = bailout_bytecode::compile(source.text(), Default::default()).map_err(|refusal| {
+                let prefix = if refusal.kind == RefusalKind::Syntax { "SyntaxError: " } else { "" };
+                let range = source.range(file, refusal.span.start..refusal.span.end);
+                Failure::new(format!("{prefix}{}", refusal.message), Some(range))
+            })?;
+            let count = script.functions.len() as u32;
+            let FunctionId(first) = vm.load_script(source.name(), source.text(), script);
+            functions.push(first..first + count);
+        }
+        Ok(Program { sources: Rc::clone(sources), functions })
+    }
+
+    pub fn top_levels(&self) -> impl Iterator<Item = FunctionId> {
+        self.functions.iter().map(|ids| FunctionId(ids.start))
+    }
+
+    pub fn user_functions(&self) -> impl Iterator<Item = FunctionId> {
+        self.functions.iter().cloned().flatten().map(FunctionId)
+    }
+
+    /// `None` inside a built-in.
+    pub fn range(&self, function: FunctionId, span: Span) -> Option<SourceRange> {
+        let file = self.file_of(function)?;
+        Some(self.sources[file].range(file as u32, span.start..span.end))
+    }
+
+    pub fn site_range(&self, vm: &Vm, site: Site) -> Option<SourceRange> {
+        self.range(site.function, span_of(vm, site)?)
+    }
+
+    /// The text on one line, cut if it is long. `None` inside a built-in.
+    pub fn quote(&self, function: FunctionId, span: Span) -> Option<String> {
+        let text = self.sources[self.file_of(function)?].text().get(span.start as usize..span.end as usize)?;
+        let words: Vec<&str> = text.split_whitespace().take(MAX_QUOTED_CHARACTERS).collect();
+        (!words.is_empty()).then(|| shorten(&words.join(" "), MAX_QUOTED_CHARACTERS))
+    }
+
+    pub fn quote_site(&self, vm: &Vm, site: Site) -> Option<String> {
+        self.quote(site.function, span_of(vm, site)?)
+    }
+
+    fn file_of(&self, function: FunctionId) -> Option<usize> {
+        self.functions.iter().position(|ids| ids.contains(&function.0))
+    }
+}
+
+pub fn function_name(function: &Function) -> String {
+    match function.kind {
+        FunctionKind::TopLevel => "(top level)".to_owned(),
+        _ if function.name.is_empty() => "(anonymous)".to_owned(),
+        _ => function.name.clone(),
+    }
+}
+
+pub fn shorten(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+fn span_of(vm: &Vm, site: Site) -> Option<Span> {
+    vm.bytecode(site.function).spans.get(site.offset as usize).copied()
+}

@@ -1,0 +1,109 @@
+//! Feedback and assumptions in words.
+
+use bailout_heap::Value;
+use bailout_heap::layout::ElementsKind;
+use bailout_runtime::Vm;
+use bailout_runtime::feedback::{AccessFeedback, CallTarget, Feedback, KeyFeedback, Seen};
+use bailout_runtime::speculation::{Assumption, Broker};
+
+use super::{count, list};
+use crate::program::function_name;
+
+/// What a site has met, to follow "has seen". `None` if that says nothing.
+pub fn seen(vm: &Vm, feedback: &Feedback) -> Option<String> {
+    match feedback {
+        Feedback::None | Feedback::Reached => None,
+        Feedback::Operands(seen) => Some(operands(*seen)),
+        Feedback::Access(access) => Some(accesses(vm, access)),
+        Feedback::ArrayLiteral(kind) => Some(format!("arrays of {}", elements(*kind))),
+        Feedback::Call(call) => Some(match call.target {
+            CallTarget::Closure(target) => format!("only {}", vm.describe(target)),
+            CallTarget::Function(function) => {
+                format!("several closures of `{}`", function_name(&vm.bytecode(function)))
+            }
+            CallTarget::Any => "several different functions".to_owned(),
+        }),
+    }
+}
+
+/// For the bytecode listing: the state of the inline cache, and what it holds.
+pub fn cache_state(vm: &Vm, feedback: &Feedback) -> Option<String> {
+    let seen = seen(vm, feedback)?;
+    Some(match feedback {
+        Feedback::Access(access) if access.megamorphic => format!("megamorphic: {seen}"),
+        Feedback::Access(access) if access.shapes.len() > 1 => format!("polymorphic: {seen}"),
+        Feedback::Access(_) => format!("monomorphic: {seen}"),
+        Feedback::Call(call) => format!("{seen}, {}", count(call.count.into(), "time")),
+        _ => seen,
+    })
+}
+
+pub fn elements(kind: ElementsKind) -> String {
+    match kind {
+        ElementsKind::PackedSmi => "packed Smi elements".to_owned(),
+        ElementsKind::HoleySmi => "holey Smi elements".to_owned(),
+        ElementsKind::PackedDouble => "packed double elements".to_owned(),
+        ElementsKind::HoleyDouble => "holey double elements".to_owned(),
+        ElementsKind::PackedObject => "packed object elements".to_owned(),
+        ElementsKind::HoleyObject => "holey object elements".to_owned(),
+        ElementsKind::Sparse => "sparse elements".to_owned(),
+        typed => format!("{typed:?} elements"),
+    }
+}
+
+/// `name` is that of the global variable, for an assumption about one.
+pub fn assumption(vm: &Vm, assumption: Assumption, name: Option<String>) -> String {
+    let object = |object: Value| match vm.constructor_name(object) {
+        _ if vm.is_callable(object) => vm.describe(object),
+        Some(class) if class != "Object" => format!("`{class}.prototype`"),
+        _ => "a prototype or namespace".to_owned(),
+    };
+    match assumption {
+        Assumption::Global { .. } => {
+            let name = name.map(|name| format!(" `{name}`")).unwrap_or_default();
+            format!("the global{name} keeps its value, or its kind of value if it has had several")
+        }
+        Assumption::Property { holder, key } => {
+            format!("`{}` on {} is not added, changed or removed", vm.display(key), object(holder))
+        }
+        Assumption::PrototypeOf { object: holder } => format!("{} keeps its own prototype", object(holder)),
+        Assumption::FieldRepresentation { owner } => {
+            format!("the last field of {} keeps holding the same kind of value", vm.describe(owner))
+        }
+        Assumption::NotDeprecated { shape } => format!("{} is not replaced by a wider shape", vm.describe(shape)),
+        Assumption::NoElementsOnPrototypes => "`Array.prototype` and `Object.prototype` have no elements".to_owned(),
+        Assumption::ArrayIteration => "arrays iterate the built-in way".to_owned(),
+    }
+}
+
+fn operands(seen: Seen) -> String {
+    let kinds = [
+        (Seen::SMI, "small integers"),
+        (Seen::HEAP_NUMBER, "heap numbers"),
+        (Seen::ODDBALL, "booleans, null or undefined"),
+        (Seen::INTERNALIZED_STRING | Seen::OTHER_STRING, "strings"),
+        (Seen::SYMBOL, "symbols"),
+        (Seen::RECEIVER, "objects"),
+        (Seen::WIDE_RESULT, "a result that is no small integer"),
+    ];
+    let met: Vec<&str> = kinds.iter().filter(|(kind, _)| seen.intersects(*kind)).map(|&(_, name)| name).collect();
+    match met[..] {
+        [] => "nothing".to_owned(),
+        [only] => format!("only {only}"),
+        _ => list(&met),
+    }
+}
+
+fn accesses(vm: &Vm, access: &AccessFeedback) -> String {
+    let mut parts: Vec<String> = access.shapes.iter().map(|&shape| vm.describe(shape)).collect();
+    if access.megamorphic {
+        parts.push("too many shapes to remember".to_owned());
+    }
+    if access.key == KeyFeedback::Any {
+        parts.push("several keys".to_owned());
+    }
+    parts.extend(access.out_of_bounds.then(|| "an index out of bounds".to_owned()));
+    parts.extend(access.hole.then(|| "a hole".to_owned()));
+    parts.extend(access.transitioned_to.map(|kind| format!("a change to {}", elements(kind))));
+    if let [only] = &parts[..] && !access.megamorphic { format!("only {only}") } else { list(&parts) }
+}

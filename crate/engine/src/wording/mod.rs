@@ -1,0 +1,24 @@
+//! Turns the facts of a run into the words of its report.
+
+pub mod feedback;
+pub mod guards;
+pub mod names;
+mod values;
+
+use std::borrow::Borrow;
+
+pub use values::{exception, number, value};
+
+/// "1 call", "2 calls".
+pub fn count(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "a, b and c".
+pub fn list(items: &[impl Borrow<str>]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.borrow().to_owned(),
+        [first @ .., last] => format!("{} and {}", first.join(", "), last.borrow()),
+    }
+}

@@ -1,0 +1,108 @@
+//! Values as `console.log` shows them, but short, and without running any JavaScript.
+
+use bailout_heap::Value;
+use bailout_heap::layout::InstanceType;
+use bailout_runtime::{Peeked, View, Vm};
+
+use crate::program::shorten;
+
+const MAX_DEPTH: u32 = 2;
+const MAX_ITEMS: usize = 6;
+const MAX_CHARACTERS: usize = 40;
+/// A longer string is not even read.
+const MAX_STRING_LENGTH: u32 = 1 << 16;
+
+pub fn value(vm: &Vm, value: Value) -> String {
+    nested(vm, value, MAX_DEPTH)
+}
+
+pub fn number(number: f64) -> String {
+    if number == 0.0 && number.is_sign_negative() {
+        return "-0".to_owned();
+    }
+    ryu_js::Buffer::new().format(number).to_owned()
+}
+
+/// What follows "Uncaught".
+pub fn exception(vm: &Vm, exception: Value) -> String {
+    match vm.instance_type(exception) {
+        InstanceType::Error => headline(vm, exception),
+        _ if vm.is_string(exception) => vm.text(exception),
+        _ => value(vm, exception),
+    }
+}
+
+fn nested(vm: &Vm, value: Value, depth: u32) -> String {
+    match vm.view(value) {
+        View::Number(value) => number(value),
+        View::String if vm.string_length(value) > MAX_STRING_LENGTH => {
+            format!("a string of {} characters", vm.string_length(value))
+        }
+        View::String => format!("'{}'", shorten(&vm.text(value), MAX_CHARACTERS).replace('\n', "\\n")),
+        View::Object => object(vm, value, depth),
+        _ if value == Value::HOLE => "(uninitialized)".to_owned(),
+        _ if value == Value::OPTIMIZED_OUT => "(optimized out)".to_owned(),
+        View::Internal => match vm.instance_type(value) {
+            InstanceType::Context if depth > 0 => format!("context [ {} ]", items(vm, value, 1).join(", ")),
+            InstanceType::Context => "[context]".to_owned(),
+            _ => vm.describe(value),
+        },
+        _ => vm.display(value),
+    }
+}
+
+fn object(vm: &Vm, object: Value, depth: u32) -> String {
+    let class = vm.constructor_name(object).unwrap_or_else(|| "Object".to_owned());
+    let (plain_class, open, close) = match vm.instance_type(object) {
+        InstanceType::Function => {
+            return match vm.function_name(object) {
+                name if name.is_empty() => "[Function (anonymous)]".to_owned(),
+                name => format!("[Function: {name}]"),
+            };
+        }
+        InstanceType::Error => return format!("[{}]", shorten(&headline(vm, object), 2 * MAX_CHARACTERS)),
+        _ if object == vm.realm.global => return "globalThis".to_owned(),
+        _ if depth == 0 => return format!("[{class}]"),
+        InstanceType::Array | InstanceType::TypedArray => ("Array", '[', ']'),
+        _ => ("Object", '{', '}'),
+    };
+    let prefix = if class == plain_class { String::new() } else { format!("{class} ") };
+    match items(vm, object, depth).join(", ") {
+        items if items.is_empty() => format!("{prefix}{open}{close}"),
+        items => format!("{prefix}{open} {items} {close}"),
+    }
+}
+
+fn items(vm: &Vm, object: Value, depth: u32) -> Vec<String> {
+    let instance_type = vm.instance_type(object);
+    let is_list = matches!(instance_type, InstanceType::Array | InstanceType::TypedArray);
+    let mut items = Vec::new();
+    for (position, (key, property)) in vm.peek_properties(object, MAX_ITEMS + 1).into_iter().enumerate() {
+        let shown = match property {
+            _ if is_list && key == "length" => continue,
+            _ if position == MAX_ITEMS => "…".to_owned(),
+            Peeked::Value(value) => nested(vm, value, depth - 1),
+            Peeked::Number(value) => number(value),
+            Peeked::Accessor => "[Getter/Setter]".to_owned(),
+        };
+        let in_sequence = instance_type == InstanceType::Context || (is_list && key == position.to_string());
+        items.push(if in_sequence || position == MAX_ITEMS { shown } else { format!("{key}: {shown}") });
+    }
+    items
+}
+
+/// An error's name and message, from its data properties.
+fn headline(vm: &Vm, error: Value) -> String {
+    let text_of = |name: &str| {
+        let holders = std::iter::successors(Some(error), |&holder| {
+            Some(vm.prototype_of(holder)).filter(|&prototype| vm.is_receiver(prototype))
+        });
+        let mut properties = holders.flat_map(|holder| vm.peek_properties(holder, 64));
+        match properties.find(|(key, _)| key == name)? {
+            (_, Peeked::Value(value)) => Some(vm.display(value)).filter(|text| !text.is_empty()),
+            _ => None,
+        }
+    };
+    let parts: Vec<String> = [text_of("name"), text_of("message")].into_iter().flatten().collect();
+    parts.join(": ")
+}
