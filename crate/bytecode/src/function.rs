@@ -4,7 +4,7 @@ use crate::{Instruction, Offset, Register};
 use std::ops::Range;
 use std::rc::Rc;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Script {
     /// The top-level code comes first.
     pub functions: Vec<Rc<Function>>,

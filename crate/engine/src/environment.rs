@@ -29,6 +29,8 @@ pub enum Role {
     Live,
     /// The checker's run, which gives up when it has done far more work than the live one.
     Reference { live_polls: u64 },
+    /// The live run played again, to record the steps around a deopt.
+    Trace,
 }
 
 #[derive(Default)]

@@ -12,6 +12,7 @@ mod program;
 pub mod report;
 mod run;
 pub mod source;
+mod tracer;
 mod wording;
 
 pub use options::Options;

@@ -16,6 +16,8 @@ pub struct Options {
     pub deopt_every: u32,
     /// Guards to fail the first time that they execute, though their condition holds.
     pub force: Vec<ForcedGuard>,
+    /// The index of a deopt: replay the run, and record each instruction around that deopt.
+    pub step: Option<u32>,
     /// Collect garbage at every safepoint that follows an allocation.
     pub gc_stress: bool,
     /// The time limit in seconds; 0 for none.
@@ -33,6 +35,7 @@ impl Default for Options {
             bugs: Vec::new(),
             deopt_every: 0,
             force: Vec::new(),
+            step: None,
             gc_stress: false,
             timeout: 30.0,
             listings: Vec::new(),

@@ -3,19 +3,19 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use bailout_bytecode::{Function, FunctionKind, RefusalKind, Span};
+use bailout_bytecode::{RefusalKind, Script, Span};
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{FunctionId, Site, Vm};
 
 use crate::Source;
 use crate::report::{Failure, SourceRange};
-use crate::source::MAX_SOURCE_BYTES;
 
 /// Longer expressions are cut when prose or a table quotes them.
 const MAX_QUOTED_CHARACTERS: usize = 40;
 
 pub struct Program {
     sources: Rc<[Source]>,
+    scripts: Vec<Script>,
     /// The ids of each script's functions, its top level first.
     functions: Vec<Range<u32>>,
 }
@@ -23,22 +23,19 @@ pub struct Program {
 impl Program {
     /// Compiles every script before any runs, so that a refusal leaves nothing half done.
     pub fn load(vm: &mut Vm, sources: &Rc<[Source]>) -> Result<Program, Failure> {
-        let mut functions = Vec::new();
+        let (mut scripts, mut functions) = (Vec::new(), Vec::new());
         for (file, source) in (0..).zip(sources.iter()) {
-            if source.text().len() > MAX_SOURCE_BYTES {
-                let message = format!("The source is over the limit of 1 MB ({MAX_SOURCE_BYTES} bytes)");
-                return Err(Failure::new(message, None));
-            }
             let script = bailout_bytecode::compile(source.text(), Default::default()).map_err(|refusal| {
                 let prefix = if refusal.kind == RefusalKind::Syntax { "SyntaxError: " } else { "" };
                 let range = source.range(file, refusal.span.start..refusal.span.end);
                 Failure::new(format!("{prefix}{}", refusal.message), Some(range))
             })?;
             let count = script.functions.len() as u32;
+            scripts.push(script.clone());
             let FunctionId(first) = vm.load_script(source.name(), source.text(), script);
             functions.push(first..first + count);
         }
-        Ok(Program { sources: Rc::clone(sources), functions })
+        Ok(Program { sources: Rc::clone(sources), scripts, functions })
     }
 
     pub fn top_levels(&self) -> impl Iterator<Item = FunctionId> {
@@ -47,6 +44,13 @@ impl Program {
 
     pub fn user_functions(&self) -> impl Iterator<Item = FunctionId> {
         self.functions.iter().cloned().flatten().map(FunctionId)
+    }
+
+    /// A user's function's index in the report.
+    pub fn report_id(&self, function: FunctionId) -> Option<u32> {
+        let file = self.file_of(function)?;
+        let earlier: u32 = self.functions[..file].iter().map(|ids| ids.end - ids.start).sum();
+        Some(earlier + function.0 - self.functions[file].start)
     }
 
     /// `None` inside a built-in.
@@ -70,17 +74,22 @@ impl Program {
         self.quote(site.function, span_of(vm, site)?)
     }
 
+    /// As the bytecode listing shows it.
+    pub fn instruction_text(&self, vm: &Vm, site: Site) -> String {
+        let function = vm.bytecode(site.function);
+        match self.file_of(site.function) {
+            Some(file) => self.scripts[file].instruction_text(&function, site.offset),
+            None => function.instructions[site.offset as usize].to_string(),
+        }
+    }
+
     fn file_of(&self, function: FunctionId) -> Option<usize> {
         self.functions.iter().position(|ids| ids.contains(&function.0))
     }
 }
 
-pub fn function_name(function: &Function) -> String {
-    match function.kind {
-        FunctionKind::TopLevel => "(top level)".to_owned(),
-        _ if function.name.is_empty() => "(anonymous)".to_owned(),
-        _ => function.name.clone(),
-    }
+pub fn function_name(vm: &Vm, function: FunctionId) -> String {
+    vm.bytecode(function).label.clone()
 }
 
 pub fn shorten(text: &str, characters: usize) -> String {

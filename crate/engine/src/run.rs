@@ -12,7 +12,7 @@ use crate::jit::Jit;
 use crate::limits::{MAX_OUTPUT_BYTES, MAX_STACK_ENTRIES};
 use crate::program::{Program, function_name};
 use crate::report::{Failure, StackEntry, Status, Verdict};
-use crate::{Host, Options, Report, Source, checker, wording};
+use crate::{Host, Options, Report, Source, checker, tracer, wording};
 
 /// Runs the scripts in order in one realm, then checks the run against the interpreter.
 pub fn run(sources: &[Source], options: &Options, host: impl Host + 'static) -> Report {
@@ -21,7 +21,7 @@ pub fn run(sources: &[Source], options: &Options, host: impl Host + 'static) -> 
     }
     let host: SharedHost = Rc::new(RefCell::new(host));
     let sources: Rc<[Source]> = sources.into();
-    let tape = if options.check { Tape::recording() } else { Tape::default() };
+    let tape = if options.check || options.step.is_some() { Tape::recording() } else { Tape::default() };
     let environment = Environment::new(&host, Role::Live, tape, options.timeout);
     let mut realm = match Realm::new(&sources, options, environment) {
         Ok(realm) => realm,
@@ -33,6 +33,10 @@ pub fn run(sources: &[Source], options: &Options, host: impl Host + 'static) -> 
     // Both realms at once would double the memory.
     drop(realm);
     execution.fill_in(&mut report, options);
+    if options.step.is_some() {
+        let tape = execution.transcript.tape.clone().rewound();
+        report.trace = tape.and_then(|tape| tracer::trace(&report, tape, &sources, options, &host));
+    }
     if options.check {
         checker::check(&mut report, execution, evidence, &sources, options, &host);
     }
@@ -45,8 +49,8 @@ pub fn run(sources: &[Source], options: &Options, host: impl Host + 'static) -> 
 /// A program that is loaded and ready to run.
 pub struct Realm {
     pub vm: Vm,
-    jit: Rc<Jit>,
-    program: Rc<Program>,
+    pub jit: Rc<Jit>,
+    pub program: Rc<Program>,
     environment: Environment,
 }
 
@@ -110,7 +114,7 @@ impl Realm {
 
     fn stack_entry(&self, site: Site) -> Option<StackEntry> {
         let range = self.program.site_range(&self.vm, site)?;
-        Some(StackEntry { function: function_name(&self.vm.bytecode(site.function)), range })
+        Some(StackEntry { function: function_name(&self.vm, site.function), range })
     }
 
     fn stopped(&self) -> Completion {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+pub use bailout_bytecode::MAX_SOURCE_BYTES;
+
 use crate::report::SourceRange;
 
-/// The longest script that is accepted, in bytes of UTF-8.
-pub const MAX_SOURCE_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Source {

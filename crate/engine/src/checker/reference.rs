@@ -11,7 +11,6 @@ use rustc_hash::FxHashMap;
 
 use super::fingerprint::Fingerprinter;
 use super::witness::{Evidence, Witness};
-use crate::program::function_name;
 use crate::wording;
 
 #[derive(Clone)]
@@ -88,7 +87,7 @@ impl Inspector {
                 if !agrees {
                     let register = function.frame_registers().nth(slot);
                     let name = register.map_or("the exception".to_owned(), |register| format!("register {register}"));
-                    let place = format!("{name} in the frame of `{}`", function_name(&function));
+                    let place = format!("{name} in the frame of `{}`", function.label);
                     differences.push(Difference { frame: index, slot, place, expected: wording::value(vm, value) });
                 }
             }

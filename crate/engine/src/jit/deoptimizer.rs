@@ -57,6 +57,7 @@ impl Jit {
             return Err(vm.stop(Stop::Corrupt("a deopt from a place that no table lists".to_owned())));
         };
 
+        self.tracer.get().inspect(|tracer| tracer.deoptimized());
         let forced = self.take_forced(vm);
         let rebuilt = Reader { vm, cpu, point: &point, objects: Vec::new() }.read_all(forced)?;
         let listed = self.journal.borrow_mut().deoptimized(vm, &installed, index, &point, &rebuilt, || {

@@ -62,14 +62,18 @@ impl bailout_emulator::Host for Machine<'_> {
         Flow::Stop
     }
 
-    /// Fails a guard of `Options::force`.
+    /// Fails a guard of `Options::force`, or records a step.
     fn breakpoint(&mut self, cpu: &mut Cpu) -> Flow {
         if let Some(exit) = self.jit.forced_guards.borrow_mut().remove(&cpu.eip) {
             self.jit.emulator.set_breakpoint(cpu.eip, false);
             self.jit.forcing.set(true);
             cpu.eip = exit;
         }
-        Flow::Continue
+        let installed = self.jit.code_space.borrow().containing(cpu.eip + 1);
+        match (self.jit.tracer.get(), installed) {
+            (Some(tracer), Some(installed)) => tracer.machine_step(self.vm, cpu, &installed),
+            _ => Flow::Continue,
+        }
     }
 }
 
@@ -134,6 +138,7 @@ impl Machine<'_> {
             RuntimeEntry::Tick => {
                 self.jit.registers_at_tick.set(cpu.gpr);
                 vm.tick_interrupt()?;
+                self.jit.single_step_if_traced(vm);
                 (0, None)
             }
             RuntimeEntry::Math(function) => {

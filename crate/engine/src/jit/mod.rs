@@ -8,7 +8,7 @@ mod machine;
 mod natives;
 mod policy;
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::rc::Rc;
 
 use bailout_bytecode::Intrinsic;
@@ -33,6 +33,7 @@ use crate::environment::Environment;
 use crate::journal::Journal;
 use crate::options::{Bug, Listing};
 use crate::program::Program;
+use crate::tracer::Tracer;
 use crate::{Options, Report};
 
 /// The runtime and machine code call each other to any depth, so all state is in cells that are
@@ -57,6 +58,7 @@ pub struct Jit {
     machine_code_ran: Cell<bool>,
     evidence: RefCell<Evidence>,
     journal: RefCell<Journal>,
+    tracer: OnceCell<Rc<Tracer>>,
 }
 
 impl Jit {
@@ -85,7 +87,12 @@ impl Jit {
             machine_code_ran: Cell::new(false),
             evidence: RefCell::default(),
             journal: RefCell::new(Journal::new(options, program)),
+            tracer: OnceCell::new(),
         }
+    }
+
+    pub fn attach(&self, tracer: Rc<Tracer>) {
+        self.tracer.get_or_init(|| tracer);
     }
 
     /// What the run has to tell, and what the checker needs.
@@ -95,6 +102,12 @@ impl Jit {
         let mut evidence = self.evidence.take();
         evidence.machine_code_ran = self.machine_code_ran.get();
         (report, evidence)
+    }
+
+    fn single_step_if_traced(&self, vm: &Vm) {
+        if self.tracer.get().is_some_and(|tracer| tracer.is_near(vm)) {
+            self.emulator.set_single_stepping(true);
+        }
     }
 
     fn standing(&self, function: FunctionId) -> RefMut<'_, Standing> {
@@ -117,6 +130,7 @@ impl Jit {
 impl Tier for Jit {
     fn run(&self, vm: &mut Vm, transfer: Transfer) -> Transfer {
         self.machine_code_ran.set(true);
+        self.single_step_if_traced(vm);
         machine::run(self, vm, transfer)
     }
 

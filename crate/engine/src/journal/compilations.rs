@@ -25,12 +25,12 @@ impl Journal {
         let (function, code) = (installed.function, &installed.code);
         let function_id = self.function_id(function);
         let inlined = installed.inlined.iter().map(|&(callee, call)| InlinedCall {
-            function: function_name(&vm.bytecode(callee)),
+            function: function_name(vm, callee),
             call: self.user_range(vm, installed, call),
         });
         self.report.compilations.push(Compilation {
             id: installed.id,
-            function: function_name(&vm.bytecode(function)),
+            function: function_name(vm, function),
             function_id,
             osr_entry: installed.osr.map(|offset| self.program.site_range(vm, Site { function, offset }).unwrap_or_default()),
             address: code.address,
@@ -85,7 +85,7 @@ impl Journal {
             let rows = rows::of_frame(&self.program, vm, point, depth);
             self.spend(rows.len());
             frames.push(PointFrame {
-                function: function_name(&vm.bytecode(frame.info.function)),
+                function: function_name(vm, frame.info.function),
                 function_id: self.function_id(frame.info.function),
                 bytecode_offset: frame.info.offset,
                 values: rows.into_iter().map(|row| row.describe(vm)).collect(),

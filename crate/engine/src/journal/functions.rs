@@ -1,6 +1,6 @@
 //! Each function's entry in the report: where it stands, and why.
 
-use bailout_bytecode::{Constant, ConstantIndex, Function, FunctionKind, Instruction};
+use bailout_bytecode::{Function, FunctionKind};
 use bailout_optimizer::{History, MAX_FAILED_GUARDS};
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{FunctionId, Site, Vm};
@@ -9,11 +9,9 @@ use rustc_hash::FxHashMap;
 use super::Journal;
 use crate::jit::{Policy, Standing};
 use crate::options::Listing;
-use crate::program::{function_name, shorten};
+use crate::program::function_name;
 use crate::report::{BytecodeLine, FunctionReport, TierStatus};
 use crate::wording::{self, count, feedback};
-
-const MAX_CONSTANT_CHARACTERS: usize = 30;
 
 impl Journal {
     pub(super) fn list_functions(
@@ -37,7 +35,7 @@ impl Journal {
             self.spend(lines.len());
             self.report.functions.push(FunctionReport {
                 id,
-                name: function_name(&bytecode),
+                name: bytecode.label.clone(),
                 range: self.program.range(function, bytecode.span).unwrap_or_default(),
                 top_level: bytecode.kind == FunctionKind::TopLevel,
                 status,
@@ -67,7 +65,7 @@ impl Journal {
 
         let counters = vm.counters(function);
         let inlined = self.inlined_into.get(&function).map(|&caller| {
-            format!(" It was inlined into `{}`, so it needed no code of its own there.", function_name(&vm.bytecode(caller)))
+            format!(" It was inlined into `{}`, so it needed no code of its own there.", function_name(vm, caller))
         });
         if counters.calls == 0 && inlined.is_none() {
             return (TierStatus::NeverCalled, "It was never called.".to_owned());
@@ -94,32 +92,15 @@ impl Journal {
     }
 
     fn bytecode_lines(&self, vm: &Vm, function: FunctionId, bytecode: &Function) -> Vec<BytecodeLine> {
-        let lines = (0..).zip(&bytecode.instructions).map(|(offset, instruction)| {
+        let lines = (0..bytecode.instructions.len() as u32).map(|offset| {
             let site = Site { function, offset };
             BytecodeLine {
                 offset,
-                text: instruction_text(bytecode, instruction),
+                text: self.program.instruction_text(vm, site),
                 feedback: feedback::cache_state(vm, &vm.feedback(site)),
                 range: self.program.site_range(vm, site),
             }
         });
         lines.collect()
     }
-}
-
-/// With a constant's value in place of its index.
-fn instruction_text(function: &Function, instruction: &Instruction) -> String {
-    use Instruction::*;
-    let text = instruction.to_string();
-    let index: ConstantIndex = match *instruction {
-        LoadConstant { constant, .. } => constant,
-        ThrowIfHole { name, .. } | GetGlobal { name, .. } | SetGlobal { name, .. } | InitializeGlobal { name, .. } => name,
-        GetNamed { name, .. } | SetNamed { name, .. } | DefineNamed { name, .. } | GetSuperNamed { name, .. } => name,
-        _ => return text,
-    };
-    let constant = match &function.constants[index.0 as usize] {
-        Constant::Number(number) => wording::number(*number),
-        Constant::String(units) => format!("{:?}", shorten(&String::from_utf16_lossy(units), MAX_CONSTANT_CHARACTERS)),
-    };
-    text.replacen(&index.to_string(), &constant, 1)
 }

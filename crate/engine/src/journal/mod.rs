@@ -4,7 +4,7 @@
 mod compilations;
 mod deopts;
 mod functions;
-mod rows;
+pub mod rows;
 mod shapes;
 
 use std::collections::BTreeMap;
@@ -63,7 +63,7 @@ impl Journal {
 
     /// Returns the notice.
     pub fn internal_error(&mut self, vm: &Vm, function: FunctionId, problem: &str) -> String {
-        let name = function_name(&vm.bytecode(function));
+        let name = function_name(vm, function);
         let notice = format!("Internal error: a bug in Bailout kept `{name}` from being compiled: {problem}");
         self.notice(notice.clone());
         notice

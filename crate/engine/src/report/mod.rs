@@ -5,11 +5,13 @@
 mod compilation;
 mod deopt;
 mod function;
+mod trace;
 
 pub use compilation::*;
 pub use deopt::*;
 pub use function::*;
 use serde::Serialize;
+pub use trace::*;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -31,6 +33,8 @@ pub struct Report {
     pub timeline: Vec<TierEvent>,
     /// The shapes that deopts name, with their ancestors; with the `shapes` listing, all that the program made.
     pub shapes: Vec<ShapeReport>,
+    /// Only with the `step` option.
+    pub trace: Option<Trace>,
     pub statistics: Statistics,
     /// Says where output or recorded events were cut.
     pub notices: Vec<String>,
@@ -51,6 +55,7 @@ impl Default for Report {
             deopts: Vec::new(),
             timeline: Vec::new(),
             shapes: Vec::new(),
+            trace: None,
             statistics: Statistics::default(),
             notices: Vec::new(),
         }

@@ -19,7 +19,7 @@ pub fn seen(vm: &Vm, feedback: &Feedback) -> Option<String> {
         Feedback::Call(call) => Some(match call.target {
             CallTarget::Closure(target) => format!("only {}", vm.describe(target)),
             CallTarget::Function(function) => {
-                format!("several closures of `{}`", function_name(&vm.bytecode(function)))
+                format!("several closures of `{}`", function_name(vm, function))
             }
             CallTarget::Any => "several different functions".to_owned(),
         }),

@@ -81,7 +81,7 @@ impl<'a> Guard<'a> {
     fn assumption_about(&self, subject: Option<String>) -> String {
         let place = match self.program.quote_site(self.vm, self.point.site) {
             Some(text) => format!("`{text}`"),
-            None => format!("a step of the built-in `{}`", function_name(&self.vm.bytecode(self.point.site.function))),
+            None => format!("a step of the built-in `{}`", function_name(self.vm, self.point.site.function)),
         };
         let PointKind::Eager(reason) = self.point.kind else {
             return format!("If the code is invalidated during {place}, it leaves here as soon as that is done.");

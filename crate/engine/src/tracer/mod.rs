@@ -1,0 +1,148 @@
+//! Records each instruction around one deopt, for stepping through it.
+//!
+//! A run is deterministic, so it is simply played again: at full speed up to the deopt's last few
+//! ticks, and then one instruction at a time. Stepping back is then only a walk through the record.
+
+mod machine_state;
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use bailout_emulator::{Cpu, Flow};
+use bailout_heap::{Address, Value};
+use bailout_runtime::speculation::Broker;
+use bailout_runtime::{Moment, Observer, Site, Stop, Vm};
+use rustc_hash::FxHashMap;
+
+use self::machine_state::{CodeGuide, Probe};
+use crate::environment::{Environment, Role, SharedHost, Tape};
+use crate::jit::Installed;
+use crate::options::Listing;
+use crate::program::Program;
+use crate::report::{self, MachineType, Step, Trace};
+use crate::run::Realm;
+use crate::wording::{self, names};
+use crate::{Options, Report, Source};
+
+const STEPS_BEFORE: usize = 300;
+const STEPS_AFTER: usize = 40;
+/// The record starts this many function entries or loop turns before the deopt.
+const TICKS_BEFORE: u64 = 4;
+/// More than machine code runs without calling the host, which alone can switch to single steps.
+const TICKS_OF_NOTICE: u64 = 100_000;
+const MAX_CELLS: usize = 64;
+
+/// `None` if the report lists no such deopt. `tape` is that of the run that made the report.
+pub fn trace(report: &Report, tape: Tape, sources: &Rc<[Source]>, options: &Options, host: &SharedHost) -> Option<Trace> {
+    let deopt = options.step?;
+    let first_tick = report.deopts.get(deopt as usize)?.tick.saturating_sub(TICKS_BEFORE);
+    let replay = Options { check: false, listings: vec![Listing::Asm], ..options.clone() };
+    let mut realm = Realm::new(sources, &replay, Environment::new(host, Role::Trace, tape, options.timeout)).ok()?;
+    let tracer = Rc::new(Tracer {
+        program: Rc::clone(&realm.program),
+        first_tick,
+        deopts_to_come: Cell::new(deopt + 1),
+        before: RefCell::default(),
+        after: RefCell::default(),
+        guides: RefCell::default(),
+    });
+    realm.vm.observe_from(first_tick, tracer.clone());
+    realm.jit.attach(Rc::clone(&tracer));
+    realm.execute();
+
+    let finish = |recorded: &RefCell<VecDeque<Recorded>>| -> Vec<Step> {
+        let mut recorded = recorded.take();
+        machine_state::spread_labels(recorded.make_contiguous());
+        let steps = recorded.into_iter().map(|Recorded { step, probes }| machine_state::with_cells(step, probes));
+        steps.collect()
+    };
+    (tracer.deopts_to_come.get() == 0).then(|| Trace { deopt, before: finish(&tracer.before), after: finish(&tracer.after) })
+}
+
+pub struct Tracer {
+    program: Rc<Program>,
+    first_tick: u64,
+    /// Up to and including the wanted one.
+    deopts_to_come: Cell<u32>,
+    before: RefCell<VecDeque<Recorded>>,
+    after: RefCell<VecDeque<Recorded>>,
+    /// By compilation.
+    guides: RefCell<FxHashMap<u32, CodeGuide>>,
+}
+
+struct Recorded {
+    step: Step,
+    /// The registers and the stack, if this is machine code.
+    probes: Vec<Probe>,
+}
+
+impl Tracer {
+    pub fn is_near(&self, vm: &Vm) -> bool {
+        vm.ticks() + TICKS_OF_NOTICE >= self.first_tick
+    }
+
+    pub fn deoptimized(&self) {
+        self.deopts_to_come.set(self.deopts_to_come.get().saturating_sub(1));
+    }
+
+    pub fn machine_step(&self, vm: &mut Vm, cpu: &Cpu, installed: &Installed) -> Flow {
+        if vm.ticks() < self.first_tick {
+            return Flow::Continue;
+        }
+        let mut guides = self.guides.borrow_mut();
+        let guide = guides.entry(installed.id).or_insert_with(|| CodeGuide::new(vm, installed));
+        let recorded = guide.record(&self.program, vm, cpu, installed);
+        if self.keep(vm, recorded).is_ok() { Flow::Continue } else { Flow::Stop }
+    }
+
+    /// Stops the run once there is enough.
+    fn keep(&self, vm: &mut Vm, recorded: Recorded) -> bailout_runtime::Result<()> {
+        if self.deopts_to_come.get() > 0 {
+            let mut before = self.before.borrow_mut();
+            if before.len() == STEPS_BEFORE {
+                before.pop_front();
+            }
+            before.push_back(recorded);
+            return Ok(());
+        }
+        self.after.borrow_mut().push_back(recorded);
+        if self.after.borrow().len() < STEPS_AFTER { Ok(()) } else { Err(vm.stop(Stop::Host)) }
+    }
+
+    /// The variables in scope, and the temporaries that the instruction reads.
+    fn interpreter_cells(&self, vm: &Vm, frame: Address, site: Site) -> Vec<report::Cell> {
+        let function = vm.bytecode(site.function);
+        let inputs = function.instructions[site.offset as usize].inputs();
+        let registers = function.frame_registers().zip(vm.frame_values(frame));
+        let cells = registers.take(MAX_CELLS).map(|(register, value): (_, Value)| {
+            let named = inputs.contains(&register) || names::variable(&function, site.offset, register).is_some();
+            report::Cell {
+                place: register.to_string(),
+                bits: format!("{:#010x}", value.0),
+                variable: named.then(|| names::register(&self.program, &function, site, register)),
+                r#type: Some(MachineType::Tagged),
+                value: Some(wording::value(vm, value)),
+            }
+        });
+        cells.collect()
+    }
+}
+
+impl Observer for Tracer {
+    fn observe(&self, vm: &mut Vm, frame: Address, site: Site, moment: Moment) -> bailout_runtime::Result<()> {
+        if moment != Moment::Before {
+            return Ok(());
+        }
+        let step = Step {
+            tick: vm.ticks(),
+            function_id: self.program.report_id(site.function),
+            position: site.offset,
+            text: self.program.instruction_text(vm, site),
+            range: self.program.site_range(vm, site),
+            frame: self.interpreter_cells(vm, frame, site),
+            ..Step::default()
+        };
+        self.keep(vm, Recorded { step, probes: Vec::new() })
+    }
+}

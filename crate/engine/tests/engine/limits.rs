@@ -1,0 +1,83 @@
+//! Each limit, from just inside and from past it.
+
+use bailout_engine::limits::{MAX_LISTED_DEOPTS, MAX_OUTPUT_BYTES};
+use bailout_engine::report::{Status, Verdict};
+
+use crate::{assert_mentions, checked, run};
+
+const TIERS: [&str; 3] = [r#"{"tier": "interpreter"}"#, "{}", r#"{"tier": "eager"}"#];
+
+#[test]
+fn an_endless_loop_meets_the_time_limit_and_is_unchecked() {
+    for tier in ["interpreter", "auto"] {
+        let report = run("console.log(1);\nfor (;;) {}", &format!(r#"{{"tier": "{tier}", "timeout": 0.2}}"#));
+        assert_eq!((report.status, report.output.as_str()), (Status::Limit, "1\n"));
+        assert!(matches!(report.verdict, Verdict::Unchecked { .. }), "{:?}", report.verdict);
+        let error = report.error.unwrap();
+        assert_mentions(&error.message, &["time limit of 0.2 s"]);
+        assert_eq!(error.range.unwrap().line, 2);
+    }
+}
+
+#[test]
+fn a_negative_timeout_is_refused() {
+    assert_eq!(run("", r#"{"timeout": -1}"#).status, Status::Refused);
+}
+
+#[test]
+fn the_heap_holds_200_megabytes_and_not_300() {
+    let keep = |megabytes| format!("const kept = []; for (let i = 0; i < {megabytes}; i++) kept.push(new Uint8Array(1 << 20));");
+    assert_eq!(run(&keep(200), "{}").status, Status::Ok);
+    let report = run(&keep(300), r#"{"tier": "eager"}"#);
+    assert_eq!(report.status, Status::Limit);
+    assert_mentions(&report.error.unwrap().message, &["memory limit"]);
+}
+
+#[test]
+fn optimized_code_collects_its_garbage() {
+    let source = "var last; function f() { for (let i = 0; i < 1e6; i++) last = [i, i, i, i, i, i, i, i, i, i, i, i]; } f();";
+    assert!(checked(source, "{}").statistics.collections > 0);
+}
+
+#[test]
+fn recursion_goes_10000_deep_and_then_throws_a_range_error() {
+    let source = "function depth(n) { return n === 0 ? 0 : 1 + depth(n - 1); }
+        console.log(depth(10000), depth(10000));
+        try { depth(1e7); } catch (error) { console.log(error instanceof RangeError); }";
+    for tier in TIERS {
+        let report = run(source, tier);
+        assert_eq!((report.status, report.output.as_str()), (Status::Ok, "10000 10000\ntrue\n"), "{tier}");
+    }
+}
+
+#[test]
+fn the_depth_of_a_stack_overflow_is_unchecked() {
+    let report = run("let depth = 0; function f() { depth++; f(); } try { f(); } catch { console.log(depth); }", "{}");
+    assert_eq!(report.status, Status::Ok);
+    let Verdict::Unchecked { why } = report.verdict else { panic!("{:?}", report.verdict) };
+    assert_mentions(&why, &["stack overflowed"]);
+}
+
+#[test]
+fn output_is_cut_with_a_notice() {
+    let print = |bytes: usize| run(&format!("console.log('x'.repeat({}))", bytes - 1), "{}");
+    let (inside, past) = (print(MAX_OUTPUT_BYTES), print(MAX_OUTPUT_BYTES + 1));
+    assert_eq!((inside.output.len(), inside.notices.len()), (MAX_OUTPUT_BYTES, 0));
+    assert_eq!((past.output.len(), past.status), (MAX_OUTPUT_BYTES, Status::Ok));
+    assert_mentions(&past.notices[0], &["output is cut"]);
+}
+
+#[test]
+fn deopts_past_the_list_are_still_counted_and_checked() {
+    let deopts = |count: usize| {
+        let source = format!(
+            "function f(x) {{ return x + 1; }} f(1); %OptimizeFunctionOnNextCall(f); for (let i = 0; i < {count}; i++) f(i);"
+        );
+        checked(&source, r#"{"deoptEvery": 1, "disable": ["osr"]}"#)
+    };
+    let (inside, past) = (deopts(MAX_LISTED_DEOPTS), deopts(MAX_LISTED_DEOPTS + 1));
+    assert_eq!((inside.deopts.len(), inside.notices.len()), (MAX_LISTED_DEOPTS, 0));
+    assert_eq!((past.deopts.len(), past.statistics.deopts), (MAX_LISTED_DEOPTS, MAX_LISTED_DEOPTS as u64 + 1));
+    assert_eq!(past.verdict, Verdict::Passed { frames: MAX_LISTED_DEOPTS as u32 + 1 });
+    assert_mentions(&past.notices[0], &["deopts is cut"]);
+}

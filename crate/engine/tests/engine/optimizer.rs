@@ -1,0 +1,68 @@
+//! What the switches do to the code that comes out.
+
+use bailout_engine::Report;
+
+use crate::{checked, reasons};
+
+fn lowered(source: &str, disable: &str) -> String {
+    let report = checked(source, &format!(r#"{{"listings": ["lowered"], "disable": [{disable}]}}"#));
+    let lines = report.compilations[0].passes[0].blocks.iter().flat_map(|block| &block.lines);
+    lines.map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
+}
+
+fn shift(condition: &str) -> String {
+    format!(
+        "function f(x, n) {{ if ({condition}) return x << n; return 0; }}
+        f(1, 2); f(1, -1); f(1, 40); %OptimizeFunctionOnNextCall(f); f(1, 3);"
+    )
+}
+
+#[test]
+fn a_shift_loses_its_mask_only_when_types_prove_its_count() {
+    let bounded = shift("n >= 0 && n < 32");
+    assert!(!lowered(&bounded, "").contains("Word32And"));
+    assert!(lowered(&bounded, r#""refinement""#).contains("Word32And"));
+    assert!(lowered(&bounded, r#""shift-types""#).contains("Word32And"));
+    assert!(lowered(&shift("n >= 0"), "").contains("Word32And"));
+}
+
+#[test]
+fn a_uint32_across_a_call_needs_no_guard() {
+    let source = "function other() {} %NeverOptimizeFunction(other);
+        function f(x) { const u = x >>> 0; other(); return u; }
+        f(1); f(2); %OptimizeFunctionOnNextCall(f); console.log(f(3), f(-1), %ActiveTierIsTurbofan(f));";
+    assert_eq!(checked(source, "{}").output, "3 4294967295 true\n");
+    let report = checked(source, r#"{"disable": ["uint32"]}"#);
+    assert_eq!((report.output.as_str(), reasons(&report)), ("3 4294967295 false\n", vec!["lost precision"]));
+}
+
+/// The instructions from the target of the first backward jump up to that jump.
+fn first_loop(report: &Report) -> Vec<&str> {
+    let asm = &report.compilations[0].asm;
+    let body = (0..asm.len()).find_map(|end| {
+        let target = asm[end].text.strip_prefix('j')?.split(' ').next_back();
+        Some(asm[..end].iter().position(|line| line.label.as_deref() == target)?..=end)
+    });
+    asm[body.expect("a loop")].iter().map(|line| line.text.as_str()).collect()
+}
+
+#[test]
+fn numeric_loops_neither_call_nor_allocate() {
+    for (start, step) in [("0", "(h * 31 + i) >>> 0"), ("0", "(h * 31 + i) | 0"), ("0.5", "h + i * 0.25")] {
+        let source = format!(
+            "function f(n) {{ let h = {start}; for (let i = 0; i < n; i++) h = {step}; return h; }}
+            f(50); %OptimizeFunctionOnNextCall(f); f(3000000);"
+        );
+        let report = checked(&source, r#"{"listings": ["asm"]}"#);
+        let body = first_loop(&report);
+        assert!(body.len() <= 16 && !body.iter().any(|text| text.starts_with("call")), "{body:#?}");
+        assert_eq!((report.statistics.collections, report.statistics.deopts), (0, 0), "{step}");
+    }
+}
+
+#[test]
+fn remarks_name_the_programs_variables() {
+    let report = checked(&shift("n >= 0 && n < 32"), "{}");
+    let remarks = &report.compilations[0].remarks;
+    assert!(!remarks.is_empty() && !remarks.iter().any(|remark| remark.text.contains('{')), "{remarks:#?}");
+}

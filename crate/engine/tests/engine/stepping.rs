@@ -1,0 +1,43 @@
+//! The record of the instructions around a deopt.
+
+use bailout_engine::report::{Cell, Step};
+
+use crate::{case, checked};
+
+fn cell<'a>(step: &'a Step, variable: &str) -> &'a Cell {
+    let mut cells = step.registers.iter().chain(&step.frame);
+    cells.find(|cell| cell.variable.as_deref() == Some(variable)).unwrap_or_else(|| panic!("{step:#?}"))
+}
+
+#[test]
+fn the_steps_lead_through_the_guard_into_the_interpreter() {
+    let report = checked(&case("first-uint32-in-frame"), r#"{"step": 0}"#);
+    let trace = report.trace.unwrap();
+    let [.., guard, _exit] = &trace.before[..] else { panic!() };
+    assert_eq!(guard.position, report.compilations[0].points[report.deopts[0].point as usize].pc);
+    assert!(guard.text.starts_with("jo") && guard.flags.contains(&"OF".to_owned()), "{guard:#?}");
+    assert_eq!((&*cell(guard, "u").bits, cell(guard, "u").value.as_deref()), ("0xffffffff", Some("4294967295")));
+
+    let resumed = &trace.after[0];
+    assert!(resumed.compilation.is_none() && resumed.text.starts_with("Multiply"), "{resumed:#?}");
+    assert_eq!(cell(resumed, "u").value.as_deref(), Some("4294967295"));
+}
+
+#[test]
+fn a_late_deopt_is_reached() {
+    let source = "function f() { let sum = 0; for (let i = 0; i < 1100000; i++) sum += 2000; return sum; } f();";
+    let trace = checked(source, r#"{"step": 0}"#).trace.unwrap();
+    assert_eq!(cell(trace.before.last().unwrap(), "i").value.as_deref(), Some("1073741"));
+}
+
+#[test]
+fn a_lazy_deopt_shows_the_callee_that_caused_it() {
+    let trace = checked(&case("lazy-result-in-use"), r#"{"step": 0}"#).trace.unwrap();
+    let [.., returning, exit] = &trace.before[..] else { panic!() };
+    assert!(returning.text.starts_with("Return") && exit.text.contains("Deoptimize"), "{returning:#?} {exit:#?}");
+}
+
+#[test]
+fn a_deopt_that_never_fired_has_no_steps() {
+    assert!(checked(&case("first-uint32-in-frame"), r#"{"step": 1}"#).trace.is_none());
+}
