@@ -23,9 +23,17 @@ pub fn glossary() -> Vec<Term> {
     terms.extend(documented::<LazyReason>(Topic::Reason));
     terms.extend(Opcode::VARIANTS.iter().map(|opcode| term(Topic::Opcode, opcode, opcode.description())));
     terms.extend(documented::<Intrinsic>(Topic::Opcode));
-    terms.extend(bailout_optimizer::glossary().into_iter().map(|(name, text)| term(Topic::Operator, name, text)));
+    terms.extend(
+        bailout_optimizer::glossary().into_iter().map(|(name, text)| term(Topic::Operator, name, text)),
+    );
     terms.extend(documented::<Pass>(Topic::Pass));
-    terms.extend(RuntimeEntry::all().map(|entry| term(Topic::Mnemonic, entry, entry.get_documentation().unwrap_or_default())));
+    terms.extend(
+        RuntimeEntry::all()
+            .map(|entry| term(Topic::Mnemonic, entry, entry.get_documentation().unwrap_or_default())),
+    );
+    terms.extend(
+        bailout_codegen::mnemonics().into_iter().map(|(name, text)| term(Topic::Mnemonic, name, &text)),
+    );
     terms
 }
 
@@ -55,7 +63,9 @@ pub enum Topic {
 }
 
 fn documented<T: VariantArray + EnumMessage + Display>(topic: Topic) -> impl Iterator<Item = Term> {
-    T::VARIANTS.iter().map(move |variant| term(topic, variant, variant.get_documentation().unwrap_or_default()))
+    T::VARIANTS
+        .iter()
+        .map(move |variant| term(topic, variant, variant.get_documentation().unwrap_or_default()))
 }
 
 fn term(topic: Topic, name: impl Display, explanation: &str) -> Term {

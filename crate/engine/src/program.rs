@@ -65,7 +65,8 @@ impl Program {
 
     /// The text on one line, cut if it is long. `None` inside a built-in.
     pub fn quote(&self, function: FunctionId, span: Span) -> Option<String> {
-        let text = self.sources[self.file_of(function)?].text().get(span.start as usize..span.end as usize)?;
+        let text =
+            self.sources[self.file_of(function)?].text().get(span.start as usize..span.end as usize)?;
         let words: Vec<&str> = text.split_whitespace().take(MAX_QUOTED_CHARACTERS).collect();
         (!words.is_empty()).then(|| shorten(&words.join(" "), MAX_QUOTED_CHARACTERS))
     }

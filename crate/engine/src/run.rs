@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use bailout_heap::Value;
-use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Abrupt, Config, Site, Stop, Vm};
 
 use crate::environment::{Environment, Role, SharedHost, Tape, Transcript};
@@ -80,7 +79,11 @@ pub enum Ending {
 }
 
 impl Realm {
-    pub fn new(sources: &Rc<[Source]>, options: &Options, environment: Environment) -> Result<Realm, Failure> {
+    pub fn new(
+        sources: &Rc<[Source]>,
+        options: &Options,
+        environment: Environment,
+    ) -> Result<Realm, Failure> {
         let mut vm = Vm::new(Box::new(environment.clone()), Config { gc_stress: options.gc_stress });
         let program = Rc::new(Program::load(&mut vm, sources)?);
         let jit = Rc::new(Jit::new(&mut vm, options, &program, environment.clone()));

@@ -6,7 +6,6 @@ pub use bailout_bytecode::MAX_SOURCE_BYTES;
 
 use crate::report::SourceRange;
 
-
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,

@@ -81,21 +81,29 @@ fn mark_rows(report: &mut Report, evidence: &Evidence, findings: &[Finding]) -> 
             for (frame, (rebuilt, slots)) in deopt.frames.iter_mut().zip(&listed.slots).enumerate() {
                 for (row, (value, &slot)) in rebuilt.values.iter_mut().zip(slots).enumerate() {
                     let Some(slot) = slot else { continue };
-                    let difference = differences.iter().find(|found| (found.frame, found.slot) == (frame, slot));
-                    value.check = if difference.is_some() { ValueCheck::Mismatch } else { ValueCheck::Passed };
+                    let difference =
+                        differences.iter().find(|found| (found.frame, found.slot) == (frame, slot));
+                    value.check =
+                        if difference.is_some() { ValueCheck::Mismatch } else { ValueCheck::Passed };
                     value.expected = difference.map(|difference| difference.expected.clone());
                     if let Some(expected) = &value.expected {
                         first.get_or_insert_with(|| Verdict::Mismatch {
                             what: format!("`{}` in the frame of `{}`", value.name, rebuilt.function),
                             expected: expected.clone(),
                             actual: value.value.clone(),
-                            row: Some(RowReference { deopt: listed.deopt as u32, frame: frame as u32, row: row as u32 }),
+                            row: Some(RowReference {
+                                deopt: listed.deopt as u32,
+                                frame: frame as u32,
+                                row: row as u32,
+                            }),
                         });
                     }
                 }
             }
-            let reached = deopt.objects.iter_mut().zip(&witness.objects_reached).filter(|(_, reached)| **reached);
-            for field in reached.flat_map(|(object, _)| &mut object.fields).filter(|_| differences.is_empty()) {
+            let reached =
+                deopt.objects.iter_mut().zip(&witness.objects_reached).filter(|(_, reached)| **reached);
+            for field in reached.flat_map(|(object, _)| &mut object.fields).filter(|_| differences.is_empty())
+            {
                 field.check = ValueCheck::Passed;
             }
         }
@@ -107,7 +115,8 @@ fn mark_rows(report: &mut Report, evidence: &Evidence, findings: &[Finding]) -> 
 }
 
 fn forget_mismatches(report: &mut Report) {
-    let values = report.deopts.iter_mut().flat_map(|deopt| &mut deopt.frames).flat_map(|frame| &mut frame.values);
+    let values =
+        report.deopts.iter_mut().flat_map(|deopt| &mut deopt.frames).flat_map(|frame| &mut frame.values);
     for value in values.filter(|value| value.check == ValueCheck::Mismatch) {
         (value.check, value.expected) = (ValueCheck::Unchecked, None);
     }
@@ -117,7 +126,9 @@ fn compare_runs(reference: &Execution, live: &Execution) -> Option<Verdict> {
     let cut_short = (is_cut_short(reference, live), is_cut_short(live, reference));
     let (expected, actual) = (&reference.transcript, &live.transcript);
     compare_output("the output", &expected.output, &actual.output, cut_short)
-        .or_else(|| compare_output("the error output", &expected.error_output, &actual.error_output, cut_short))
+        .or_else(|| {
+            compare_output("the error output", &expected.error_output, &actual.error_output, cut_short)
+        })
         .or_else(|| {
             let (expected, actual) = (ending(&reference.completion), ending(&live.completion));
             let crashed = live.completion.ending == Ending::Crashed;
@@ -136,7 +147,12 @@ fn met_limit(run: &Execution) -> bool {
     matches!(run.completion.ending, Ending::Stopped | Ending::OutOfMemory)
 }
 
-fn compare_output(name: &str, expected: &Capture, actual: &Capture, cut_short: (bool, bool)) -> Option<Verdict> {
+fn compare_output(
+    name: &str,
+    expected: &Capture,
+    actual: &Capture,
+    cut_short: (bool, bool),
+) -> Option<Verdict> {
     if (cut_short.0 && actual.text.starts_with(&expected.text))
         || (cut_short.1 && expected.text.starts_with(&actual.text))
     {
@@ -147,8 +163,9 @@ fn compare_output(name: &str, expected: &Capture, actual: &Capture, cut_short: (
             .then(|| mismatch(format!("{name}, after the point where it is cut"), "one text", "another"));
     }
     let (mut expected, mut actual) = (expected.text.split_inclusive('\n'), actual.text.split_inclusive('\n'));
-    let (number, expected, actual) =
-        (1..).map(|number| (number, expected.next(), actual.next())).find(|(_, left, right)| left != right)?;
+    let (number, expected, actual) = (1..)
+        .map(|number| (number, expected.next(), actual.next()))
+        .find(|(_, left, right)| left != right)?;
     let quote = |line: Option<&str>| {
         line.map_or("(nothing)".to_owned(), |line| shorten(line.trim_end_matches('\n'), MAX_QUOTED_OUTPUT))
     };
@@ -168,7 +185,10 @@ fn unmet_moment(evidence: &Evidence, findings: &[Finding], reference: &Execution
     let index = findings.iter().position(|finding| matches!(finding, Finding::NotReached))?;
     let moment = evidence.witnesses[index].moment;
     (!met_limit(reference) || reference.ticks > moment.tick).then(|| {
-        let place = format!("bytecode offset {} at tick {}, {} calls deep", moment.site.offset, moment.tick, moment.depth);
+        let place = format!(
+            "bytecode offset {} at tick {}, {} calls deep",
+            moment.site.offset, moment.tick, moment.depth
+        );
         mismatch(format!("the place of deopt {}", index + 1), "never gets there", &place)
     })
 }

@@ -66,7 +66,13 @@ impl Inspector {
         let callers = std::iter::successors(Some(innermost), |&frame| Some(vm.caller_of(frame).base));
         let mut frames: Vec<Address> = callers.take(witness.frames.len()).collect();
         frames.reverse();
-        if frames.iter().zip(&witness.frames).rev().skip(1).any(|(&frame, seen)| vm.frame_site(frame) != seen.site) {
+        if frames
+            .iter()
+            .zip(&witness.frames)
+            .rev()
+            .skip(1)
+            .any(|(&frame, seen)| vm.frame_site(frame) != seen.site)
+        {
             return Finding::NotReached;
         }
 
@@ -86,9 +92,15 @@ impl Inspector {
                 };
                 if !agrees {
                     let register = function.frame_registers().nth(slot);
-                    let name = register.map_or("the exception".to_owned(), |register| format!("register {register}"));
+                    let name = register
+                        .map_or("the exception".to_owned(), |register| format!("register {register}"));
                     let place = format!("{name} in the frame of `{}`", function.label);
-                    differences.push(Difference { frame: index, slot, place, expected: wording::value(vm, value) });
+                    differences.push(Difference {
+                        frame: index,
+                        slot,
+                        place,
+                        expected: wording::value(vm, value),
+                    });
                 }
             }
         }
@@ -105,12 +117,20 @@ impl Inspector {
         let instruction = function.instructions[site.offset as usize];
         let overwritten = instruction.output().is_some_and(|output| function.frame_index(output) == slot);
         (instruction.falls_through() && !overwritten && liveness.live_in(site.offset + 1).contains(slot))
-            || function.handler_at(site.offset).is_some_and(|handler| liveness.live_in(handler).contains(slot))
+            || function
+                .handler_at(site.offset)
+                .is_some_and(|handler| liveness.live_in(handler).contains(slot))
     }
 }
 
 impl Observer for Inspector {
-    fn observe(&self, vm: &mut Vm, frame: Address, site: Site, moment: Moment) -> bailout_runtime::Result<()> {
+    fn observe(
+        &self,
+        vm: &mut Vm,
+        frame: Address,
+        site: Site,
+        moment: Moment,
+    ) -> bailout_runtime::Result<()> {
         let threw = match moment {
             Moment::Before => false,
             Moment::Threw(_) => true,
@@ -121,7 +141,8 @@ impl Observer for Inspector {
         // Two deopts can share a moment, as when a loop is left and entered again at its header.
         for (index, witness) in self.evidence.witnesses.iter().enumerate().skip(first) {
             let wanted = witness.moment;
-            if (wanted.tick, wanted.site, wanted.threw) != (vm.ticks(), site, threw) || wanted.depth != *depth {
+            if (wanted.tick, wanted.site, wanted.threw) != (vm.ticks(), site, threw) || wanted.depth != *depth
+            {
                 break;
             }
             self.findings.borrow_mut()[index] = self.compare(vm, witness, frame, &moment);

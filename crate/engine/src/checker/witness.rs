@@ -97,7 +97,9 @@ impl Evidence {
         let mut frames = Vec::new();
         for (site, values) in contents {
             self.values += values.len();
-            let slots = values.into_iter().map(|value| (value != Value::OPTIMIZED_OUT).then(|| fingerprinter.take(value)));
+            let slots = values
+                .into_iter()
+                .map(|value| (value != Value::OPTIMIZED_OUT).then(|| fingerprinter.take(value)));
             frames.push(WitnessedFrame { site, slots: slots.collect() });
         }
         let objects_reached = materialized.iter().map(|&object| fingerprinter.has_covered(object)).collect();

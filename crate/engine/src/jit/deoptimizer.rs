@@ -60,9 +60,10 @@ impl Jit {
         self.tracer.get().inspect(|tracer| tracer.deoptimized());
         let forced = self.take_forced(vm);
         let rebuilt = Reader { vm, cpu, point: &point, objects: Vec::new() }.read_all(forced)?;
-        let listed = self.journal.borrow_mut().deoptimized(vm, &installed, index, &point, &rebuilt, || {
-            self.caller_sites(vm).collect()
-        });
+        let listed = self
+            .journal
+            .borrow_mut()
+            .deoptimized(vm, &installed, index, &point, &rebuilt, || self.caller_sites(vm).collect());
         match point.kind {
             PointKind::Eager(_) if forced => self.interpret_one_iteration(vm, installed.function),
             PointKind::Eager(reason) => {
@@ -76,19 +77,31 @@ impl Jit {
         let depth = witnessed.then(|| self.caller_sites(vm).count() + point.frames.len());
         let frames = write_frames(vm, frame, &point, &rebuilt)?;
         if let Some(depth) = depth {
-            self.evidence.borrow_mut().witness(vm, &frames, depth, rebuilt.in_flight, &rebuilt.objects, listed);
+            self.evidence.borrow_mut().witness(
+                vm,
+                &frames,
+                depth,
+                rebuilt.in_flight,
+                &rebuilt.objects,
+                listed,
+            );
         }
 
         let innermost = frames[frames.len() - 1];
         Ok(match rebuilt.in_flight {
-            InFlight::Nothing => Transfer::Resume { frame: innermost, offset: vm.frame_site(innermost).offset },
+            InFlight::Nothing => {
+                Transfer::Resume { frame: innermost, offset: vm.frame_site(innermost).offset }
+            }
             InFlight::Result(result) => Transfer::finish(innermost, result),
-            InFlight::Exception(_) => Transfer::Throw(Frame { base: innermost, kind: FrameKind::Interpreter }),
+            InFlight::Exception(_) => {
+                Transfer::Throw(Frame { base: innermost, kind: FrameKind::Interpreter })
+            }
         })
     }
 
     fn take_forced(&self, vm: &mut Vm) -> bool {
-        let counted_out = self.options.deopt_every != 0 && vm.heap.memory.read_u32(cell::GUARD_COUNTDOWN) == 0;
+        let counted_out =
+            self.options.deopt_every != 0 && vm.heap.memory.read_u32(cell::GUARD_COUNTDOWN) == 0;
         if counted_out {
             vm.heap.memory.write_u32(cell::GUARD_COUNTDOWN, self.options.deopt_every);
         }
@@ -150,11 +163,14 @@ impl Reader<'_> {
         }
         let object_words = (0..point.objects.len()).map(|index| self.fill(index)).collect::<Result<_>>()?;
         let frames = point.frames.iter().map(|frame| self.read_list(&frame.values)).collect::<Result<_>>()?;
-        let callees = point.frames.iter().map(|frame| Ok(self.read(frame.callee)?.value)).collect::<Result<_>>()?;
+        let callees =
+            point.frames.iter().map(|frame| Ok(self.read(frame.callee)?.value)).collect::<Result<_>>()?;
         let operands = self.read_list(&point.operands)?.into_iter().map(|reading| reading.value).collect();
         let in_flight = match (point.kind, Value(self.cpu[Gpr::Eax])) {
             (PointKind::Eager(_), _) => InFlight::Nothing,
-            (PointKind::Lazy, Value::EXCEPTION) => InFlight::Exception(self.vm.heap.memory.read(cell::PENDING_EXCEPTION)),
+            (PointKind::Lazy, Value::EXCEPTION) => {
+                InFlight::Exception(self.vm.heap.memory.read(cell::PENDING_EXCEPTION))
+            }
             (PointKind::Lazy, result) => InFlight::Result(result),
         };
         Ok(Rebuilt { frames, callees, objects: self.objects, object_words, operands, in_flight, forced })
@@ -192,7 +208,11 @@ impl Reader<'_> {
             (Some(Bits::Word(word)), MachineType::Bit) => Value::boolean(word != 0),
             (Some(Bits::Word(word)), MachineType::Tagged | MachineType::Float64) => Value(word),
             (None, _) => {
-                let index = self.point.objects.iter().position(|object| entry.location == Location::Object(object.id));
+                let index = self
+                    .point
+                    .objects
+                    .iter()
+                    .position(|object| entry.location == Location::Object(object.id));
                 index.map_or(Value::OPTIMIZED_OUT, |index| self.objects[index])
             }
         };

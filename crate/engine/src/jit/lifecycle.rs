@@ -22,7 +22,11 @@ use crate::options::Listing;
 #[derive(Clone, Copy)]
 pub enum Cause<'a> {
     /// A guard failed in the activation at `frame`, which the deoptimizer is taking care of.
-    GuardFailed { frame: Address, site: Site, reason: Reason },
+    GuardFailed {
+        frame: Address,
+        site: Site,
+        reason: Reason,
+    },
     /// With the change that ended it, in words.
     AssumptionEnded(Assumption, &'a str),
     Native(Intrinsic),
@@ -37,7 +41,12 @@ enum Obstacle {
 }
 
 impl Jit {
-    pub(super) fn compile(&self, vm: &mut Vm, function: FunctionId, osr: Option<Offset>) -> Option<Rc<Installed>> {
+    pub(super) fn compile(
+        &self,
+        vm: &mut Vm,
+        function: FunctionId,
+        osr: Option<Offset>,
+    ) -> Option<Rc<Installed>> {
         if !self.may_optimize(vm, function) {
             return None;
         }
@@ -49,12 +58,19 @@ impl Jit {
         compiled.map_err(|obstacle| self.give_up(vm, function, obstacle)).ok()
     }
 
-    fn optimize(&self, vm: &mut Vm, function: FunctionId, osr: Option<Offset>) -> Result<Optimized, Obstacle> {
+    fn optimize(
+        &self,
+        vm: &mut Vm,
+        function: FunctionId,
+        osr: Option<Offset>,
+    ) -> Result<Optimized, Obstacle> {
         let request = Request { function, osr, settings: &self.settings, history: &self.history.borrow() };
         bailout_optimizer::optimize(vm, request).map_err(|failure| match failure {
             Failure::TooLarge => Obstacle::TooLarge,
             Failure::OutOfMemory => Obstacle::NoRoom,
-            Failure::Unverified { pass, problem } => Obstacle::Internal(format!("after the pass {pass}, {problem}")),
+            Failure::Unverified { pass, problem } => {
+                Obstacle::Internal(format!("after the pass {pass}, {problem}"))
+            }
         })
     }
 
@@ -115,8 +131,11 @@ impl Jit {
     fn arm_forced_guards(&self, installed: &Installed) {
         for forced in self.options.force.iter().filter(|forced| forced.compilation == installed.id) {
             let code = &installed.code;
-            if let Some(point) = code.table.point(forced.point).filter(|point| point.kind != PointKind::Lazy) {
-                self.forced_guards.borrow_mut().insert(code.address + point.start, code.exit_address(forced.point));
+            if let Some(point) = code.table.point(forced.point).filter(|point| point.kind != PointKind::Lazy)
+            {
+                self.forced_guards
+                    .borrow_mut()
+                    .insert(code.address + point.start, code.exit_address(forced.point));
                 self.emulator.set_breakpoint(code.address + point.start, true);
             }
         }
@@ -157,7 +176,8 @@ impl Jit {
             let leaving = matches!(cause, Cause::GuardFailed { frame: failed, .. } if failed == frame.base);
             if let FrameKind::Machine { pc_slot } = frame.kind
                 && !leaving
-                && let Some(point) = code.safepoint(vm.heap.memory.read_u32(pc_slot)).and_then(|call| call.point)
+                && let Some(point) =
+                    code.safepoint(vm.heap.memory.read_u32(pc_slot)).and_then(|call| call.point)
             {
                 vm.heap.memory.write_u32(pc_slot, code.exit_address(point));
             }
@@ -189,7 +209,9 @@ fn feedback_objects<'a>(graph: &'a Graph, consulted: &'a Consulted) -> impl Iter
     let guards = graph.scheduled().filter(|&node| graph[node].state.is_some());
     guards.flat_map(|node| match consulted.feedback(graph[node].site) {
         Some(Feedback::Access(access)) => &access.shapes[..],
-        Some(Feedback::Call(CallFeedback { target: CallTarget::Closure(target), .. })) => std::slice::from_ref(target),
+        Some(Feedback::Call(CallFeedback { target: CallTarget::Closure(target), .. })) => {
+            std::slice::from_ref(target)
+        }
         _ => &[],
     })
 }

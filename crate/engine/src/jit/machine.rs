@@ -118,7 +118,8 @@ impl Machine<'_> {
         let (arguments, result) = match entry {
             RuntimeEntry::Generic(_) => {
                 let (site, count) = self.calling_site(cpu)?;
-                let inputs: SmallVec<[Value; 8]> = (0..count).map(|index| self.argument(cpu, index)).collect();
+                let inputs: SmallVec<[Value; 8]> =
+                    (0..count).map(|index| self.argument(cpu, index)).collect();
                 return Ok(Some(self.vm.transfer_generic(site, &inputs)));
             }
             // The runtime throws just what the interpreter would, when it is given this callee.
@@ -142,14 +143,15 @@ impl Machine<'_> {
                 (0, None)
             }
             RuntimeEntry::Math(function) => {
-                cpu.xmm[0] = compute(function, f64::from_bits(cpu.xmm[0]), f64::from_bits(cpu.xmm[1])).to_bits();
+                cpu.xmm[0] =
+                    compute(function, f64::from_bits(cpu.xmm[0]), f64::from_bits(cpu.xmm[1])).to_bits();
                 (0, None)
             }
             RuntimeEntry::Allocate => (1, Some(vm.allocate(first.0)?.0)),
-            RuntimeEntry::GrowElements => {
-                let grown = vm.grow_elements(first, second.0)?;
-                (2, Some(if grown { vm.heap.field(first, object::ELEMENTS) } else { Value::smi(0) }.0))
-            }
+            RuntimeEntry::GrowElements => match vm.grow_elements(first, second.0)? {
+                true => (2, Some(vm.heap.field(first, object::ELEMENTS).0)),
+                false => return Err(vm.stop(Stop::Memory)),
+            },
             RuntimeEntry::GrowProperties => {
                 vm.grow_properties(first, second.0)?;
                 (2, None)

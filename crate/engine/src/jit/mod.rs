@@ -97,8 +97,12 @@ impl Jit {
 
     /// What the run has to tell, and what the checker needs.
     pub fn finish(&self, vm: &mut Vm) -> (Report, Evidence) {
-        let report =
-            self.journal.borrow_mut().finish(vm, &self.policy, &self.standings.borrow(), &self.history.borrow());
+        let report = self.journal.borrow_mut().finish(
+            vm,
+            &self.policy,
+            &self.standings.borrow(),
+            &self.history.borrow(),
+        );
         let mut evidence = self.evidence.take();
         evidence.machine_code_ran = self.machine_code_ran.get();
         (report, evidence)
@@ -156,8 +160,12 @@ impl Tier for Jit {
         self.at_safepoint(vm, frame, |safepoint| {
             for location in &safepoint.tagged {
                 match *location {
-                    Location::Stack(offset) => visit(vm.heap.memory.read(frame.base.wrapping_add_signed(offset))),
-                    Location::Register(number) => visit(Value(self.registers_at_tick.get()[usize::from(number)])),
+                    Location::Stack(offset) => {
+                        visit(vm.heap.memory.read(frame.base.wrapping_add_signed(offset)))
+                    }
+                    Location::Register(number) => {
+                        visit(Value(self.registers_at_tick.get()[usize::from(number)]))
+                    }
                     _ => {}
                 }
             }

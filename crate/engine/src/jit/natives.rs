@@ -59,10 +59,10 @@ impl Jit {
     fn status(&self, vm: &mut Vm, function: FunctionId) -> i32 {
         let called = vm.function_facts(function).invocations > 0;
         let topmost = vm.frames().into_iter().find_map(|frame| match frame.kind {
-            FrameKind::Interpreter => {
-                (vm.frame_site(frame.base).function == function).then_some(status::TOPMOST_FRAME_IS_INTERPRETED)
-            }
-            _ => (self.activation(vm, frame)?.0.function == function).then_some(status::TOPMOST_FRAME_IS_TURBOFANNED),
+            FrameKind::Interpreter => (vm.frame_site(frame.base).function == function)
+                .then_some(status::TOPMOST_FRAME_IS_INTERPRETED),
+            _ => (self.activation(vm, frame)?.0.function == function)
+                .then_some(status::TOPMOST_FRAME_IS_TURBOFANNED),
         });
         let standing = self.standing(function);
         let tier = match standing.entry {

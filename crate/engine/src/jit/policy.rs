@@ -29,12 +29,19 @@ pub struct Policy {
 impl Policy {
     pub fn of(options: &Options) -> Policy {
         let (warm_up, recovery) = match options.tier {
-            Tier::Auto => (Thresholds { calls: 300, iterations: 500 }, Thresholds { calls: 100, iterations: 200 }),
+            Tier::Auto => {
+                (Thresholds { calls: 300, iterations: 500 }, Thresholds { calls: 100, iterations: 200 })
+            }
             Tier::Eager => (Thresholds { calls: 2, iterations: 1 }, Thresholds { calls: 2, iterations: 1 }),
             Tier::Interpreter => (Thresholds::NEVER, Thresholds::NEVER),
         };
         let optimizes = options.tier != Tier::Interpreter;
-        Policy { optimizes, enters_loops: optimizes && options.is_enabled(Optimization::Osr), warm_up, recovery }
+        Policy {
+            optimizes,
+            enters_loops: optimizes && options.is_enabled(Optimization::Osr),
+            warm_up,
+            recovery,
+        }
     }
 
     fn thresholds(&self, standing: &Standing) -> Thresholds {
@@ -42,7 +49,10 @@ impl Policy {
             return self.warm_up;
         }
         let doublings = standing.invalidations.saturating_sub(FREE_INVALIDATIONS).min(MAX_DOUBLINGS);
-        Thresholds { calls: self.recovery.calls << doublings, iterations: self.recovery.iterations << doublings }
+        Thresholds {
+            calls: self.recovery.calls << doublings,
+            iterations: self.recovery.iterations << doublings,
+        }
     }
 }
 
@@ -102,7 +112,8 @@ impl Jit {
         let requested = std::mem::take(&mut self.standing(function).osr_requested);
         let installed = cached.or_else(|| {
             let due = requested || self.is_stuck_in_loop(vm, function);
-            let installed = (due && self.policy.enters_loops).then(|| self.compile(vm, function, Some(site.offset)))??;
+            let installed = (due && self.policy.enters_loops)
+                .then(|| self.compile(vm, function, Some(site.offset)))??;
             self.standing(function).loops.insert(site.offset, Rc::clone(&installed));
             Some(installed)
         });

@@ -3,7 +3,6 @@
 use bailout_codegen::PointKind;
 use bailout_optimizer::ir::Graph;
 use bailout_optimizer::{Line, Record, Remark};
-use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Site, Vm};
 
 use super::{Journal, rows};
@@ -11,8 +10,8 @@ use crate::jit::Installed;
 use crate::options::Listing;
 use crate::program::function_name;
 use crate::report::{
-    AsmLine, Compilation, DeoptKind, InlinedCall, IrBlock, IrLine, LazyReason, PassListing, Point, PointFrame,
-    PointObject, RemarkReport, SafepointReport, SourceRange, TierEventKind,
+    AsmLine, Compilation, DeoptKind, InlinedCall, IrBlock, IrLine, LazyReason, PassListing, Point,
+    PointFrame, PointObject, RemarkReport, SafepointReport, SourceRange, TierEventKind,
 };
 use crate::wording::guards::Guard;
 use crate::wording::{feedback, names};
@@ -32,7 +31,9 @@ impl Journal {
             id: installed.id,
             function: function_name(vm, function),
             function_id,
-            osr_entry: installed.osr.map(|offset| self.program.site_range(vm, Site { function, offset }).unwrap_or_default()),
+            osr_entry: installed
+                .osr
+                .map(|offset| self.program.site_range(vm, Site { function, offset }).unwrap_or_default()),
             address: code.address,
             code: hex::encode(&code.bytes),
             table: hex::encode(code.table.bytes()),
@@ -59,15 +60,21 @@ impl Journal {
             pc: safepoint.pc,
             tagged: safepoint.tagged.iter().map(ToString::to_string).collect(),
         });
-        let assumptions = installed.assumptions.iter().map(|&(assumption, site)| {
-            feedback::assumption(vm, assumption, names::global(vm, site))
-        });
+        let assumptions = installed
+            .assumptions
+            .iter()
+            .map(|&(assumption, site)| feedback::assumption(vm, assumption, names::global(vm, site)));
         let assumptions = assumptions.collect();
         let remarks = record.remarks.iter().map(|remark| self.remark(vm, installed, remark)).collect();
         let asm = if self.options.wants(Listing::Asm) { self.assembly(vm, installed) } else { Vec::new() };
         let passes = self.passes(vm, installed, record);
         let blocks = passes.iter().flat_map(|pass| &pass.blocks);
-        self.spend(safepoints.len() + record.remarks.len() + asm.len() + blocks.map(|block| block.lines.len()).sum::<usize>());
+        self.spend(
+            safepoints.len()
+                + record.remarks.len()
+                + asm.len()
+                + blocks.map(|block| block.lines.len()).sum::<usize>(),
+        );
 
         let compilation = &mut self.report.compilations[installed.id as usize];
         compilation.safepoints = safepoints.collect();
@@ -76,7 +83,13 @@ impl Journal {
     }
 
     /// Returns the point's id in the report. That is its index in the table, unless some are left out.
-    pub(super) fn list_point(&mut self, vm: &Vm, installed: &Installed, index: u32, point: &bailout_codegen::Point) -> u32 {
+    pub(super) fn list_point(
+        &mut self,
+        vm: &Vm,
+        installed: &Installed,
+        index: u32,
+        point: &bailout_codegen::Point,
+    ) -> u32 {
         if let Some(&id) = self.point_ids.get(&(installed.id, index)) {
             return id;
         }
@@ -118,7 +131,9 @@ impl Journal {
 
     /// The site's expression or, inside an inlined built-in, the user's call of that.
     pub(super) fn user_range(&self, vm: &Vm, installed: &Installed, site: Site) -> Option<SourceRange> {
-        let call_of = |site: &Site| installed.inlined.iter().find(|(callee, _)| *callee == site.function).map(|&(_, call)| call);
+        let call_of = |site: &Site| {
+            installed.inlined.iter().find(|(callee, _)| *callee == site.function).map(|&(_, call)| call)
+        };
         std::iter::successors(Some(site), call_of)
             .take(1 + installed.inlined.len())
             .find_map(|site| self.program.site_range(vm, site))
@@ -132,7 +147,11 @@ impl Journal {
                 text = text.replace(placeholder, inputs.get(index).map_or("the value", String::as_str));
             }
         }
-        RemarkReport { pass: remark.pass.to_string(), range: self.user_range(vm, installed, remark.site), text }
+        RemarkReport {
+            pass: remark.pass.to_string(),
+            range: self.user_range(vm, installed, remark.site),
+            text,
+        }
     }
 
     fn assembly(&self, vm: &Vm, installed: &Installed) -> Vec<AsmLine> {
@@ -153,7 +172,8 @@ impl Journal {
             let range = |line: &Line| self.user_range(vm, installed, line.site?);
             lines.iter().map(|line| IrLine { text: line.text.clone(), range: range(line) }).collect()
         };
-        let skipped = if self.options.wants(Listing::Ir) { 0 } else { record.listings.len().saturating_sub(1) };
+        let skipped =
+            if self.options.wants(Listing::Ir) { 0 } else { record.listings.len().saturating_sub(1) };
         let mut passes = Vec::new();
         for (pass, listing) in &record.listings[skipped..] {
             let blocks = listing.blocks.iter().map(|block| IrBlock {

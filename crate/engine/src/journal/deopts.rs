@@ -44,14 +44,17 @@ impl Journal {
                 let text = format!("another activation of the same code failed a guard ({reason})");
                 (LazyReason::OtherActivation, text, Some(site), None)
             }
-            Cause::Native(native) => (LazyReason::Requested, format!("`%{native}` was called"), vm.current_site(), None),
+            Cause::Native(native) => {
+                (LazyReason::Requested, format!("`%{native}` was called"), vm.current_site(), None)
+            }
             Cause::AssumptionEnded(assumption, change) => {
                 let name = installed.site_relying_on(assumption).and_then(|site| names::global(vm, site));
                 let assumed = feedback::assumption(vm, assumption, name);
                 (lazy_reason(assumption), change.to_owned(), vm.current_site(), Some(assumed))
             }
         };
-        let invalidation = Invalidation { text, range: site.and_then(|site| self.user_range(vm, installed, site)) };
+        let invalidation =
+            Invalidation { text, range: site.and_then(|site| self.user_range(vm, installed, site)) };
         if !matches!(cause, Cause::GuardFailed { .. }) {
             self.report.compilations[installed.id as usize].invalidation = Some(invalidation.clone());
             self.event(vm, installed, TierEventKind::Invalidated, None);
@@ -109,11 +112,13 @@ impl Journal {
         for (depth, frame) in listed_point.frames.iter().enumerate() {
             let rows = rows::of_frame(&self.program, vm, point, depth);
             slots.push(rows.iter().map(|row| slot_of(vm, point, depth, row, rebuilt.in_flight)).collect());
-            let values = rows.into_iter().map(|row| rebuilt_value(vm, row, &rebuilt.frames[depth], rebuilt.in_flight));
+            let values =
+                rows.into_iter().map(|row| rebuilt_value(vm, row, &rebuilt.frames[depth], rebuilt.in_flight));
             deopt.frames.push(RebuiltFrame { function: frame.function.clone(), values: values.collect() });
         }
         if deopt.range.file.is_none() {
-            deopt.range = callers().into_iter().find_map(|site| self.program.site_range(vm, site)).unwrap_or_default();
+            deopt.range =
+                callers().into_iter().find_map(|site| self.program.site_range(vm, site)).unwrap_or_default();
         }
         match point.kind {
             PointKind::Lazy => self.explain_lazy(&mut deopt, rebuilt.in_flight),
@@ -126,22 +131,41 @@ impl Journal {
         Some(RowSlots { deopt: number, slots })
     }
 
-    fn explain_eager(&mut self, vm: &Vm, deopt: &mut Deopt, installed: &Installed, point: &Point, rebuilt: &Rebuilt, reason: Reason) {
+    fn explain_eager(
+        &mut self,
+        vm: &Vm,
+        deopt: &mut Deopt,
+        installed: &Installed,
+        point: &Point,
+        rebuilt: &Rebuilt,
+        reason: Reason,
+    ) {
         let guard = Guard::new(&self.program, vm, installed, point);
         let offender = guard.offender(rebuilt);
         deopt.explanation = guard.failure(rebuilt);
         deopt.offending_value = offender.map(|value| wording::value(vm, value));
         if reason == Reason::WrongMap {
             deopt.expected_shapes = point.expected.iter().map(|&shape| self.list_shape(vm, shape)).collect();
-            deopt.actual_shape = offender.filter(|value| !value.is_smi()).map(|value| self.list_shape(vm, vm.shape_of(value)));
+            deopt.actual_shape =
+                offender.filter(|value| !value.is_smi()).map(|value| self.list_shape(vm, vm.shape_of(value)));
         }
         let (deopt, function) = (self.report.deopts.len(), installed.function);
-        self.failed_guards.push(FailedGuard { deopt, function, site: point.site, reason, has_successor: false });
+        self.failed_guards.push(FailedGuard {
+            deopt,
+            function,
+            site: point.site,
+            reason,
+            has_successor: false,
+        });
     }
 
     fn explain_lazy(&self, deopt: &mut Deopt, in_flight: InFlight) {
-        let Some(Discard { reason, invalidation, assumption }) = self.discards.get(&deopt.compilation) else { return };
-        let relied = assumption.iter().map(|assumed| format!("Instead of checking, the code relied on this: {assumed}. "));
+        let Some(Discard { reason, invalidation, assumption }) = self.discards.get(&deopt.compilation) else {
+            return;
+        };
+        let relied = assumption
+            .iter()
+            .map(|assumed| format!("Instead of checking, the code relied on this: {assumed}. "));
         let line = invalidation.range.map(|range| format!(" (line {})", range.line)).unwrap_or_default();
         let arrival = match in_flight {
             InFlight::Exception(_) => "threw, and the interpreter handled the exception",
@@ -158,13 +182,18 @@ impl Journal {
 
     /// Tells, for each guard that failed in the function's last code, what the new code has instead.
     pub(super) fn explain_successor(&mut self, vm: &Vm, installed: &Installed, graph: &Graph) {
-        let waiting = self.failed_guards.iter_mut().filter(|failed| failed.function == installed.function && !failed.has_successor);
+        let waiting = self
+            .failed_guards
+            .iter_mut()
+            .filter(|failed| failed.function == installed.function && !failed.has_successor);
         for failed in waiting {
             let mut operators: Vec<String> = Vec::new();
             for node in graph.scheduled().filter(|&node| graph[node].site == failed.site) {
                 let kind = OpKind::from(&graph[node].op);
                 let name = format!("`{kind}`");
-                if !matches!(kind, OpKind::Refine | OpKind::Tick | OpKind::CountTicks) && !operators.contains(&name) {
+                if !matches!(kind, OpKind::Refine | OpKind::Tick | OpKind::CountTicks)
+                    && !operators.contains(&name)
+                {
                     operators.push(name);
                 }
             }
@@ -172,23 +201,34 @@ impl Journal {
                 continue;
             }
             operators.truncate(MAX_NAMED_OPERATORS);
-            let seen = feedback::seen(vm, &vm.feedback(failed.site)).map(|seen| format!(", having seen {seen},"));
+            let seen =
+                feedback::seen(vm, &vm.feedback(failed.site)).map(|seen| format!(", having seen {seen},"));
             failed.has_successor = true;
-            self.report.deopts[failed.deopt].explanation +=
-                &format!(" Compilation {}{} uses {} here.", installed.id, seen.unwrap_or_default(), wording::list(&operators));
+            self.report.deopts[failed.deopt].explanation += &format!(
+                " Compilation {}{} uses {} here.",
+                installed.id,
+                seen.unwrap_or_default(),
+                wording::list(&operators)
+            );
         }
     }
 
     pub(super) fn conclude_explanations(&mut self, vm: &Vm) {
         for failed in &self.failed_guards {
             let explanation = &mut self.report.deopts[failed.deopt].explanation;
-            if !failed.has_successor && let Some(seen) = feedback::seen(vm, &vm.feedback(failed.site)) {
-                *explanation += &format!(" The interpreter has now seen {seen} here, which is what a next compilation would be made for.");
+            if !failed.has_successor
+                && let Some(seen) = feedback::seen(vm, &vm.feedback(failed.site))
+            {
+                *explanation += &format!(
+                    " The interpreter has now seen {seen} here, which is what a next compilation would be made for."
+                );
             }
             let same = |other: &&FailedGuard| (other.site, other.reason) == (failed.site, failed.reason);
             *explanation += &match self.failed_guards.iter().filter(same).count() {
                 1 => " This happened once, which costs little.".to_owned(),
-                times => format!(" This happened {times} times at this place, and cost a compilation each time."),
+                times => {
+                    format!(" This happened {times} times at this place, and cost a compilation each time.")
+                }
             };
         }
     }
@@ -208,7 +248,8 @@ fn lazy_reason(assumption: Assumption) -> LazyReason {
 fn slot_of(vm: &Vm, point: &Point, depth: usize, row: &Row, in_flight: InFlight) -> Option<usize> {
     let site = rows::site_of(&point.frames[depth]);
     let function = vm.bytecode(site.function);
-    let output = function.instructions[site.offset as usize].output().map(|output| function.frame_index(output));
+    let output =
+        function.instructions[site.offset as usize].output().map(|output| function.frame_index(output));
     match (row.index, in_flight) {
         (None, InFlight::Exception(_)) => Some(function.frame_size()),
         (None, _) => output,
@@ -219,7 +260,9 @@ fn slot_of(vm: &Vm, point: &Point, depth: usize, row: &Row, in_flight: InFlight)
 
 fn rebuilt_objects(vm: &Vm, point: &Point, rebuilt: &Rebuilt) -> Vec<RebuiltObject> {
     let objects = point.objects.iter().zip(&rebuilt.object_words).map(|(object, words)| {
-        let fields = rows::of_object(vm, object).into_iter().map(|row| rebuilt_value(vm, row, words, InFlight::Nothing));
+        let fields = rows::of_object(vm, object)
+            .into_iter()
+            .map(|row| rebuilt_value(vm, row, words, InFlight::Nothing));
         RebuiltObject { id: object.id, fields: fields.collect() }
     });
     objects.collect()
@@ -229,7 +272,9 @@ fn rebuilt_value(vm: &Vm, row: Row, readings: &[Reading], in_flight: InFlight) -
     let in_eax = |value: Value| Some(Bits::Word(value.0));
     let (bits, value) = match (row.index, in_flight) {
         (Some(index), _) => (readings[index].bits, wording::value(vm, readings[index].value)),
-        (None, InFlight::Exception(thrown)) => (in_eax(Value::EXCEPTION), format!("threw {}", wording::value(vm, thrown))),
+        (None, InFlight::Exception(thrown)) => {
+            (in_eax(Value::EXCEPTION), format!("threw {}", wording::value(vm, thrown)))
+        }
         (None, InFlight::Result(result)) => (in_eax(result), wording::value(vm, result)),
         (None, InFlight::Nothing) => (None, String::new()),
     };
@@ -238,5 +283,12 @@ fn rebuilt_value(vm: &Vm, row: Row, readings: &[Reading], in_flight: InFlight) -
         Some(Bits::Float64(bits)) => format!("{bits:#018x}"),
         None => String::new(),
     };
-    RebuiltValue { r#type: row.machine_type(), name: row.name, bits, value, check: ValueCheck::Unchecked, expected: None }
+    RebuiltValue {
+        r#type: row.machine_type(),
+        name: row.name,
+        bits,
+        value,
+        check: ValueCheck::Unchecked,
+        expected: None,
+    }
 }

@@ -28,7 +28,9 @@ impl Journal {
             let (status, mut why) = self.account(vm, function, standing, policy);
             let stopped_speculating = !history.speculates(function);
             if stopped_speculating {
-                why += &format!(" After {MAX_FAILED_GUARDS} failed guards it is compiled without guesses: slower code, which has no guards to fail.");
+                why += &format!(
+                    " After {MAX_FAILED_GUARDS} failed guards it is compiled without guesses: slower code, which has no guards to fail."
+                );
             }
             let listed = self.options.wants(Listing::Bytecode) && self.has_room();
             let lines = if listed { self.bytecode_lines(vm, function, &bytecode) } else { Vec::new() };
@@ -46,15 +48,23 @@ impl Journal {
         }
     }
 
-    fn account(&self, vm: &mut Vm, function: FunctionId, standing: &Standing, policy: &Policy) -> (TierStatus, String) {
-        let losses: Vec<String> = [(standing.failed_guards, "failed guard"), (standing.invalidations, "invalidation")]
-            .into_iter()
-            .filter(|&(times, _)| times > 0)
-            .map(|(times, what)| count(times.into(), what))
-            .collect();
+    fn account(
+        &self,
+        vm: &mut Vm,
+        function: FunctionId,
+        standing: &Standing,
+        policy: &Policy,
+    ) -> (TierStatus, String) {
+        let losses: Vec<String> =
+            [(standing.failed_guards, "failed guard"), (standing.invalidations, "invalidation")]
+                .into_iter()
+                .filter(|&(times, _)| times > 0)
+                .map(|(times, what)| count(times.into(), what))
+                .collect();
         let losses = (!losses.is_empty()).then(|| wording::list(&losses));
         if !standing.code().is_empty() {
-            let how = if standing.entry.is_some() { "" } else { " in the middle of a loop (on-stack replacement)" };
+            let how =
+                if standing.entry.is_some() { "" } else { " in the middle of a loop (on-stack replacement)" };
             let again = losses.map(|losses| format!(", again after {losses}")).unwrap_or_default();
             return (TierStatus::Optimized, format!("It was optimized{how}{again}."));
         }
@@ -65,7 +75,10 @@ impl Journal {
 
         let counters = vm.counters(function);
         let inlined = self.inlined_into.get(&function).map(|&caller| {
-            format!(" It was inlined into `{}`, so it needed no code of its own there.", function_name(vm, caller))
+            format!(
+                " It was inlined into `{}`, so it needed no code of its own there.",
+                function_name(vm, caller)
+            )
         });
         if counters.calls == 0 && inlined.is_none() {
             return (TierStatus::NeverCalled, "It was never called.".to_owned());
@@ -74,14 +87,20 @@ impl Journal {
         let why = match &standing.obstacle {
             Some(obstacle) => obstacle.clone(),
             None if !policy.optimizes => "The optimizer is switched off.".to_owned(),
-            None if vm.function_facts(function).never_optimize => "`%NeverOptimizeFunction` keeps it in the interpreter.".to_owned(),
-            None if standing.marked => "It was due to be optimized at its next call, which never came.".to_owned(),
+            None if vm.function_facts(function).never_optimize => {
+                "`%NeverOptimizeFunction` keeps it in the interpreter.".to_owned()
+            }
+            None if standing.marked => {
+                "It was due to be optimized at its next call, which never came.".to_owned()
+            }
             None if vm.bytecode(function).kind != FunctionKind::TopLevel => format!(
                 "It never got hot: the interpreter saw {} of the {calls} that it takes, and {} of {iterations}.",
                 count(counters.calls, "call"),
                 count(counters.iterations, "loop iteration"),
             ),
-            None if !policy.enters_loops => "It runs once, and on-stack replacement is switched off.".to_owned(),
+            None if !policy.enters_loops => {
+                "It runs once, and on-stack replacement is switched off.".to_owned()
+            }
             None => format!(
                 "It runs once, so only a hot loop gets it optimized: the interpreter saw {} of the {} that it takes.",
                 count(counters.iterations, "iteration"),

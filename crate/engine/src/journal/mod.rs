@@ -11,7 +11,6 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use bailout_optimizer::History;
-use bailout_runtime::speculation::Broker;
 use bailout_runtime::{FunctionId, Vm};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -100,7 +99,13 @@ impl Journal {
             return self.notice(format!("The timeline is cut after {MAX_TIMELINE_EVENTS} events."));
         }
         let function_id = self.function_id(installed.function);
-        self.report.timeline.push(TierEvent { tick: vm.ticks(), function_id, kind, compilation: installed.id, deopt });
+        self.report.timeline.push(TierEvent {
+            tick: vm.ticks(),
+            function_id,
+            kind,
+            compilation: installed.id,
+            deopt,
+        });
     }
 
     /// Whether there is still room for tables and listings.

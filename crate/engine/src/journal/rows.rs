@@ -40,14 +40,16 @@ pub fn of_frame(program: &Program, vm: &Vm, point: &Point, depth: usize) -> Vec<
         }
     }
     for (index, &entry) in frame.values.iter().enumerate().skip(function.frame_size()) {
-        let name = format!("arguments[{}]", index - function.frame_size() + usize::from(function.parameter_count));
+        let name =
+            format!("arguments[{}]", index - function.frame_size() + usize::from(function.parameter_count));
         rows.push(Row { name, entry, index: Some(index), unassigned: false });
     }
     if point.kind == PointKind::Lazy
         && depth + 1 == point.frames.len()
         && function.instructions[site.offset as usize].output().is_some()
     {
-        let name = program.quote_site(vm, site).map_or("(result)".to_owned(), |call| format!("result of {call}"));
+        let name =
+            program.quote_site(vm, site).map_or("(result)".to_owned(), |call| format!("result of {call}"));
         rows.push(Row { name, entry: IN_FLIGHT, index: None, unassigned: false });
     }
     rows
@@ -67,7 +69,10 @@ pub fn of_object(vm: &Vm, object: &VirtualObject) -> Vec<Row> {
         (_, object::ELEMENTS) => Some("(elements)".to_owned()),
         (Allocation::Array, array::LENGTH) => Some("length".to_owned()),
         (Allocation::Closure, function::CONTEXT) => Some("(context)".to_owned()),
-        _ => fields.iter().find(|(_, field)| field.in_object && field.offset == offset).map(|(name, _)| name.clone()),
+        _ => fields
+            .iter()
+            .find(|(_, field)| field.in_object && field.offset == offset)
+            .map(|(name, _)| name.clone()),
     };
     let words = object.words.iter().enumerate();
     words
@@ -123,7 +128,9 @@ impl Row {
             Location::Register(_) | Location::FloatRegister(_) => (Storage::Register, location.to_string()),
             Location::Stack(_) => (Storage::Stack, location.to_string()),
             Location::Constant(word) => (Storage::Constant, format!("constant {}", self.constant(vm, word))),
-            Location::Number(bits) => (Storage::Constant, format!("constant {}", wording::number(f64::from_bits(bits)))),
+            Location::Number(bits) => {
+                (Storage::Constant, format!("constant {}", wording::number(f64::from_bits(bits))))
+            }
             Location::Object(_) => (Storage::Virtual, location.to_string()),
             Location::OptimizedOut if self.unassigned => (Storage::Unassigned, "not assigned yet".to_owned()),
             Location::OptimizedOut => (Storage::OptimizedOut, location.to_string()),

@@ -181,7 +181,7 @@ pub struct AsmLine {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct PassListing {
     pub pass: String,
-    /// The entry block first. 
+    /// The entry block first.
     pub blocks: Vec<IrBlock>,
     /// Indented with spaces. Only the last pass has it, with the `cps` listing.
     pub cps: Vec<IrLine>,

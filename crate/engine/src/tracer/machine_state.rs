@@ -18,8 +18,13 @@ use crate::program::Program;
 use crate::report::{Cell, MachineType, Step};
 use crate::wording;
 
-const FLAG_NAMES: [(Flags, &str); 5] =
-    [(Flags::CARRY, "CF"), (Flags::PARITY, "PF"), (Flags::ZERO, "ZF"), (Flags::SIGN, "SF"), (Flags::OVERFLOW, "OF")];
+const FLAG_NAMES: [(Flags, &str); 5] = [
+    (Flags::CARRY, "CF"),
+    (Flags::PARITY, "PF"),
+    (Flags::ZERO, "ZF"),
+    (Flags::SIGN, "SF"),
+    (Flags::OVERFLOW, "OF"),
+];
 
 /// One compilation's listing and table, by `pc`.
 pub struct CodeGuide {
@@ -49,7 +54,8 @@ struct Label {
 impl CodeGuide {
     pub fn new(vm: &Vm, installed: &Installed) -> CodeGuide {
         let code = &installed.code;
-        let lines = code.listing(&|value| vm.describe(value)).into_iter().map(|line| (line.pc, line)).collect();
+        let lines =
+            code.listing(&|value| vm.describe(value)).into_iter().map(|line| (line.pc, line)).collect();
         let points: Vec<Point> = code.table.points().collect();
         let mut described_by = FxHashMap::default();
         for (index, point) in points.iter().enumerate() {
@@ -94,7 +100,11 @@ pub(super) fn spread_labels(steps: &mut [Recorded]) {
     for neighbours in forward.chain(backward) {
         let Ok([from, to]) = steps.get_disjoint_mut(neighbours) else { continue };
         for probe in to.probes.iter_mut().filter(|probe| probe.label.is_none()) {
-            probe.label = from.probes.iter().find(|known| known.is_unchanged_in(probe)).and_then(|known| known.label.clone());
+            probe.label = from
+                .probes
+                .iter()
+                .find(|known| known.is_unchanged_in(probe))
+                .and_then(|known| known.label.clone());
         }
     }
 }
@@ -125,7 +135,8 @@ pub(super) fn with_cells(mut step: Step, probes: Vec<Probe>) -> Step {
 
 impl Probe {
     fn is_unchanged_in(&self, other: &Probe) -> bool {
-        let same_place = self.address == other.address && (self.address.is_some() || self.location == other.location);
+        let same_place =
+            self.address == other.address && (self.address.is_some() || self.location == other.location);
         let is_wide = self.label.as_ref().is_some_and(|label| label.machine_type == MachineType::Float64);
         same_place && if is_wide { self.bits == other.bits } else { self.bits as u32 == other.bits as u32 }
     }

@@ -34,11 +34,18 @@ const TICKS_OF_NOTICE: u64 = 100_000;
 const MAX_CELLS: usize = 64;
 
 /// `None` if the report lists no such deopt. `tape` is that of the run that made the report.
-pub fn trace(report: &Report, tape: Tape, sources: &Rc<[Source]>, options: &Options, host: &SharedHost) -> Option<Trace> {
+pub fn trace(
+    report: &Report,
+    tape: Tape,
+    sources: &Rc<[Source]>,
+    options: &Options,
+    host: &SharedHost,
+) -> Option<Trace> {
     let deopt = options.step?;
     let first_tick = report.deopts.get(deopt as usize)?.tick.saturating_sub(TICKS_BEFORE);
     let replay = Options { check: false, listings: vec![Listing::Asm], ..options.clone() };
-    let mut realm = Realm::new(sources, &replay, Environment::new(host, Role::Trace, tape, options.timeout)).ok()?;
+    let mut realm =
+        Realm::new(sources, &replay, Environment::new(host, Role::Trace, tape, options.timeout)).ok()?;
     let tracer = Rc::new(Tracer {
         program: Rc::clone(&realm.program),
         first_tick,
@@ -54,10 +61,15 @@ pub fn trace(report: &Report, tape: Tape, sources: &Rc<[Source]>, options: &Opti
     let finish = |recorded: &RefCell<VecDeque<Recorded>>| -> Vec<Step> {
         let mut recorded = recorded.take();
         machine_state::spread_labels(recorded.make_contiguous());
-        let steps = recorded.into_iter().map(|Recorded { step, probes }| machine_state::with_cells(step, probes));
+        let steps =
+            recorded.into_iter().map(|Recorded { step, probes }| machine_state::with_cells(step, probes));
         steps.collect()
     };
-    (tracer.deopts_to_come.get() == 0).then(|| Trace { deopt, before: finish(&tracer.before), after: finish(&tracer.after) })
+    (tracer.deopts_to_come.get() == 0).then(|| Trace {
+        deopt,
+        before: finish(&tracer.before),
+        after: finish(&tracer.after),
+    })
 }
 
 pub struct Tracer {
@@ -116,7 +128,8 @@ impl Tracer {
         let inputs = function.instructions[site.offset as usize].inputs();
         let registers = function.frame_registers().zip(vm.frame_values(frame));
         let cells = registers.take(MAX_CELLS).map(|(register, value): (_, Value)| {
-            let named = inputs.contains(&register) || names::variable(&function, site.offset, register).is_some();
+            let named =
+                inputs.contains(&register) || names::variable(&function, site.offset, register).is_some();
             report::Cell {
                 place: register.to_string(),
                 bits: format!("{:#010x}", value.0),
@@ -130,7 +143,13 @@ impl Tracer {
 }
 
 impl Observer for Tracer {
-    fn observe(&self, vm: &mut Vm, frame: Address, site: Site, moment: Moment) -> bailout_runtime::Result<()> {
+    fn observe(
+        &self,
+        vm: &mut Vm,
+        frame: Address,
+        site: Site,
+        moment: Moment,
+    ) -> bailout_runtime::Result<()> {
         if moment != Moment::Before {
             return Ok(());
         }

@@ -4,7 +4,7 @@ use bailout_heap::Value;
 use bailout_heap::layout::ElementsKind;
 use bailout_runtime::Vm;
 use bailout_runtime::feedback::{AccessFeedback, CallTarget, Feedback, KeyFeedback, Seen};
-use bailout_runtime::speculation::{Assumption, Broker};
+use bailout_runtime::speculation::Assumption;
 
 use super::{count, list};
 use crate::program::function_name;
@@ -70,8 +70,12 @@ pub fn assumption(vm: &Vm, assumption: Assumption, name: Option<String>) -> Stri
         Assumption::FieldRepresentation { owner } => {
             format!("the last field of {} keeps holding the same kind of value", vm.describe(owner))
         }
-        Assumption::NotDeprecated { shape } => format!("{} is not replaced by a wider shape", vm.describe(shape)),
-        Assumption::NoElementsOnPrototypes => "`Array.prototype` and `Object.prototype` have no elements".to_owned(),
+        Assumption::NotDeprecated { shape } => {
+            format!("{} is not replaced by a wider shape", vm.describe(shape))
+        }
+        Assumption::NoElementsOnPrototypes => {
+            "`Array.prototype` and `Object.prototype` have no elements".to_owned()
+        }
         Assumption::ArrayIteration => "arrays iterate the built-in way".to_owned(),
     }
 }
@@ -86,7 +90,8 @@ fn operands(seen: Seen) -> String {
         (Seen::RECEIVER, "objects"),
         (Seen::WIDE_RESULT, "a result that is no small integer"),
     ];
-    let met: Vec<&str> = kinds.iter().filter(|(kind, _)| seen.intersects(*kind)).map(|&(_, name)| name).collect();
+    let met: Vec<&str> =
+        kinds.iter().filter(|(kind, _)| seen.intersects(*kind)).map(|&(_, name)| name).collect();
     match met[..] {
         [] => "nothing".to_owned(),
         [only] => format!("only {only}"),
@@ -105,5 +110,11 @@ fn accesses(vm: &Vm, access: &AccessFeedback) -> String {
     parts.extend(access.out_of_bounds.then(|| "an index out of bounds".to_owned()));
     parts.extend(access.hole.then(|| "a hole".to_owned()));
     parts.extend(access.transitioned_to.map(|kind| format!("a change to {}", elements(kind))));
-    if let [only] = &parts[..] && !access.megamorphic { format!("only {only}") } else { list(&parts) }
+    if let [only] = &parts[..]
+        && !access.megamorphic
+    {
+        format!("only {only}")
+    } else {
+        list(&parts)
+    }
 }

@@ -54,7 +54,9 @@ impl<'a> Guard<'a> {
             (Reason::LostPrecision | Reason::LostPrecisionOrNaN, ..) => {
                 format!("{}, and the result was not such an integer", self.inputs(rebuilt))
             }
-            (Reason::OutOfBounds, _, &[index, length]) if self.vm.is_number(index) && self.vm.is_number(length) => {
+            (Reason::OutOfBounds, _, &[index, length])
+                if self.vm.is_number(index) && self.vm.is_number(length) =>
+            {
                 format!("This time the index was {} and the length {}", shown(index), shown(length))
             }
             (Reason::OutOfBounds, ..) | (_, None, _) => self.inputs(rebuilt),
@@ -75,7 +77,12 @@ impl<'a> Guard<'a> {
         let is_program_value = |value: &Value| {
             *value == Value::HOLE || !matches!(self.vm.view(*value), bailout_runtime::View::Internal)
         };
-        rebuilt.operands.first().copied().filter(|&value| value != Value::OPTIMIZED_OUT).filter(is_program_value)
+        rebuilt
+            .operands
+            .first()
+            .copied()
+            .filter(|&value| value != Value::OPTIMIZED_OUT)
+            .filter(is_program_value)
     }
 
     fn assumption_about(&self, subject: Option<String>) -> String {
@@ -84,22 +91,34 @@ impl<'a> Guard<'a> {
             None => format!("a step of the built-in `{}`", function_name(self.vm, self.point.site.function)),
         };
         let PointKind::Eager(reason) = self.point.kind else {
-            return format!("If the code is invalidated during {place}, it leaves here as soon as that is done.");
+            return format!(
+                "If the code is invalidated during {place}, it leaves here as soon as that is done."
+            );
         };
         let Some(claim) = self.claim(reason, subject.as_deref().unwrap_or("the value")) else {
-            return format!("The interpreter had never run {place}, so there was no feedback to compile it for: the code leaves if it gets here.");
+            return format!(
+                "The interpreter had never run {place}, so there was no feedback to compile it for: the code leaves if it gets here."
+            );
         };
-        let seen = self.installed.consulted.feedback(self.point.site).and_then(|then| feedback::seen(self.vm, then));
-        let hoisted = if self.point.hoisted { " The check was moved in front of the loop, so it runs once." } else { "" };
+        let seen =
+            self.installed.consulted.feedback(self.point.site).and_then(|then| feedback::seen(self.vm, then));
+        let hoisted = if self.point.hoisted {
+            " The check was moved in front of the loop, so it runs once."
+        } else {
+            ""
+        };
         match seen {
-            Some(seen) => format!("At {place} the interpreter had seen {seen}, so the code assumes that {claim}.{hoisted}"),
+            Some(seen) => format!(
+                "At {place} the interpreter had seen {seen}, so the code assumes that {claim}.{hoisted}"
+            ),
             None => format!("At {place} the code assumes that {claim}.{hoisted}"),
         }
     }
 
     /// `None` for code that was left out.
     fn claim(&self, reason: Reason, subject: &str) -> Option<String> {
-        let expected: Vec<String> = self.point.expected.iter().map(|&expected| self.vm.describe(expected)).collect();
+        let expected: Vec<String> =
+            self.point.expected.iter().map(|&expected| self.vm.describe(expected)).collect();
         let expected = (!expected.is_empty()).then(|| expected.join(" or "));
         let expected_or = |otherwise| expected.as_deref().unwrap_or(otherwise);
         Some(match reason {
@@ -112,7 +131,9 @@ impl<'a> Guard<'a> {
             Reason::WrongInstanceType => format!("{subject} is the same kind of thing again"),
             Reason::Overflow => "the result fits in a 32-bit integer".to_owned(),
             Reason::MinusZero => "the result is never -0, which no integer can hold".to_owned(),
-            Reason::LostPrecision | Reason::LostPrecisionOrNaN => "the number is exactly an integer that fits its register or field".to_owned(),
+            Reason::LostPrecision | Reason::LostPrecisionOrNaN => {
+                "the number is exactly an integer that fits its register or field".to_owned()
+            }
             Reason::DivisionByZero => "the divisor is not 0".to_owned(),
             Reason::WrongMap => format!("{subject} has {}", expected_or("one of those shapes")),
             Reason::WrongCallTarget => format!("it calls {}", expected_or("the same function again")),
@@ -153,13 +174,22 @@ impl<'a> Guard<'a> {
         let mut facts: Vec<String> = Vec::new();
         for register in self.input_registers() {
             let input = values[function.frame_index(register)].value;
-            let (name, shown) = (names::register(self.program, &function, self.resume, register), value(self.vm, input));
-            let fact = if self.vm.is_number(input) { format!("`{name}` was {shown}") } else { format!("`{name}` was `{shown}`") };
+            let (name, shown) =
+                (names::register(self.program, &function, self.resume, register), value(self.vm, input));
+            let fact = if self.vm.is_number(input) {
+                format!("`{name}` was {shown}")
+            } else {
+                format!("`{name}` was `{shown}`")
+            };
             if name != shown && !self.vm.is_callable(input) && !facts.contains(&fact) {
                 facts.push(fact);
             }
         }
-        if facts.is_empty() { "This time the check failed".to_owned() } else { format!("This time {}", list(&facts)) }
+        if facts.is_empty() {
+            "This time the check failed".to_owned()
+        } else {
+            format!("This time {}", list(&facts))
+        }
     }
 
     fn input_registers(&self) -> Vec<Register> {

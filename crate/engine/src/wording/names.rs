@@ -45,7 +45,9 @@ pub fn inputs(program: &Program, vm: &Vm, site: Site) -> Vec<String> {
 /// The global variable that an instruction reads or writes.
 pub fn global(vm: &Vm, site: Site) -> Option<String> {
     let function = vm.bytecode(site.function);
-    let (Instruction::GetGlobal { name, .. } | Instruction::SetGlobal { name, .. }) = function.instructions[site.offset as usize] else {
+    let (Instruction::GetGlobal { name, .. } | Instruction::SetGlobal { name, .. }) =
+        function.instructions[site.offset as usize]
+    else {
         return None;
     };
     let Constant::String(units) = &function.constants[name.0 as usize] else { return None };
@@ -64,7 +66,9 @@ fn expression(function: &Function, writer: Offset, reader: Offset) -> Span {
     let span = function.spans[writer as usize];
     let bypass = (writer.saturating_sub(MAX_DISTANCE)..writer).find(|&offset| {
         let around = function.spans[offset as usize];
-        function.instructions[offset as usize].jump_target().is_some_and(|target| target == writer + 1 && target <= reader)
+        function.instructions[offset as usize]
+            .jump_target()
+            .is_some_and(|target| target == writer + 1 && target <= reader)
             && around.start <= span.start
             && span.end <= around.end
     });

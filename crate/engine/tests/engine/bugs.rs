@@ -10,7 +10,9 @@ use crate::{assert_mentions, case, checked, row, run};
 fn caught(source: &str, options: &str) -> (Report, [String; 3]) {
     let report = run(source, options);
     assert_eq!(report.status, Status::Mismatch, "{:?}", report.verdict);
-    let Verdict::Mismatch { what, expected, actual, .. } = report.verdict.clone() else { panic!("{:?}", report.verdict) };
+    let Verdict::Mismatch { what, expected, actual, .. } = report.verdict.clone() else {
+        panic!("{:?}", report.verdict)
+    };
     (report, [what, expected, actual])
 }
 
@@ -18,7 +20,10 @@ fn caught(source: &str, options: &str) -> (Report, [String; 3]) {
 fn untyped_frames_are_caught_at_their_row() {
     let (report, difference) = caught(&case("first-uint32-in-frame"), r#"{"bugs": ["untyped-frames"]}"#);
     assert_eq!(difference, ["`u` in the frame of `mix`", "4294967295", "-1"]);
-    let Verdict::Mismatch { row: Some(RowReference { deopt, frame, row: index }), .. } = report.verdict else { panic!() };
+    let Verdict::Mismatch { row: Some(RowReference { deopt, frame, row: index }), .. } = report.verdict
+    else {
+        panic!()
+    };
     let value = &report.deopts[deopt as usize].frames[frame as usize].values[index as usize];
     assert_eq!((value.name.as_str(), value.check), ("u", ValueCheck::Mismatch));
     assert_eq!(row(&report.deopts[0], 0, "n").check, ValueCheck::Passed);
@@ -34,7 +39,8 @@ fn a_wrong_value_is_caught_though_it_is_never_printed() {
 
 #[test]
 fn a_wrong_value_is_caught_inside_a_materialized_object() {
-    let source = "function f(x, n) { const box = { u: x >>> 0 }; const square = n * n; return box.u + square; }
+    let source =
+        "function f(x, n) { const box = { u: x >>> 0 }; const square = n * n; return box.u + square; }
         f(-1, 2); f(-1, 2); %OptimizeFunctionOnNextCall(f); f(-1, 4); f(-1, 100000);";
     checked(source, "{}");
     let (_, difference) = caught(source, r#"{"bugs": ["untyped-frames"]}"#);

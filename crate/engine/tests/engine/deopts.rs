@@ -11,12 +11,18 @@ fn a_uint32_is_rebuilt_by_its_type() {
     let [deopt] = &report.deopts[..] else { panic!("{:?}", reasons(&report)) };
     assert_eq!((deopt.reason.as_str(), deopt.range.line, deopt.range.column), ("overflow", 4, 18));
     let u = row(deopt, 0, "u");
-    assert_eq!((u.r#type, &*u.bits, &*u.value, u.check), (MachineType::Uint32, "0xffffffff", "4294967295", ValueCheck::Passed));
+    assert_eq!(
+        (u.r#type, &*u.bits, &*u.value, u.check),
+        (MachineType::Uint32, "0xffffffff", "4294967295", ValueCheck::Passed)
+    );
     assert_mentions(&deopt.explanation, &["`n * n`", "only small integers", "`n` was 100000"]);
 
     let point = &report.compilations[0].points[deopt.point as usize];
     let storage = |name| point.frames[0].values.iter().find(|value| value.name == name).unwrap().storage;
-    assert_eq!((point.fired, storage("x"), storage("square")), (1, Storage::OptimizedOut, Storage::Unassigned));
+    assert_eq!(
+        (point.fired, storage("x"), storage("square")),
+        (1, Storage::OptimizedOut, Storage::Unassigned)
+    );
 }
 
 #[test]
@@ -82,7 +88,10 @@ fn a_guard_in_an_inlined_builtin_is_marked_at_its_call() {
 fn a_cyclic_object_is_materialized_and_checked() {
     let report = checked(&case("call-escape-cyclic"), "{}");
     let fields: Vec<_> = report.deopts[0].objects.iter().flat_map(|object| &object.fields).collect();
-    assert!(!fields.is_empty() && fields.iter().all(|field| field.check == ValueCheck::Passed), "{fields:#?}");
+    assert!(
+        !fields.is_empty() && fields.iter().all(|field| field.check == ValueCheck::Passed),
+        "{fields:#?}"
+    );
 }
 
 #[test]
@@ -118,7 +127,10 @@ fn a_failed_guard_deoptimizes_the_outer_activations_lazily() {
     let source = "function f(depth, n) { return depth === 0 ? n * n : f(depth - 1, n) - 1; }
         f(2, 2); %OptimizeFunctionOnNextCall(f); console.log(f(2, 100000));";
     let report = checked(source, r#"{"disable": ["inlining"]}"#);
-    assert_eq!(reasons(&report), ["overflow", "another activation deoptimized", "another activation deoptimized"]);
+    assert_eq!(
+        reasons(&report),
+        ["overflow", "another activation deoptimized", "another activation deoptimized"]
+    );
 }
 
 #[test]

@@ -26,7 +26,9 @@ fn a_negative_timeout_is_refused() {
 
 #[test]
 fn the_heap_holds_200_megabytes_and_not_300() {
-    let keep = |megabytes| format!("const kept = []; for (let i = 0; i < {megabytes}; i++) kept.push(new Uint8Array(1 << 20));");
+    let keep = |megabytes| {
+        format!("const kept = []; for (let i = 0; i < {megabytes}; i++) kept.push(new Uint8Array(1 << 20));")
+    };
     assert_eq!(run(&keep(200), "{}").status, Status::Ok);
     let report = run(&keep(300), r#"{"tier": "eager"}"#);
     assert_eq!(report.status, Status::Limit);
@@ -52,7 +54,8 @@ fn recursion_goes_10000_deep_and_then_throws_a_range_error() {
 
 #[test]
 fn the_depth_of_a_stack_overflow_is_unchecked() {
-    let report = run("let depth = 0; function f() { depth++; f(); } try { f(); } catch { console.log(depth); }", "{}");
+    let report =
+        run("let depth = 0; function f() { depth++; f(); } try { f(); } catch { console.log(depth); }", "{}");
     assert_eq!(report.status, Status::Ok);
     let Verdict::Unchecked { why } = report.verdict else { panic!("{:?}", report.verdict) };
     assert_mentions(&why, &["stack overflowed"]);
@@ -77,7 +80,10 @@ fn deopts_past_the_list_are_still_counted_and_checked() {
     };
     let (inside, past) = (deopts(MAX_LISTED_DEOPTS), deopts(MAX_LISTED_DEOPTS + 1));
     assert_eq!((inside.deopts.len(), inside.notices.len()), (MAX_LISTED_DEOPTS, 0));
-    assert_eq!((past.deopts.len(), past.statistics.deopts), (MAX_LISTED_DEOPTS, MAX_LISTED_DEOPTS as u64 + 1));
+    assert_eq!(
+        (past.deopts.len(), past.statistics.deopts),
+        (MAX_LISTED_DEOPTS, MAX_LISTED_DEOPTS as u64 + 1)
+    );
     assert_eq!(past.verdict, Verdict::Passed { frames: MAX_LISTED_DEOPTS as u32 + 1 });
     assert_mentions(&past.notices[0], &["deopts is cut"]);
 }

@@ -83,8 +83,11 @@ fn deopts_have_the_reasons_that_v8_gives() {
 
 fn all_print_their_results(options: &str) {
     let all = ["cases", "language", "library"].into_iter().flat_map(programs);
-    let faults: Vec<String> =
-        all.filter_map(|program| Some(format!("{}: {}", program.name, fault(&program, &run(&program.source, options))?))).collect();
+    let faults: Vec<String> = all
+        .filter_map(|program| {
+            Some(format!("{}: {}", program.name, fault(&program, &run(&program.source, options))?))
+        })
+        .collect();
     assert!(faults.is_empty(), "with {options}:\n{}", faults.join("\n"));
 }
 
@@ -93,7 +96,8 @@ fn fault(program: &Program, report: &Report) -> Option<String> {
         return Some(error.clone());
     }
     let nothing_to_check = report.compilations.is_empty();
-    if report.status != Status::Ok || !(nothing_to_check || matches!(report.verdict, Verdict::Passed { .. })) {
+    if report.status != Status::Ok || !(nothing_to_check || matches!(report.verdict, Verdict::Passed { .. }))
+    {
         return Some(format!("{:?}, {:?}", report.error, report.verdict));
     }
     let results = |output: &str| -> Vec<String> {

@@ -16,7 +16,10 @@ fn the_steps_lead_through_the_guard_into_the_interpreter() {
     let [.., guard, _exit] = &trace.before[..] else { panic!() };
     assert_eq!(guard.position, report.compilations[0].points[report.deopts[0].point as usize].pc);
     assert!(guard.text.starts_with("jo") && guard.flags.contains(&"OF".to_owned()), "{guard:#?}");
-    assert_eq!((&*cell(guard, "u").bits, cell(guard, "u").value.as_deref()), ("0xffffffff", Some("4294967295")));
+    assert_eq!(
+        (&*cell(guard, "u").bits, cell(guard, "u").value.as_deref()),
+        ("0xffffffff", Some("4294967295"))
+    );
 
     let resumed = &trace.after[0];
     assert!(resumed.compilation.is_none() && resumed.text.starts_with("Multiply"), "{resumed:#?}");
@@ -25,7 +28,8 @@ fn the_steps_lead_through_the_guard_into_the_interpreter() {
 
 #[test]
 fn a_late_deopt_is_reached() {
-    let source = "function f() { let sum = 0; for (let i = 0; i < 1100000; i++) sum += 2000; return sum; } f();";
+    let source =
+        "function f() { let sum = 0; for (let i = 0; i < 1100000; i++) sum += 2000; return sum; } f();";
     let trace = checked(source, r#"{"step": 0}"#).trace.unwrap();
     assert_eq!(cell(trace.before.last().unwrap(), "i").value.as_deref(), Some("1073741"));
 }
@@ -34,7 +38,10 @@ fn a_late_deopt_is_reached() {
 fn a_lazy_deopt_shows_the_callee_that_caused_it() {
     let trace = checked(&case("lazy-result-in-use"), r#"{"step": 0}"#).trace.unwrap();
     let [.., returning, exit] = &trace.before[..] else { panic!() };
-    assert!(returning.text.starts_with("Return") && exit.text.contains("Deoptimize"), "{returning:#?} {exit:#?}");
+    assert!(
+        returning.text.starts_with("Return") && exit.text.contains("Deoptimize"),
+        "{returning:#?} {exit:#?}"
+    );
 }
 
 #[test]

@@ -38,7 +38,8 @@ fn short_loops_get_their_function_compiled_rather_than_themselves() {
 
 #[test]
 fn code_for_a_loop_is_reused() {
-    let source = "function f() { let sum = 0; for (let i = 0; i < 9; i++) { sum += i; if (i === 2) %OptimizeOsr(); } }
+    let source =
+        "function f() { let sum = 0; for (let i = 0; i < 9; i++) { sum += i; if (i === 2) %OptimizeOsr(); } }
         f(); f(); f();";
     assert_eq!(checked(source, "{}").compilations.len(), 1);
 }
@@ -67,11 +68,15 @@ fn a_function_that_keeps_failing_guards_stops_speculating() {
 
 #[test]
 fn repeated_invalidation_backs_off_and_frees_the_code() {
-    let source = "function f(x) { return x + 1; } for (let i = 0; i < 5000; i++) { f(i); %DeoptimizeFunction(f); }";
+    let source =
+        "function f(x) { return x + 1; } for (let i = 0; i < 5000; i++) { f(i); %DeoptimizeFunction(f); }";
     let report = checked(source, r#"{"tier": "eager", "disable": ["osr"]}"#);
     assert!((9..25).contains(&report.compilations.len()), "{}", report.compilations.len());
     assert!(report.compilations.iter().all(|code| code.address == report.compilations[0].address));
-    assert_eq!([report.timeline[0].kind, report.timeline[1].kind], [TierEventKind::Compiled, TierEventKind::Invalidated]);
+    assert_eq!(
+        [report.timeline[0].kind, report.timeline[1].kind],
+        [TierEventKind::Compiled, TierEventKind::Invalidated]
+    );
 }
 
 #[test]
@@ -92,7 +97,8 @@ fn the_optimization_status_has_the_bits_of_node_20() {
 
 #[test]
 fn the_interpreter_tier_ignores_requests_to_optimize() {
-    let source = "function f() {} f(); %OptimizeFunctionOnNextCall(f); f(); console.log(%ActiveTierIsTurbofan(f));";
+    let source =
+        "function f() {} f(); %OptimizeFunctionOnNextCall(f); f(); console.log(%ActiveTierIsTurbofan(f));";
     let report = run(source, r#"{"tier": "interpreter"}"#);
     assert_eq!((report.output.as_str(), report.compilations.len()), ("false\n", 0));
 }
