@@ -175,19 +175,25 @@ impl Emitter<'_> {
         };
     }
 
-    /// An unordered comparison sets carry, zero and parity.
+    /// An unordered comparison sets carry, zero and parity. Each test is one wasm comparison, which
+    /// the engine can fuse with a branch.
     fn float_test(&mut self, test: Test) {
         let mut sink = self.sink();
         match test {
             Test::Below => sink.local_get(FLOAT_LEFT).local_get(FLOAT_RIGHT).f64_ge().i32_eqz(),
             Test::BelowOrEqual => sink.local_get(FLOAT_LEFT).local_get(FLOAT_RIGHT).f64_gt().i32_eqz(),
-            Test::Equal | Test::LessOrEqual => {
-                sink.local_get(FLOAT_LEFT).local_get(FLOAT_RIGHT).f64_lt();
-                sink.local_get(FLOAT_LEFT).local_get(FLOAT_RIGHT).f64_gt().i32_or().i32_eqz()
-            }
+            // The difference of equal operands is 0, or NaN if they are infinite.
+            Test::Equal | Test::LessOrEqual => sink
+                .local_get(FLOAT_LEFT)
+                .local_get(FLOAT_RIGHT)
+                .f64_sub()
+                .f64_abs()
+                .f64_const(0.0.into())
+                .f64_gt()
+                .i32_eqz(),
             Test::Parity => {
-                sink.local_get(FLOAT_LEFT).local_get(FLOAT_LEFT).f64_ne();
-                sink.local_get(FLOAT_RIGHT).local_get(FLOAT_RIGHT).f64_ne().i32_or()
+                sink.local_get(FLOAT_LEFT).f64_abs().local_get(FLOAT_RIGHT).f64_abs().f64_add();
+                sink.f64_const(0.0.into()).f64_ge().i32_eqz()
             }
             Test::Overflow | Test::Sign | Test::Less => sink.i32_const(0),
         };
