@@ -59,6 +59,9 @@ impl Vm {
         if let Key::Index(index) = key {
             self.cache_mut(cache).feedback.out_of_bounds |= self.is_out_of_bounds(object, index);
         }
+        if let (Key::Name(name), None) = (key, self.name_at(cache)) {
+            self.expect_computed_name(object, name)?;
+        }
         let is_definition = self.cache(cache).is_definition;
         let setter = if is_definition {
             self.define_value(object, key, value, Attributes::ALL).map(|()| None)?
@@ -295,6 +298,7 @@ impl Vm {
         let is_definition =
             matches!(self.operations[position].opcode, Opcode::DefineNamed | Opcode::DefineKeyed);
         let (index, shape) = (self.caches.open_access(position, seen, is_definition), self.shape_of(object));
+        self.root(shape);
         let is_new_key = ![seen, KeyFeedback::Any].contains(&self.cache(index).feedback.key);
         if !is_new_key && self.cache(index).has_seen(shape) {
             return Ok((index, shape));

@@ -49,7 +49,9 @@ impl Caches {
             if let KeyFeedback::Name(name) = cache.feedback.key {
                 visit(name);
             }
-            for (_, store) in &cache.stores {
+            cache.loads.iter().for_each(|(shape, _)| visit(*shape));
+            for (shape, store) in &cache.stores {
+                visit(*shape);
                 if let Store::Transition { shape, .. } = store {
                     visit(*shape);
                 }

@@ -7,6 +7,8 @@ use bailout_heap::{Entry, Mode, Root};
 /// An object with more properties, or a shape with more transitions, looks like a hash table.
 const MAX_FAST_PROPERTIES: u32 = 128;
 const MAX_TRANSITIONS: usize = 512;
+/// The same for the fields outside an object, when their names are computed.
+const MAX_COMPUTED_PROPERTIES: u32 = 12;
 
 impl Vm {
     /// Where the object keeps a property, after its shape has been brought up to date.
@@ -99,6 +101,16 @@ impl Vm {
         }
         let stored = self.wrap_if_global(object, name, stored, attributes)?;
         self.with_heap(|heap| heap.add_own_entry(object, name, attributes, stored))
+    }
+
+    /// Comes before a store whose names vary, and turns an object that collects many into a dictionary.
+    pub(crate) fn expect_computed_name(&mut self, object: Value, name: Value) -> Result<()> {
+        let shape = self.heap.shape(self.shape_of(object));
+        let is_full = shape.property_count() >= shape.root.in_object_fields() + MAX_COMPUTED_PROPERTIES;
+        if shape.mode == Mode::Shared && is_full && shape.find(name).is_none() {
+            self.change_mode(object, Mode::Dictionary)?;
+        }
+        Ok(())
     }
 
     /// Replaces a property that the object has.

@@ -68,6 +68,7 @@ impl Cursor<'_> {
 
     #[inline(always)]
     pub(super) fn any_operator(&mut self) -> Option<()> {
+        self.publish_frame();
         let result = self.vm.try_operator(self.position(), self.first(), self.second())?;
         self.finish(result)
     }

@@ -8,7 +8,7 @@ mod objects;
 
 use super::operation::Code;
 use crate::objects::CellState;
-use crate::{Address, InstanceType, Transfer, Value, Vm};
+use crate::{Address, Frame, FrameKind, InstanceType, Transfer, Value, Vm};
 use bailout_bytecode::Opcode;
 use bailout_heap::address_space::cell::TICK_BUDGET;
 use bailout_heap::layout::{cell, context, frame, function};
@@ -145,6 +145,13 @@ impl Cursor<'_> {
     #[inline(always)]
     fn save_position(&mut self) {
         self.set(frame::POSITION, Value(self.position() as u32));
+    }
+
+    /// Comes before a call into the runtime that may fail, since an error asks where it was made.
+    #[inline(always)]
+    fn publish_frame(&mut self) {
+        self.save_position();
+        self.vm.stack.top = Frame { base: self.frame(), kind: FrameKind::Interpreter };
     }
 
     /// Takes one from the tick budget and from a countdown, unless either is used up.

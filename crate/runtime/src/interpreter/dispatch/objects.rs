@@ -136,6 +136,7 @@ impl Cursor<'_> {
 
     #[inline(always)]
     pub(super) fn set_keyed(&mut self) -> Option<()> {
+        self.publish_frame();
         let setter = self.vm.try_store(self.operation().data, self.first(), self.second(), self.third())?;
         if setter.is_none() { self.advance(1) } else { None }
     }
@@ -190,6 +191,7 @@ impl Cursor<'_> {
 
     #[inline(always)]
     fn load_by_cache(&mut self, key: Value) -> Option<()> {
+        self.publish_frame();
         match self.vm.try_load(self.operation().data, self.first(), key)? {
             Slot::Data(value) => self.finish(value),
             Slot::Accessor { .. } => None,
