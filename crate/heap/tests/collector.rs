@@ -107,7 +107,8 @@ fn host_data_is_traced_and_then_dropped() {
 #[test]
 fn internalized_strings_are_unique_and_weak() {
     let mut heap = Heap::new(false);
-    let (left, right) = (heap.new_string(&units("a rather ")).unwrap(), heap.new_string(&units("long name")).unwrap());
+    let (left, right) =
+        (heap.new_string(&units("a rather ")).unwrap(), heap.new_string(&units("long name")).unwrap());
     let rope = heap.concat(left, right).unwrap();
     assert_eq!(heap.as_flat(rope), None);
     let name = heap.intern(&units("a rather long name")).unwrap();
@@ -119,7 +120,9 @@ fn internalized_strings_are_unique_and_weak() {
 #[test]
 fn survives_roots_that_are_nonsense() {
     let mut heap = Heap::new(false);
-    let noise: Vec<Value> = (0..50_000u32).map(|index| Value(0x0100_0000 + index.wrapping_mul(2_654_435_761) % 0x3_0000)).collect();
+    let noise: Vec<Value> = (0..50_000u32)
+        .map(|index| Value(0x0100_0000 + index.wrapping_mul(2_654_435_761) % 0x3_0000))
+        .collect();
     let array = heap.new_fixed_array(&noise).unwrap();
     // Nonsense may look like a huge object, so that the heap seems full.
     let outcome = heap.collect(vec![array]);

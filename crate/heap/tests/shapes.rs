@@ -10,7 +10,9 @@ fn name(heap: &Heap, letter: char) -> Value {
 
 fn shape_with(heap: &mut Heap, letters: &str, representation: FieldRepresentation) -> Value {
     let root = heap.root_shape(Root::new(InstanceType::Object, Value::NULL, 1)).unwrap();
-    letters.chars().fold(root, |shape, letter| heap.transition(shape, name(heap, letter), Attributes::ALL, representation).unwrap())
+    letters.chars().fold(root, |shape, letter| {
+        heap.transition(shape, name(heap, letter), Attributes::ALL, representation).unwrap()
+    })
 }
 
 #[test]
@@ -44,7 +46,10 @@ fn a_double_deprecates_the_subtree_and_any_other_value_does_not() {
     let heap = &mut Heap::new(false);
     let [owner, leaf] = ["x", "xy"].map(|letters| shape_with(heap, letters, Smi));
     let replacement = shape_with(heap, "x", Double);
-    assert_eq!(heap.take_shape_changes(), [owner, leaf].map(|shape| ShapeChange::Deprecated { shape, owner }));
+    assert_eq!(
+        heap.take_shape_changes(),
+        [owner, leaf].map(|shape| ShapeChange::Deprecated { shape, owner })
+    );
     let updated = heap.updated_shape(leaf).unwrap();
     assert_eq!(heap.shape(updated).parent, Some(replacement));
 

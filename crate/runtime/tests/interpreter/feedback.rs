@@ -8,9 +8,15 @@ use bailout_runtime::{ElementsKind, Site};
 
 /// Of the first such instruction in `f`, which is called 20 times with `usual` and then once with `last`.
 fn feedback(f: &str, opcode: Opcode, usual: &str, last: &str) -> Feedback {
-    let mut session = Session::after(&format!("var f = {f}; for (let i = 0; i < 20; i++) f({usual}); f({last});"));
+    let mut session =
+        Session::after(&format!("var f = {f}; for (let i = 0; i < 20; i++) f({usual}); f({last});"));
     let function = session.function("f");
-    let offset = session.vm.bytecode(function).instructions.iter().position(|instruction| instruction.opcode() == opcode);
+    let offset = session
+        .vm
+        .bytecode(function)
+        .instructions
+        .iter()
+        .position(|instruction| instruction.opcode() == opcode);
     session.vm.feedback(Site { function, offset: offset.unwrap() as u32 })
 }
 
@@ -68,10 +74,11 @@ fn element_accesses_record_what_went_beyond_the_plain_case() {
 
 #[test]
 fn calls_widen_from_a_closure_to_its_function_to_anything() {
-    let target = |last| match feedback("(g => g()), make = () => () => 1, one = make()", Opcode::Call, "one", last) {
-        Feedback::Call(call) if call.count == 21 => call.target,
-        other => panic!("{other:?}"),
-    };
+    let target =
+        |last| match feedback("(g => g()), make = () => () => 1, one = make()", Opcode::Call, "one", last) {
+            Feedback::Call(call) if call.count == 21 => call.target,
+            other => panic!("{other:?}"),
+        };
     assert!(matches!(target("one"), CallTarget::Closure(_)));
     assert!(matches!(target("make()"), CallTarget::Function(_)));
     assert_eq!(target("make"), CallTarget::Any);

@@ -19,9 +19,14 @@ fn recursion_goes_ten_thousand_deep_through_every_kind_of_call() {
 
 #[test]
 fn endless_recursion_is_a_range_error() {
-    for endless in ["(function f() { f(); })()", "+{ valueOf() { return +this; } }", "Math.max.apply(null, { length: 2e6 })"] {
+    for endless in [
+        "(function f() { f(); })()",
+        "+{ valueOf() { return +this; } }",
+        "Math.max.apply(null, { length: 2e6 })",
+    ] {
         let mut session = Session::new();
-        let printed = session.run(&format!("try {{ {endless}; }} catch (error) {{ print(error.name, error.message); }}"));
+        let printed = session
+            .run(&format!("try {{ {endless}; }} catch (error) {{ print(error.name, error.message); }}"));
         assert_eq!(printed, "RangeError Maximum call stack size exceeded\n");
         assert!(session.vm.stack_overflowed());
     }
@@ -35,7 +40,8 @@ fn short_lived_objects_need_little_memory() {
 
 #[test]
 fn shapes_names_and_host_data_are_collected() {
-    let session = Session::after("for (let i = 0; i < 1e5; i++) { new (class { ['key' + i] = new Map(); })(); }");
+    let session =
+        Session::after("for (let i = 0; i < 1e5; i++) { new (class { ['key' + i] = new Map(); })(); }");
     assert!(session.vm.heap_statistics().live_bytes < 2 << 20, "{:?}", session.vm.heap_statistics());
 }
 
@@ -57,7 +63,9 @@ fn a_string_that_is_too_long_is_a_range_error() {
 
 #[test]
 fn the_host_can_stop_any_loop() {
-    for endless in ["for (;;);", "(function f() { try { f(); } finally { f(); } })()", "[...new Array(2 ** 32 - 1)]"] {
+    for endless in
+        ["for (;;);", "(function f() { try { f(); } finally { f(); } })()", "[...new Array(2 ** 32 - 1)]"]
+    {
         let mut session = Session::with(Config::default(), 5);
         assert_eq!(session.try_run(endless), Err(Abrupt::Stop), "{endless}");
         assert_eq!(session.vm.stop_reason(), Some(&Stop::Host), "{endless}");

@@ -64,8 +64,13 @@ impl Session {
     #[track_caller]
     fn run(&mut self, source: &str) -> String {
         if self.try_run(source).is_err() {
-            let (exception, line) = (self.vm.take_exception(), self.vm.throw_site().map(|site| self.vm.position(site).line));
-            panic!("{} at line {line:?} ({:?}) in\n{source}", self.vm.display(exception), self.vm.stop_reason());
+            let (exception, line) =
+                (self.vm.take_exception(), self.vm.throw_site().map(|site| self.vm.position(site).line));
+            panic!(
+                "{} at line {line:?} ({:?}) in\n{source}",
+                self.vm.display(exception),
+                self.vm.stop_reason()
+            );
         }
         self.output.take()
     }

@@ -20,8 +20,13 @@ impl Observer for Log {
 }
 
 fn scripts_in(folder: &str) -> Vec<PathBuf> {
-    let paths = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let scripts: Vec<_> = paths.filter(|path| path.extension().is_some_and(|extension| extension == "js")).collect();
+    let paths = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join(folder)
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let scripts: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|extension| extension == "js")).collect();
     assert!(!scripts.is_empty());
     scripts
 }
@@ -31,7 +36,8 @@ fn run_every_way(source: &str) -> String {
     let mut observed = Session::new();
     observed.vm.observe_from(0, Rc::new(Log::default()));
     let mut sessions = [Session::new(), observed, Session::with(Config { gc_stress: true }, u32::MAX)];
-    let [plain, slow, stressed] = sessions.each_mut().map(|session| (session.run(source), session.vm.ticks()));
+    let [plain, slow, stressed] =
+        sessions.each_mut().map(|session| (session.run(source), session.vm.ticks()));
     assert_eq!(plain, slow);
     assert_eq!(plain, stressed);
     assert_eq!(plain.1, sessions[0].vm.interpreted_ticks());
@@ -40,7 +46,9 @@ fn run_every_way(source: &str) -> String {
 
 #[test]
 fn cases_print_their_results() {
-    let results = |text: &str| text.lines().filter(|line| !line.starts_with("optimized:")).map(str::to_owned).collect::<Vec<_>>();
+    let results = |text: &str| {
+        text.lines().filter(|line| !line.starts_with("optimized:")).map(str::to_owned).collect::<Vec<_>>()
+    };
     for path in scripts_in("../../tests/cases") {
         let expected = std::fs::read_to_string(path.with_extension("out")).unwrap();
         let printed = run_every_way(&std::fs::read_to_string(&path).unwrap());
@@ -88,7 +96,9 @@ fn errors_know_where_they_come_from() {
 
 #[test]
 fn later_scripts_see_and_clash_with_earlier_globals() {
-    let mut session = Session::after("let a = 1; var b = 2; globalThis.c = 3; function read() { return c; } read(); read();");
+    let mut session = Session::after(
+        "let a = 1; var b = 2; globalThis.c = 3; function read() { return c; } read(); read();",
+    );
     assert_eq!(session.run("let c = 4; print(a, b, read(), globalThis.c)"), "1 2 4 3\n");
     for clash in ["var a", "let b", "const a = 1", "function c() {}"] {
         session.try_run(clash).unwrap_err();
