@@ -15,7 +15,7 @@ interface Claims {
 
 const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
   "getting-hot": [
-    { prints: "39998", shows: ["double, compilation 0", /add /] },
+    { prints: "898", shows: ["double, compilation 0", /add /] },
     { prints: "8", shows: ["Nothing was optimized"] },
   ],
   "first-guard": [
@@ -79,7 +79,7 @@ const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
     { prints: "10\n500000", deopts: ["overflow"], shows: [/point\S+tagged/], lacks: ["Object #0"] },
   ],
   "lazy-deopt": [
-    { prints: "20\n30", deopts: [""], shows: ["· lazy ·", /Invalidated on line 3:.*rate/] },
+    { prints: "20\n30", deopts: ["global changed"], shows: ["· lazy ·", /invalidated on line 3:.*rate/] },
     { prints: "20\n20", mismatch: true },
   ],
   "on-stack-replacement": [

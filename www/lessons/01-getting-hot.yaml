@@ -8,17 +8,16 @@ program: |
   }
 
   let last = 0;
-  for (let i = 0; i < 20000; i++) {
+  for (let i = 0; i < 450; i++) {
     last = double(i);
   }
   console.log(last);
-options: { disable: [osr] }
 view: { tab: x86 }
 question: >-
   Is `double` still compiled if the loop runs only five times?
 experiment:
   label: five calls
-  replace: "20000"
+  replace: "450"
   with: "5"
   view: { tab: table }
   answer: >-

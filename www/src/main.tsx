@@ -7,6 +7,7 @@ import "./styles/base.css";
 import "./styles/frame.css";
 import "./styles/editor.css";
 import "./styles/views.css";
+import "./styles/stepper.css";
 
 render(<App />, document.body);
 followAddress().then(runOnChange);

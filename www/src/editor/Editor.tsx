@@ -66,8 +66,9 @@ function onUpdate({ docChanged, transactions, state, view: editor }: ViewUpdate)
   const site = siteAt(editor, head);
   batch(() => {
     pinned.value = { line: state.doc.lineAt(head).number };
+    const absorbed = view.value.tab === "compare" || view.value.step !== undefined;
     const upToDate = result.value?.source === source.value;
-    if (site && upToDate && view.value.tab !== "compare") selectPoint(site.compilation, site.point.id);
+    if (site && upToDate && !absorbed) selectPoint(site.compilation, site.point.id);
   });
 }
 

@@ -3,7 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { Prose } from "../parts/Prose.tsx";
 import { explained } from "../state/glossary.ts";
 import { hovered } from "../state/linking.ts";
-import { hasIr, phase, report } from "../state/run.ts";
+import { busy, hasIr, phase, report, stepping } from "../state/run.ts";
 import { selection } from "../state/selection.ts";
 import { show, TABS, view } from "../state/view.ts";
 import { sentence } from "../text.ts";
@@ -15,6 +15,7 @@ import { Graph } from "../views/Graph.tsx";
 import { Ir } from "../views/Ir.tsx";
 import { NothingOptimized } from "../views/NothingOptimized.tsx";
 import { Shapes } from "../views/Shapes.tsx";
+import { Stepper, StopStepping } from "../views/stepper/Stepper.tsx";
 
 type Tab = keyof typeof TABS;
 const tabs = Object.keys(TABS) as Tab[];
@@ -59,18 +60,36 @@ export function Inspector() {
 }
 
 function Panel({ tab, report }: { tab: Tab; report: Report }) {
-  const { compilation } = selection.value;
+  const { compilation, point, deopt } = selection.value;
   if (report.status === "refused" && report.functions.length === 0) {
     return <Message title="Nothing ran" text={report.error?.message ?? ""} />;
   }
   if (tab === "bytecode") return <Bytecode report={report} />;
   if (tab === "shapes") return <Shapes report={report} />;
   if (!compilation) return <NothingOptimized report={report} />;
+  if (tab === "table" && point && deopt && stepping.value !== undefined) {
+    const { trace } = report;
+    if (trace?.deopt !== stepping.value || report.deopts[trace.deopt] !== deopt) return <NoTrace />;
+    return <Stepper report={report} compilation={compilation} trace={trace} point={point} deopt={deopt} />;
+  }
   if (tab === "table") return <DeoptTable report={report} compilation={compilation} />;
   if (tab === "x86") return <Assembly report={report} compilation={compilation} />;
   if (!hasIr.value) return <NoReport />;
   const View = { ir: Ir, graph: Graph, compare: Compare }[tab];
   return <View report={report} compilation={compilation} />;
+}
+
+function NoTrace() {
+  return (
+    <div class="document">
+      <p>
+        {busy.value
+          ? "Running the program again, up to this deopt…"
+          : "This deopt could not be recorded: the run ended before it came again."}
+      </p>
+      <StopStepping />
+    </div>
+  );
 }
 
 function NoReport() {

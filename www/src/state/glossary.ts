@@ -21,9 +21,9 @@ export function lookUp(topic: Topic, name: string): Term | undefined {
   return byName.value.get(`${topic} ${name}`);
 }
 
-/** The first word of a listing's line that the glossary knows. */
+/** The first word of a listing's line that the glossary knows; the callee, if that is the runtime. */
 export function firstTerm(topic: Topic, line: string): Term | undefined {
-  for (const [word] of line.matchAll(/\w+/g)) {
+  for (const [word] of [...line.matchAll(/\w+\.\w+/g), ...line.matchAll(/\w+/g)]) {
     const term = lookUp(topic, word);
     if (term) return term;
   }

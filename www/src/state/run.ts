@@ -33,8 +33,13 @@ export const pending = computed(() => busy.value || typing.value);
 export const hasIr = computed(() => result.value?.options.listings?.includes("ir") ?? false);
 
 const needsIr = computed(() => ["ir", "graph", "compare"].includes(view.value.tab ?? ""));
+/** The index of the deopt that is being stepped through. */
+export const stepping = computed(() => {
+  const { step, deopt = -1 } = view.value;
+  return step !== undefined && deopt >= 0 ? deopt : undefined;
+});
 const engine = new Engine();
-let irRequested = false;
+let requested: Options = {};
 let typingTimer: number | undefined;
 let staleTimer: number | undefined;
 
@@ -50,15 +55,22 @@ export function runOnChange() {
     else untracked(run);
   });
   effect(() => {
-    if (needsIr.value && !irRequested) untracked(run);
+    const lacksIr = needsIr.value && !requested.listings?.includes("ir");
+    const lacksTrace = stepping.value !== undefined && stepping.value !== requested.step;
+    if (lacksIr || lacksTrace) untracked(run);
   });
 }
 
 export async function run() {
   clearTimers();
-  irRequested = needsIr.value;
-  const listings: Listing[] = ["bytecode", "asm", "shapes", ...(irRequested ? (["ir", "cps"] as const) : [])];
-  const request = { source: source.value, options: { ...options.value, listings } };
+  const listings: Listing[] = [
+    "bytecode",
+    "asm",
+    "shapes",
+    ...(needsIr.value ? (["ir", "cps"] as const) : []),
+  ];
+  requested = { ...options.value, listings, step: stepping.value };
+  const request = { source: source.value, options: requested };
 
   let outputIsOld = true;
   const dropOldOutput = () => {

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import type { Deopt } from "bailout";
 
 export const TABS = {
   table: "Deopt table",
@@ -19,6 +20,8 @@ export interface View {
   point?: number;
   /** An index into the report's deopts, for a point that fired more than once. */
   deopt?: number;
+  /** While stepping through that deopt: how far past its guard, in steps. */
+  step?: number;
   function?: number;
   /** An index into the compilation's passes; the last by default. */
   pass?: number;
@@ -35,18 +38,22 @@ export function show(changes: View) {
 }
 
 export function selectPoint(compilation: number, point?: number, deopt?: number) {
-  show({ compilation, point, deopt, function: undefined });
+  show({ compilation, point, deopt, step: undefined, function: undefined });
+}
+
+export function stepThrough({ compilation, point }: Deopt, index: number) {
+  show({ tab: "table", compilation, point, deopt: index, step: 0, function: undefined });
 }
 
 export function forgetSelection() {
-  show({ compilation: undefined, point: undefined, deopt: undefined, function: undefined });
+  show({ compilation: undefined, point: undefined, deopt: undefined, step: undefined, function: undefined });
 }
 
 /** Takes from a link or lesson only the fields that make sense. */
 export function readView(stored: unknown): View {
   const fields: Record<string, unknown> = typeof stored === "object" ? { ...stored } : {};
   const index = (value: unknown) =>
-    typeof value === "number" && Number.isInteger(value) ? value : undefined;
+    typeof value === "number" && Number.isInteger(value) && Math.abs(value) < 2 ** 31 ? value : undefined;
   const keyOf = <Table extends object>(table: Table, value: unknown) =>
     typeof value === "string" && Object.hasOwn(table, value) ? (value as keyof Table) : undefined;
   return {
@@ -54,6 +61,7 @@ export function readView(stored: unknown): View {
     compilation: index(fields.compilation),
     point: index(fields.point),
     deopt: index(fields.deopt),
+    step: index(fields.step),
     function: index(fields.function),
     pass: index(fields.pass),
     form: keyOf(IR_FORMS, fields.form),

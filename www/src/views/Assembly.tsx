@@ -1,4 +1,4 @@
-import type { AsmLine, Compilation } from "bailout";
+import type { AsmLine, Compilation, Point } from "bailout";
 import { useMemo } from "preact/hooks";
 import { Listing, type Row } from "../parts/Listing.tsx";
 import { firstTerm } from "../state/glossary.ts";
@@ -42,6 +42,11 @@ export function Instruction({ line }: { line: AsmLine }) {
       {line.comment && <span class="comment">; {line.comment}</span>}
     </>
   );
+}
+
+/** The index of a point's guard or call. A lazy point's pc is the return address, just past the call. */
+export function instructionOf({ asm }: Compilation, point: Point): number {
+  return asm.findLastIndex(({ pc }) => (point.kind === "eager" ? pc <= point.pc : pc < point.pc));
 }
 
 function rowsOf({ id, asm, points, safepoints }: Compilation): (Row & { point?: number })[] {

@@ -107,7 +107,7 @@ function useVariant(key: string, options: Options | undefined): { report?: Repor
   useEffect(() => {
     setState({ status: "Running…" });
     if (!ran || !options) return;
-    engine.call("run", [ran.source, { ...options, force: [], check: false }]).then(
+    engine.call("run", [ran.source, { ...options, force: [], step: undefined, check: false }]).then(
       (report) => setState({ report }),
       (error) => setState({ status: `The engine crashed. ${sentence(messageOf(error))}` }),
     );

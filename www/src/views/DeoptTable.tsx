@@ -5,9 +5,9 @@ import { LineLink } from "../parts/LineLink.tsx";
 import { Prose } from "../parts/Prose.tsx";
 import { force, options, setOptions } from "../state/program.ts";
 import { firingsOf, selection } from "../state/selection.ts";
-import { show } from "../state/view.ts";
+import { show, stepThrough } from "../state/view.ts";
 import { classes, count, lineOf, sentence } from "../text.ts";
-import { Instruction } from "./Assembly.tsx";
+import { Instruction, instructionOf } from "./Assembly.tsx";
 import { CompilationFacts } from "./CompilationFacts.tsx";
 import { FrameTable } from "./FrameTable.tsx";
 import { sectionsOf, toMarkdown } from "./frames.ts";
@@ -41,6 +41,7 @@ function SelectedPoint({ report, compilation, point, deopt }: Shown & { point: P
   const forced = options.value.force?.some(
     (guard) => guard.compilation === compilation.id && guard.point === point.id,
   );
+  const invalidation = deopt?.invalidation ?? compilation.invalidation;
   const owner = report.functions.find(({ id }) => id === compilation.functionId);
   return (
     <>
@@ -53,16 +54,16 @@ function SelectedPoint({ report, compilation, point, deopt }: Shown & { point: P
       <p>
         <Prose text={(deopt ?? point).explanation} />
       </p>
-      {deopt?.invalidation && (
+      {invalidation && (
         <p class="callout">
-          <strong>Invalidated</strong>
-          {deopt.invalidation.range && (
+          <strong>This code was invalidated</strong>
+          {invalidation.range && (
             <>
               {" on "}
-              <LineLink range={deopt.invalidation.range} />
+              <LineLink range={invalidation.range} />
             </>
           )}
-          : <Prose text={deopt.invalidation.text} />
+          : <Prose text={invalidation.text} />
         </p>
       )}
       {owner?.stoppedSpeculating && (
@@ -80,6 +81,11 @@ function SelectedPoint({ report, compilation, point, deopt }: Shown & { point: P
       ))}
       <Guard compilation={compilation} point={point} />
       <div class="buttons">
+        {deopt && (
+          <button type="button" onClick={() => stepThrough(deopt, report.deopts.indexOf(deopt))}>
+            Step through this deopt
+          </button>
+        )}
         {forced && (
           <button type="button" onClick={() => setOptions({})}>
             Stop forcing it
@@ -121,9 +127,9 @@ function Firings({ firings, deopt, all }: { firings: Deopt[]; deopt: Deopt; all:
   );
 }
 
-function Guard({ compilation: { asm }, point }: Pick<Shown, "compilation"> & { point: Point }) {
-  // A lazy point's pc is the return address, just past its call.
-  const index = asm.findLastIndex(({ pc }) => (point.kind === "eager" ? pc <= point.pc : pc < point.pc));
+function Guard({ compilation, point }: Pick<Shown, "compilation"> & { point: Point }) {
+  const { asm } = compilation;
+  const index = instructionOf(compilation, point);
   if (index < 0) return null;
   return (
     <>

@@ -13,8 +13,9 @@ import { changesBetween } from "./changes.ts";
 import { CompilationPicker, PassPicker, passLines, type Shown, selectedPass } from "./pickers.tsx";
 
 export function Ir({ report, compilation }: Shown) {
-  const index = selectedPass(compilation);
   const { form = "ssa" } = view.value;
+  // Only the lowered IR is printed as CPS.
+  const index = form === "cps" ? compilation.passes.length - 1 : selectedPass(compilation);
   const rows = useMemo(() => rowsOf(compilation, index, form), [compilation, index, form]);
   const name = compilation.passes[index]?.pass ?? "";
   const firstChange = rows.findIndex(({ className }) => /added|removed/.test(className ?? ""));
@@ -22,8 +23,8 @@ export function Ir({ report, compilation }: Shown) {
     <>
       <div class="toolbar">
         <CompilationPicker report={report} compilation={compilation} />
-        <PassPicker compilation={compilation} />
         <Choice label="Form" choices={IR_FORMS} value={form} onChange={(form) => show({ form })} />
+        {form !== "cps" && <PassPicker compilation={compilation} />}
       </div>
       <p class="legend">
         <Prose text={`After **${name}**. ${lookUp("pass", name)?.explanation ?? ""}`} />
@@ -36,7 +37,7 @@ export function Ir({ report, compilation }: Shown) {
 }
 
 /** A line of IR with its operator picked out. */
-export function IrText({ text }: { text: string }) {
+function IrText({ text }: { text: string }) {
   const operator = firstTerm("operator", text)?.name;
   const start = operator ? text.search(new RegExp(`\\b${operator}\\b`)) : -1;
   if (!operator || start < 0) return <span>{text}</span>;

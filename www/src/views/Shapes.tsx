@@ -54,7 +54,7 @@ function ShapeCard({ title, shape, other }: { title: string; shape: ShapeReport;
         {shape.properties.map((name, slot) => [slot > 0 && ", ", part(name, other?.properties[slot])])}
         {"} "}
         {shape.elements && part(shape.elements, other?.elements)}
-        {shape.dictionary && <mark>dictionary mode</mark>}
+        {shape.dictionary && <mark>dictionary mode</mark>} {shape.deprecated && <mark>deprecated</mark>}
       </code>
     </figure>
   );
@@ -87,6 +87,7 @@ function rowsOf(shapes: ShapeReport[], deopt: Deopt | undefined): Row[] {
             {depth > 0 && `${"  ".repeat(Math.min(depth, MAX_INDENT) - 1)}└ `}#{shape.id} {shape.name}{" "}
             {`{${shape.properties.join(", ")}}`} {shape.elements} {shape.dictionary && "dictionary mode"}
           </span>
+          {shape.deprecated && <span class="comment">(deprecated)</span>}
           {shape.transition && <span class="comment">{shape.transition}</span>}
           {role && (
             <span class="resume">

@@ -1,0 +1,87 @@
+import { expect, linkTo, test } from "./fixtures.ts";
+import type { Playground } from "./playground.ts";
+
+function current({ panel }: Playground) {
+  return panel.locator(".row.current");
+}
+
+async function startStepping(playground: Playground) {
+  await playground.click("Step through this deopt");
+  await expect(current(playground)).toBeVisible();
+  await playground.settled();
+}
+
+/** Steps forward to where the interpreter resumes, and returns what each step showed. */
+async function playOn(playground: Playground): Promise<string[]> {
+  const shown = [await playground.panel.innerText()];
+  while (!shown.at(-1)?.includes("resumes here")) {
+    await playground.click("Forward ›");
+    shown.push(await playground.panel.innerText());
+    expect(shown.length).toBeLessThan(60);
+  }
+  return shown;
+}
+
+async function playBack(playground: Playground, shown: string[]) {
+  for (const text of shown.toReversed().slice(1)) {
+    await playground.click("‹ Back");
+    expect(await playground.panel.innerText()).toBe(text);
+  }
+}
+
+test("steps forward and back through an eager deopt with inlined frames", async ({ playground }) => {
+  await playground.open("#lesson=inlining");
+  await startStepping(playground);
+  await expect(current(playground)).toContainText("jo");
+  await expect(playground.panel.locator(".flags mark").first()).toHaveText("OF=1");
+  await expect(playground.panel.locator(".variable", { hasText: "value = 100000" }).first()).toBeVisible();
+
+  const shown = await playOn(playground);
+  expect(shown[1]).toContain("The exit calls the deoptimizer");
+  expect(shown).toContainEqual(expect.stringMatching(/Frame of apply.*100000\s+Stored into\s+value/s));
+  expect(shown).toContainEqual(expect.stringMatching(/Frame of square.*100000\s+Stored into\s+n\b/s));
+  expect(shown.at(-1)).toMatch(/square, line 5.*Mul.*2 interpreter frames/s);
+  await playBack(playground, shown);
+
+  await playground.click("« Bytecode");
+  await expect(current(playground)).not.toContainText("jo");
+  await playground.click("Done");
+  await expect(playground.headline).toContainText("overflow");
+});
+
+test("steps forward and back through a lazy deopt", async ({ playground }) => {
+  await playground.open("#lesson=lazy-deopt");
+  await startStepping(playground);
+  await expect(current(playground)).toContainText("call");
+  const shown = await playOn(playground);
+  expect(shown).toContainEqual(expect.stringMatching(/maybeRaise, line 3/));
+  expect(shown).toContainEqual(expect.stringContaining("The call has returned to this exit"));
+  expect(shown.at(-1)).toContain("price, line");
+  await playBack(playground, shown);
+});
+
+test("a permalink reopens at the same step", async ({ playground }) => {
+  await playground.open();
+  await startStepping(playground);
+  for (let step = 0; step < 3; step++) await playground.click("Forward ›");
+  const shown = await playground.panel.innerText();
+  expect(shown).toContain("Raw bits");
+  await playground.open(new URL(await playground.share()).hash);
+  expect(await playground.panel.innerText()).toBe(shown);
+});
+
+test("jumps from one deopt to the next", async ({ playground }) => {
+  await playground.open("#lesson=deopt-loops");
+  await startStepping(playground);
+  await playground.click("Next deopt →");
+  await expect(playground.headline).toContainText("compilation 1");
+  await playground.click("← Previous deopt");
+  await expect(playground.headline).toContainText("compilation 0");
+});
+
+test("steps through a deopt that comes after ten million iterations", async ({ playground }) => {
+  const source = "function f() { let sum = 0; for (let i = 0; i < 10100000; i++) sum += 214; }\nf();";
+  await playground.open(linkTo({ source, options: { check: false } }));
+  await startStepping(playground);
+  await expect(playground.panel.locator(".variable", { hasText: "i = 10034970" }).first()).toBeVisible();
+});

@@ -1,0 +1,70 @@
+import type { Cell, Step } from "bailout";
+import { classes } from "../../text.ts";
+
+const FLAGS = ["OF", "SF", "ZF", "PF", "CF"];
+
+interface Props {
+  step: Step;
+  /** The step before, against which changes are marked. */
+  previous?: Step;
+  /** The place that the deoptimizer is reading. */
+  reading?: string;
+}
+
+/** Registers, flags and the frame, as they are before a step. */
+export function Machine({ step, previous, reading }: Props) {
+  const sameCode = previous?.compilation === step.compilation && previous.functionId === step.functionId;
+  const before = sameCode ? previous : undefined;
+  if (step.compilation === null) {
+    return <Cells title="Interpreter frame" cells={step.frame} before={before?.frame} />;
+  }
+  const inUse = ({ place, bits, variable }: Cell) =>
+    !place.startsWith("xmm") || variable || BigInt(bits) !== 0n;
+  const flags = FLAGS.map((flag) => {
+    const set = step.flags.includes(flag);
+    const text = `${flag}=${Number(set)}`;
+    return [before && before.flags.includes(flag) !== set ? <mark key={flag}>{text}</mark> : text, " "];
+  });
+  return (
+    <div class="machine">
+      <div>
+        <Cells
+          title="Registers"
+          cells={step.registers.filter(inUse)}
+          before={before?.registers}
+          reading={reading}
+        />
+        <p class="flags">{flags}</p>
+      </div>
+      <div>
+        <Cells title="Stack" cells={step.frame} before={before?.frame} reading={reading} />
+      </div>
+    </div>
+  );
+}
+
+function Cells(props: { title: string; cells: Cell[]; before?: Cell[]; reading?: string }) {
+  const { title, cells, before, reading } = props;
+  return (
+    <table class="cells">
+      <caption>{title}</caption>
+      <tbody>
+        {cells.map(({ place, bits, variable, value }) => {
+          const changed = before && before.find((cell) => cell.place === place)?.bits !== bits;
+          return (
+            <tr key={place} class={classes(place === reading && "reading")}>
+              <th scope="row">{place}</th>
+              <td>{changed ? <mark title="Changed by the last instruction">{bits}</mark> : bits}</td>
+              <td
+                class={classes("meaning", variable && value ? "variable" : "muted")}
+                title={value ?? undefined}
+              >
+                {[variable, value].filter(Boolean).join(" = ")}
+              </td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}
