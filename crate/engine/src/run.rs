@@ -124,7 +124,7 @@ impl Realm {
         let (ending, message) = match self.vm.stop_reason() {
             Some(Stop::Host) | None => (Ending::Stopped, String::new()),
             Some(Stop::Memory) => (Ending::OutOfMemory, "Stopped at the memory limit of 256 MB".to_owned()),
-            Some(Stop::Unsupported(feature)) => (Ending::Unsupported, feature.clone()),
+            Some(Stop::Unsupported(feature)) => (Ending::Unsupported, format!("{feature} is not supported")),
             Some(Stop::Corrupt(what)) => (Ending::Crashed, format!("Optimized code went wrong: {what}")),
         };
         let range = self.vm.stop_site().and_then(|site| self.program.site_range(&self.vm, site));

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bailout_heap::Value;
+use bailout_heap::layout::object::{ELEMENTS, PROPERTIES};
 use bailout_heap::layout::{InstanceType, function};
 use bailout_runtime::{Peeked, View, Vm};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -113,6 +114,9 @@ impl<'a> Fingerprinter<'a> {
         let properties = self.vm.peek_properties(object, MAX_PROPERTIES);
         if properties.len() < MAX_PROPERTIES {
             self.covered.insert(object);
+            if self.vm.is_receiver(object) {
+                self.covered.extend([ELEMENTS, PROPERTIES].map(|store| self.vm.heap.field(object, store)));
+            }
         }
         for (key, property) in properties {
             self.add(key);

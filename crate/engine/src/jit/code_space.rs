@@ -10,7 +10,7 @@ use bailout_heap::address_space::CODE;
 use bailout_heap::{Address, Value};
 use bailout_optimizer::Consulted;
 use bailout_runtime::speculation::Assumption;
-use bailout_runtime::{FunctionId, Site};
+use bailout_runtime::{FunctionId, InstanceType, Site, Vm};
 use rustc_hash::FxHashMap;
 
 const ALIGNMENT: u32 = 16;
@@ -35,6 +35,13 @@ pub struct Installed {
 }
 
 impl Installed {
+    /// Such code keeps objects from moving to the new shape, until a guard meets one that has moved.
+    /// A forced deopt may come in the place of that one, and so must discard the code as well.
+    pub fn expects_retired_shape(&self, vm: &Vm) -> bool {
+        let is_shape = |root: &&Value| vm.instance_type(**root) == InstanceType::Shape;
+        self.roots.iter().filter(is_shape).any(|&shape| vm.heap.shape(shape).deprecated)
+    }
+
     pub fn site_relying_on(&self, assumption: Assumption) -> Option<Site> {
         self.assumptions.iter().find(|&&(made, _)| made == assumption).map(|&(_, site)| site)
     }

@@ -65,9 +65,13 @@ impl Jit {
             .borrow_mut()
             .deoptimized(vm, &installed, index, &point, &rebuilt, || self.caller_sites(vm).collect());
         match point.kind {
-            PointKind::Eager(_) if forced => self.interpret_one_iteration(vm, installed.function),
+            PointKind::Eager(_) if forced && !installed.expects_retired_shape(vm) => {
+                self.interpret_one_iteration(vm, installed.function);
+            }
             PointKind::Eager(reason) => {
-                self.learn(&installed, &point, reason);
+                if !forced {
+                    self.learn(&installed, &point, reason);
+                }
                 self.discard(vm, &installed, Cause::GuardFailed { frame, site: point.site, reason });
             }
             PointKind::Lazy => {}

@@ -123,7 +123,7 @@ impl Journal {
         match point.kind {
             PointKind::Lazy => self.explain_lazy(&mut deopt, rebuilt.in_flight),
             PointKind::Eager(_) if rebuilt.forced => {
-                deopt.explanation += " This time the guard was failed on purpose, to rebuild the frame. That says nothing about the program, so the code is kept.";
+                deopt.explanation += " This time the guard was failed on purpose, to rebuild the frame. That says nothing about the program, so the optimizer learns nothing from it.";
             }
             PointKind::Eager(reason) => self.explain_eager(vm, &mut deopt, installed, point, rebuilt, reason),
         }
@@ -191,7 +191,7 @@ impl Journal {
             for node in graph.scheduled().filter(|&node| graph[node].site == failed.site) {
                 let kind = OpKind::from(&graph[node].op);
                 let name = format!("`{kind}`");
-                if !matches!(kind, OpKind::Refine | OpKind::Tick | OpKind::CountTicks)
+                if !matches!(kind, OpKind::Refine | OpKind::Parameter | OpKind::Tick | OpKind::CountTicks)
                     && !operators.contains(&name)
                 {
                     operators.push(name);
@@ -220,7 +220,7 @@ impl Journal {
                 && let Some(seen) = feedback::seen(vm, &vm.feedback(failed.site))
             {
                 *explanation += &format!(
-                    " The interpreter has now seen {seen} here, which is what a next compilation would be made for."
+                    " The interpreter has now seen {seen}, and a next compilation would allow for that."
                 );
             }
             let same = |other: &&FailedGuard| (other.site, other.reason) == (failed.site, failed.reason);

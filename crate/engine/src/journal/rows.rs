@@ -33,7 +33,10 @@ pub fn of_frame(program: &Program, vm: &Vm, point: &Point, depth: usize) -> Vec<
         let entry = frame.values[index];
         let variable = names::variable(&function, site.offset, register);
         let absent = entry.location == Location::OptimizedOut;
-        if !absent || variable.is_some() {
+        // Every function has a receiver and some have hidden variables, which only clutter while unused.
+        let declared =
+            variable.is_some_and(|variable| variable.name != "this" && !variable.name.starts_with('('));
+        if !absent || declared {
             let unassigned = absent && variable.is_some_and(|variable| site.offset < variable.assigned_from);
             let name = names::register(program, &function, site, register);
             rows.push(Row { name, entry, index: Some(index), unassigned });

@@ -88,12 +88,12 @@ fn operands(seen: Seen) -> String {
         (Seen::INTERNALIZED_STRING | Seen::OTHER_STRING, "strings"),
         (Seen::SYMBOL, "symbols"),
         (Seen::RECEIVER, "objects"),
-        (Seen::WIDE_RESULT, "a result that is no small integer"),
     ];
     let met: Vec<&str> =
         kinds.iter().filter(|(kind, _)| seen.intersects(*kind)).map(|&(_, name)| name).collect();
     match met[..] {
         [] => "nothing".to_owned(),
+        [only] if seen.contains(Seen::WIDE_RESULT) => format!("{only} with a result that is not one"),
         [only] => format!("only {only}"),
         _ => list(&met),
     }

@@ -1,9 +1,10 @@
 //! What a guard assumes, and what broke it.
 
-use bailout_bytecode::Register;
+use bailout_bytecode::{Opcode, Register};
 use bailout_codegen::{Location, Point, PointKind};
 use bailout_heap::Value;
 use bailout_optimizer::ir::Reason;
+use bailout_runtime::feedback::Feedback;
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Site, Vm};
 
@@ -52,7 +53,7 @@ impl<'a> Guard<'a> {
                 format!("{}, and {} did not fit", self.inputs(rebuilt), shown(number))
             }
             (Reason::LostPrecision | Reason::LostPrecisionOrNaN, ..) => {
-                format!("{}, and the result was not such an integer", self.inputs(rebuilt))
+                format!("{}, and the result was not", self.inputs(rebuilt))
             }
             (Reason::OutOfBounds, _, &[index, length])
                 if self.vm.is_number(index) && self.vm.is_number(length) =>
@@ -62,7 +63,15 @@ impl<'a> Guard<'a> {
             (Reason::OutOfBounds, ..) | (_, None, _) => self.inputs(rebuilt),
             (Reason::WrongMap, Some(object), _) if self.vm.is_receiver(object) => {
                 let shape = self.vm.describe(self.vm.shape_of(object));
-                format!("This time {subject} was `{}`, which has {shape}", shown(object))
+                let replaced =
+                    self.point.expected.iter().all(|&expected| self.vm.heap.shape(expected).deprecated);
+                let aside = match replaced && !self.point.expected.is_empty() {
+                    true => {
+                        ": the old shape was retired when one of its small-integer fields got another kind of number"
+                    }
+                    false => "",
+                };
+                format!("This time {subject} was `{}`, which has {shape}{aside}", shown(object))
             }
             (Reason::NotASmi, Some(number), _) if self.vm.is_number(number) => {
                 format!("This time {subject} was {}, which is stored as a heap number", shown(number))
@@ -121,6 +130,11 @@ impl<'a> Guard<'a> {
             self.point.expected.iter().map(|&expected| self.vm.describe(expected)).collect();
         let expected = (!expected.is_empty()).then(|| expected.join(" or "));
         let expected_or = |otherwise| expected.as_deref().unwrap_or(otherwise);
+        let site = self.point.site;
+        let opcode = self.vm.bytecode(site.function).instructions[site.offset as usize].opcode();
+        let is_store =
+            matches!(opcode, Opcode::SetNamed | Opcode::SetKeyed | Opcode::DefineNamed | Opcode::DefineKeyed);
+        let grows = matches!(self.installed.consulted.feedback(site), Some(Feedback::Access(access)) if access.out_of_bounds);
         Some(match reason {
             Reason::NotASmi => format!("{subject} is a small integer (a Smi)"),
             Reason::Smi | Reason::NotAJavaScriptObject => format!("{subject} is an object"),
@@ -131,15 +145,23 @@ impl<'a> Guard<'a> {
             Reason::WrongInstanceType => format!("{subject} is the same kind of thing again"),
             Reason::Overflow => "the result fits in a 32-bit integer".to_owned(),
             Reason::MinusZero => "the result is never -0, which no integer can hold".to_owned(),
-            Reason::LostPrecision | Reason::LostPrecisionOrNaN => {
-                "the number is exactly an integer that fits its register or field".to_owned()
-            }
+            Reason::LostPrecision | Reason::LostPrecisionOrNaN => match opcode {
+                Opcode::Divide => "the result is a whole number".to_owned(),
+                Opcode::ShiftRightLogical => {
+                    "the result is below 2^31, as a signed register demands".to_owned()
+                }
+                _ if is_store => "the value is a small integer, like all that were stored there".to_owned(),
+                _ => "the number is exactly a 32-bit integer".to_owned(),
+            },
             Reason::DivisionByZero => "the divisor is not 0".to_owned(),
             Reason::WrongMap => format!("{subject} has {}", expected_or("one of those shapes")),
             Reason::WrongCallTarget => format!("it calls {}", expected_or("the same function again")),
             Reason::WrongFeedbackCell => "it calls a closure of the same function again".to_owned(),
             Reason::WrongName => format!("the key is {}", expected_or("the same again")),
             Reason::WrongValue => format!("{subject} is {}", expected_or("the same again")),
+            Reason::OutOfBounds if is_store && grows => {
+                "the store leaves no gap after the last element".to_owned()
+            }
             Reason::OutOfBounds => "the index is in bounds".to_owned(),
             Reason::Hole => "it finds a value, and no hole".to_owned(),
             Reason::UnreachedBinaryOperation

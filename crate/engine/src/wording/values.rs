@@ -26,7 +26,7 @@ pub fn number(number: f64) -> String {
 /// What follows "Uncaught".
 pub fn exception(vm: &Vm, exception: Value) -> String {
     match vm.instance_type(exception) {
-        InstanceType::Error => headline(vm, exception),
+        InstanceType::Error => vm.display(exception),
         _ if vm.is_string(exception) => vm.text(exception),
         _ => value(vm, exception),
     }
@@ -60,7 +60,7 @@ fn object(vm: &Vm, object: Value, depth: u32) -> String {
                 name => format!("[Function: {name}]"),
             };
         }
-        InstanceType::Error => return format!("[{}]", shorten(&headline(vm, object), 2 * MAX_CHARACTERS)),
+        InstanceType::Error => return format!("[{}]", shorten(&vm.display(object), 2 * MAX_CHARACTERS)),
         _ if object == vm.realm.global => return "globalThis".to_owned(),
         _ if depth == 0 => return format!("[{class}]"),
         InstanceType::Array | InstanceType::TypedArray => ("Array", '[', ']'),
@@ -89,20 +89,4 @@ fn items(vm: &Vm, object: Value, depth: u32) -> Vec<String> {
         items.push(if in_sequence || position == MAX_ITEMS { shown } else { format!("{key}: {shown}") });
     }
     items
-}
-
-/// An error's name and message, from its data properties.
-fn headline(vm: &Vm, error: Value) -> String {
-    let text_of = |name: &str| {
-        let holders = std::iter::successors(Some(error), |&holder| {
-            Some(vm.prototype_of(holder)).filter(|&prototype| vm.is_receiver(prototype))
-        });
-        let mut properties = holders.flat_map(|holder| vm.peek_properties(holder, 64));
-        match properties.find(|(key, _)| key == name)? {
-            (_, Peeked::Value(value)) => Some(vm.display(value)).filter(|text| !text.is_empty()),
-            _ => None,
-        }
-    };
-    let parts: Vec<String> = [text_of("name"), text_of("message")].into_iter().flatten().collect();
-    parts.join(": ")
 }
