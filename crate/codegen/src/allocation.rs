@@ -1,5 +1,6 @@
 //! Register allocation, by regalloc2, and the frame that its spill slots make.
 
+use crate::dead_moves::remove_dead_moves;
 use crate::machine::Function;
 use crate::x86::{EAX, EBX, ECX, EDI, EDX, ESI, Register};
 use crate::{Error, Location, Options};
@@ -28,8 +29,9 @@ impl Allocation {
             machine.preferred_regs_by_class[register.class() as usize].add(register);
         }
         let settings = RegallocOptions { verbose_log: false, validate_ssa: true, algorithm: Algorithm::Ion };
-        let output = regalloc2::run(function, &machine, &settings)
+        let mut output = regalloc2::run(function, &machine, &settings)
             .map_err(|error| Error::Internal(format!("register allocation failed: {error}")))?;
+        remove_dead_moves(function, &mut output);
         if cfg!(debug_assertions) && options.check_allocation {
             let mut checker = Checker::new(function, &machine);
             checker.prepare(&output);

@@ -6,7 +6,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 pub struct BlockOrder {
     /// Only a loop's back edge goes to an earlier block.
     pub blocks: Vec<BlockId>,
-    /// The blocks that are bound to deoptimize or throw, and those that only an exception leads to.
+    /// The blocks that are bound to deoptimize or throw, slow paths, and exception handlers.
     pub cold: EntitySet<BlockId>,
 }
 
@@ -20,12 +20,26 @@ impl BlockOrder {
             let mut forward =
                 flow.predecessors[block].iter().filter(|&&from| !flow.is_back_edge(from, block));
             // A loop is worth its registers wherever it stands.
-            if catches || (flow.loop_headed_by(block).is_none() && forward.all(|&from| cold.contains(from))) {
+            if catches
+                || is_slow_path(graph, flow, block)
+                || (flow.loop_headed_by(block).is_none() && forward.all(|&from| cold.contains(from)))
+            {
                 cold.insert(block);
             }
         }
         BlockOrder { blocks, cold }
     }
+}
+
+/// Whether the block leaves to the runtime an instruction that the other way of its branch does in line.
+fn is_slow_path(graph: &Graph, flow: &ControlFlow, block: BlockId) -> bool {
+    let [from] = flow.predecessors[block][..] else { return false };
+    let Terminator::Branch { condition, if_true, if_false } = graph[from].terminator else { return false };
+    let calls_runtime = |block: BlockId| {
+        let mut nodes = graph[block].nodes.iter().map(|&node| &graph[node]);
+        nodes.any(|node| matches!(node.op, Op::Generic(_)) && node.site == graph[condition].site)
+    };
+    calls_runtime(block) && !calls_runtime(if block == if_true { if_false } else { if_true })
 }
 
 fn doomed_blocks(graph: &Graph) -> EntitySet<BlockId> {

@@ -8,6 +8,7 @@ mod allocation;
 mod assembly;
 mod block_order;
 mod code;
+mod dead_moves;
 mod deopt;
 mod listing;
 mod liveness;

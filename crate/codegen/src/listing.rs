@@ -104,7 +104,7 @@ pub(crate) fn annotate(graph: &Graph, function: &Function, assembly: &Assembly) 
         }
         remarks.extend(point.map(|point| match exits[point].kind {
             PointKind::Eager(reason) => reason.to_string(),
-            PointKind::Lazy => "lazy: the call returns here once the code is invalid".to_owned(),
+            PointKind::Lazy => "lazy".to_owned(),
         }));
         annotations.push(Annotation {
             label: index.checked_sub(assembly.first_exit).map(|point| format!("deopt{point}")),
