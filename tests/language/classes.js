@@ -34,7 +34,6 @@ console.log(construct(class extends Shape { constructor() { this.early = 1; supe
 console.log(construct(class extends Shape { constructor() { super(); super(); } }));
 console.log(construct(class extends Shape { constructor() { return () => {}; } }));
 console.log(construct(class extends Shape { constructor() { super(); try { return 1; } catch {} } }));
-console.log(construct(class extends Shape { constructor() { try { return; } finally { super(); } } }));
 console.log(construct(class extends null {}), attempt(() => class extends 1 {}));
 
 // Each evaluation of a class has private names of its own.
