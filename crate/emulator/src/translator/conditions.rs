@@ -94,9 +94,7 @@ pub(super) fn dead_at_boundaries(graph: &Graph, live_after: &[Tests]) -> bool {
     };
     graph.order.iter().all(|&block| {
         let start = graph.blocks[block].instructions.start;
-        let operation = graph.instructions[start].form.operation;
-        let is_boundary = graph.blocks[block].landing.is_some()
-            || matches!(operation, Operation::DivideSigned | Operation::DivideUnsigned);
+        let is_boundary = graph.blocks[block].landing.is_some() || graph.may_leave_at_start(block);
         (!is_boundary || is_dead(start)) && graph.edges(block).all(is_dead_on)
     })
 }

@@ -28,6 +28,7 @@ use super::module::{Assembled, DISPATCHER, SIGNATURE, at, local};
 use super::nest::Item;
 use super::registers::{RegisterSet, Traffic};
 use super::{Environment, State, stack};
+use crate::Gpr;
 
 const ENTRY_FIELD: u32 = offset_of!(State, entry) as u32;
 const ITERATIONS_FIELD: u32 = offset_of!(State, iterations) as u32;
@@ -176,7 +177,7 @@ impl Assembler<'_> {
         }
 
         let header = graph.order[start];
-        if !graph.ends_in_countdown(header) {
+        if graph.counts_iterations(header) {
             let mut sink = self.sink();
             sink.local_get(local::STATE).local_get(local::STATE).i32_load(at(ITERATIONS_FIELD));
             sink.i32_const(1).i32_sub().local_tee(local::RESULT).i32_store(at(ITERATIONS_FIELD));
@@ -202,6 +203,9 @@ impl Assembler<'_> {
         if let Some(landing) = graph.blocks[block].landing {
             self.land(block, landing);
         }
+        if graph.checks_stack(block) {
+            self.check_margin(block, Gpr::Esp);
+        }
         if !body.guard.is_empty() {
             self.output.code.extend(&body.guard);
             self.leave_if(traffic.changed_before, graph.address_of(block));
@@ -210,6 +214,7 @@ impl Assembler<'_> {
         self.output.unlikely.extend(body.unlikely.iter().map(|branch| offset + branch));
         self.output.code.extend(&body.code);
 
+        self.store(traffic.stored_after);
         let changed = traffic.changed_after;
         match graph.blocks[block].end {
             End::Goto(edge) => self.go_on(block, edge),
@@ -253,20 +258,23 @@ impl Assembler<'_> {
             sink.local_set(local::FIRST_REGISTER + register);
         }
         // The dispatcher checks the stack pointers itself.
-        if landing == Landing::Resume {
-            return;
+        if landing != Landing::Resume {
+            stack::checked_at(landing).iter().for_each(|&register| self.check_margin(block, register));
         }
-        let (margin, span) = (self.environment.stack_margin() as i32, self.environment.stack_span() as i32);
-        for &register in
-            stack::checked_at(landing).iter().filter(|&&register| live >> register as u32 & 1 != 0)
-        {
+    }
+
+    fn check_margin(&mut self, block: BlockIndex, register: Gpr) {
+        let Traffic { live_before, changed_before, .. } = self.traffic[block];
+        if live_before >> register as u32 & 1 != 0 {
+            let (margin, span) =
+                (self.environment.stack_margin() as i32, self.environment.stack_span() as i32);
             let mut sink = self.sink();
             sink.local_get(local::FIRST_REGISTER + register as u32)
                 .i32_const(margin)
                 .i32_sub()
                 .i32_const(span)
                 .i32_ge_u();
-            self.leave_if(0, self.graph.address_of(block));
+            self.leave_if(changed_before, self.graph.address_of(block));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::Gpr;
 use crate::instruction::{Condition, Instruction, Operation, Place, Test};
 
 pub(super) type BlockIndex = usize;
@@ -179,6 +180,34 @@ impl<'a> Graph<'a> {
             && jump.condition == Condition { test: Test::Sign, negated: false }
     }
 
+    /// Whether the block comes right after `esp` was computed, and so checks it anew.
+    pub fn checks_stack(&self, block: BlockIndex) -> bool {
+        let Block { instructions, landing, .. } = &self.blocks[block];
+        landing.is_none()
+            && self.instructions[..instructions.start].last().is_some_and(computes_stack_pointer)
+    }
+
+    /// Whether control may go to the stepper before the block's first instruction.
+    pub fn may_leave_at_start(&self, block: BlockIndex) -> bool {
+        let divides = |first: &Instruction| {
+            matches!(first.form.operation, Operation::DivideSigned | Operation::DivideUnsigned)
+        };
+        self.checks_stack(block)
+            || self.counts_iterations(block)
+            || self.instructions_of(block).first().is_some_and(divides)
+    }
+
+    /// Whether the block heads a loop that has no countdown of its own.
+    pub fn counts_iterations(&self, block: BlockIndex) -> bool {
+        self.blocks[block].is_loop_header && !self.ends_in_countdown(block)
+    }
+
+    /// A jump backward that closes no loop is the way back from an out-of-line path.
+    pub fn rejoins(&self, from: BlockIndex, to: BlockIndex) -> bool {
+        let (from, to) = (&self.blocks[from], &self.blocks[to]);
+        from.instructions.start > to.instructions.start && !to.is_loop_header
+    }
+
     /// The instruction of this function that a relative jump goes to.
     pub fn jump_target(&self, jump: &Instruction) -> Option<usize> {
         jump.relative_jump_index(self.instructions)
@@ -193,6 +222,7 @@ impl<'a> Graph<'a> {
                 Jump | JumpIf | Call | Return | Fault(_) => leaders.push(index + 1),
                 // It may leave, and what must be stored then is known for the start of a block.
                 DivideSigned | DivideUnsigned => leaders.push(index),
+                _ if computes_stack_pointer(instruction) => leaders.push(index + 1),
                 _ => {}
             }
             leaders.extend(self.jump_target(instruction));
@@ -238,4 +268,10 @@ impl<'a> Graph<'a> {
         }
         self.order.reverse();
     }
+}
+
+fn computes_stack_pointer(instruction: &Instruction) -> bool {
+    instruction.form.operation == Operation::LoadAddress
+        && instruction.target == Gpr::Esp
+        && instruction.memory.index.is_some()
 }

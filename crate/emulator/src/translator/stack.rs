@@ -2,7 +2,8 @@
 //!
 //! Wherever control comes in, `esp` and `ebp` are checked to be a margin away from both ends of
 //! memory. From there on this follows how far they can have moved: while that and an access's
-//! displacement stay within the margin, masking would change nothing.
+//! displacement stay within the margin, masking would change nothing. `esp` is checked again after
+//! a `lea` has moved it by a variable amount.
 
 use super::graph::{Graph, Landing};
 use crate::Gpr;
@@ -31,6 +32,8 @@ pub(super) fn analyze(graph: &Graph) -> Vec<Reach> {
             let Some(mut reach) = reaches[block] else { continue };
             graph.instructions_of(block).iter().for_each(|instruction| reach.advance(instruction));
             for successor in graph.successors(block).filter(|&next| graph.blocks[next].landing.is_none()) {
+                let reach =
+                    if graph.checks_stack(successor) { Reach { esp: Some((0, 0)), ..reach } } else { reach };
                 let old = reaches[successor];
                 let widens = changes[successor] == MOST_CHANGES;
                 let new = Some(old.map_or(reach, |old| old.merge(reach, widens)));

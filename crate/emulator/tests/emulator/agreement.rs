@@ -109,7 +109,7 @@ fn function(generator: &mut Generator, index: u32) -> Vec<u8> {
     let (epilogue, exit) = (blocks, blocks + 1);
     let conditions: Vec<Code> =
         generator.codes.iter().copied().filter(|code| (Jo_rel32_32..=Jg_rel32_32).contains(code)).collect();
-    let mut code = Assembler::default();
+    let (mut code, mut detours) = (Assembler::default(), Vec::new());
     code.add(Instruction::with1(Push_r32, EBP)).add(Instruction::with2(Mov_r32_rm32, EBP, ESP));
     set_flags(generator, &mut code);
     for block in 0..blocks {
@@ -134,7 +134,11 @@ fn function(generator: &mut Generator, index: u32) -> Vec<u8> {
                 count_down(&mut code, epilogue);
                 code.branch(Jmp_rel32_32, label(backward));
             }
-            7 => _ = code.branch(condition, label(exit)),
+            7 if block % 2 == 0 => _ = code.branch(condition, label(exit)),
+            7 => {
+                code.branch(condition, label(exit + 1 + block));
+                detours.push((block, forward));
+            }
             transfer => {
                 match transfer {
                     8 | 9 if callee <= index => count_down(&mut code, epilogue),
@@ -153,6 +157,11 @@ fn function(generator: &mut Generator, index: u32) -> Vec<u8> {
         }
     }
     code.bind(epilogue).plain(Leaved).plain(Retnd);
+    for (block, rejoined) in detours {
+        code.bind(exit + 1 + block);
+        straight(generator, &mut code);
+        code.branch(Jmp_rel32_32, label(rejoined));
+    }
     code.bind(exit).plain(Leaved).branch(Jmp_rel32_32, SERVICE);
     code.bytes(start_of(index))
 }
@@ -163,6 +172,12 @@ fn straight(generator: &mut Generator, code: &mut Assembler) {
         [ESP, EBP, iced_x86::Register::SP, iced_x86::Register::BP].contains(&instruction.op0_register());
     if (writes_frame || instruction.code() == Leaved) && generator.random.random_ratio(9, 10) {
         return;
+    }
+    if generator.random.random_ratio(1, 40) {
+        let index = *[EAX, EDX].choose(&mut generator.random).unwrap();
+        code.add(Instruction::with2(Lea_r32_m, ESP, iced_x86::MemoryOperand::with_base_index(ESP, index)));
+        set_flags(generator, code);
+        code.add(Instruction::with1(Push_r32, EAX));
     }
     let divides = matches!(instruction.mnemonic(), Mnemonic::Div | Mnemonic::Idiv);
     if divides && generator.random.random_ratio(3, 4) {
