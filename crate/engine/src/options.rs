@@ -20,6 +20,8 @@ pub struct Options {
     pub step: Option<u32>,
     /// Collect garbage at every safepoint that follows an allocation.
     pub gc_stress: bool,
+    /// When the emulator translates x86 to wasm. The native CLI only steps.
+    pub translate: Translate,
     /// The time limit in seconds; 0 for none.
     pub timeout: f64,
     /// The parts of the report that are filled in only on request, because they are large.
@@ -37,6 +39,7 @@ impl Default for Options {
             force: Vec::new(),
             step: None,
             gc_stress: false,
+            translate: Translate::WhenHot,
             timeout: 30.0,
             listings: Vec::new(),
         }
@@ -69,6 +72,25 @@ pub enum Tier {
     Interpreter,
     /// Optimize every function and loop after very little warm-up.
     Eager,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Translate {
+    Never,
+    WhenHot,
+    Always,
+}
+
+impl From<Translate> for bailout_emulator::Translate {
+    fn from(translate: Translate) -> Self {
+        match translate {
+            Translate::Never => Self::Never,
+            Translate::WhenHot => Self::WhenHot,
+            Translate::Always => Self::Always,
+        }
+    }
 }
 
 /// A sound optimization. Turning one off changes the code, never the result.

@@ -71,12 +71,14 @@ impl Jit {
             listings,
             verify_each_pass: listings || cfg!(debug_assertions),
         };
+        let emulator = Emulator::new(HOST_ENTRIES);
+        emulator.set_translate(options.translate.into());
         Jit {
             options: options.clone(),
             settings,
             policy: Policy::of(options),
             environment,
-            emulator: Emulator::new(HOST_ENTRIES),
+            emulator,
             code_space: RefCell::default(),
             standings: RefCell::default(),
             history: RefCell::default(),
@@ -102,6 +104,7 @@ impl Jit {
             &self.policy,
             &self.standings.borrow(),
             &self.history.borrow(),
+            self.emulator.statistics(),
         );
         let mut evidence = self.evidence.take();
         evidence.machine_code_ran = self.machine_code_ran.get();

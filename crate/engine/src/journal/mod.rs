@@ -74,6 +74,7 @@ impl Journal {
         policy: &Policy,
         standings: &FxHashMap<FunctionId, Standing>,
         history: &History,
+        emulation: bailout_emulator::Statistics,
     ) -> Report {
         self.conclude_explanations(vm);
         self.list_functions(vm, policy, standings, history);
@@ -86,6 +87,8 @@ impl Journal {
             optimized_ticks: vm.ticks().saturating_sub(vm.interpreted_ticks()),
             deopts: self.report.statistics.deopts,
             collections: vm.heap_statistics().collections,
+            translated: emulation.translated,
+            untranslatable: emulation.declined + emulation.failed,
         };
         std::mem::take(&mut self.report)
     }

@@ -162,4 +162,7 @@ pub struct Statistics {
     /// Counts those too that were cut from `deopts`.
     pub deopts: u64,
     pub collections: u32,
+    /// Compilations that the emulator translated to wasm, and those that it tried to and could not.
+    pub translated: u32,
+    pub untranslatable: u32,
 }

@@ -1,0 +1,37 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { initSync, type Options, run } from "../../dist/pkg/bailout.js";
+import { expect, test } from "./fixtures.ts";
+
+initSync({ module: readFileSync(new URL("../../dist/pkg/bailout_bg.wasm", import.meta.url)) });
+
+test("hot code is translated to wasm by default, and cold code is not", () => {
+  const hash = (count: number) =>
+    run(`let h = 0; for (let i = 0; i < ${count}; i++) h = (h * 31 + i) >>> 0;`, { tier: "eager" });
+  expect(hash(100).statistics.translated).toBe(0);
+  expect(hash(1e6).statistics.translated).toBeGreaterThan(0);
+});
+
+const MODES: Options[] = [{ tier: "auto" }, { tier: "eager" }, { tier: "eager", deoptEvery: 7 }];
+
+for (const name of ["cases", "language"]) {
+  for (const mode of MODES) {
+    test(`translated code agrees with the stepper on tests/${name}, ${JSON.stringify(mode)}`, () => {
+      const folder = new URL(`../${name}/`, import.meta.url);
+      let translated = 0;
+      for (const file of readdirSync(folder).filter((file) => file.endsWith(".js"))) {
+        const source = readFileSync(new URL(file, folder), "utf8");
+        const stepped = run(source, { ...mode, check: false, translate: "never" });
+        const { status, output, deopts, statistics } = run(source, {
+          ...mode,
+          check: false,
+          translate: "always",
+        });
+        expect(stepped, file).toMatchObject({ status, output, deopts });
+        expect(stepped.statistics, file).toEqual({ ...statistics, translated: 0, untranslatable: 0 });
+        expect(statistics.untranslatable, file).toBe(0);
+        translated += statistics.translated;
+      }
+      expect(translated).toBeGreaterThan(0);
+    });
+  }
+}
