@@ -71,3 +71,10 @@ fn gzipped_size(shell: &Shell, path: &Path) -> Result<usize> {
     encoder.write_all(&shell.read_binary_file(path)?)?;
     Ok(encoder.finish()?.len())
 }
+
+/// The CLI in the development profile, which builds quickly and verifies the graph after each pass.
+pub fn quick_cli(shell: &Shell) -> Result<std::path::PathBuf> {
+    announce("Building the CLI");
+    cmd!(shell, "cargo build --package bailout").run()?;
+    Ok(std::env::current_exe()?.with_file_name(format!("bailout{}", std::env::consts::EXE_SUFFIX)))
+}

@@ -2,6 +2,7 @@
 
 mod bench;
 mod build;
+mod fuzz;
 mod serve;
 mod test;
 mod test262;
@@ -29,6 +30,8 @@ enum Job {
     Test,
     /// Time the package under Node, beside QuickJS in WebAssembly, `node --jitless` and plain Node.
     Bench(bench::Arguments),
+    /// Compare Bailout with Node on generated programs.
+    Fuzz(fuzz::Arguments),
     /// Run tests of ECMAScript's conformance suite.
     Test262(test262::Arguments),
 }
@@ -51,6 +54,7 @@ fn run(job: Job) -> Result<()> {
         Job::Build => build::run(&shell),
         Job::Test => test::run(&shell),
         Job::Bench(arguments) => bench::run(&shell, &arguments),
+        Job::Fuzz(arguments) => fuzz::run(&shell, &arguments),
         Job::Test262(arguments) => test262::run(&shell, &arguments),
     }
 }

@@ -1,8 +1,8 @@
 //! Runs ECMAScript's conformance suite, as its INTERPRETING.md prescribes. Each test gets a process
 //! of the CLI, and with it a new realm.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use xshell::{Shell, cmd};
 use yaml_rust2::{Yaml, YamlLoader};
 
-use crate::announce;
+use crate::{announce, build};
 
 /// The parts of `$262` that Bailout can offer.
 const HOST: &str = "Object.defineProperty(this, '$262', \
@@ -51,14 +51,7 @@ pub fn run(shell: &Shell, arguments: &Arguments) -> Result<()> {
     ensure!(checkout.join("harness/assert.js").exists(), "{} is no checkout of test262", checkout.display());
     let tests = find_tests(arguments)?;
     ensure!(!tests.is_empty(), "no tests were named");
-    let cli = match &arguments.cli {
-        Some(cli) => cli.clone(),
-        None => {
-            announce("Building the CLI");
-            cmd!(shell, "cargo build --package bailout").run()?;
-            env::current_exe()?.with_file_name(format!("bailout{}", env::consts::EXE_SUFFIX))
-        }
-    };
+    let cli = arguments.cli.clone().map_or_else(|| build::quick_cli(shell), Ok)?;
     let scratch = shell.create_temp_dir()?;
     fs::write(scratch.path().join("host.js"), HOST)?;
     let runner = Runner { arguments, cli: &cli, scratch: scratch.path() };

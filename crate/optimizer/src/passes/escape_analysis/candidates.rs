@@ -43,7 +43,7 @@ pub fn find(graph: &Graph) -> Vec<NodeId> {
                     contained.extend(inputs.iter().enumerate().map(|(word, &inner)| (inner, node, word)))
                 }
                 (Op::LoadField(_) | Op::LoadElement(_), Some(word)) => {
-                    drop(exposed_words.insert((inputs[0], word)))
+                    exposed_words.insert((inputs[0], word));
                 }
                 (Op::StoreField(_) | Op::StoreElement(_), Some(word)) => {
                     contained.push((inputs[inputs.len() - 1], inputs[0], word));
