@@ -12,7 +12,7 @@ pub const MAX_POLYMORPHISM: usize = 4;
 pub enum Feedback {
     /// The instruction has never run, or is of a kind that gathers nothing.
     None,
-    /// Arithmetic, bitwise operators, comparisons, `ToNumber` and `ToString`.
+    /// Arithmetic, bitwise operators, comparisons, `ToNumber`, `ToString` and `ConvertReceiver`.
     Operands(Seen),
     /// Named and keyed accesses, `GetSuperNamed` (of its start) and `TestPlainArray`.
     Access(AccessFeedback),

@@ -1,6 +1,6 @@
 //! Indexed access to arrays, typed arrays and strings.
 
-use super::properties::Expected;
+use super::properties::{Case, Expected};
 use super::{Builder, Built};
 use crate::ir::{Abstract, Class, FieldAccess, NodeId, NumberOp, Op, Reason, Zeros};
 use crate::types::{Kinds, Type};
@@ -30,9 +30,16 @@ impl Builder<'_, '_> {
         if feedback.key != KeyFeedback::Index {
             return self.generic();
         }
-        let expected = self.expected_shapes(object, &feedback);
+        let mut expected = self.expected_shapes(object, &feedback);
+        // An array of Smis that goes where arrays of float64s go is likely to become one anyway.
+        let kinds: Vec<_> =
+            expected.shapes.iter().filter_map(|&shape| self.plain_array_kind(shape)).collect();
+        if kinds.iter().max().is_some_and(|kind| kind.holds_doubles()) {
+            self.transition_arrays(object, &mut expected, ElementsKind::PackedDouble);
+        }
         let reads_missing = feedback.hole || feedback.out_of_bounds;
         let cases = self.plan_cases(&expected, |builder, shape| builder.plan_container(shape, reads_missing));
+        let cases = merge_arrays(cases, |a, b| a.holds_doubles() == b.holds_doubles());
         self.dispatch(object, &expected, cases, |builder, object, container| {
             let index = builder.check_index(key);
             let length = builder.length(object, container);
@@ -69,6 +76,9 @@ impl Builder<'_, '_> {
                 Container::Typed(_) => !define,
                 Container::Array(_) | Container::Object(_) => true,
             })
+        });
+        let cases = merge_arrays(cases, |a, b| {
+            (a.holds_smis(), a.holds_doubles()) == (b.holds_smis(), b.holds_doubles())
         });
         let appends_only = self.unexplained_failures() == 0;
         self.dispatch(object, &expected, cases, |builder, object, container| {
@@ -325,6 +335,28 @@ impl Builder<'_, '_> {
         self.emit(Op::StoreField(FieldAccess::ARRAY_LENGTH), &[array, new_length]);
         new_length
     }
+}
+
+/// Lets one piece of code, written for the more general kind, serve arrays that are `alike`.
+fn merge_arrays(
+    cases: Vec<Case<Container>>,
+    alike: fn(ElementsKind, ElementsKind) -> bool,
+) -> Vec<Case<Container>> {
+    let mut merged: Vec<Case<Container>> = Vec::new();
+    for case in cases {
+        let shared = merged.iter_mut().find_map(|earlier| match (earlier.action, case.action) {
+            (Container::Array(a), Container::Array(b)) if alike(a, b) => Some((earlier, more_general(a, b))),
+            _ => None,
+        });
+        match shared {
+            Some((earlier, kind)) => {
+                earlier.action = Container::Array(kind);
+                earlier.shapes.extend(case.shapes);
+            }
+            None => merged.push(case),
+        }
+    }
+    merged
 }
 
 /// The least general kind that can hold whatever either can.

@@ -26,7 +26,7 @@ mod variables;
 
 use crate::compilation::Compilation;
 use crate::ir::{BlockId, GenericInfo, Graph, NodeId, Op, Proof, Reason, ShapeSet, Terminator};
-use crate::passes::{cleanup, typer};
+use crate::passes::{cleanup, threading, typer};
 use crate::types::Type;
 use crate::{Failure, Optimization};
 use bailout_bytecode::{Instruction, Liveness, Register};
@@ -84,6 +84,7 @@ pub fn run(compilation: &mut Compilation<'_>) {
     };
     builder.enter_outermost(function);
     builder.walk();
+    threading::run(&mut compilation.graph);
     cleanup::run(&mut compilation.graph);
 }
 

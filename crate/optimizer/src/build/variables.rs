@@ -6,6 +6,7 @@ use crate::types::{Kinds, Type};
 use bailout_bytecode::ConstantIndex;
 use bailout_heap::Value;
 use bailout_heap::layout::cell;
+use bailout_runtime::feedback::{Feedback, Seen};
 use bailout_runtime::speculation::{Assumption, Global, GlobalState};
 
 /// A global variable widens at most this often under a store that checks its value.
@@ -100,8 +101,10 @@ impl Builder<'_, '_> {
         if self.ty(receiver).only(Kinds::NULLISH) {
             return Ok(self.constant(self.compilation.broker.global_object()));
         }
-        if self.ty(receiver).is(Type::RECEIVER) {
-            return Ok(receiver);
+        if self.ty(receiver).is(Type::RECEIVER)
+            || (self.feedback() == Feedback::Operands(Seen::RECEIVER) && self.may_speculate(0))
+        {
+            return Ok(self.check(receiver, Class::Receiver));
         }
         let is_object = self.is(receiver, Class::Receiver);
         self.choose(is_object, |builder| Ok(builder.pin(receiver, Type::RECEIVER)), Self::harmless_generic)

@@ -54,6 +54,8 @@ fn fold(compilation: &mut Compilation<'_>, node: NodeId) {
     let input_type = graph[input].ty;
     let is_redundant = match op {
         Op::Check(class) => class.is_decided_by_type() && input_type.is(class.ty()),
+        // Its guard has been removed.
+        Op::Refine(refinement) if refinement.proof == Proof::Guard => !graph[input].op.effects().guards,
         Op::CheckNotHole => !input_type.maybe(Kinds::HOLE),
         Op::CheckValue(values, _) => graph.heap_constant(input).is_some_and(|value| values.contains(value)),
         Op::DeoptimizeIf(_) => input_type.as_boolean() == Some(false),

@@ -6,14 +6,43 @@
 //! the next time.
 
 use crate::compilation::Compilation;
-use crate::ir::{BlockId, ControlFlow, Loop, NodeId, Op, Representation};
+use crate::ir::{BlockId, ControlFlow, Graph, Loop, NodeId, Op, Representation};
 use cranelift_entity::SecondaryMap;
+
+type Homes = SecondaryMap<NodeId, Option<BlockId>>;
 
 pub fn run(compilation: &mut Compilation<'_>) {
     let flow = ControlFlow::new(&compilation.graph);
     let mut homes = compilation.graph.homes();
     for (index, found) in flow.loops.iter().enumerate() {
+        hoist_transitions(&mut compilation.graph, &flow, (index, found), &mut homes);
         hoist(compilation, &flow, (index, found), &mut homes);
+    }
+}
+
+/// An array changes its kind for good, so once is enough. Left inside, that would keep every check of a
+/// shape in the loop. The checks that follow it there see to it that nothing relies on its having happened.
+fn hoist_transitions(
+    graph: &mut Graph,
+    flow: &ControlFlow,
+    (index, found): (usize, &Loop),
+    homes: &mut Homes,
+) {
+    for &block in &found.blocks {
+        for node in std::mem::take(&mut graph[block].nodes) {
+            let array = matches!(graph[node].op, Op::TransitionElementsKind { .. })
+                .then(|| graph.original(graph[node].inputs[0]));
+            let array = array.filter(|&array| {
+                graph[array].representation.is_tagged()
+                    && homes[array].is_none_or(|home| !flow.is_in_loop(home, index))
+            });
+            let home = array.map_or(block, |array| {
+                graph[node].inputs[0] = array;
+                found.preheader
+            });
+            graph[home].nodes.push(node);
+            homes[node] = Some(home);
+        }
     }
 }
 
@@ -21,7 +50,7 @@ fn hoist(
     compilation: &mut Compilation<'_>,
     flow: &ControlFlow,
     (index, found): (usize, &Loop),
-    homes: &mut SecondaryMap<NodeId, Option<BlockId>>,
+    homes: &mut Homes,
 ) {
     let (writes, entry_state) = (found.writes(&compilation.graph), found.entry_state(&compilation.graph));
     let back_edge = flow.predecessors[found.header][1];

@@ -10,4 +10,5 @@ pub mod load_elimination;
 pub mod loop_variables;
 pub mod lowering;
 pub mod refinement;
+pub mod threading;
 pub mod typer;

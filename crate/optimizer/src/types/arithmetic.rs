@@ -101,7 +101,7 @@ pub fn compared(value: Type, bound: Type, below: bool, strict: bool, held: bool)
         (false, false) => (bound.min(), INFINITY),
     };
     let special = flag(Kinds::MINUS_ZERO, min <= 0.0 && 0.0 <= max) | flag(Kinds::NAN, !held);
-    Type::bounded(Kinds::RANGED | special, min, max)
+    Type::bounded(value.kinds() & (Kinds::RANGED | special), min, max)
 }
 
 /// What being equal to a number of this type proves.

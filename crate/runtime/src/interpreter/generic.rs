@@ -164,6 +164,7 @@ impl Vm {
             }
             Instruction::ConvertReceiver { .. } => {
                 self.operations[position].code = Code::ConvertReceiver;
+                self.operations[position].seen |= self.classify(first).bits();
                 if first.is_nullish() { self.realm.global } else { self.to_object(first)? }
             }
             Instruction::CreateArguments { .. } => {

@@ -20,7 +20,7 @@ impl Vm {
             Opcode::CreateArray => {
                 self.allocation_sites.kind(site).map_or(Feedback::None, Feedback::ArrayLiteral)
             }
-            opcode if operator_code(opcode).is_some() => {
+            opcode if operator_code(opcode).is_some() || opcode == Opcode::ConvertReceiver => {
                 Feedback::Operands(Seen::from_bits_retain(operation.seen))
             }
             _ if operation.has_call_feedback() => {
@@ -35,8 +35,7 @@ impl Vm {
                 };
                 Feedback::Call(CallFeedback { target, count: operation.data })
             }
-            Opcode::ConvertReceiver
-            | Opcode::CreateArguments
+            Opcode::CreateArguments
             | Opcode::CreateRest
             | Opcode::CreateClosure
             | Opcode::CreateObject

@@ -49,7 +49,9 @@ impl Cursor<'_> {
             Code::LoadNewTarget => self.finish(self.vm.stack.new_target),
             Code::ConvertReceiver => match self.first() {
                 receiver if self.is_receiver(receiver) => self.finish(receiver),
-                Value::UNDEFINED => self.finish(self.vm.realm.global),
+                Value::UNDEFINED if self.operation().seen & crate::feedback::Seen::ODDBALL.bits() != 0 => {
+                    self.finish(self.vm.realm.global)
+                }
                 _ => None,
             },
             Code::LoadContext => self.finish(self.field(self.get(frame::CALLEE), function::CONTEXT)),
