@@ -9,9 +9,9 @@ pub fn shrink(program: &str, mut fails: impl FnMut(&str) -> Result<bool>) -> Res
         for start in (0..lines.len()).rev() {
             let Some(end) = end_of_statement(&lines, start) else { continue };
             // The whole statement goes, or else only the lines around its body.
-            let body = lines.get(start + 1..end).filter(|body| !body.is_empty());
-            for replacement in [Some(&[][..]), body].into_iter().flatten() {
-                let candidate = [&lines[..start], replacement, &lines[end + 1..]].concat();
+            let body = lines.get(start + 1..end).filter(|body| !body.is_empty()).map(<[_]>::to_vec);
+            for replacement in [Some(Vec::new()), body].into_iter().flatten() {
+                let candidate = [&lines[..start], &replacement[..], &lines[end + 1..]].concat();
                 if fails(&candidate.join("\n"))? {
                     (lines, has_shrunk) = (candidate, true);
                     break;
