@@ -9,6 +9,7 @@ use crate::layout::{
     shared_function, string, symbol, typed_array,
 };
 use crate::{Allocation, Heap, Value};
+use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 /// Odd, and far from any object, so that a use after free shows at once.
@@ -17,10 +18,12 @@ const POISON: Value = Value(0x0fdb_dbdb);
 impl Heap {
     /// Frees all that `roots` do not reach. Fails if the heap is still as good as full.
     pub fn collect(&mut self, roots: Vec<Value>) -> Allocation<()> {
-        let mut marker = Marker { marks: std::mem::take(&mut self.marks), pending: roots, live_bytes: 0 };
+        let mut marker =
+            Marker { marks: std::mem::take(&mut self.marks), pending: roots, ..Marker::default() };
         marker.marks.reset(self.space.frontier);
         marker.pending.extend(CHARACTER_STRINGS.step_by(WORD as usize).map(|slot| self.memory.read(slot)));
         marker.drain(self);
+        marker.forget_dead_keys(self);
         self.marks = marker.marks;
         self.statistics.collections += 1;
         self.statistics.live_bytes = u32::try_from(marker.live_bytes).unwrap_or(u32::MAX);
@@ -44,10 +47,15 @@ impl Heap {
     }
 }
 
+#[derive(Default)]
 struct Marker {
     marks: Marks,
     /// An explicit stack, since a linked list would overflow the host's.
     pending: Vec<Value>,
+    /// The values in weak maps whose keys have not been reached so far, by key.
+    waiting: FxHashMap<Value, Vec<Value>>,
+    /// The host data that has such keys.
+    weak_holders: Vec<u32>,
     live_bytes: u64,
 }
 
@@ -58,7 +66,29 @@ impl Marker {
                 let size = self.scan(heap, object).clamp(1, HEAP.end).next_multiple_of(ALIGNMENT);
                 self.marks.mark(object, size);
                 self.live_bytes += u64::from(size);
+                if !self.waiting.is_empty() {
+                    self.pending.extend(self.waiting.remove(&object).unwrap_or_default());
+                }
             }
+        }
+    }
+
+    fn visit_weak(&mut self, holder: u32, key: Value, value: Value) {
+        if self.marks.is_live(key) {
+            return self.visit(value);
+        }
+        self.waiting.entry(key).or_default().push(value);
+        if self.weak_holders.last() != Some(&holder) {
+            self.weak_holders.push(holder);
+        }
+    }
+
+    fn forget_dead_keys(&mut self, heap: &mut Heap) {
+        for &holder in &self.weak_holders {
+            let Some(data) = heap.host_data.get_mut(holder) else { continue };
+            let size = data.size();
+            data.forget_dead(&|key| self.marks.is_live(key));
+            self.live_bytes -= (size - data.size()) as u64;
         }
     }
 
@@ -85,8 +115,10 @@ impl Marker {
                 symbol::SIZE
             }
             InstanceType::HostData => {
-                if let Some(data) = heap.host_data.get(heap.memory.read_u32(object.field(host_data::INDEX))) {
+                let index = heap.memory.read_u32(object.field(host_data::INDEX));
+                if let Some(data) = heap.host_data.get(index) {
                     data.trace(&mut |value| self.visit(value));
+                    data.trace_weak(&mut |key, value| self.visit_weak(index, key, value));
                     self.live_bytes += (crate::host_data::OVERHEAD + data.size()) as u64;
                 }
                 host_data::SIZE

@@ -11,6 +11,12 @@ pub trait HostData: Any {
     /// Shows the collector every guest value held.
     fn trace(&self, _visit: &mut dyn FnMut(Value)) {}
 
+    /// Shows the collector each key that is held weakly, with the value that lives as long as it does.
+    fn trace_weak(&self, _visit: &mut dyn FnMut(Value, Value)) {}
+
+    /// Drops the weakly held keys that have died.
+    fn forget_dead(&mut self, _is_live: &dyn Fn(Value) -> bool) {}
+
     /// Roughly how many bytes it holds. The figure must not depend on the host's word size.
     fn size(&self) -> usize {
         0

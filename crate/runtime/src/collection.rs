@@ -61,6 +61,7 @@ impl Vm {
         self.caches.forget_shared();
         self.assumptions.sweep(&self.heap);
         self.allocation_sites.sweep(&self.heap);
-        outcome
+        // A few ticks can allocate enough to keep the collector busy for a long time.
+        outcome.and_then(|()| self.poll_for_pass(u32::MAX))
     }
 }

@@ -212,11 +212,13 @@ impl Vm {
 
     pub fn to_text(&mut self, value: Value) -> Result<String> {
         let string = self.to_string(value)?;
+        self.poll_for_pass(self.string_length(string))?;
         self.flatten(string).map(|flat| self.text(flat))
     }
 
     pub fn to_units(&mut self, value: Value) -> Result<Vec<u16>> {
         let string = self.to_string(value)?;
+        self.poll_for_pass(self.string_length(string))?;
         self.flatten(string).map(|flat| self.units(flat).to_vec())
     }
 

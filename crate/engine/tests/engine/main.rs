@@ -2,6 +2,7 @@
 
 mod bugs;
 mod deopts;
+mod library;
 mod limits;
 mod optimizer;
 mod programs;

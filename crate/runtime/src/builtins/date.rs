@@ -112,7 +112,7 @@ fn time_from_value(vm: &mut Vm, value: Value) -> Result<f64> {
     }
     let primitive = vm.to_primitive(value, Hint::Default)?;
     Ok(if vm.is_string(primitive) {
-        calendar::parse(&vm.text(primitive))
+        calendar::parse(&vm.to_text(primitive)?)
     } else {
         calendar::clip(vm.to_number(primitive)?)
     })
@@ -185,7 +185,7 @@ fn to_primitive(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     if !vm.is_receiver(call.this) {
         return Err(incompatible_receiver(vm, call));
     }
-    let hint = vm.is_string(call.get(0)).then(|| vm.text(call.get(0)));
+    let hint = vm.is_string(call.get(0)).then(|| vm.to_text(call.get(0))).transpose()?;
     match hint.as_deref() {
         Some("string" | "default") => vm.ordinary_to_primitive(call.this, Hint::String),
         Some("number") => vm.ordinary_to_primitive(call.this, Hint::Number),

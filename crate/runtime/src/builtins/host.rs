@@ -2,7 +2,7 @@
 
 use super::object::record;
 use super::refused::install_refused;
-use super::support::{define_named, install_namespace};
+use super::support::{StringBuilder, define_named, install_namespace};
 use super::symbol::descriptive_string;
 use crate::{Arguments, Attributes, Builtin, Key, Result, Stream, Value, Vm};
 
@@ -72,7 +72,7 @@ fn install_process(vm: &mut Vm) -> Result<()> {
 }
 
 fn print(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    let mut line = super::support::StringBuilder::default();
+    let mut line = StringBuilder::default();
     for (position, &value) in call.values.iter().enumerate() {
         line.push_text(if position > 0 { " " } else { "" });
         let string = descriptive_string(vm, value)?;
@@ -86,7 +86,8 @@ fn write(vm: &mut Vm, call: &Arguments, stream: Stream) -> Result<Value> {
     if !vm.is_string(call.get(0)) {
         return Err(vm.type_error("The \"chunk\" argument must be of type string"));
     }
-    let text = vm.text(call.get(0));
+    let text = vm.to_text(call.get(0))?;
+    vm.poll_for_pass(text.len() as u32)?;
     vm.host.write(stream, &text);
     Ok(Value::TRUE)
 }

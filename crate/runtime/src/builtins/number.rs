@@ -104,7 +104,7 @@ fn in_range(vm: &mut Vm, count: f64, range: RangeInclusive<usize>, what: &str) -
 fn to_string(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let number = this_number(vm, call)?;
     let radix = optional_integer(vm, call)?.unwrap_or(10.0);
-    match in_range(vm, radix, 2..=36, "toString() radix")? {
+    match in_range(vm, radix, 2..=36, "toString() radix argument")? {
         10 => vm.to_string(vm.wrapped_value(call.this).unwrap_or(call.this)),
         radix => vm.new_string(&number_text::to_radix(number, radix as u32)),
     }

@@ -1,6 +1,6 @@
 //! Numbers to text and back, exactly as the specification has it.
 
-use std::fmt::Write;
+use std::ops::{Range, RangeInclusive};
 
 /// The shortest decimal that reads back as the same number.
 pub fn number_to_string(number: f64) -> String {
@@ -89,7 +89,7 @@ pub fn to_precision(number: f64, precision: usize) -> String {
 }
 
 /// As the en-US locale writes it: `1,234.568`.
-pub fn to_english(number: f64, fraction_digits: std::ops::RangeInclusive<usize>, grouped: bool) -> String {
+pub fn to_english(number: f64, fraction_digits: RangeInclusive<usize>, grouped: bool) -> String {
     let sign = if number.is_sign_negative() { "-" } else { "" };
     if !number.is_finite() {
         return if number.is_nan() { "NaN".to_owned() } else { format!("{sign}∞") };
@@ -171,17 +171,23 @@ impl Decimal {
     const MOST_DIGITS: usize = 767;
 
     fn exact(number: f64) -> Decimal {
-        Self::from_scientific(&format!("{:.*e}", Self::MOST_DIGITS, number.abs()))
+        Self::read(&format!("{:.*e}", Self::MOST_DIGITS, number.abs()))
     }
 
     fn shortest(number: f64) -> Decimal {
-        Self::from_scientific(&format!("{:e}", number.abs()))
+        Self::read(&number_to_string(number.abs()))
     }
 
-    fn from_scientific(text: &str) -> Decimal {
-        let (mantissa, exponent) = text.split_once('e').unwrap_or_default();
-        let digits = mantissa.trim_end_matches(['0', '.']).bytes().filter(u8::is_ascii_digit).collect();
-        Decimal { digits, point: exponent.parse().unwrap_or(0) + 1 }
+    fn read(text: &str) -> Decimal {
+        let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+        let all_digits = mantissa.replace('.', "");
+        let significant = all_digits.trim_start_matches('0');
+        let leading_zeros = all_digits.len() - significant.len();
+        let point = mantissa.find('.').unwrap_or(mantissa.len()) as i32 - leading_zeros as i32;
+        Decimal {
+            digits: significant.trim_end_matches('0').into(),
+            point: point + exponent.parse().unwrap_or(0),
+        }
     }
 
     fn round_to(&mut self, significant_digits: i32) {
@@ -207,12 +213,10 @@ impl Decimal {
     }
 
     fn positional(&self, fraction_digits: usize) -> String {
-        let mut text = String::new();
-        for position in (self.point - 1).min(0)..self.point + fraction_digits as i32 {
-            let point = if position == self.point { "." } else { "" };
-            let _ = write!(text, "{point}{}", char::from(self.digit(position)));
-        }
-        text
+        let digits = |positions: Range<i32>| positions.map(|position| char::from(self.digit(position)));
+        let whole = digits((self.point - 1).min(0)..self.point);
+        let fraction = digits(self.point..self.point + fraction_digits as i32);
+        whole.chain((fraction_digits > 0).then_some('.')).chain(fraction).collect()
     }
 }
 

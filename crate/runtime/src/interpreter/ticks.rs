@@ -13,6 +13,7 @@ use std::rc::Rc;
 
 const TICKS_BETWEEN_POLLS: u64 = 20_000;
 const STEPS_BETWEEN_POLLS: u32 = 4096;
+const ELEMENTS_IN_A_STEP: u32 = 256;
 
 #[derive(Default)]
 pub(crate) struct Ticks {
@@ -71,8 +72,23 @@ impl Vm {
     /// Lets the host stop a long loop in a native. It is cheap enough for every iteration.
     #[inline]
     pub fn poll(&mut self) -> Result<()> {
-        self.ticks.native_steps = self.ticks.native_steps.wrapping_add(1);
-        if self.ticks.native_steps.is_multiple_of(STEPS_BETWEEN_POLLS) { self.ask_host() } else { Ok(()) }
+        self.count_native_steps(1)
+    }
+
+    /// The same for a quick pass over this many elements, which a loop in the program may repeat.
+    #[inline]
+    pub fn poll_for_pass(&mut self, elements: u32) -> Result<()> {
+        self.count_native_steps(1 + elements / ELEMENTS_IN_A_STEP)
+    }
+
+    #[inline]
+    fn count_native_steps(&mut self, steps: u32) -> Result<()> {
+        self.ticks.native_steps += steps;
+        if self.ticks.native_steps < STEPS_BETWEEN_POLLS {
+            return Ok(());
+        }
+        self.ticks.native_steps = 0;
+        self.ask_host()
     }
 
     /// While the count of ticks is `tick`, the observer sees every instruction that is interpreted.

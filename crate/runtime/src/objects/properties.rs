@@ -63,12 +63,19 @@ impl Vm {
 
     /// Indices in rising order, then strings and then symbols in the order of their making.
     pub fn own_keys(&mut self, object: Value) -> Result<Vec<Key>> {
-        self.materialize_function(object)?;
         let string_length = self.string_in(object).map(|string| self.string_length(string));
         let elements = self.element_indices(object);
         self.charge((string_length.unwrap_or(0) as usize + elements.len()).saturating_mul(8))?;
         let mut keys: Vec<Key> = (0..string_length.unwrap_or(0)).chain(elements).map(Key::Index).collect();
-        if string_length.is_some() || self.is_array(object) {
+        keys.extend(self.own_names(object)?);
+        Ok(keys)
+    }
+
+    /// The same without the indices.
+    pub fn own_names(&mut self, object: Value) -> Result<Vec<Key>> {
+        self.materialize_function(object)?;
+        let mut keys = Vec::new();
+        if self.string_in(object).is_some() || self.is_array(object) {
             keys.push(self.names.length);
         }
         let entries = self.heap.shape(self.shape_of(object)).entries();

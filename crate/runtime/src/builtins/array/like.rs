@@ -15,7 +15,9 @@ pub struct ArrayLike {
 impl ArrayLike {
     pub fn of_this(vm: &mut Vm, call: &Arguments) -> Result<ArrayLike> {
         if vm.is_array(call.this) {
-            return Ok(ArrayLike { object: call.this, length: vm.array_length(call.this).into() });
+            let length = vm.array_length(call.this);
+            vm.poll_for_pass(length)?;
+            return Ok(ArrayLike { object: call.this, length: length.into() });
         }
         let receiver = require_receiver(vm, call)?;
         ArrayLike::of(vm, receiver)

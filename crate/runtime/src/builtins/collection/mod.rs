@@ -101,9 +101,22 @@ impl Class {
 
 impl HostData for Collection {
     fn trace(&self, visit: &mut dyn FnMut(Value)) {
-        for entry in self.table.entries() {
-            visit(entry.key);
-            visit(entry.value);
+        if !self.class.is_weak() {
+            self.table.entries().flat_map(|entry| [entry.key, entry.value]).for_each(visit);
+        }
+    }
+
+    fn trace_weak(&self, visit: &mut dyn FnMut(Value, Value)) {
+        if self.class.is_weak() {
+            self.table.entries().for_each(|entry| visit(entry.key, entry.value));
+        }
+    }
+
+    fn forget_dead(&mut self, is_live: &dyn Fn(Value) -> bool) {
+        let dead: Vec<Value> =
+            self.table.entries().map(|entry| entry.key).filter(|&key| !is_live(key)).collect();
+        for key in dead {
+            self.table.remove(Identity::of_word(key));
         }
     }
 
@@ -148,19 +161,18 @@ fn with_table<T>(
     }
 }
 
-/// The key in its one stored form, and its identity. Objects never move, so an address will do.
+/// The key in the form in which it is stored, and its identity.
 fn identify(vm: &mut Vm, key: Value) -> Result<(Value, Identity)> {
     let canonical = match vm.as_number(key) {
         _ if key.is_smi() => key,
         Some(number) => match Value::try_smi(number as i32).filter(|_| f64::from(number as i32) == number) {
             Some(smi) => smi,
-            None => return Ok((key, Identity(if number.is_nan() { f64::NAN } else { number }.to_bits()))),
+            None => return Ok((key, Identity::of_number(number))),
         },
         None if vm.is_string(key) => vm.internalize(key)?,
         None => key,
     };
-    // With all its upper bits set it would be a NaN, and not the one used above.
-    Ok((canonical, Identity(u64::MAX << 32 | u64::from(canonical.0))))
+    Ok((canonical, Identity::of_word(canonical)))
 }
 
 fn get(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {

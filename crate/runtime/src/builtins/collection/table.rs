@@ -5,7 +5,18 @@ use rustc_hash::FxHashMap;
 
 /// Equal for two values exactly when a map takes them for the same key.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Identity(pub u64);
+pub struct Identity(u64);
+
+impl Identity {
+    pub fn of_number(number: f64) -> Identity {
+        Identity(if number.is_nan() { f64::NAN } else { number }.to_bits())
+    }
+
+    /// Objects never move, so an address will do. As a float64 the result is a NaN, but not the one above.
+    pub fn of_word(value: Value) -> Identity {
+        Identity(u64::MAX << 32 | u64::from(value.0))
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Entry {

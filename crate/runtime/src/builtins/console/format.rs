@@ -14,11 +14,13 @@ pub fn format(vm: &mut Vm, values: &[Value]) -> Result<String> {
         && vm.is_string(*template)
     {
         rest = others;
-        words.push(fill_in(vm, &vm.text(*template), &mut rest)?);
+        let template = vm.to_text(*template)?;
+        words.push(fill_in(vm, &template, &mut rest)?);
     }
     let mut size = 0;
     for &value in rest {
-        let word = if vm.is_string(value) { vm.text(value) } else { inspect(vm, value, Options::DEFAULT)? };
+        let word =
+            if vm.is_string(value) { vm.to_text(value)? } else { inspect(vm, value, Options::DEFAULT)? };
         size += word.chars().count() as u64;
         check_string_length(vm, size)?;
         words.push(word);

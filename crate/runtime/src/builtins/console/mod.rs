@@ -48,6 +48,7 @@ fn write_line(vm: &mut Vm, stream: Stream, text: &str) -> Result<Value> {
     let indentation = vm.state::<Console>().indentation;
     let margin = (indentation * (1 + text.matches('\n').count())) as u64;
     super::support::check_string_length(vm, margin)?;
+    vm.poll_for_pass(text.len() as u32)?;
     vm.host.write(stream, &format!("{}{}\n", " ".repeat(indentation), indent(text, indentation)));
     Ok(Value::UNDEFINED)
 }

@@ -8,7 +8,7 @@ use crate::builtins::collection::{Class, Collection, CollectionIterator};
 use crate::builtins::date::{self, Date};
 use crate::builtins::error::headline;
 use crate::builtins::iterator::Yields;
-use crate::builtins::object::{is_enumerable, own_keys};
+use crate::builtins::object::is_enumerable;
 use crate::builtins::typed_array::class_name;
 use crate::{ErrorKind, InstanceType, Key, Result, Slot, Value, View, Vm};
 
@@ -136,7 +136,7 @@ impl Inspector<'_> {
         let (key, vm) = (self.vm.names.to_string_tag, &mut *self.vm);
         let tag = vm.get(object, key)?;
         let is_listed = is_shown(vm, object, key, self.options)?;
-        Ok(if vm.is_string(tag) && !is_listed { vm.text(tag) } else { String::new() })
+        if vm.is_string(tag) && !is_listed { vm.to_text(tag) } else { Ok(String::new()) }
     }
 }
 
@@ -172,8 +172,8 @@ fn shown_keys(vm: &mut Vm, object: Value, kind: Kind, options: Options) -> Resul
     };
     let mut keys = inherited.iter().map(|name| vm.key(name)).collect::<Result<Vec<_>>>()?;
     let hides_indices = kind.is_list() || vm.wrapped_value(object).is_some_and(|value| vm.is_string(value));
-    for key in own_keys(vm, object)? {
-        if !(hides_indices && matches!(key, Key::Index(_))) && is_shown(vm, object, key, options)? {
+    for key in if hides_indices { vm.own_names(object)? } else { vm.own_keys(object)? } {
+        if is_shown(vm, object, key, options)? {
             keys.push(key);
         }
     }
@@ -200,7 +200,7 @@ fn is_error(vm: &Vm, object: Value) -> bool {
 
 fn name_of(vm: &mut Vm, object: Value) -> Result<String> {
     let name = vm.get(object, vm.names.name)?;
-    Ok(if vm.is_string(name) { vm.text(name) } else { String::new() })
+    if vm.is_string(name) { vm.to_text(name) } else { Ok(String::new()) }
 }
 
 fn function_base(vm: &mut Vm, function: Value, names: &Names) -> Result<String> {
@@ -250,7 +250,7 @@ fn error_base(vm: &mut Vm, error: Value, names: &Names, keys: &mut Vec<Key>) -> 
     let mut stack = vm.to_text(stack)?;
     for key in [vm.names.name, vm.names.message, vm.names.stack] {
         let value = vm.get(error, key)?;
-        if vm.is_string(value) && stack.contains(&vm.text(value)) {
+        if vm.is_string(value) && stack.contains(&vm.to_text(value)?) {
             keys.retain(|&shown| shown != key);
         }
     }

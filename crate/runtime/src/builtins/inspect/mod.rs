@@ -184,7 +184,7 @@ impl Inspector<'_> {
         let options = record(vm, &[("depth", depth)])?;
         match vm.call(method, object, &[depth, options])? {
             shown if shown == object => Ok(None),
-            shown if vm.is_string(shown) => Ok(Some(indent(&vm.text(shown), self.indentation))),
+            shown if vm.is_string(shown) => Ok(Some(indent(&vm.to_text(shown)?, self.indentation))),
             shown => self.deeper(|inspector| inspector.value(shown)).map(Some),
         }
     }

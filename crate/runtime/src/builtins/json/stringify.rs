@@ -170,10 +170,10 @@ fn circular_error(vm: &mut Vm, circle: &[(Key, Value)], closing: Key) -> Abrupt 
     let mut lines = vec!["Converting circular structure to JSON".to_owned()];
     lines.extend(circle.iter().enumerate().filter_map(|(position, &(key, value))| match position {
         0 => Some(format!("--> starting at {}", object(value))),
-        _ if position == 1 || position == circle.len() - 1 => {
+        _ if position <= 2 || position == circle.len() - 1 => {
             Some(format!("|     {} -> {}", step(key), object(value)))
         }
-        2 => Some("|     ...".to_owned()),
+        3 => Some("|     ...".to_owned()),
         _ => None,
     }));
     lines.push(format!("--- {} closes the circle", step(closing)));

@@ -1,6 +1,6 @@
 //! Property descriptors, as objects that a program reads and writes.
 
-use super::{is_enumerable, own_keys, record};
+use super::{is_enumerable, record};
 use crate::builtins::support::path_of;
 use crate::{Arguments, Attributes, Descriptor, Key, Property, Result, Slot, Value, Vm};
 
@@ -21,7 +21,7 @@ pub fn define_properties(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 pub fn define_all(vm: &mut Vm, object: Value, descriptions: Value) -> Result<()> {
     let descriptions = vm.to_object(descriptions)?;
     let mut descriptors = Vec::new();
-    for key in own_keys(vm, descriptions)? {
+    for key in vm.own_keys(descriptions)? {
         if is_enumerable(vm, descriptions, key)? {
             let description = vm.get(descriptions, key)?;
             descriptors.push((key, read_descriptor(vm, description)?));

@@ -92,7 +92,7 @@ fn assign(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let target = vm.to_object(call.get(0))?;
     for &source in call.rest(1).iter().filter(|source| !source.is_nullish()) {
         let source = vm.to_object(source)?;
-        for key in own_keys(vm, source)? {
+        for key in vm.own_keys(source)? {
             if is_enumerable(vm, source, key)? {
                 let value = vm.get(source, key)?;
                 vm.set(target, key, value)?;
@@ -140,7 +140,7 @@ fn list_enumerable(
 ) -> Result<Value> {
     let object = vm.to_object(value)?;
     let mut items = Vec::new();
-    for key in own_keys(vm, object)? {
+    for key in vm.own_keys(object)? {
         if !is_symbol_key(vm, key) && is_enumerable(vm, object, key)? {
             items.push(item(vm, object, key)?);
         }
@@ -156,21 +156,10 @@ fn list_own(vm: &mut Vm, value: Value, symbols: bool) -> Result<Value> {
     vm.new_array(&names)
 }
 
-/// The keys stay alive even if a getter deletes their properties.
-pub fn own_keys(vm: &mut Vm, object: Value) -> Result<Vec<Key>> {
-    let keys = vm.own_keys(object)?;
-    for &key in &keys {
-        if let Key::Name(name) = key {
-            vm.root(name);
-        }
-    }
-    Ok(keys)
-}
-
 /// What `Object.keys` lists.
 pub fn enumerable_names(vm: &mut Vm, object: Value) -> Result<Vec<Key>> {
     let mut names = Vec::new();
-    for key in own_keys(vm, object)? {
+    for key in vm.own_keys(object)? {
         if !is_symbol_key(vm, key) && is_enumerable(vm, object, key)? {
             names.push(key);
         }

@@ -206,7 +206,8 @@ fn substring(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 }
 
 fn trim(vm: &mut Vm, call: &Arguments, at_start: bool, at_end: bool) -> Result<Value> {
-    let (string, _) = this_string(vm, call)?;
+    let (string, length) = this_string(vm, call)?;
+    vm.poll_for_pass(length)?;
     let kept = if at_end { trim_end(vm.units(string)) } else { vm.units(string) };
     let start = if at_start { kept.len() - trim_start(kept).len() } else { 0 };
     vm.substring(string, start as u32, kept.len() as u32)

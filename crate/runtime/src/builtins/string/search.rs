@@ -18,7 +18,7 @@ pub fn last_index_of(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     // `min` ignores NaN, which here means the end.
     let last = vm.to_number(call.get(1))?.min(length.into()) as u32;
     for position in (0..=last).rev() {
-        vm.poll()?;
+        vm.poll_for_pass(vm.string_length(wanted))?;
         if stands_at(vm, string, wanted, position) {
             return found_at(vm, Some(position.into()));
         }
@@ -150,16 +150,18 @@ fn plain_search_string(vm: &mut Vm, call: &Arguments) -> Result<Value> {
             return Err(vm.type_error(format!("First argument to {path} must not be a regular expression")));
         }
     }
-    flat_string(vm, call.get(0))
+    let wanted = flat_string(vm, call.get(0))?;
+    vm.poll_for_pass(vm.string_length(wanted))?;
+    Ok(wanted)
 }
 
 fn find(vm: &mut Vm, string: Value, wanted: Value, mut position: u32) -> Result<Option<u32>> {
     loop {
-        vm.poll()?;
         let Some(rest) = vm.units(string).get(position as usize..) else { return Ok(None) };
         let Some(first) = vm.units(wanted).first() else { return Ok(Some(position)) };
-        let Some(skipped) = rest.iter().position(|unit| unit == first) else { return Ok(None) };
-        position += skipped as u32;
+        let skipped = rest.iter().position(|unit| unit == first).unwrap_or(rest.len()) as u32;
+        vm.poll_for_pass(skipped + vm.string_length(wanted))?;
+        position += skipped;
         if stands_at(vm, string, wanted, position) {
             return Ok(Some(position));
         }

@@ -30,7 +30,7 @@ pub fn code_point_at(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 
 pub fn is_well_formed(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let (string, _) = this_string(vm, call)?;
-    Ok(Value::boolean(String::from_utf16(vm.units(string)).is_ok()))
+    Ok(Value::boolean(char::decode_utf16(vm.to_units(string)?).all(|decoded| decoded.is_ok())))
 }
 
 pub fn to_well_formed(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -74,6 +74,7 @@ pub fn locale_compare(vm: &mut Vm, call: &Arguments) -> Result<Value> {
         heeds_accents: !matches!(sensitivity.as_deref(), Some("base" | "case")),
         heeds_case: !matches!(sensitivity.as_deref(), Some("base" | "accent")),
     };
+    charge_for_letters(vm, vm.string_length(left) + vm.string_length(right))?;
     match collation.compare(vm.units(left), vm.units(right)) {
         Some(order) => Ok(Value::smi(order as i32)),
         None => Err(vm.unsupported("String.prototype.localeCompare beyond ASCII and accented Latin letters")),
@@ -86,8 +87,14 @@ pub fn normalize(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     if !matches!(form.as_str(), "NFC" | "NFD" | "NFKC" | "NFKD") {
         return Err(vm.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD."));
     }
+    charge_for_letters(vm, vm.string_length(string))?;
     match latin::normalize(vm.units(string), form.ends_with('C')) {
         Some(text) => vm.new_string(&text),
         None => Err(vm.unsupported("String.prototype.normalize beyond ASCII and accented Latin letters")),
     }
+}
+
+/// Collating or normalizing takes many times a string's size from the host.
+fn charge_for_letters(vm: &mut Vm, count: u32) -> Result<()> {
+    vm.charge(count.saturating_mul(32) as usize)
 }

@@ -33,6 +33,7 @@ pub fn fill(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 
 pub fn reverse(vm: &mut Vm, value: Value) -> Result<Value> {
     let array = checked(vm, value)?;
+    vm.poll_for_pass(array.length)?;
     reverse_items(bytes_of(vm, array, 0..array.length), array.kind.element_size() as usize);
     Ok(value)
 }
@@ -41,7 +42,7 @@ pub fn set(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let (target, offset) = (checked(vm, call.this)?, vm.to_integer(call.get(1))?);
     let check_room = |vm: &mut Vm, count: u64| {
         let fits = offset >= 0.0 && offset + count as f64 <= f64::from(target.length);
-        if fits { Ok(()) } else { Err(vm.range_error("offset is out of bounds")) }
+        if fits { vm.poll_for_pass(count as u32) } else { Err(vm.range_error("offset is out of bounds")) }
     };
     if let Some(mut source) = vm.typed_array(call.get(0)) {
         check_room(vm, source.length.into())?;
@@ -129,7 +130,9 @@ fn convert_elements(vm: &mut Vm, source: TypedArray, range: Range<u32>, target: 
 }
 
 fn range_in(vm: &mut Vm, array: TypedArray, start: Value, end: Value) -> Result<Range<u32>> {
-    relative_range(vm, start, end, array.length.into()).map(|range| range.start as u32..range.end as u32)
+    let range = relative_range(vm, start, end, array.length.into())?;
+    vm.poll_for_pass((range.end - range.start) as u32)?;
+    Ok(range.start as u32..range.end as u32)
 }
 
 fn address_of(array: TypedArray, index: u32) -> Address {

@@ -142,6 +142,7 @@ fn shared(
     call: &Arguments,
     method: fn(ArrayLike, &mut Vm, &Arguments) -> Result<Value>,
 ) -> Result<Value> {
-    let length = checked(vm, call.this)?.length.into();
-    method(ArrayLike { object: call.this, length }, vm, call)
+    let length = checked(vm, call.this)?.length;
+    vm.poll_for_pass(length)?;
+    method(ArrayLike { object: call.this, length: length.into() }, vm, call)
 }

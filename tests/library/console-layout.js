@@ -1,0 +1,46 @@
+const range = (length, item = (index) => index) => Array.from({ length }, (_, index) => item(index));
+for (const length of [6, 7, 16, 17, 27, 101, 120]) console.log(range(length));
+console.log(range(30, (index) => index ** 5));
+console.log(range(12, (index) => index / 7));
+console.log(range(26, (index) => String.fromCharCode(97 + index).repeat(1 + (index % 5))));
+console.log(range(9, (index) => ({ index })));
+console.log(range(8, (index) => range(index)));
+console.log(range(8, (index) => (index % 2 ? "漢字" : null)));
+console.log({ nested: { numbers: range(40, (index) => index * 37) } });
+console.log(new Uint32Array(range(110, (index) => index * 1001)));
+console.log(new Set(range(30)), new Map(range(8, (index) => [`key${index}`, { index }])));
+console.log(new Set(range(102)).size, new ArrayBuffer(102));
+for (const width of [63, 64, 65, 66, 67]) console.log({ a: "x".repeat(width - 5), b: 1 });
+console.log({ text: `${"long line ".repeat(8)}\nsecond\nthird` }, ["short\nlines"]);
+console.dir({ a: { b: { c: { d: { e: 1 } } } } }, { depth: null });
+console.dir({ a: { b: 1 } }, { depth: 0 });
+console.dir("quoted");
+
+console.log("%s|%d|%i|%f|%j|%O|%c|%%|%x|%s", "a", "0x10", 4.9, "1.5px", { a: [1] }, { b: 2 }, "color: red");
+console.log("%s %s %s %s %s", -0, null, Symbol("s"), { a: { b: 1 } }, { toString: () => "own" }, "extra", [1]);
+console.log("%d %i %o", {}, "x", [1, 2]);
+console.log("100%", 1);
+console.log("%%");
+console.log();
+
+console.group("outer");
+console.info("two\nlines");
+console.group();
+console.debug({ a: 1 });
+console.groupEnd();
+console.groupEnd();
+console.count();
+console.count("x");
+console.count();
+console.countReset();
+console.count();
+process.stdout.write("no newline, ");
+process.stdout.write("then one\n");
+
+console.table([{ a: 1, b: "two" }, { a: [1, 2, 3, 4], c: { x: 1, y: 2, z: 3 } }, 5]);
+console.table({ first: [1, 2], second: [3] });
+console.table([{ a: 1, b: 2 }], ["b", "missing"]);
+console.table(new Map([["k", { v: 1 }]]));
+console.table(new Set(["漢", 2]));
+console.table([]);
+console.table("plain");
