@@ -188,6 +188,9 @@ impl Selector<'_> {
         self.note(match to {
             InstanceType::LAST_STRING => "the last instance type of strings",
             InstanceType::FIRST_RECEIVER => "the first instance type of objects",
+            InstanceType::HeapNumber => {
+                "the instance type of heap numbers; only strings and symbols are below"
+            }
             _ => "the instance type of functions",
         });
     }
@@ -273,34 +276,34 @@ impl Selector<'_> {
         self.decide(Condition::Equal, yes, next);
     }
 
-    /// Tests only for the kinds of value that the type allows.
+    /// Tests only for the kinds of value that the type allows, with objects and oddballs in line.
     fn test_truthy(&mut self, node: NodeId, yes: Label, no: Label) {
         let value = self.register(node);
         if self.may_be_smi(node) {
-            self.emit(Test, [value, value]);
-            self.jump_if(Condition::ZERO, no);
             self.test_smi(value);
-            self.jump_if(Condition::ZERO, yes);
-        }
-        if self.may_be(node, Kinds::NUMBER) {
-            let zero = self.float_temporary();
-            self.compare_shape(value, Value::HEAP_NUMBER_SHAPE);
-            self.divert_if(Condition::Equal, no, |this| {
-                this.emit(Xorps, [zero, zero]);
-                this.emit(Ucomisd, [zero, value.field(heap_number::VALUE)]);
-                this.jump_if(Condition::NotEqual, yes);
-            });
-        }
-        if self.may_be(node, Kinds::STRING) {
-            let scratch = self.temporary();
-            self.compare_instance_type(value, scratch, InstanceType::LAST_STRING);
-            self.divert_if(Condition::BelowOrEqual, no, |this| {
-                this.emit(Cmp, [value.field(string::LENGTH), Tagged(Value::smi(0))]);
-                this.jump_if(Condition::NotEqual, yes);
+            self.divert_if(Condition::ZERO, no, |this| {
+                this.emit(Test, [value, value]);
+                this.jump_if(Condition::NOT_ZERO, yes);
             });
         }
         self.emit(Cmp, [value, Tagged(Value::FALSE)]);
         self.note("undefined, null and false have the lowest addresses");
-        self.decide(Condition::Above, yes, no);
+        self.jump_if(Condition::BelowOrEqual, no);
+        if self.may_be(node, Kinds::NUMBER | Kinds::STRING) {
+            let (scratch, zero) = (self.temporary(), self.float_temporary());
+            self.compare_instance_type(value, scratch, InstanceType::HeapNumber);
+            self.divert_if(Condition::BelowOrEqual, no, |this| {
+                this.divert_if(Condition::Equal, no, |this| {
+                    this.emit(Xorps, [zero, zero]);
+                    this.emit(Ucomisd, [zero, value.field(heap_number::VALUE)]);
+                    this.jump_if(Condition::NotEqual, yes);
+                });
+                this.emit(Cmp, [scratch, Tagged(Value::SYMBOL_SHAPE)]);
+                this.jump_if(Condition::Equal, yes);
+                this.emit(Cmp, [value.field(string::LENGTH), Tagged(Value::smi(0))]);
+                this.jump_if(Condition::NotEqual, yes);
+            });
+        }
+        self.jump(yes);
     }
 }

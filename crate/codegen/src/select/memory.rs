@@ -7,7 +7,7 @@ use crate::x86::Argument::{self, Immediate, Tagged};
 use crate::x86::{Condition, Mnemonic::*, Width};
 use bailout_heap::Value;
 use bailout_heap::address_space::cell;
-use bailout_heap::layout::{ALIGNMENT, ElementsKind, WORD, fixed_array};
+use bailout_heap::layout::{ALIGNMENT, ElementsKind, SHAPE, WORD, fixed_array};
 use bailout_optimizer::ir::{NodeId, Representation};
 
 impl Selector<'_> {
@@ -39,8 +39,13 @@ impl Selector<'_> {
             this.allocate(object, size.next_multiple_of(ALIGNMENT));
             this.define(id, this.virtual_of(object));
         });
-        let mut offset = 0;
-        for (index, &word) in node.inputs.iter().enumerate() {
+        // The first shape is stored whatever follows, since any test of a value's kind reads it.
+        self.beforehand(|this| {
+            let object = this.register(id);
+            this.store(object.field(SHAPE), node.inputs[0]);
+        });
+        let mut offset = WORD;
+        for (index, &word) in node.inputs.iter().enumerate().skip(1) {
             self.beforehand(|this| this.store_field(id, offset, word));
             offset += size_of(index);
         }
@@ -53,8 +58,9 @@ impl Selector<'_> {
     }
 
     pub(super) fn store_field(&mut self, object: NodeId, offset: u32, value: NodeId) {
-        let object = self.register_or_immediate(object);
-        self.store(object.field(offset), value);
+        let base = self.register_or_immediate(object);
+        self.store(base.field(offset), value);
+        self.supersede_store(object, offset);
     }
 
     /// A word or a float64, whichever the value is.

@@ -16,6 +16,7 @@ mod memory;
 mod operands;
 mod steps;
 mod string;
+mod unobserved;
 
 pub use condition::tested_node;
 pub use operands::source_of;
@@ -30,6 +31,7 @@ use bailout_optimizer::ir::{
 use cranelift_entity::{EntityRef, SecondaryMap};
 use regalloc2::{Block, RegClass, VReg};
 use std::collections::BTreeMap;
+use unobserved::Unobserved;
 
 /// Far more than a function that is worth compiling has, and well inside what regalloc2 can number.
 const MOST_VIRTUAL_REGISTERS: usize = 1 << 19;
@@ -55,6 +57,7 @@ struct Selector<'a> {
     /// Counts blocks, stores and calls. A test may be repeated later only within its own stretch.
     stretch: u32,
     stretch_of: SecondaryMap<NodeId, u32>,
+    unobserved: Unobserved,
 }
 
 pub fn select(graph: &Graph, options: &Options) -> Result<Function, Error> {
@@ -76,6 +79,7 @@ pub fn select(graph: &Graph, options: &Options) -> Result<Function, Error> {
         loaded: Vec::new(),
         stretch: 0,
         stretch_of: SecondaryMap::new(),
+        unobserved: Unobserved::default(),
     };
     selector.enter_frame();
     for &id in &order.blocks {
@@ -123,6 +127,7 @@ impl Selector<'_> {
                 return Err(Error::TooLarge);
             }
         }
+        self.settle();
         let mut passed = Vec::new();
         match block.terminator {
             Terminator::Goto { target, ref arguments } => {
@@ -147,6 +152,7 @@ impl Selector<'_> {
         if !matches!(effects.writes, Writes::Nothing) || node.op.is_call() {
             self.stretch += 1;
         }
+        self.prepare_for(&node.op);
         self.stretch_of[id] = self.stretch;
         self.sequence.node = Some(id);
         self.state_values = match node.state {
@@ -278,7 +284,7 @@ impl Selector<'_> {
             Refine(_) => {}
             ChangeBitToInt32 => self.alias(id),
             Tick => self.tick(),
-            CountTicks(count) => self.count_ticks(count),
+            CountTicks(count) => self.defer_ticks(id, count),
 
             Check(class) => self.check_class(inputs[0], class),
             CheckMaps { shapes, migrate } => self.check_shapes(inputs[0], shapes, migrate),

@@ -1,13 +1,13 @@
 //! The operators that look at tagged values and at the heap.
 
 use crate::builder::Builder;
-use crate::guest::{End, Guest, SCRATCH, State};
+use crate::guest::{End, Guest, SCRATCH, State, listing};
 use crate::numbers::{bit, exact_int32, floats, truncated};
 use crate::operator::Outcome::{self, Deopt, Float, Word};
 use crate::operator::Sample;
 use bailout_codegen::{PointKind, RuntimeEntry};
 use bailout_heap::Value;
-use bailout_heap::address_space::CHARACTER_STRINGS;
+use bailout_heap::address_space::{CHARACTER_STRINGS, cell};
 use bailout_heap::layout::{ElementsKind, InstanceType, fixed_array};
 use bailout_optimizer::ir::{Allocation, Class, FieldAccess, Op, Reason, Representation, ShapeSet, Zeros};
 use bailout_optimizer::types::{Kinds, Type};
@@ -294,6 +294,37 @@ fn allocation_fills_every_word_on_either_path() {
     assert_eq!(state.read_wide(store.field(8)), fixed_array::HOLE_NAN);
     let slow: Vec<_> = state.calls.iter().map(|call| (call.entry, call.arguments[0])).collect();
     assert_eq!(slow, [(Some(RuntimeEntry::Allocate), 16)]);
+}
+
+#[test]
+fn stores_and_ticks_are_merged_only_between_observers() {
+    let mut builder = Builder::new();
+    let (object, checked) = (builder.parameter(0), builder.parameter(1));
+    let store = |builder: &mut Builder, integer| {
+        let value = builder.tagged(Value::smi(integer));
+        builder.add(Op::StoreField(FieldAccess::PROPERTIES), &[object, value]);
+        builder.add(Op::CountTicks(1), &[]);
+    };
+    store(&mut builder, 1);
+    store(&mut builder, 2);
+    builder.add(Op::CheckNotHole, &[checked]);
+    store(&mut builder, 3);
+    let loaded = builder.add(Op::LoadField(FieldAccess::PROPERTIES), &[object]);
+    store(&mut builder, 4);
+    builder.give(loaded);
+    let mut guest = Guest::new();
+    let code = guest.compile(&builder.graph, 2);
+    let text = listing(&code);
+    assert_eq!((text.matches("+3], ").count(), text.matches("[tick_budget]").count()), (3, 2), "{text}");
+
+    let object = guest.state.object(&[0, 0]);
+    for (argument, last) in [(Value::HOLE, 2), (Value::NULL, 4)] {
+        guest.state.write(cell::TICK_BUDGET, 10);
+        let end = guest.run(&code, &[object.0, argument.0]);
+        assert_eq!(matches!(end, End::Returned(word) if word == Value::smi(3).0), argument == Value::NULL);
+        assert_eq!(guest.state.read(object.field(4)), Value::smi(last).0);
+        assert_eq!(guest.state.read(cell::TICK_BUDGET), 10 - last as u32);
+    }
 }
 
 #[test]
