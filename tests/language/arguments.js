@@ -12,4 +12,5 @@ function rest(a, ...others) { return others.length + ":" + others; }
 console.log(writesParameter(1), writesElement(1), handsOn(1), unmapped(1));
 console.log(strict(1), withDefault(1), duplicate(1, 2), inArrow(1, 2), declared());
 console.log(rest(), rest(1, 2, 3), rest(...[1, 2], 3, ..."ab"));
+console.log((function (...all) { const { length } = arguments; { function arguments() {} } return length; })(1));
 console.log(rest.length, withDefault.length, ((a, { b }, c = 1, d) => {}).length);

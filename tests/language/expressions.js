@@ -34,3 +34,6 @@ for (const key in keys) {
   visited.push(key);
 }
 console.log(visited.join(), typeof undeclared, 1 / -0, -1073741824 - 1, "\ud83d".length, [, 1, , ].length);
+
+let changing = "before";
+console.log({ [{ toString: () => (changing = "after") }]: changing }.after);

@@ -181,7 +181,13 @@ impl<'a> Generator<'a, '_> {
             let prototype = self.value(&property.value);
             return self.perform(Intrinsic::SetLiteralPrototype, &[object, prototype]);
         }
-        let is_quiet = property.value.is_literal() || property.value.is_identifier_reference();
+        // The key's conversion can wait for the definition if it and the value cannot affect each other.
+        let is_quiet = match &property.value {
+            Expression::Identifier(variable) => {
+                self.lookup(&variable.name).is_some_and(|variable| self.register_of(variable).is_some())
+            }
+            value => value.is_literal(),
+        };
         let key = self.property_key(&property.key, !is_quiet);
         let text = key_text(&property.key);
         let name = function_name(&text, key);

@@ -187,11 +187,11 @@ impl<'a> Resolver<'a> {
         let kind_in = |scope| scopes.own(scope, name).map(|variable| scopes[variable].kind);
         let mut between = scopes.chain(block).skip(1).take_while(|&scope| scope != target);
         between.any(|scope| kind_in(scope).is_some_and(|kind| kind != VariableKind::Caught))
+            || matches!(kind_in(target), Some(VariableKind::Let | VariableKind::Const))
             || matches!(
-                kind_in(target),
-                Some(VariableKind::Let | VariableKind::Const | VariableKind::Implicit)
+                kind_in(scopes[block].function),
+                Some(VariableKind::Parameter | VariableKind::Implicit)
             )
-            || kind_in(scopes[block].function) == Some(VariableKind::Parameter)
     }
 
     pub fn class(&mut self, class: &Class<'a>) {
