@@ -63,7 +63,9 @@ impl Marker {
     fn drain(&mut self, heap: &Heap) {
         while let Some(object) = self.pending.pop() {
             if !self.marks.is_live(object) {
-                let size = self.scan(heap, object).clamp(1, HEAP.end).next_multiple_of(ALIGNMENT);
+                // A trimmed store may start in the middle of a granule.
+                let size = self.scan(heap, object).clamp(1, HEAP.end) + object.field(0) % ALIGNMENT;
+                let size = size.next_multiple_of(ALIGNMENT);
                 self.marks.mark(object, size);
                 self.live_bytes += u64::from(size);
                 if !self.waiting.is_empty() {

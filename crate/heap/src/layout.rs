@@ -129,6 +129,8 @@ pub mod shared_function {
     pub const REGISTER_COUNT: u32 = 22;
     /// Raw: how many more loop iterations the interpreter runs before it calls them hot.
     pub const ITERATIONS_LEFT: u32 = 24;
+    /// A raw byte: for a few natives, how the interpreter can get their result without a call.
+    pub const SHORTCUT: u32 = 28;
     pub const SIZE: u32 = 32;
 }
 
@@ -192,15 +194,18 @@ impl InstanceType {
     /// The last type, and the only callable one.
     pub const CALLABLE: InstanceType = InstanceType::Function;
 
+    #[inline]
     pub fn is_string(self) -> bool {
         self <= Self::LAST_STRING
     }
 
+    #[inline]
     pub fn is_receiver(self) -> bool {
         self >= Self::FIRST_RECEIVER
     }
 
     /// Where a receiver's in-object fields start.
+    #[inline]
     pub fn first_field(self) -> u32 {
         match self {
             Self::Object | Self::Arguments => object::HEADER_SIZE,
@@ -235,34 +240,41 @@ pub enum ElementsKind {
 }
 
 impl ElementsKind {
+    #[inline]
     pub fn is_holey(self) -> bool {
         matches!(self, Self::HoleySmi | Self::HoleyDouble | Self::HoleyObject)
     }
 
+    #[inline]
     pub fn holds_smis(self) -> bool {
         matches!(self, Self::PackedSmi | Self::HoleySmi)
     }
 
+    #[inline]
     pub fn holds_doubles(self) -> bool {
         matches!(self, Self::PackedDouble | Self::HoleyDouble)
     }
 
+    #[inline]
     pub fn is_typed(self) -> bool {
         self >= Self::Int8
     }
 
     /// Whether the elements are a plain backing store, neither sparse nor typed.
+    #[inline]
     pub fn is_fast(self) -> bool {
         self < Self::Sparse
     }
 
     /// The most specific fast kind that can hold the elements of both.
+    #[inline]
     pub fn join(self, other: Self) -> Self {
         // The low bit says holey, and the others count up from Smi to object.
         let (left, right) = (self as u8, other as u8);
         Self::from_repr((left | 1).max(right | 1) - 1 + ((left | right) & 1)).unwrap_or(Self::HoleyObject)
     }
 
+    #[inline]
     pub fn element_size(self) -> u32 {
         match self {
             Self::Int8 | Self::Uint8 | Self::Uint8Clamped => 1,

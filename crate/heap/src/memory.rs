@@ -22,13 +22,13 @@ macro_rules! accessors {
         #[inline(always)]
         pub fn $read(&self, address: Address) -> $type {
             // SAFETY: the masked address and the bytes after it are inside the padded region.
-            <$type>::from_le_bytes(unsafe { self.pointer(address).cast::<[u8; _]>().read() })
+            <$type>::from_le_bytes(unsafe { *self.pointer(address).cast::<[u8; _]>() })
         }
 
         #[inline(always)]
         pub fn $write(&mut self, address: Address, value: $type) {
             // SAFETY: as for reading.
-            unsafe { self.pointer(address).cast::<[u8; _]>().write(value.to_le_bytes()) }
+            unsafe { *self.pointer(address).cast::<[u8; _]>() = value.to_le_bytes() }
         }
     )*};
 }

@@ -111,6 +111,15 @@ impl Heap {
         Ok(store)
     }
 
+    /// Drops a store's first items by moving its header past them. Nothing may use the old store again.
+    pub fn trim_store(&mut self, store: Value, count: u32, item_size: u32) -> Value {
+        let (shape, capacity) = (self.field(store, SHAPE), self.capacity(store).saturating_sub(count));
+        let trimmed = Value(store.0.wrapping_add(count.wrapping_mul(item_size)));
+        self.set_field(trimmed, SHAPE, shape);
+        self.set_field(trimmed, fixed_array::CAPACITY, Value::smi(capacity as i32));
+        trimmed
+    }
+
     pub fn new_fixed_array(&mut self, values: &[Value]) -> Allocation {
         let array = self.new_store(Value::FIXED_ARRAY_SHAPE, values.len() as u32)?;
         for (index, &value) in (0..).zip(values) {

@@ -91,6 +91,7 @@ impl Root {
         }
     }
 
+    #[inline]
     pub fn in_object_fields(&self) -> u32 {
         u32::from(self.instance_size).saturating_sub(self.instance_type.first_field()) / WORD
     }
@@ -368,7 +369,9 @@ impl Heap {
     }
 
     pub fn change_own_entry(&mut self, object: Value, key: Value, change: impl FnOnce(&mut Entry)) {
-        self.shape(self.shape_of(object)).table.borrow_mut().get_mut(&key).map(change);
+        if let Some(entry) = self.shape(self.shape_of(object)).table.borrow_mut().get_mut(&key) {
+            change(entry);
+        }
     }
 
     pub fn remove_own_entry(&mut self, object: Value, key: Value) {

@@ -43,45 +43,55 @@ impl Value {
     pub const HOST_DATA_SHAPE: Value = fixed_object(21);
 
     /// The integer must be in the Smi range.
+    #[inline(always)]
     pub const fn smi(integer: i32) -> Value {
         Value((integer << 1) as u32)
     }
 
+    #[inline(always)]
     pub const fn try_smi(integer: i32) -> Option<Value> {
         if Self::SMI_MIN <= integer && integer <= Self::SMI_MAX { Some(Self::smi(integer)) } else { None }
     }
 
     /// The Smi with exactly this value, so none for -0.
+    #[inline(always)]
     pub fn exact_smi(number: f64) -> Option<Value> {
         let integer = number as i32;
         if f64::from(integer).to_bits() == number.to_bits() { Self::try_smi(integer) } else { None }
     }
 
+    #[inline(always)]
     pub const fn boolean(truth: bool) -> Value {
         if truth { Self::TRUE } else { Self::FALSE }
     }
 
+    #[inline(always)]
     pub const fn object_at(address: Address) -> Value {
         Value(address | Self::HEAP_TAG)
     }
 
+    #[inline(always)]
     pub const fn is_smi(self) -> bool {
         self.0 & Self::HEAP_TAG == 0
     }
 
+    #[inline(always)]
     pub const fn is_undefined(self) -> bool {
         self.0 == Self::UNDEFINED.0
     }
 
+    #[inline(always)]
     pub const fn is_nullish(self) -> bool {
         self.0 == Self::UNDEFINED.0 || self.0 == Self::NULL.0
     }
 
+    #[inline(always)]
     pub const fn as_smi(self) -> Option<i32> {
         if self.is_smi() { Some(self.0 as i32 >> 1) } else { None }
     }
 
     /// The address of the object's word at `offset`.
+    #[inline(always)]
     pub const fn field(self, offset: u32) -> Address {
         self.0.wrapping_sub(Self::HEAP_TAG).wrapping_add(offset)
     }

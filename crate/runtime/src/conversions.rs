@@ -107,7 +107,7 @@ impl Vm {
         self.make(|heap| heap.new_number(number))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn to_boolean(&self, value: Value) -> bool {
         if value.is_smi() {
             return value != Value::smi(0);

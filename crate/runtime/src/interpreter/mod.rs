@@ -13,11 +13,13 @@ mod frames;
 mod generic;
 mod operation;
 mod profile;
+mod shortcuts;
 mod ticks;
 
 pub(crate) use caches::Caches;
 pub(crate) use frames::Stack;
 pub(crate) use operation::Operation;
+pub(crate) use shortcuts::Shortcut;
 pub(crate) use ticks::Ticks;
 
 use crate::{Abrupt, Address, Frame, FrameKind, Moment, Result, Site, Transfer, Value, Vm};

@@ -119,7 +119,8 @@ pub(super) enum Code {
 pub(crate) struct Operation {
     pub(super) code: Code,
     pub(super) opcode: Opcode,
-    /// [`crate::feedback::Seen`] for an operator, a [`Target`] for a call, a representation for a store.
+    /// [`crate::feedback::Seen`] for an operator, a [`Target`] for a call, a representation for a store,
+    /// and a count of detours for an element access.
     pub(super) seen: u8,
     pub(super) kind: ElementsKind,
     /// Without a destination, this is the free word below the frame.

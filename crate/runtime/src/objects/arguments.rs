@@ -17,20 +17,25 @@ impl Vm {
         if length > MAX_ARGUMENTS {
             return Err(self.stack_overflow());
         }
+        let (store, kind) = (self.elements(object), self.elements_kind(object));
+        let stored = if kind.is_fast() && !kind.holds_doubles() {
+            self.elements_end(object).min(length as u32)
+        } else {
+            0
+        };
         let mut list = Vec::with_capacity(length as usize);
-        for index in 0..length as u32 {
-            let (kind, is_inside) = (self.elements_kind(object), index < self.elements_end(object));
-            let own = if kind.is_fast() && is_inside {
-                self.read_item(self.elements(object), kind, index)?
-            } else {
-                Value::HOLE
-            };
-            list.push(if own == Value::HOLE { self.get(object, Key::Index(index))? } else { self.root(own) });
+        list.extend(
+            (0..stored).map(|index| self.heap.item(store, index)).take_while(|&item| item != Value::HOLE),
+        );
+        self.roots.extend_from_slice(&list);
+        for index in list.len() as u32..length as u32 {
+            list.push(self.get(object, Key::Index(index))?);
         }
         Ok(list)
     }
 
     /// With no `callee`, it is the strict kind.
+    #[inline]
     pub(crate) fn new_arguments(&mut self, callee: Option<Value>, values: &[Value]) -> Result<Value> {
         let store = self.new_elements(ElementsKind::HoleyObject, values.len() as u32)?;
         for (index, &value) in (0..).zip(values) {

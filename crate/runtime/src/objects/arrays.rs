@@ -9,6 +9,8 @@ use std::ops::Range;
 
 /// How many arrays in a row must keep their kind before their site stops following them.
 const FOLLOWED_ARRAYS: u8 = 8;
+/// From this length on, `shift` moves the start of the store rather than all its elements.
+const SHORTEST_TRIMMED: u32 = 64;
 
 /// Tells a site what kinds its arrays came to need, so that later ones are born that way.
 #[derive(Default)]
@@ -146,6 +148,13 @@ impl Vm {
         let new_length = new_tail.saturating_add(old_length - tail);
         if new_length > MAX_FAST_LENGTH {
             return Err(self.stop(crate::Stop::Memory));
+        }
+        if new_tail == 0 && new_length >= SHORTEST_TRIMMED {
+            let trimmed =
+                self.heap.trim_store(self.elements(fast), tail, self.elements_kind(fast).element_size());
+            self.heap.set_field(fast, object::ELEMENTS, trimmed);
+            self.heap.set_field(fast, array::LENGTH, Value::smi(new_length as i32));
+            return Ok(());
         }
         self.transition_elements(fast, self.kind_for_all(items))?;
         self.reserve_elements(fast, new_length)?;

@@ -17,3 +17,8 @@ for (const [name, operator] of Object.entries(operators)) {
   }
   console.log(name, hash);
 }
+for (const name of ["abs", "floor", "sqrt", "imul"]) {
+  console.log(name, ...values.map((value) => (name === "imul" ? Math.imul(value, 2 ** 31 + 7) : Math[name](value))));
+}
+console.log("charCodeAt", ...values.map((value) => "abc".charCodeAt(value)));
+console.log("push", ...values.reduce((list, value) => (list.push(value), list), []));

@@ -39,3 +39,9 @@ show(() => Symbol() + "");
 show(() => Object.create(null) + 1);
 show(() => { class A { #x; static read(o) { return o.#x; } } A.read({}); });
 show(() => { class A extends 1 {} });
+
+for (const item of [(i) => i, (i) => i + 0.5, (i) => `item ${i}`]) {
+  const queue = Array.from({ length: 101 }, (_, i) => item(i));
+  for (let i = 0; i < 300; i++) queue.push(item(queue.shift().length ?? i));
+  show(() => [queue.splice(0, 3), queue.length, queue[0], queue.at(-1)]);
+}

@@ -53,7 +53,10 @@ impl Cursor<'_> {
         }
         let position: u32 = self.load(caller.wrapping_add_signed(frame::POSITION));
         // A wrong position could be that of a function's last operation.
-        self.has_operation(position.wrapping_add(1)).then(|| self.move_to(caller, position))??;
+        if !self.has_operation(position.wrapping_add(1)) {
+            return None;
+        }
+        self.move_to(caller, position)?;
         self.finish(value)
     }
 
@@ -90,13 +93,11 @@ impl Cursor<'_> {
             || self.tick(shared.field(shared_function::CALLS_LEFT)).is_none()
         {
             let stack = at(frame::RETURN_ADDRESS);
-            *exit = Some(Transfer::Call(Call {
-                callee,
-                argument_count: arguments.count,
-                new_target,
-                frame: caller,
-                stack,
-            }));
+            let call = Call { callee, argument_count: arguments.count, new_target, frame: caller, stack };
+            if let Some(result) = self.vm.try_shortcut(shared, &call) {
+                return self.finish(result);
+            }
+            *exit = Some(Transfer::Call(call));
             return None;
         }
         self.move_to(base, first)?;
@@ -107,9 +108,9 @@ impl Cursor<'_> {
         self.set(frame::END, Value(end));
         // Four at a time, since what lies below the frame is free.
         for group in 0..registers.div_ceil(4) as i32 {
-            (0..4).for_each(|index| {
-                self.set(frame::FIRST_REGISTER - (group * 4 + index) * WORD as i32, Value::UNDEFINED)
-            });
+            for index in 0..4 {
+                self.set(frame::FIRST_REGISTER - (group * 4 + index) * WORD as i32, Value::UNDEFINED);
+            }
         }
         Some(())
     }
@@ -141,7 +142,10 @@ impl Cursor<'_> {
             || (self.type_is_at_least(callee, InstanceType::CALLABLE)
                 && (operation.seen == Target::ANY
                     || self.field(callee, function::SHARED) == operation.expected));
-        let count = operation.data.saturating_add(1);
-        is_covered.then(|| self.operation_mut().data = count)
+        if !is_covered {
+            return None;
+        }
+        self.operation_mut().data = operation.data.saturating_add(1);
+        Some(())
     }
 }

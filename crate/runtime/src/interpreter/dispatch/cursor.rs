@@ -6,6 +6,8 @@ use crate::{Address, InstanceType, Value, Vm};
 use bailout_heap::address_space::{SIZE, STACK, cell};
 use bailout_heap::layout::{SHAPE, frame, heap_number, shape};
 
+/// It must stay in the host's registers, so all its methods are inlined and no closure captures it.
+///
 /// Two things hold from its making on. `frame` points into the stack, which has more room on both
 /// sides than any register's offset. And `operation` points into the vm's operations, which do not
 /// move while it lives: each function's last one jumps or returns, and its jumps stay inside it.
@@ -23,7 +25,8 @@ impl<'vm> Cursor<'vm> {
         let (memory, operation) = (vm.heap.memory.as_mut_ptr(), vm.operations.as_mut_ptr());
         let mut cursor = Cursor { vm, memory, frame: memory, operation };
         let position = cursor.read(frame.wrapping_add_signed(frame::POSITION)).0;
-        cursor.move_to(frame, position).map(|()| cursor)
+        cursor.move_to(frame, position)?;
+        Some(cursor)
     }
 
     /// Both come from guest memory, so they are checked.
@@ -75,25 +78,27 @@ impl<'vm> Cursor<'vm> {
     #[inline(always)]
     pub fn get(&self, offset: i32) -> Value {
         // SAFETY: see the type.
-        unsafe { self.frame.offset(offset as isize).cast::<Value>().read_unaligned() }
+        unsafe { (*self.frame.wrapping_offset(offset as isize).cast::<Unaligned<Value>>()).0 }
     }
 
     #[inline(always)]
     pub fn set(&mut self, offset: i32, value: Value) {
         // SAFETY: see the type.
-        unsafe { self.frame.offset(offset as isize).cast::<Value>().write_unaligned(value) }
+        unsafe { (*self.frame.wrapping_offset(offset as isize).cast::<Unaligned<Value>>()).0 = value }
     }
 
     #[inline(always)]
     pub fn load<T: Plain>(&self, address: Address) -> T {
         // SAFETY: the masked address and the padding after it are inside guest memory, and any bits are a `T`.
-        unsafe { self.memory.add((address & (SIZE - 1)) as usize).cast::<T>().read_unaligned() }
+        unsafe { (*self.memory.wrapping_add((address & (SIZE - 1)) as usize).cast::<Unaligned<T>>()).0 }
     }
 
     #[inline(always)]
     pub fn write<T: Plain>(&mut self, address: Address, value: T) {
         // SAFETY: as for `load`.
-        unsafe { self.memory.add((address & (SIZE - 1)) as usize).cast::<T>().write_unaligned(value) }
+        unsafe {
+            (*self.memory.wrapping_add((address & (SIZE - 1)) as usize).cast::<Unaligned<T>>()).0 = value
+        }
     }
 
     #[inline(always)]
@@ -121,9 +126,10 @@ impl<'vm> Cursor<'vm> {
     pub fn number(&self, value: Value) -> Option<f64> {
         match value.as_smi() {
             Some(integer) => Some(integer.into()),
-            None => self
-                .has_shape(value, Value::HEAP_NUMBER_SHAPE)
-                .then(|| self.load(value.field(heap_number::VALUE))),
+            None if self.field(value, SHAPE) == Value::HEAP_NUMBER_SHAPE => {
+                Some(self.load(value.field(heap_number::VALUE)))
+            }
+            None => None,
         }
     }
 
@@ -174,6 +180,9 @@ impl<'vm> Cursor<'vm> {
         self.advance(1)
     }
 }
+
+#[repr(C, packed)]
+struct Unaligned<T>(T);
 
 /// At most 8 bytes, of which every pattern is a value. Both hosts are little-endian, like the guest.
 pub(super) trait Plain: Copy {}

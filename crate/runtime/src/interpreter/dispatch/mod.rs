@@ -27,20 +27,19 @@ pub(super) fn run(vm: &mut Vm, frame: Address) -> Exit {
     let Some(mut cursor) = Cursor::new(vm, frame) else { return Exit::Miss { frame } };
     let mut exit = None;
     while cursor.step(&mut exit).is_some() {}
-    exit.map_or_else(
-        || {
-            cursor.save_position();
-            Exit::Miss { frame: cursor.frame() }
-        },
-        Exit::Leave,
-    )
+    if let Some(transfer) = exit {
+        return Exit::Leave(transfer);
+    }
+    cursor.save_position();
+    Exit::Miss { frame: cursor.frame() }
 }
 
 impl Cursor<'_> {
     /// An operation that leaves the interpreter also gives `None`, after it has set `exit`.
     #[inline(always)]
     fn step(&mut self, exit: &mut Option<Transfer>) -> Option<()> {
-        match self.operation().code {
+        let code = self.operation().code;
+        match code {
             Code::Unseen | Code::Slow => None,
 
             Code::Move => self.finish(self.first()),
@@ -107,15 +106,21 @@ impl Cursor<'_> {
             Code::SetField => self.set_field().map(|_| ()),
             Code::AddField => self.add_field(),
             Code::GetConstant => self.get_constant(),
-            Code::GetTaggedElement => self.get_tagged_element().or_else(|| self.get_keyed()),
-            Code::GetDoubleElement => self.get_double_element().or_else(|| self.get_keyed()),
-            Code::GetTypedElement => self.get_typed_element().or_else(|| self.get_keyed()),
-            Code::SetSmiElement if !self.third().is_smi() => self.set_keyed(),
-            Code::SetSmiElement | Code::SetTaggedElement => {
-                self.set_tagged_element().or_else(|| self.set_keyed())
+            Code::GetTaggedElement if self.get_tagged_element().is_some() => Some(()),
+            Code::GetDoubleElement if self.get_double_element().is_some() => Some(()),
+            Code::GetTypedElement if self.get_typed_element().is_some() => Some(()),
+            Code::GetTaggedElement | Code::GetDoubleElement | Code::GetTypedElement => {
+                self.count_detour()?;
+                self.get_keyed()
             }
-            Code::SetDoubleElement => self.set_double_element().or_else(|| self.set_keyed()),
-            Code::SetTypedElement => self.set_typed_element().or_else(|| self.set_keyed()),
+            Code::SetSmiElement if self.third().is_smi() && self.set_tagged_element().is_some() => Some(()),
+            Code::SetTaggedElement if self.set_tagged_element().is_some() => Some(()),
+            Code::SetDoubleElement if self.set_double_element().is_some() => Some(()),
+            Code::SetTypedElement if self.set_typed_element().is_some() => Some(()),
+            Code::SetSmiElement | Code::SetTaggedElement | Code::SetDoubleElement | Code::SetTypedElement => {
+                self.count_detour()?;
+                self.set_keyed()
+            }
             Code::GetNamed => self.get_named(exit),
             Code::SetNamed => self.set_named(exit),
             Code::GetKeyed => self.get_keyed(),
@@ -196,8 +201,10 @@ impl Cursor<'_> {
 
     #[inline(always)]
     fn scoped_address(&self) -> Address {
-        let holder =
-            (0..self.operation().extra).fold(self.first(), |inner, _| self.field(inner, context::PARENT));
+        let mut holder = self.first();
+        for _ in 0..self.operation().extra {
+            holder = self.field(holder, context::PARENT);
+        }
         holder.field(self.operation().data)
     }
 
@@ -210,7 +217,10 @@ impl Cursor<'_> {
             CellState::NUMBER => self.number(value).is_some(),
             _ => false,
         };
-        fits.then(|| self.write(cell.field(cell::VALUE), value))?;
+        if !fits {
+            return None;
+        }
+        self.write(cell.field(cell::VALUE), value);
         self.advance(1)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::calls::List;
 use super::cursor::Cursor;
+use crate::interpreter::operation::Code;
 use crate::speculation::FieldRepresentation;
 use crate::{Address, Slot, Transfer, Value};
 use bailout_bytecode::Opcode;
@@ -35,7 +36,9 @@ impl Cursor<'_> {
         let slots = self.operation().extra;
         let context = self.new_store(Value::CONTEXT_SHAPE, slots + 1, WORD)?;
         self.write(context.field(context::PARENT), self.first());
-        (0..slots).for_each(|slot| self.write(context.field(context::SLOTS + slot * WORD), Value::HOLE));
+        for slot in 0..slots {
+            self.write(context.field(context::SLOTS + slot * WORD), Value::HOLE);
+        }
         self.finish(context)
     }
 
@@ -65,7 +68,7 @@ impl Cursor<'_> {
 
     #[inline(always)]
     pub(super) fn expected_object(&self) -> Option<Value> {
-        Some(self.first()).filter(|&object| self.has_shape(object, self.operation().expected))
+        self.has_shape(self.first(), self.operation().expected).then_some(self.first())
     }
 
     #[inline(always)]
@@ -89,14 +92,19 @@ impl Cursor<'_> {
             || value.is_smi()
             || (representation == FieldRepresentation::Double as u8
                 && self.has_shape(value, Value::HEAP_NUMBER_SHAPE));
-        fits.then(|| self.write(object.field(self.operation().data), value))?;
-        self.advance(1).map(|()| object)
+        if !fits {
+            return None;
+        }
+        self.write(object.field(self.operation().data), value);
+        self.advance(1).and(Some(object))
     }
 
     #[inline(always)]
     pub(super) fn add_field(&mut self) -> Option<()> {
         let next_shape = self.operation().extra;
-        self.set_field().map(|object| self.write(object.field(SHAPE), next_shape))
+        let object = self.set_field()?;
+        self.write(object.field(SHAPE), next_shape);
+        Some(())
     }
 
     #[inline(always)]
@@ -127,6 +135,19 @@ impl Cursor<'_> {
                 exit,
             ),
         }
+    }
+
+    /// An element access that its fast path did not cover goes by its cache. Now and then it goes the
+    /// slow way instead, to be quickened for the arrays that it meets by now.
+    #[inline(always)]
+    pub(super) fn count_detour(&mut self) -> Option<()> {
+        let operation = self.operation_mut();
+        operation.seen = operation.seen.wrapping_add(1);
+        if operation.seen == 0 {
+            operation.code = Code::Slow;
+            return None;
+        }
+        Some(())
     }
 
     #[inline(always)]
