@@ -109,7 +109,9 @@ export function Listing({ label, rows, anchor }: Props) {
             }}
             {...lights(row.range)}
           >
-            <span class="line-number">{inScript(row.range) ? row.range.line : ""}</span>
+            <span class="line-number" title="Line in the source">
+              {inScript(row.range) ? row.range.line : ""}
+            </span>
             {row.render()}
           </div>
         ))}

@@ -39,7 +39,11 @@ export function Instruction({ line }: { line: AsmLine }) {
       <span class="instruction">
         {mnemonic?.padEnd(4)} {operands.join(" ")}
       </span>
-      {line.comment && <span class="comment">; {line.comment}</span>}
+      {line.comment && (
+        <span class="comment" title={line.comment}>
+          ; {line.comment}
+        </span>
+      )}
     </>
   );
 }

@@ -21,8 +21,12 @@ export function Bytecode({ report }: { report: Report }) {
           <>
             <span class="pc">{offset}</span>
             <span class="operation">{text}</span>
-            {feedback && <span class="feedback">{feedback}</span>}
-            {offset === resumes && <span class="resume">← deopt #{point?.id} returns here</span>}
+            {offset === resumes && <span class="resume">← deopt #{point?.id}</span>}
+            {feedback && (
+              <span class="feedback" title={feedback}>
+                {feedback}
+              </span>
+            )}
           </>
         ),
       })),
@@ -48,7 +52,7 @@ export function Bytecode({ report }: { report: Report }) {
         </span>
       </div>
       <p class="legend">
-        Beside an instruction stands its feedback: what the interpreter had seen there by the end of the run.
+        <Prose text="`a0` is the first argument and `r0` a local or temporary. To the right stands the feedback: what the interpreter had seen there by the end of the run." />
       </p>
       <Listing label="Bytecode" rows={rows} />
     </>

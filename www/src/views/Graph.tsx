@@ -31,7 +31,7 @@ export function Graph({ report, compilation }: Shown) {
       </div>
       <p class="legend">
         {drawing
-          ? "Each box is a basic block. A dashed arrow goes back to the start of a loop."
+          ? "Each box is a basic block, without its types and frame states. A dashed arrow closes a loop."
           : `${count(blocks?.length ?? 0, "block")} are too many to draw; the limit is ${MAX_BLOCKS}. The IR tab lists them.`}
       </p>
       {drawing && (
@@ -133,7 +133,8 @@ function arrange(blocks: IrBlock[]) {
 }
 
 /** A long block keeps its start and its end, where it branches. */
-function visibleLines({ header, lines }: IrBlock): IrLine[] {
+function visibleLines({ header, lines: all }: IrBlock): IrLine[] {
+  const lines = all.filter(({ text }) => !/= (FrameState|(Typed)?StateValues)\b/.test(text));
   const heading = { text: header, range: null };
   if (lines.length <= MAX_LINES + 1) return [heading, ...lines];
   const gap = { text: `… ${lines.length - MAX_LINES} more`, range: null };
@@ -141,6 +142,9 @@ function visibleLines({ header, lines }: IrBlock): IrLine[] {
 }
 
 function shortened(text: string): string {
-  const tight = text.trim().replace(/ +/g, " ");
+  const tight = text
+    .trim()
+    .replace(/^(v\d+):.*? = /, "$1 = ")
+    .replace(/ +state v\d+$/, "");
   return tight.length > MAX_CHARACTERS ? `${tight.slice(0, MAX_CHARACTERS - 1)}…` : tight;
 }

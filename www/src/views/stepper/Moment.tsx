@@ -67,13 +67,15 @@ function Excerpt({ report, step }: { report: Report; step: Step }) {
     ? asm.map((line) => ({ position: line.pc, content: <Instruction line={line} /> }))
     : bytecode.map(({ offset, text }) => ({
         position: offset,
-        content: `${String(offset).padStart(4)}  ${text}`,
+        content: <span>{`${String(offset).padStart(4)}  ${text}`}</span>,
       }));
   const index = lines.findIndex(({ position }) => position === step.position);
   const length = 2 * LINES_AROUND + 1;
   const start = Math.max(0, Math.min(index - LINES_AROUND, lines.length - length));
   const shown =
-    index < 0 ? [{ position: step.position, content: step.text }] : lines.slice(start, start + length);
+    index < 0
+      ? [{ position: step.position, content: <span>{step.text}</span> }]
+      : lines.slice(start, start + length);
   return (
     <div class="excerpt steady">
       {shown.map(({ position, content }) => (
