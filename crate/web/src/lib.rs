@@ -14,7 +14,7 @@ pub fn run(
         js_sys::Function,
     >,
 ) -> Result<JsValue, JsError> {
-    let report = match (source.as_string(), from_javascript::<Option<Options>>(options)) {
+    let report = match (source.as_string(), from_javascript::<Option<Options>>(&options)) {
         (None, _) => Report::refused("the source must be a string".to_owned(), None),
         (_, Err(error)) => Report::refused(format!("bad options: {error}"), None),
         (Some(source), Ok(options)) => {
@@ -33,7 +33,7 @@ pub fn run(
 pub fn encode_permalink(
     #[wasm_bindgen(unchecked_param_type = "Permalink")] permalink: JsValue,
 ) -> Result<String, JsError> {
-    Ok(from_javascript::<Permalink>(permalink).map_err(|error| JsError::new(&error))?.encode()?)
+    Ok(from_javascript::<Permalink>(&permalink).map_err(|error| JsError::new(&error))?.encode()?)
 }
 
 /// Reads a fragment or a whole URL. Throws an `Error` that says what is wrong with it.
@@ -103,8 +103,9 @@ fn to_javascript(value: &impl Serialize) -> Result<JsValue, JsError> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
-/// Goes through JSON's data model, because serde-wasm-bindgen alone would skip a misspelled field in silence.
-fn from_javascript<T: DeserializeOwned>(value: JsValue) -> Result<T, String> {
-    let json = serde_wasm_bindgen::from_value(value).map_err(|error| error.to_string())?;
-    serde_json::from_value(json).map_err(|error| error.to_string())
+/// Goes through JSON, which drops fields that are `undefined`. serde-wasm-bindgen would skip a misspelled one.
+fn from_javascript<T: DeserializeOwned>(value: &JsValue) -> Result<T, String> {
+    let json = js_sys::JSON::stringify(value).map_err(|_| "not plain data".to_owned())?;
+    serde_json::from_slice(json.as_string().as_deref().unwrap_or("null").as_bytes())
+        .map_err(|error| error.to_string())
 }

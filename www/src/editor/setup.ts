@@ -21,11 +21,21 @@ const colours = HighlightStyle.define([
   { tag: tags.comment, class: "token-comment" },
 ]);
 
+// Typing over a selection makes the browser carry its colours over in a style attribute, also forbidden.
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, editor) {
+    if (inputType !== "insertText" || data === null || editor.state.selection.main.empty) return false;
+    editor.dispatch(editor.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 /** An ordinary JavaScript editor. Tab is left unbound so that it moves the focus on. */
 export const plainEditor = [
   lineNumbers(),
   history(),
   highlightSpecialChars(),
+  typeOverSelection,
   indentOnInput(),
   bracketMatching(),
   javascriptLanguage,
