@@ -10,6 +10,8 @@ import { byImportance, type Site, sitesOf } from "./sites.ts";
 import { type Chip, ChipsWidget, Dot, MessageWidget } from "./widgets.ts";
 
 const CHIPS_PER_LINE = 2;
+/** Each time a line is longer than one of these, it has room for one chip less. */
+const CROWDED_LENGTHS = [40, 56];
 
 interface Marks {
   decorations: DecorationSet;
@@ -63,9 +65,13 @@ export function marksOf(text: Text, report: Report | undefined, selection: Selec
     decorations.push(...underline(text, site.point, className, site));
     onLine(site.point.line).sites.push(site);
   }
+  const innerFrames = report.compilations.flatMap(({ points }) =>
+    points.flatMap(({ frames }) => frames.slice(1)),
+  );
+  const inlined = new Set(innerFrames.map(({ functionId }) => functionId));
   for (const entry of report.functions) {
     const shown = inScript(entry.range) && !entry.topLevel && entry.status !== "never-called";
-    if (shown) onLine(entry.range.line).chips.push(functionChip(report, entry));
+    if (shown) onLine(entry.range.line).chips.push(functionChip(report, entry, inlined.has(entry.id)));
   }
   for (const [number, { sites, chips }] of lines) {
     if (number > text.lines) continue;
@@ -73,8 +79,10 @@ export function marksOf(text: Text, report: Report | undefined, selection: Selec
     const fired = sites.some(({ point }) => point.fired > 0);
     if (sites.length > 0) dots.push(new Dot(fired).range(line.from));
     if (fired) decorations.push(Decoration.line({ class: "fired-line" }).range(line.from));
-    const widget = new ChipsWidget([...chips.slice(0, 1), ...siteChips(sites)]);
-    decorations.push(Decoration.widget({ widget, side: 1 }).range(line.to));
+    const room = CHIPS_PER_LINE - CROWDED_LENGTHS.filter((length) => line.length > length).length;
+    const tier = chips.find(({ text }) => text !== "interpreted") ?? (room > 0 ? chips[0] : undefined);
+    const widget = new ChipsWidget(tier ? [tier, ...siteChips(sites, room - 1)] : siteChips(sites, room));
+    if (widget.chips.length > 0) decorations.push(Decoration.widget({ widget, side: 1 }).range(line.to));
   }
   const cause = selection.deopt?.invalidation?.range;
   if (inScript(cause)) decorations.push(...underline(text, cause, "cause"));
@@ -113,21 +121,24 @@ function failureMarks(text: Text, { range, message }: Failure): Range<Decoration
   ];
 }
 
-function functionChip({ compilations }: Report, { id, status, why }: FunctionReport): Chip {
+function functionChip({ compilations }: Report, { id, status, why }: FunctionReport, inlined: boolean): Chip {
   const compilation = compilations.findLast(({ functionId }) => functionId === id);
-  const text = status === "deoptimized" ? "optimized, then deoptimized" : status;
+  const tier = inlined && status === "interpreted" ? "inlined" : status;
+  const text = tier === "deoptimized" ? "optimized, then deoptimized" : tier;
   const action = () => (compilation ? selectPoint(compilation.id) : show({ tab: "bytecode", function: id }));
-  return { text, className: `tier ${status}`, title: why, action };
+  return { text, className: `tier ${tier}`, title: why, action };
 }
 
-function siteChips(sites: Site[]): Chip[] {
+/** A point that fired or is selected gets a chip even if that makes the line wrap. */
+function siteChips(sites: Site[], room: number): Chip[] {
   const select = ({ compilation, point }: Site) => {
     pinned.value = undefined;
     selectPoint(compilation, point.id);
     if (view.value.tab === "shapes") show({ tab: "table" });
   };
-  const ranked = sites.toSorted(byImportance);
-  const shown = sites.filter((site) => ranked.indexOf(site) < CHIPS_PER_LINE);
+  const best = sites.toSorted(byImportance).slice(0, CHIPS_PER_LINE);
+  const fitting = best.filter(({ selected, point }, rank) => rank < room || selected || point.fired > 0);
+  const shown = sites.filter((site) => fitting.includes(site));
   const chips = shown.map((site) => {
     const { id, reason, fired, explanation } = site.point;
     return {
@@ -140,8 +151,9 @@ function siteChips(sites: Site[]): Chip[] {
   const hidden = sites.length - shown.length;
   const next = sites[(sites.findIndex(({ selected }) => selected) + 1) % sites.length];
   if (hidden > 0 && next) {
-    const title = `${count(hidden, "more point")} on this line; click to go through them all`;
-    chips.unshift({ text: `+${hidden}`, className: "point", title, action: () => select(next) });
+    const title = `${count(sites.length, "deopt point")} on this line; click to go through them all`;
+    const text = shown.length > 0 ? `+${hidden}` : count(hidden, "point");
+    chips.unshift({ text, className: "point", title, action: () => select(next) });
   }
   return chips;
 }

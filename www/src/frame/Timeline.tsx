@@ -4,7 +4,7 @@ import { useFirst } from "../parts/useFirst.tsx";
 import { lights, pinned } from "../state/linking.ts";
 import { report } from "../state/run.ts";
 import { selectPoint, show } from "../state/view.ts";
-import { count } from "../text.ts";
+import { count, lineOf } from "../text.ts";
 
 interface Segment {
   kind: "interpreted" | "optimized" | "deopt";
@@ -54,7 +54,7 @@ function TrackRow({ track: { entry, segments } }: { track: Track }) {
   return (
     <>
       <code title={entry.why} {...lights(entry.range)}>
-        {entry.name}
+        {entry.name === "(anonymous)" ? `function on ${lineOf(entry.range)}` : entry.name}
       </code>
       <div class="track">
         {shown.map(({ kind, label, title, ticks, select }, index) => (

@@ -59,7 +59,9 @@ function ValueRow({ row, width }: { row: FrameRow; width: number }) {
           {rebuilt && (
             <>
               <td class="bits">{rebuilt.bits}</td>
-              <td class="value">{rebuilt.value}</td>
+              <td class="value" title={rebuilt.value}>
+                <div>{rebuilt.value}</div>
+              </td>
               <td class={`check ${rebuilt.check}`}>{checkText(rebuilt)}</td>
             </>
           )}
