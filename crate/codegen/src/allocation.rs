@@ -77,7 +77,7 @@ pub fn physical(register: Register) -> PReg {
     match register {
         Register::General(number) => PReg::new(number.into(), RegClass::Int),
         Register::Float(number) => PReg::new(number.into(), RegClass::Float),
-        Register::Operand(_) => unreachable!("{register:?} is no physical register"),
+        Register::Operand(_) => unreachable!("an operand is no physical register"),
     }
 }
 

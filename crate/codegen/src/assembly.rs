@@ -2,7 +2,7 @@
 //! the out-of-line paths, and last the deopt exits.
 
 use crate::allocation::Allocation;
-use crate::machine::{Function, MachineBlock};
+use crate::machine::Function;
 use crate::x86::{Argument, ESP, Instruction, Label, Memory, Mnemonic, Register, Step, Width};
 use crate::{Location, RuntimeEntry};
 use cranelift_entity::SecondaryMap;
@@ -14,6 +14,7 @@ pub struct Assembly {
     pub first_exit: usize,
     /// The index of the line that each label stands before.
     pub positions: SecondaryMap<Label, usize>,
+    pub forwarding: Forwarding,
 }
 
 pub struct Placed {
@@ -25,11 +26,10 @@ pub struct Placed {
 type Run = Vec<(Step, Option<usize>)>;
 
 pub fn assemble(function: &Function, allocation: &Allocation) -> Assembly {
-    let mut blocks: Vec<(usize, &MachineBlock)> = function.blocks.iter().enumerate().collect();
-    blocks.sort_by_key(|(_, block)| block.cold);
+    let blocks = |cold| function.blocks.iter().enumerate().filter(move |(_, block)| block.cold == cold);
     let mut forwarding = Forwarding::default();
     let (mut steps, mut out_of_line) = (Run::new(), Run::new());
-    for (index, block) in blocks {
+    for (index, block) in blocks(false).chain(blocks(true)) {
         let mut body = vec![(Step::Label(block.label), None)];
         for item in allocation.output.block_insts_and_edits(function, Block::new(index)) {
             match item {
@@ -53,8 +53,9 @@ pub fn assemble(function: &Function, allocation: &Allocation) -> Assembly {
     }
     steps.append(&mut out_of_line);
 
-    let mut assembly = Assembly { lines: Vec::new(), first_exit: 0, positions: SecondaryMap::new() };
-    assembly.add_without_needless_jumps(steps, &forwarding);
+    let mut assembly =
+        Assembly { lines: Vec::new(), first_exit: 0, positions: SecondaryMap::new(), forwarding };
+    assembly.add_without_needless_jumps(steps);
     assembly.first_exit = assembly.lines.len();
     for (index, sequence) in function.sequences.iter().enumerate() {
         for exit in &sequence.exits {
@@ -63,8 +64,8 @@ pub fn assemble(function: &Function, allocation: &Allocation) -> Assembly {
             assembly.lines.push(Placed { instruction, sequence: Some(index) });
         }
     }
-    for label in forwarding.targets.keys() {
-        assembly.positions[label] = assembly.positions[forwarding.resolve(label)];
+    for label in assembly.forwarding.targets.keys() {
+        assembly.positions[label] = assembly.positions[assembly.forwarding.resolve(label)];
     }
     assembly
 }
@@ -76,7 +77,7 @@ impl Assembly {
     }
 
     /// Selection ends every test with `jcc A; jmp B`, not knowing what will come next.
-    fn add_without_needless_jumps(&mut self, steps: Run, forwarding: &Forwarding) {
+    fn add_without_needless_jumps(&mut self, steps: Run) {
         // The labels since the last instruction.
         let mut here: Vec<Label> = Vec::new();
         // The lines before this one have a label after them, whose position must not change.
@@ -86,7 +87,7 @@ impl Assembly {
                 Step::Label(label) => here.push(label),
                 Step::Instruction(mut instruction) => {
                     if let Some(target) = instruction.jump_target() {
-                        instruction.arguments[0] = Argument::Label(forwarding.resolve(target));
+                        instruction.arguments[0] = Argument::Label(self.forwarding.resolve(target));
                     }
                     if !here.is_empty() {
                         self.bind(&here, settled);
@@ -126,11 +127,15 @@ impl Assembly {
 
 /// Sends the jumps to a block that is nothing but a jump straight on. Most split edges end up so.
 #[derive(Default)]
-struct Forwarding {
+pub struct Forwarding {
     targets: SecondaryMap<Label, Option<Label>>,
 }
 
 impl Forwarding {
+    pub fn bypassed(&self, label: Label) -> bool {
+        self.targets[label].is_some()
+    }
+
     fn bypasses(&mut self, block: &Run) -> bool {
         let mut labels = Vec::new();
         let mut target = None;
@@ -194,7 +199,7 @@ impl Resolver<'_> {
     fn register(&self, register: Register) -> Register {
         match self.argument(register.into()) {
             Argument::Register(register, _) => register,
-            spilled => unreachable!("an address needs a register, not {spilled:?}"),
+            _ => unreachable!("the operand of an address asks for a register"),
         }
     }
 }

@@ -13,8 +13,9 @@ pub struct BlockOrder {
 impl BlockOrder {
     pub fn new(graph: &Graph, flow: &ControlFlow) -> BlockOrder {
         let mut cold = doomed_blocks(graph);
-        let mut blocks = with_contiguous_loops(graph, flow);
-        blocks.sort_by_key(|&block| cold.contains(block));
+        let (doomed, mut blocks): (Vec<_>, Vec<_>) =
+            with_contiguous_loops(graph, flow).into_iter().partition(|&block| cold.contains(block));
+        blocks.extend(doomed);
         for &block in &graph.order[1..] {
             let catches = graph[block].nodes.iter().any(|&node| graph[node].op == Op::TakeException);
             let mut forward =

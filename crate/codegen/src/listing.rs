@@ -12,7 +12,7 @@ use iced_x86::{
     Decoder, DecoderOptions, Formatter, Instruction, IntelFormatter, Mnemonic, NumberBase, SymbolResolver,
     SymbolResult,
 };
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 /// One instruction.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -127,16 +127,20 @@ pub(crate) fn annotate(graph: &Graph, function: &Function, assembly: &Assembly) 
 
 /// Blocks are called as in the IR, and other targets are numbered from the top.
 fn name_jump_targets(function: &Function, assembly: &Assembly, annotations: &mut [Annotation]) {
-    let blocks: BTreeMap<_, _> = function.blocks.iter().map(|block| (block.label, block.id)).collect();
-    let mut targets = BTreeMap::new();
+    let mut is_target = vec![false; annotations.len()];
     for label in assembly.lines.iter().filter_map(|line| line.instruction.jump_target()) {
-        let block = targets.entry(assembly.positions[label]).or_insert(None);
-        *block = block.or(blocks.get(&label));
+        is_target[assembly.positions[label]] = true;
     }
-    let mut count = 0;
-    for (&position, block) in targets.range(..assembly.first_exit) {
-        count += u32::from(block.is_none());
-        annotations[position].label = Some(block.map_or_else(|| format!("L{count}"), ToString::to_string));
+    for block in function.blocks.iter().filter(|block| !assembly.forwarding.bypassed(block.label)) {
+        let position = assembly.positions[block.label];
+        if is_target[position] {
+            annotations[position].label = Some(block.id.to_string());
+        }
+    }
+    let unnamed =
+        annotations.iter_mut().zip(is_target).filter(|(line, is_target)| *is_target && line.label.is_none());
+    for (number, (line, _)) in (1..).zip(unnamed) {
+        line.label = Some(format!("L{number}"));
     }
 }
 
@@ -152,7 +156,7 @@ fn formatter(names: Names) -> IntelFormatter {
 }
 
 /// Names addresses, and writes in hex what is more bits than number. Keyed by instruction address.
-struct Names(BTreeMap<Address, Annotation>);
+struct Names(FxHashMap<Address, Annotation>);
 
 impl Names {
     fn name(&self, instruction: &Instruction, operand: u32, word: u32) -> Option<String> {

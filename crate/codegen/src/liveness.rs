@@ -1,8 +1,11 @@
 //! What is decided between selection and register allocation, by which values are still needed.
 
 use crate::machine::{Function, Sequence};
+use indexmap::IndexSet;
 use regalloc2::{Operand, OperandConstraint, OperandPos, VReg};
-use std::collections::BTreeSet;
+use rustc_hash::FxBuildHasher;
+
+type ValueSet = IndexSet<VReg, FxBuildHasher>;
 
 /// An operator folds an input into itself by computing that again, as a branch does its
 /// comparison. If all users did, the input's own sequence is left over.
@@ -26,16 +29,16 @@ pub fn remove_unused(function: &mut Function) {
 pub fn apply(function: &mut Function) {
     let live_out = live_out(function);
     let Function { blocks, sequences, holds_tagged, .. } = function;
-    let parameters: BTreeSet<VReg> = blocks.iter().flat_map(|block| &block.parameters).copied().collect();
+    let parameters: ValueSet = blocks.iter().flat_map(|block| &block.parameters).copied().collect();
     for (block, live_out) in blocks.iter().zip(live_out) {
-        let mut live: BTreeSet<VReg> = live_out.into_iter().chain(block.arguments.iter().copied()).collect();
+        let mut live: ValueSet = live_out.into_iter().chain(block.arguments.iter().copied()).collect();
         for sequence in sequences[block.sequences.clone()].iter_mut().rev() {
             for result in sequence.definitions() {
-                live.remove(&result);
+                live.swap_remove(&result);
             }
             if sequence.return_address.is_some() {
                 let late = sequence.operands.iter().filter(|operand| operand.pos() == OperandPos::Late);
-                let listed: BTreeSet<VReg> = late.map(|operand| operand.vreg()).collect();
+                let listed: ValueSet = late.map(|operand| operand.vreg()).collect();
                 let missing = live.difference(&listed).filter(|value| holds_tagged[value.vreg()]);
                 sequence.operands.extend(missing.map(|&value| anywhere_throughout(value)));
             }
@@ -61,27 +64,31 @@ pub fn anywhere_throughout(value: VReg) -> Operand {
 /// Walks up from each use to its definition, so the time is that of writing the answer down.
 fn live_out(function: &Function) -> Vec<Vec<VReg>> {
     let mut defined_in = vec![usize::MAX; function.holds_tagged.len()];
-    let mut live_in = Vec::new();
+    // For each value, the blocks that it is known to be live into.
+    let mut live_in = vec![Vec::new(); defined_in.len()];
     for (index, block) in function.blocks.iter().enumerate() {
         let sequences = &function.sequences[block.sequences.clone()];
         for value in sequences.iter().flat_map(Sequence::definitions).chain(block.parameters.iter().copied())
         {
             defined_in[value.vreg()] = index;
         }
-        let uses = sequences.iter().flat_map(Sequence::uses).chain(block.arguments.iter().copied());
-        live_in.extend(uses.filter(|value| defined_in[value.vreg()] != index).map(|value| (value, index)));
+        for value in sequences.iter().flat_map(Sequence::uses).chain(block.arguments.iter().copied()) {
+            if defined_in[value.vreg()] != index && live_in[value.vreg()].last() != Some(&(value, index)) {
+                live_in[value.vreg()].push((value, index));
+            }
+        }
     }
-    live_in.sort_unstable();
-    live_in.dedup();
 
     let mut live_out = vec![Vec::new(); function.blocks.len()];
-    while let Some((value, block)) = live_in.pop() {
-        for predecessor in function.blocks[block].predecessors.iter().map(|block| block.index()) {
-            // One value is finished before the next begins, so it can only be the last in a list.
-            if live_out[predecessor].last() != Some(&value) {
-                live_out[predecessor].push(value);
-                if defined_in[value.vreg()] != predecessor {
-                    live_in.push((value, predecessor));
+    for mut pending in live_in {
+        while let Some((value, block)) = pending.pop() {
+            for predecessor in function.blocks[block].predecessors.iter().map(|block| block.index()) {
+                // One value is finished before the next begins, so it can only be the last in a list.
+                if live_out[predecessor].last() != Some(&value) {
+                    live_out[predecessor].push(value);
+                    if defined_in[value.vreg()] != predecessor {
+                        pending.push((value, predecessor));
+                    }
                 }
             }
         }

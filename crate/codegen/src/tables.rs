@@ -11,7 +11,7 @@ use bailout_heap::Value;
 use bailout_optimizer::ir::{FlatState, Graph, MachineType, Node, NodeId, Op, Representation, StateEntry};
 use bailout_runtime::Site;
 use regalloc2::{Operand, OperandKind, OperandPos, VReg};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 pub struct Tables<'a> {
     pub graph: &'a Graph,
@@ -23,7 +23,7 @@ pub struct Tables<'a> {
 }
 
 /// Where a sequence's inputs are, for those that it leaves as they were.
-type Intact = BTreeMap<VReg, Location>;
+type Intact = FxHashMap<VReg, Location>;
 
 impl Tables<'_> {
     pub fn build(&self) -> Result<(DeoptTable, Vec<Safepoint>), Error> {
@@ -47,7 +47,7 @@ impl Tables<'_> {
                 point_count += 1;
             }
         }
-        safepoints.sort_by_key(|safepoint| safepoint.pc);
+        safepoints.sort_unstable_by_key(|safepoint| safepoint.pc);
         Ok((table.finish(), safepoints))
     }
 

@@ -101,7 +101,7 @@ const ALLOCATIONS: [Allocation; 6] = {
 };
 
 /// A list of values is compared with the last one that had the same role.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Role {
     /// The callee and the values of the frame at this depth.
     Frame(u32),

@@ -5,13 +5,13 @@ use crate::{Entry, Location};
 use bailout_heap::Value;
 use bailout_optimizer::ir::{FrameInfo, MachineType, Reason, Resume};
 use bailout_runtime::{FunctionId, Site};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 use strum::VariantArray;
 
 pub(super) struct TableReader<'a> {
     bytes: std::slice::Iter<'a, u8>,
     previous_start: u32,
-    previous: BTreeMap<Role, Vec<Entry>>,
+    previous: FxHashMap<Role, Vec<Entry>>,
 }
 
 impl Iterator for TableReader<'_> {
@@ -41,7 +41,7 @@ impl Iterator for TableReader<'_> {
 
 impl<'a> TableReader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        TableReader { bytes: bytes.iter(), previous_start: 0, previous: BTreeMap::new() }
+        TableReader { bytes: bytes.iter(), previous_start: 0, previous: FxHashMap::default() }
     }
 
     fn frame(&mut self, depth: u32) -> Option<Frame> {

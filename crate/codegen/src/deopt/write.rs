@@ -3,13 +3,13 @@
 use super::{ALLOCATIONS, DeoptTable, Point, PointKind, Role, tag};
 use crate::{Entry, Location};
 use bailout_optimizer::ir::Resume;
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub(crate) struct TableWriter {
     bytes: Vec<u8>,
     previous_start: u32,
-    previous: BTreeMap<Role, Vec<Entry>>,
+    previous: FxHashMap<Role, Vec<Entry>>,
 }
 
 impl TableWriter {

@@ -26,11 +26,11 @@ use crate::machine::{Function, MachineBlock, Sequence, Source};
 use crate::x86::{Argument, Condition, Label, Mnemonic::*};
 use crate::{Error, Options};
 use bailout_optimizer::ir::{
-    BlockId, ControlFlow, Graph, MathFunction, NodeId, Op, Representation, Terminator, Writes,
+    BlockId, ControlFlow, Graph, MathFunction, NodeId, Op, OpKind, Representation, Terminator, Writes,
 };
 use cranelift_entity::{EntityRef, SecondaryMap};
 use regalloc2::{Block, RegClass, VReg};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 use unobserved::Unobserved;
 
 /// Far more than a function that is worth compiling has, and well inside what regalloc2 can number.
@@ -50,7 +50,7 @@ struct Selector<'a> {
     values_in_states: usize,
     label_count: usize,
     /// Where each float64 constant is in the function's data.
-    constants: BTreeMap<u64, u32>,
+    constants: FxHashMap<u64, u32>,
     /// Frame slots and float64 constants that were loaded lately. No entry outlives a call or
     /// reaches into a loop, since loading again is cheaper than keeping a register for that long.
     loaded: Vec<(Source, VReg)>,
@@ -75,7 +75,7 @@ pub fn select(graph: &Graph, options: &Options) -> Result<Function, Error> {
         state_values: Vec::new(),
         values_in_states: 0,
         label_count: graph.blocks.len(),
-        constants: BTreeMap::new(),
+        constants: FxHashMap::default(),
         loaded: Vec::new(),
         stretch: 0,
         stretch_of: SecondaryMap::new(),
@@ -301,7 +301,7 @@ impl Selector<'_> {
             TransitionElementsKind { from, to } => self.transition_elements(inputs[0], from, to),
             GrowProperties(capacity) => self.grow_properties(inputs[0], capacity),
             ref other => {
-                return Err(Error::Internal(format!("{id} is {other:?}, which has no machine code")));
+                return Err(Error::Internal(format!("{id} {} has no machine code", OpKind::from(other))));
             }
         }
         Ok(())

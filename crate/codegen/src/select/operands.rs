@@ -222,7 +222,7 @@ impl Selector<'_> {
 
     pub(super) fn virtual_of(&self, operand: Argument) -> VReg {
         let Argument::Register(Register::Operand(index), _) = operand else {
-            unreachable!("{operand:?} is no operand of this sequence")
+            unreachable!("a result is an operand of its sequence")
         };
         self.sequence.operands[index as usize].vreg()
     }

@@ -172,7 +172,7 @@ fn with_operands(code: Code, arguments: &[Argument]) -> Result<iced_x86::Instruc
         [Register(to, width), Memory(from, _), last] => {
             Iced::with3(code, register(to, width), memory(from), immediate(last))
         }
-        _ => unreachable!("{code:?} cannot take {arguments:?}"),
+        _ => unreachable!("no instruction has such operands"),
     }
 }
 

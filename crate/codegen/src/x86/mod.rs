@@ -115,7 +115,7 @@ impl Argument {
             Argument::Tagged(object) => {
                 Memory { displacement: object.0 as i32, object: Some(object), ..Memory::default() }
             }
-            _ => unreachable!("{self:?} is no address"),
+            _ => unreachable!("only a register or a constant is an address"),
         };
         memory.displacement = memory.displacement.wrapping_add(offset);
         Argument::Memory(memory, Width::Word)
