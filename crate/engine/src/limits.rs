@@ -11,6 +11,8 @@ pub const MAX_LISTED_ROWS: usize = 30_000;
 pub const MAX_LISTED_ROWS_ON_REQUEST: usize = 300_000;
 /// Values of rebuilt frames that are kept for the checker.
 pub const MAX_CHECKED_VALUES: usize = 2_000_000;
+/// The depths of the stack at all checked deopts, added up.
+pub const MAX_WALKED_FRAMES: usize = 60_000_000;
 /// Reads of the clock that are kept for the checker.
 pub const MAX_RECORDED_READINGS: usize = 4_000_000;
 /// Frames in the stack trace of an uncaught error.

@@ -3,6 +3,7 @@
 //! Equal output proves little, since a wrong value may never be printed. So every frame that the
 //! deoptimizer rebuilt is also compared with the frame that the interpreter has at the same moment.
 
+mod depth;
 mod fingerprint;
 mod reference;
 mod witness;

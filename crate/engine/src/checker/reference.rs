@@ -6,9 +6,10 @@ use std::rc::{Rc, Weak};
 use bailout_bytecode::{Function, Liveness};
 use bailout_heap::Address;
 use bailout_runtime::speculation::Broker;
-use bailout_runtime::{FunctionId, Moment, Observer, Site, Vm};
+use bailout_runtime::{Frame, FrameKind, FunctionId, Moment, Observer, Site, Vm};
 use rustc_hash::FxHashMap;
 
+use super::depth::Depths;
 use super::fingerprint::Fingerprinter;
 use super::witness::{Evidence, Witness};
 use crate::wording;
@@ -35,6 +36,7 @@ pub struct Inspector {
     /// The first witness that has not been compared.
     next: Cell<usize>,
     liveness: RefCell<FxHashMap<FunctionId, Liveness>>,
+    depths: RefCell<Depths>,
     this: Weak<Inspector>,
 }
 
@@ -45,6 +47,7 @@ impl Inspector {
             findings: RefCell::new(vec![Finding::NotReached; evidence.witnesses.len()]),
             next: Cell::new(0),
             liveness: RefCell::default(),
+            depths: RefCell::default(),
             this: this.clone(),
         });
         inspector.await_next(vm);
@@ -137,7 +140,8 @@ impl Observer for Inspector {
             Moment::Returned(_) => return Ok(()),
         };
         let first = self.next.get();
-        let depth = LazyCell::new(|| vm.frame_depth());
+        let calls_in = |frame: Frame| usize::from(frame.kind == FrameKind::Interpreter);
+        let depth = LazyCell::new(|| self.depths.borrow_mut().below(vm, frame, calls_in) + 1);
         // Two deopts can share a moment, as when a loop is left and entered again at its header.
         for (index, witness) in self.evidence.witnesses.iter().enumerate().skip(first) {
             let wanted = witness.moment;

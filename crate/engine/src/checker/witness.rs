@@ -4,8 +4,9 @@ use bailout_heap::{Address, Value};
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Site, Vm};
 
+use super::depth::Depths;
 use super::fingerprint::{Fingerprint, Fingerprinter};
-use crate::limits::{MAX_CHECKED_VALUES, MAX_LISTED_DEOPTS};
+use crate::limits::{MAX_CHECKED_VALUES, MAX_LISTED_DEOPTS, MAX_WALKED_FRAMES};
 
 /// How many objects behind each value are looked into, besides the materialized ones.
 const THOROUGH_REACH: usize = 24;
@@ -18,6 +19,7 @@ pub struct Evidence {
     /// In the order of their moments.
     pub(super) witnesses: Vec<Witness>,
     values: usize,
+    pub depths: Depths,
 }
 
 pub(super) struct Witness {
@@ -107,7 +109,7 @@ impl Evidence {
     }
 
     pub fn is_full(&self) -> bool {
-        self.values >= MAX_CHECKED_VALUES
+        self.values >= MAX_CHECKED_VALUES || self.depths.walked >= MAX_WALKED_FRAMES
     }
 
     pub(super) fn frame_count(&self) -> u32 {

@@ -60,10 +60,9 @@ impl Jit {
         self.tracer.get().inspect(|tracer| tracer.deoptimized());
         let forced = self.take_forced(vm);
         let rebuilt = Reader { vm, cpu, point: &point, objects: Vec::new() }.read_all(forced)?;
-        let listed = self
-            .journal
-            .borrow_mut()
-            .deoptimized(vm, &installed, index, &point, &rebuilt, || self.caller_sites(vm).collect());
+        let listed = self.journal.borrow_mut().deoptimized(vm, &installed, index, &point, &rebuilt, || {
+            vm.frames().into_iter().skip(1).flat_map(|frame| self.sites_of(vm, frame)).collect()
+        });
         match point.kind {
             PointKind::Eager(_) if forced && !installed.expects_retired_shape(vm) => {
                 self.interpret_one_iteration(vm, installed.function);
@@ -73,12 +72,13 @@ impl Jit {
                     self.learn(&installed, &point, reason);
                 }
                 self.discard(vm, &installed, Cause::GuardFailed { frame, site: point.site, reason });
+                self.discard_same_guess(vm, installed.function, point.site, reason);
             }
             PointKind::Lazy => {}
         }
 
         let witnessed = self.options.check && !self.evidence.borrow().is_full();
-        let depth = witnessed.then(|| self.caller_sites(vm).count() + point.frames.len());
+        let depth = witnessed.then(|| self.calls_below(vm, frame, point.kind) + point.frames.len());
         let frames = write_frames(vm, frame, &point, &rebuilt)?;
         if let Some(depth) = depth {
             self.evidence.borrow_mut().witness(
@@ -123,12 +123,20 @@ impl Jit {
         }
     }
 
-    /// The frames that the interpreter alone would have below the one that is leaving, innermost first.
-    fn caller_sites(&self, vm: &Vm) -> impl Iterator<Item = Site> {
-        vm.frames().into_iter().skip(1).flat_map(move |frame| match frame.kind {
+    /// How many frames the interpreter alone would have below the one that is leaving.
+    fn calls_below(&self, vm: &Vm, frame: Address, kind: PointKind) -> usize {
+        let depths = &mut self.evidence.borrow_mut().depths;
+        if kind != PointKind::Lazy {
+            depths.forget();
+        }
+        depths.below(vm, frame, |caller| self.sites_of(vm, caller).len())
+    }
+
+    fn sites_of(&self, vm: &Vm, frame: Frame) -> Vec<Site> {
+        match frame.kind {
             FrameKind::Interpreter => vec![vm.frame_site(frame.base)],
             _ => self.sites(vm, frame),
-        })
+        }
     }
 }
 

@@ -27,6 +27,11 @@ pub enum Cause<'a> {
         site: Site,
         reason: Reason,
     },
+    /// A guard that it has too failed in other code for the same function.
+    SameGuard {
+        site: Site,
+        reason: Reason,
+    },
     /// With the change that ended it, in words.
     AssumptionEnded(Assumption, &'a str),
     Native(Intrinsic),
@@ -166,6 +171,7 @@ impl Jit {
         }
         match cause {
             Cause::GuardFailed { .. } => standing.failed_guards += 1,
+            Cause::SameGuard { .. } => {}
             Cause::AssumptionEnded(..) | Cause::Native(_) => standing.invalidations += 1,
         }
         drop(standing);
@@ -180,6 +186,22 @@ impl Jit {
                     code.safepoint(vm.heap.memory.read_u32(pc_slot)).and_then(|call| call.point)
             {
                 vm.heap.memory.write_u32(pc_slot, code.exit_address(point));
+            }
+        }
+    }
+
+    /// A function can have code for its start and for each loop. Any that makes the same guess would
+    /// only fail in its turn.
+    pub(super) fn discard_same_guess(&self, vm: &mut Vm, function: FunctionId, site: Site, reason: Reason) {
+        let others = self.standing(function).code();
+        for other in others {
+            if other
+                .code
+                .table
+                .points()
+                .any(|point| (point.site, point.kind) == (site, PointKind::Eager(reason)))
+            {
+                self.discard(vm, &other, Cause::SameGuard { site, reason });
             }
         }
     }

@@ -44,6 +44,10 @@ impl Journal {
                 let text = format!("another activation of the same code failed a guard ({reason})");
                 (LazyReason::OtherActivation, text, Some(site), None)
             }
+            Cause::SameGuard { site, reason } => {
+                let text = format!("the same guard ({reason}) failed in other code for this function");
+                (LazyReason::OtherActivation, text, Some(site), None)
+            }
             Cause::Native(native) => {
                 (LazyReason::Requested, format!("`%{native}` was called"), vm.current_site(), None)
             }
@@ -80,7 +84,7 @@ impl Journal {
         } else if self.report.statistics.deopts == MAX_LISTED_DEOPTS as u64 + 1 {
             self.notice(format!("The list of deopts is cut after the first {MAX_LISTED_DEOPTS}."));
         }
-        if listed || !rebuilt.forced {
+        if listed || (point.kind != PointKind::Lazy && !rebuilt.forced) {
             self.event(vm, installed, TierEventKind::Deoptimized, listed.then_some(number as u32));
         }
         let id = *self.point_ids.get(&(installed.id, index))?;

@@ -53,6 +53,13 @@ fn recursion_goes_10000_deep_and_then_throws_a_range_error() {
 }
 
 #[test]
+fn every_activation_of_a_deep_recursion_is_rebuilt_and_checked() {
+    let report = checked("function f(n) { return n === 0 ? 0 : 1 + f(n - 1); } console.log(f(50000));", "{}");
+    assert_eq!(report.output, "50000\n");
+    assert!(matches!(report.verdict, Verdict::Passed { frames: 49_000.. }), "{:?}", report.verdict);
+}
+
+#[test]
 fn the_depth_of_a_stack_overflow_is_unchecked() {
     let report =
         run("let depth = 0; function f() { depth++; f(); } try { f(); } catch { console.log(depth); }", "{}");

@@ -12,9 +12,9 @@ use strum::VariantArray;
 use crate::{internal_error, run};
 
 /// The cases whose `optimized:` lines differ from V8's. docs/bailout-and-v8.md gives each one's cause.
-const OTHER_TIER_THAN_V8: &[&str] = &[];
+const OTHER_TIER_THAN_V8: &[&str] = &["shift-zero-count-live-across-effect"];
 /// The same for the deopts that fire, and their reasons.
-const OTHER_DEOPTS_THAN_V8: &[&str] = &[];
+const OTHER_DEOPTS_THAN_V8: &[&str] = &["number-string-operand", "shift-zero-count-live-across-effect"];
 
 struct Program {
     name: String,

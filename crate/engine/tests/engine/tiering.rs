@@ -45,6 +45,15 @@ fn code_for_a_loop_is_reused() {
 }
 
 #[test]
+fn a_guard_that_fails_in_a_functions_code_does_not_fail_again_in_its_loops() {
+    let source = "function f(list) { for (let i = 0; i < 3000; i++) list[0]; }
+        f([1]); f([1]); f([0.5]);";
+    let report = checked(source, "{}");
+    assert!(report.compilations[0].osr_entry.is_some() && report.compilations[1].osr_entry.is_none());
+    assert_eq!(crate::reasons(&report), ["wrong map"]);
+}
+
+#[test]
 fn forced_deopts_at_a_loops_entry_still_make_progress() {
     let source = "function f(list) { let sum = 0; for (let i = 0; i < 300; i++) sum += list[0]; return sum; } console.log(f([2]));";
     assert_eq!(checked(source, r#"{"tier": "eager", "deoptEvery": 1}"#).output, "600\n");
