@@ -201,7 +201,7 @@ fn compute(function: MathFunction, first: f64, second: f64) -> f64 {
         MathFunction::Cos => libm::cos(first),
         MathFunction::Tan => libm::tan(first),
         MathFunction::Atan => libm::atan(first),
-        MathFunction::Exp => libm::exp(first),
+        MathFunction::Exp => number::exp(first),
         MathFunction::Log => libm::log(first),
     }
 }

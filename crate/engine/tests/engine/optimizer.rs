@@ -66,3 +66,13 @@ fn remarks_name_the_programs_variables() {
     let remarks = &report.compilations[0].remarks;
     assert!(!remarks.is_empty() && !remarks.iter().any(|remark| remark.text.contains('{')), "{remarks:#?}");
 }
+
+#[test]
+fn optimized_code_and_the_interpreter_have_the_same_maths() {
+    let source = "function f(x, y) {
+          return [Math.sin(x), Math.cos(x), Math.tan(x), Math.atan(x), Math.exp(x), Math.log(x), Math.atan2(x, y), Math.pow(x, y), x ** y, x % y];
+        }
+        const edges = [0.5, 0, -0, 1, -1, 2, 10, 308, 1e22, 5e-324, Infinity, -Infinity, NaN];
+        for (const x of edges) for (const y of edges) console.log(...f(x, y));";
+    checked(source, r#"{"tier": "eager"}"#);
+}

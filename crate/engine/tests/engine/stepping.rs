@@ -21,6 +21,9 @@ fn the_steps_lead_through_the_guard_into_the_interpreter() {
         ("0xffffffff", Some("4294967295"))
     );
 
+    let mut same_call = trace.before.iter().filter(|step| step.tick == guard.tick);
+    assert!(same_call.all(|step| !step.text.contains("Runtime.Tick")), "the replay took a detour");
+
     let resumed = &trace.after[0];
     assert!(resumed.compilation.is_none() && resumed.text.starts_with("Multiply"), "{resumed:#?}");
     assert_eq!(cell(resumed, "u").value.as_deref(), Some("4294967295"));

@@ -34,7 +34,7 @@ const FUNCTIONS: &[Builtin] = &[
     }),
     Builtin::native("Math.cos", 1, |vm, call| unary(vm, call, libm::cos)),
     Builtin::native("Math.cosh", 1, |vm, call| unary(vm, call, libm::cosh)),
-    Builtin::native("Math.exp", 1, |vm, call| unary(vm, call, exp)),
+    Builtin::native("Math.exp", 1, |vm, call| unary(vm, call, crate::number::exp)),
     Builtin::native("Math.expm1", 1, |vm, call| unary(vm, call, libm::expm1)),
     Builtin::native("Math.floor", 1, |vm, call| unary(vm, call, libm::floor)),
     Builtin::native("Math.fround", 1, |vm, call| unary(vm, call, |number| f64::from(number as f32))),
@@ -71,11 +71,6 @@ fn unary(vm: &mut Vm, call: &Arguments, function: fn(f64) -> f64) -> Result<Valu
 fn binary(vm: &mut Vm, call: &Arguments, function: fn(f64, f64) -> f64) -> Result<Value> {
     let (left, right) = (vm.to_number(call.get(0))?, vm.to_number(call.get(1))?);
     vm.number(function(left, right))
-}
-
-/// libm misses e itself by one unit in the last place.
-fn exp(number: f64) -> f64 {
-    if number == 1.0 { consts::E } else { libm::exp(number) }
 }
 
 /// Halves go up. Adding 0.5 first would lose -0, and round 0.49999999999999994 to 1.

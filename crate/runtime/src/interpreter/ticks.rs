@@ -59,8 +59,11 @@ impl Vm {
         self.collect_if_wanted(Value::UNDEFINED)?;
         let observed =
             self.ticks.observer.as_ref().map(|(ticks, _)| ticks).filter(|ticks| now <= *ticks.end());
-        let wanted = observed.map(|ticks| now.max(*ticks.start()));
-        self.ticks.is_observing = wanted == Some(now);
+        let is_observing = observed.is_some_and(|ticks| ticks.contains(&now));
+        // The next tick at which that changes.
+        let wanted =
+            observed.map(|ticks| if is_observing { ticks.end().saturating_add(1) } else { *ticks.start() });
+        self.ticks.is_observing = is_observing;
         let budget =
             wanted.unwrap_or(u64::MAX).min(self.ticks.next_poll).saturating_sub(now).saturating_sub(1);
         let budget = budget.min(TICKS_BETWEEN_POLLS);
