@@ -3,7 +3,7 @@
 use super::operation::Code;
 use super::profile::operator_code;
 use crate::scripts::Closures;
-use crate::{FrameKind, Result, Site, Slot, Transfer, Value, Vm};
+use crate::{ElementsKind, FrameKind, Result, Site, Slot, Transfer, Value, Vm};
 use bailout_bytecode::{ConstantIndex, Instruction};
 use bailout_heap::layout::{WORD, context, frame, function};
 use smallvec::SmallVec;
@@ -174,7 +174,9 @@ impl Vm {
                 self.new_arguments(callee, &self.arguments_of(frame).collect::<SmallVec<[_; 8]>>())?
             }
             Instruction::CreateRest { start, .. } => {
-                self.new_array(&self.arguments_of(frame).skip(start.into()).collect::<SmallVec<[_; 8]>>())?
+                // Always of one kind, so that its shape is the same where the call is inlined.
+                let rest: SmallVec<[_; 8]> = self.arguments_of(frame).skip(start.into()).collect();
+                self.new_filled_array(ElementsKind::PackedObject, &rest)?
             }
             Instruction::CreateContext { slots, .. } => {
                 let context = self.make(|heap| heap.new_store(Value::CONTEXT_SHAPE, u32::from(slots) + 1))?;

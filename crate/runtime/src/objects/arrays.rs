@@ -245,7 +245,7 @@ impl Vm {
         Ok(array)
     }
 
-    fn new_filled_array(&mut self, kind: ElementsKind, values: &[Value]) -> Result<Value> {
+    pub(crate) fn new_filled_array(&mut self, kind: ElementsKind, values: &[Value]) -> Result<Value> {
         if values.len() > MAX_FAST_LENGTH as usize {
             return Err(self.stop(crate::Stop::Memory));
         }

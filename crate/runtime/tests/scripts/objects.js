@@ -45,3 +45,4 @@ for (const item of [(i) => i, (i) => i + 0.5, (i) => `item ${i}`]) {
   for (let i = 0; i < 300; i++) queue.push(item(queue.shift().length ?? i));
   show(() => [queue.splice(0, 3), queue.length, queue[0], queue.at(-1)]);
 }
+show(() => ((...rest) => %HasObjectElements(rest))(1, 2));
