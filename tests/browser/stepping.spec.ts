@@ -80,7 +80,8 @@ test("jumps from one deopt to the next", async ({ playground }) => {
 });
 
 test("steps through a deopt that comes after ten million iterations", async ({ playground }) => {
-  const source = "function f() { let sum = 0; for (let i = 0; i < 10100000; i++) sum += 214; }\nf();";
+  const source =
+    "function f() { let sum = 0; for (let i = 0; i < 10100000; i++) sum += 214; return sum; }\nf();";
   await playground.open(linkTo({ source, options: { check: false } }));
   await startStepping(playground);
   await expect(playground.panel.locator(".variable", { hasText: "i = 10034970" }).first()).toBeVisible();

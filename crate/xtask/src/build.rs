@@ -13,6 +13,7 @@ use crate::{announce, tools};
 
 pub fn run(shell: &Shell) -> Result<()> {
     site(shell)?;
+    check_size(shell)?;
     announce("Building the CLI");
     cmd!(shell, "cargo build --release --package bailout").run()?;
     announce("Built dist/site, dist/pkg and target/release/bailout");
@@ -23,8 +24,10 @@ pub fn site(shell: &Shell) -> Result<()> {
     tools::npm_packages(shell)?;
     package(shell)?;
     announce("Building the site");
-    cmd!(shell, "npx vite build www").run()?;
+    Ok(cmd!(shell, "npx vite build www").run()?)
+}
 
+pub fn check_size(shell: &Shell) -> Result<()> {
     let size = gzipped_size(shell, Path::new("dist/site"))?;
     let budget = Settings::read(shell)?.size_budget;
     eprintln!("The site is {size} bytes gzipped; its budget is {budget}.");
@@ -36,9 +39,11 @@ pub fn package(shell: &Shell) -> Result<()> {
     let Settings { crate_dir, target, profile, out_dir, out_name, .. } = Settings::read(shell)?;
     let path = tools::wasm_path(shell)?;
     let out_dir = shell.current_dir().join(out_dir);
+    // The other mode lets wasm-pack download a wasm-opt.
+    let mode = if which::which_in("wasm-opt", Some(&path), ".").is_ok() { "no-install" } else { "normal" };
 
     announce("Compiling the engine to WebAssembly");
-    cmd!(shell, "wasm-pack build {crate_dir} --mode no-install --target {target} --profile {profile}")
+    cmd!(shell, "wasm-pack build {crate_dir} --mode {mode} --target {target} --profile {profile}")
         .args(["--out-name", &out_name, "--out-dir"])
         .arg(&out_dir)
         .env("PATH", path)

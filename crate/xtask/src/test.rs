@@ -25,6 +25,7 @@ pub fn run(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo test {emulator...} --test emulator").env("PATH", &wasm_path).run()?;
 
     build::site(shell)?;
+    build::check_size(shell)?;
 
     announce("Checking the TypeScript against the engine's generated types");
     cmd!(shell, "npx tsc").run()?;
