@@ -83,12 +83,12 @@ impl Builder<'_, '_> {
         if !arguments.iter().all(|&argument| self.ty(argument).maybe(Kinds::NUMBER)) {
             return None;
         }
-        Some(
-            arguments
-                .iter()
-                .map(|&argument| self.speculate(Abstract::SpeculateNumber { for_bit_operation }, argument))
-                .collect(),
-        )
+        let speculation = if for_bit_operation {
+            Abstract::SpeculateNumber { for_bit_operation }
+        } else {
+            Abstract::SpeculateNumberOrOddball
+        };
+        Some(arguments.iter().map(|&argument| self.speculate(speculation, argument)).collect())
     }
 
     fn math(&mut self, name: &str, arguments: &[NodeId]) -> Option<NodeId> {

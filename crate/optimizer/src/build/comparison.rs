@@ -67,11 +67,35 @@ impl Builder<'_, '_> {
             Seen::RECEIVER => (Class::Receiver, Op::ReferenceEqual),
             Seen::SYMBOL => (Class::Symbol, Op::ReferenceEqual),
             _ if SEEN_STRINGS.contains(seen) => (Class::String, Op::StringEqual),
+            _ if seen == Seen::RECEIVER | Seen::ODDBALL => {
+                return self.equal_objects_or_nullish(left, right, strict);
+            }
             _ if strict => return self.strict_equal_on_any_values(left, right),
             _ => return self.loose_equal_on_any_values(left, right),
         };
         let operands = [self.check(left, class), self.check(right, class)];
         Ok(self.emit(op, &operands))
+    }
+
+    fn equal_objects_or_nullish(&mut self, left: NodeId, right: NodeId, strict: bool) -> Built {
+        let same = |builder: &mut Self| Ok(builder.emit(Op::ReferenceEqual, &[left, right]));
+        // Under ===, one such side is enough to make it a matter of identity.
+        for &operand in &[left, right][..if strict { 1 } else { 2 }] {
+            let is_nullish = self.is(operand, Class::Nullish);
+            self.choose(
+                is_nullish,
+                |_| Ok(operand),
+                |builder| {
+                    builder.check(operand, Class::Receiver);
+                    Ok(operand)
+                },
+            )?;
+        }
+        if strict {
+            return same(self);
+        }
+        let is_nullish = self.is(left, Class::Nullish);
+        self.choose(is_nullish, |builder| Ok(builder.is(right, Class::Nullish)), same)
     }
 
     /// Only numbers and strings can be equal without being the same word.

@@ -98,7 +98,8 @@ impl Builder<'_, '_> {
                     let append = |builder: &mut Self, index| {
                         Ok(builder.store_growing(object, index, length, item, kind))
                     };
-                    if appends_only {
+                    // A packed array has never had a gap, so that is worth a bet.
+                    if appends_only && !kind.is_holey() {
                         let index = builder.guard(Op::CheckBounds, &[index, limit]);
                         append(builder, index)
                     } else {

@@ -21,7 +21,10 @@ impl Builder<'_, '_> {
     }
 
     fn arithmetic(&mut self, op: NumberOp, seen: Seen, operand: Option<i32>) -> Built {
-        let Some(mut numbers) = self.numbers(seen, op.truncates_inputs()) else {
+        // As in V8, float64 arithmetic takes booleans, null and undefined too: that costs only on the slow path.
+        let is_float = seen.contains(Seen::HEAP_NUMBER) && !op.truncates_inputs();
+        let accepted = if is_float { seen | Seen::ODDBALL } else { seen };
+        let Some(mut numbers) = self.numbers(accepted, op.truncates_inputs()) else {
             return self.on_any_values(seen);
         };
         numbers.extend(operand.map(|operand| self.number(operand)));

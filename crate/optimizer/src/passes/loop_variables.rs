@@ -71,8 +71,11 @@ fn leaves(graph: &Graph, value: NodeId, inputs: &PhiInputs, assumed: impl Fn(Nod
 fn bets_on_phis(graph: &Graph, found: &Loop, inputs: &PhiInputs) -> FxHashMap<NodeId, NodeId> {
     let mut bets = FxHashMap::default();
     for &bet in found.blocks.iter().flat_map(|&block| &graph[block].nodes) {
-        use Abstract::{CheckInt32, SpeculateNumber, SpeculateSmi};
-        if !matches!(graph[bet].op, Op::Abstract(SpeculateSmi | SpeculateNumber { .. } | CheckInt32(_))) {
+        use Abstract::{CheckInt32, SpeculateNumber, SpeculateNumberOrOddball, SpeculateSmi};
+        if !matches!(
+            graph[bet].op,
+            Op::Abstract(SpeculateSmi | SpeculateNumber { .. } | SpeculateNumberOrOddball | CheckInt32(_))
+        ) {
             continue;
         }
         let mut pending = vec![graph[bet].inputs[0]];
