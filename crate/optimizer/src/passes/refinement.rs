@@ -22,6 +22,8 @@ struct Renamer<'g> {
     homes: SecondaryMap<NodeId, Option<BlockId>>,
     /// The best name of each original value, in the block being visited.
     names: SecondaryMap<NodeId, Option<NodeId>>,
+    /// Guards that prove nothing new. What depends on one must still name it.
+    keeps_its_name: SecondaryMap<NodeId, bool>,
     /// The names to restore on leaving the blocks that gave new ones.
     shadowed: Vec<(BlockId, NodeId, Option<NodeId>)>,
 }
@@ -30,7 +32,8 @@ pub fn run(compilation: &mut Compilation<'_>) {
     let graph = &mut compilation.graph;
     let (flow, homes) = (ControlFlow::new(graph), graph.homes());
     let order = flow.dominator_order(graph);
-    let mut renamer = Renamer { graph, flow, homes, names: SecondaryMap::new(), shadowed: Vec::new() };
+    let (names, keeps_its_name, shadowed) = Default::default();
+    let mut renamer = Renamer { graph, flow, homes, names, keeps_its_name, shadowed };
     for block in order {
         renamer.visit(block);
     }
@@ -64,6 +67,13 @@ impl Renamer<'_> {
             self.graph[block].nodes.push(node);
             match self.graph[node].op {
                 Op::Refine(_) => self.rename(block, node),
+                // A chain of names that say the same would only grow with every use of the value.
+                ref op
+                    if op.passes_input_through()
+                        && self.graph[self.graph[node].inputs[0]].ty.is(self.graph[node].ty) =>
+                {
+                    self.keeps_its_name[node] = true;
+                }
                 ref op if op.passes_input_through() => {
                     self.refine(block, node, Proof::Guard, self.graph[node].ty, &[node])
                 }
@@ -78,7 +88,7 @@ impl Renamer<'_> {
     }
 
     fn name(&self, value: NodeId) -> NodeId {
-        self.names[self.graph.original(value)].unwrap_or(value)
+        self.names[self.graph.original(value)].filter(|_| !self.keeps_its_name[value]).unwrap_or(value)
     }
 
     fn rename(&mut self, block: BlockId, name: NodeId) {
