@@ -228,7 +228,7 @@ impl Host for State {
         let stack = cpu[Gpr::Esp];
         let arguments = [1, 2, 3, 4, 5, 6].map(|index| self.read(stack + index * layout::WORD));
         self.calls.push(HostCall { entry, cpu: cpu.clone(), return_address: self.read(stack), arguments });
-        (cpu.eip, cpu.flags) = (self.read(stack), Flags::from_bits_truncate(self.calls.len() as u8 * 7));
+        (cpu.eip, cpu.flags) = (self.read(stack), Flags::from_bits_truncate(self.calls.len() as u32 * 7));
         let (popped, result) = match entry {
             Some(Tick) => (0, None),
             Some(Allocate) => (1, Some(self.object(&vec![0; (arguments[0] / layout::WORD) as usize]).0)),

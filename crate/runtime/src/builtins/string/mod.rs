@@ -40,7 +40,7 @@ const METHODS: &[Builtin] = &[
     Builtin::native("String.prototype.padStart", 1, |vm, call| pad(vm, call, true)),
     Builtin::native("String.prototype.repeat", 1, repeat),
     Builtin::native("String.prototype.replace", 2, |vm, call| search::replace(vm, call, 1)),
-    Builtin::native("String.prototype.replaceAll", 2, |vm, call| search::replace(vm, call, usize::MAX)),
+    Builtin::native("String.prototype.replaceAll", 2, search::replace_all),
     Builtin::native("String.prototype.search", 1, |vm, call| search::by_pattern(vm, call, vm.names.search)),
     Builtin::native("String.prototype.slice", 2, slice),
     Builtin::native("String.prototype.split", 2, search::split),

@@ -1,7 +1,7 @@
 //! The methods that look for one string in another.
 
 use super::{clamped_index, flat_string, this_string};
-use crate::builtins::support::{StringBuilder, found_at, get_method, path_of, require_receiver};
+use crate::builtins::support::{StringBuilder, found_at, get_method, get_named, path_of, require_receiver};
 use crate::{Arguments, Key, Result, Value, Vm};
 
 pub fn index_of(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -73,6 +73,17 @@ pub fn split(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     Ok(pieces)
 }
 
+pub fn replace_all(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    require_receiver(vm, call)?;
+    if claims_to_be_regexp(vm, call.get(0))? {
+        let flags = get_named(vm, call.get(0), "flags")?;
+        if flags.is_nullish() || !vm.to_text(flags)?.contains('g') {
+            return Err(vm.type_error("replaceAll must be called with a global RegExp"));
+        }
+    }
+    replace(vm, call, usize::MAX)
+}
+
 /// Replaces the first `limit` occurrences.
 pub fn replace(vm: &mut Vm, call: &Arguments, limit: usize) -> Result<Value> {
     if let Some(method) = pattern_method(vm, call, vm.names.replace)? {
@@ -142,13 +153,17 @@ fn pattern_method(vm: &mut Vm, call: &Arguments, symbol: Key) -> Result<Option<V
     if vm.is_receiver(call.get(0)) { get_method(vm, call.get(0), symbol) } else { Ok(None) }
 }
 
+fn claims_to_be_regexp(vm: &mut Vm, value: Value) -> Result<bool> {
+    if !vm.is_receiver(value) {
+        return Ok(false);
+    }
+    vm.get(value, vm.names.match_).map(|matcher| vm.to_boolean(matcher))
+}
+
 fn plain_search_string(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    if vm.is_receiver(call.get(0)) {
-        let matcher = vm.get(call.get(0), vm.names.match_)?;
-        if vm.to_boolean(matcher) {
-            let path = path_of(vm, call);
-            return Err(vm.type_error(format!("First argument to {path} must not be a regular expression")));
-        }
+    if claims_to_be_regexp(vm, call.get(0))? {
+        let path = path_of(vm, call);
+        return Err(vm.type_error(format!("First argument to {path} must not be a regular expression")));
     }
     let wanted = flat_string(vm, call.get(0))?;
     vm.poll_for_pass(vm.string_length(wanted))?;
