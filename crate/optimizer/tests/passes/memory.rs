@@ -7,35 +7,111 @@ use expect_test::expect;
 #[test]
 fn a_field_is_checked_and_loaded_once() {
     let source = "function f(p) { return p.x * p.x; } f({ x: 2 });";
-    expect![[""]].assert_eq(&after(Pass::LoadElimination, source));
+    expect![[r#"
+        b0()
+          v2: Any = Parameter[a0]
+          v7: Receiver of shape#174 {x} = CheckMaps[shape#174 {x}] v2
+          v8: Signed31 = LoadField["x", +12] v7
+          v15: [-1152921503533105200, 1152921504606847000] | -0 = NumberMultiply[SignedSmall] v8, v8
+          Return v15
+        // shape check removed: the shape is known, and nothing can have changed it
+        // load removed: the value is known from earlier, and nothing can have changed it
+    "#]].assert_eq(&after(Pass::LoadElimination, source));
 }
 
 #[test]
 fn a_store_to_another_object_may_change_it() {
     let source = "function f(p, q) { const old = p.x; q.x = 1; return old - p.x; } f({ x: 2 }, { x: 3 });";
-    expect![[""]].assert_eq(&after(Pass::LoadElimination, source));
+    expect![[r#"
+        b0()
+          v2: Any = Parameter[a0]
+          v3: Any = Parameter[a1]
+          v8: Receiver of shape#174 {x} = CheckMaps[shape#174 {x}] v2
+          v9: Signed31 = LoadField["x", +12] v8
+          v13: Receiver of shape#174 {x} = CheckMaps[shape#174 {x}] v3
+          StoreField["x", +12] v13, 1
+          v18: Signed31 = LoadField["x", +12] v8
+          v21: [-2147483647, 2147483647] = NumberSubtract[SignedSmall] v9, v18
+          Return v21
+        // shape check removed: the shape is known, and nothing can have changed it
+    "#]].assert_eq(&after(Pass::LoadElimination, source));
 }
 
 #[test]
 fn a_call_may_change_anything() {
     let source = "function f(p, g) { p.x = 1; g(); return p.x; } f({ x: 2 }, Object); f({ x: 2 }, Array);";
-    expect![[""]].assert_eq(&after(Pass::LoadElimination, source));
+    expect![[r#"
+        b0()
+          v2: Any = Parameter[a0]
+          v3: Any = Parameter[a1]
+          v9: Receiver of shape#174 {x} = CheckMaps[shape#174 {x}] v2
+          StoreField["x", +12] v9, 1
+          v13: Any = Call v3, undefined, undefined
+          v15: Receiver of shape#174 {x} = CheckMaps[shape#174 {x}] v2
+          v16: Signed31 = LoadField["x", +12] v15
+          Return v16
+    "#]].assert_eq(&after(Pass::LoadElimination, source));
 }
 
 #[test]
 fn a_removed_object_is_described_in_the_frame_state() {
     let source = "function f(n) { const p = { x: n }; return n * n + p.x; } f(2);";
-    expect![[""]].assert_eq(&with_states(Pass::EscapeAnalysis, source));
+    expect![[r#"
+        b0()
+          v2: Any = Parameter[a0]
+          Tick
+          v8 = StateValues _, _, v2, object#0, _, _
+          v25 = StateValues shape#23 {}, empty store, empty store, undefined
+          v26 = VirtualObject[object#0, object] v25
+          v27 = StateValues v26
+          v28 = FrameState[f, before @1] v8, v27
+          v11: Signed31 = Check[Smi] v2  state v28
+          v29 = StateValues shape#174 {x}, empty store, empty store, v11
+          v30 = VirtualObject[object#0, object] v29
+          v31 = StateValues v30
+          v32 = FrameState[f, before @2] v8, v31
+          v16: Number = SpeculateSmi v2  state v32
+          v17: Number = NumberMultiply[SignedSmall] v16, v16  state v32
+          v22 = StateValues _, _, _, _, v17, v11
+          v23 = FrameState[f, before @4] v22
+          v24: Real[-Infinity, Infinity] | NaN = NumberAdd[SignedSmall] v17, v11  state v23
+          Return v24
+        // allocation removed: this object never leaves the optimized code
+    "#]].assert_eq(&with_states(Pass::EscapeAnalysis, source));
 }
 
 #[test]
 fn a_field_written_in_a_loop_becomes_a_phi() {
     let source = "function f() { const p = { x: 0 }; while (p.x < 9) p.x++; return p.x; } f();";
-    expect![[""]].assert_eq(&after(Pass::EscapeAnalysis, source));
+    expect![[r#"
+        b0()
+          Goto b1(0)
+        b1(v44: Any)
+          v20: Signed31 = Refine[Signed31] v44
+          v24: Boolean = NumberLessThan[SignedSmall] v20, 9
+          Branch v24, b2, b3
+        b2()
+          v31: [-1073741823, 1073741824] = NumberAdd[SignedSmall] v20, 1
+          v35: [-1073741823, 1073741823] = Check[Smi] v31
+          Goto b1(v35)
+        b3()
+          Return v20
+        // allocation removed: this object never leaves the optimized code
+    "#]].assert_eq(&after(Pass::EscapeAnalysis, source));
 }
 
 #[test]
 fn a_returned_object_escapes() {
     let source = "function f(n) { return { inner: [n] }; } f(2);";
-    expect![[""]].assert_eq(&after(Pass::EscapeAnalysis, source));
+    expect![[r#"
+        b0()
+          v2: Any = Parameter[a0]
+          v6: Object of shape#23 {} = Allocate[object] shape#23 {}, empty store, empty store, undefined
+          v10: Signed31 = Check[Smi] v2
+          v13: Internal = Allocate[elements] shape of FixedArray, 1, v10
+          v15: Object of shape#12 [PackedSmi] = Allocate[array] shape#12 [PackedSmi], empty store, v13, 1
+          StoreField["inner", +12] v6, v15
+          StoreField[shape, +0] v6, shape#174 {inner}
+          Return v6
+    "#]].assert_eq(&after(Pass::EscapeAnalysis, source));
 }
