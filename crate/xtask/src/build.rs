@@ -78,8 +78,12 @@ fn gzipped_size(shell: &Shell, path: &Path) -> Result<usize> {
 }
 
 /// The CLI in the development profile, which builds quickly and verifies the graph after each pass.
-pub fn quick_cli(shell: &Shell) -> Result<std::path::PathBuf> {
+pub fn quick_cli(shell: &Shell) -> Result<PathBuf> {
     announce("Building the CLI");
     cmd!(shell, "cargo build --package bailout").run()?;
+    quick_cli_path()
+}
+
+pub fn quick_cli_path() -> Result<PathBuf> {
     Ok(std::env::current_exe()?.with_file_name(format!("bailout{}", std::env::consts::EXE_SUFFIX)))
 }

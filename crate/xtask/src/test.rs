@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{announce, build, tools};
+use crate::{announce, build, fuzz, tools};
 
 pub fn run(shell: &Shell) -> Result<()> {
     tools::npm_packages(shell)?;
@@ -16,6 +16,9 @@ pub fn run(shell: &Shell) -> Result<()> {
 
     announce("Running the Rust tests");
     cmd!(shell, "cargo test --workspace").run()?;
+
+    // The tests above have built the CLI.
+    fuzz::quick(shell, &build::quick_cli_path()?)?;
 
     announce("Checking the emulator's translator, which exists only in wasm");
     let wasm_path = tools::wasm_path(shell)?;

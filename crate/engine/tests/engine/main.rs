@@ -9,7 +9,7 @@ mod programs;
 mod stepping;
 mod tiering;
 
-use std::time::Instant;
+use std::time::UNIX_EPOCH;
 
 use bailout_engine::report::{Deopt, RebuiltValue, Status, Verdict};
 use bailout_engine::{Host, Options, Report, Source};
@@ -17,11 +17,11 @@ use bailout_engine::{Host, Options, Report, Source};
 /// As much as the command line gives the engine.
 const STACK_BYTES: usize = 256 << 20;
 
-struct Clock(Instant);
+struct Clock;
 
 impl Host for Clock {
     fn now(&mut self) -> f64 {
-        self.0.elapsed().as_secs_f64() * 1000.0
+        UNIX_EPOCH.elapsed().unwrap().as_secs_f64() * 1000.0
     }
 }
 
@@ -32,7 +32,7 @@ fn options(json: &str) -> Options {
 
 fn run(source: &str, json: &str) -> Report {
     let (sources, options) = ([Source::new("test.js", source)], options(json));
-    let engine = move || bailout_engine::run(&sources, &options, Clock(Instant::now()));
+    let engine = move || bailout_engine::run(&sources, &options, Clock);
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(engine).unwrap().join().unwrap()
 }
 

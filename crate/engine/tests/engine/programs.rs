@@ -11,10 +11,8 @@ use strum::VariantArray;
 
 use crate::{internal_error, run};
 
-/// The cases whose `optimized:` lines differ from V8's. docs/bailout-and-v8.md gives each one's cause.
-const OTHER_TIER_THAN_V8: &[&str] = &["shift-zero-count-live-across-effect"];
-/// The same for the deopts that fire, and their reasons.
-const OTHER_DEOPTS_THAN_V8: &[&str] = &["number-string-operand", "shift-zero-count-live-across-effect"];
+/// The cases whose `optimized:` lines and deopts differ from V8's. docs/bailout-and-v8.md gives each one's cause.
+const OTHER_THAN_V8: &[&str] = &["shift-zero-count-live-across-effect"];
 
 struct Program {
     name: String,
@@ -57,8 +55,8 @@ fn each_optimization_disabled() {
 fn functions_keep_and_lose_their_code_as_in_v8() {
     let cases = programs("cases");
     let differing = cases.iter().filter(|case| run(&case.source, "{}").output != case.output);
-    assert_eq!(differing.map(|case| case.name.as_str()).collect::<Vec<_>>(), OTHER_TIER_THAN_V8);
-    assert!(OTHER_TIER_THAN_V8.len() * 100 <= cases.len() * 8, "fewer than 92% match");
+    assert_eq!(differing.map(|case| case.name.as_str()).collect::<Vec<_>>(), OTHER_THAN_V8);
+    assert!(OTHER_THAN_V8.len() * 100 <= cases.len() * 8, "fewer than 92% match");
 }
 
 #[test]
@@ -78,7 +76,7 @@ fn deopts_have_the_reasons_that_v8_gives() {
             differing.push(case.name);
         }
     }
-    assert_eq!(differing, OTHER_DEOPTS_THAN_V8);
+    assert_eq!(differing, OTHER_THAN_V8);
 }
 
 fn all_print_their_results(options: &str) {

@@ -19,7 +19,8 @@ fn smi_feedback_becomes_guards() {
           v9: Number = SpeculateSmi v3  state v7
           v10: Number = NumberAdd[SignedSmall] v8, v9  state v7
           Return v10
-    "#]].assert_eq(&with_states(Pass::Build, source));
+    "#]]
+    .assert_eq(&with_states(Pass::Build, source));
 }
 
 #[test]
@@ -37,7 +38,8 @@ fn code_that_never_ran_becomes_a_deopt() {
         b2()
           Return 0
         // not compiled: this had never run, so it deoptimizes if it ever does
-    "#]].assert_eq(&after(Pass::Build, source));
+    "#]]
+    .assert_eq(&after(Pass::Build, source));
 }
 
 #[test]
@@ -49,7 +51,8 @@ fn mixed_feedback_calls_the_runtime() {
           v3: Any = Parameter[a1]
           v8: Number | String = Generic[Add] v2, v3
           Return v8
-    "#]].assert_eq(&after(Pass::Build, source));
+    "#]]
+    .assert_eq(&after(Pass::Build, source));
 }
 
 #[test]
@@ -74,7 +77,8 @@ fn an_inlined_frame_has_its_caller_for_a_parent() {
           Return v18
         // global `g` is a constant until something assigns it
         // `g` is inlined: it has 3 instructions
-    "#]].assert_eq(&with_states(Pass::Build, source));
+    "#]]
+    .assert_eq(&with_states(Pass::Build, source));
 }
 
 #[test]
@@ -95,7 +99,8 @@ fn a_polymorphic_load_tests_each_shape() {
           Goto b3(v11)
         b3(v12: Signed31)
           Return v12
-    "#]].assert_eq(&after(Pass::Build, source));
+    "#]]
+    .assert_eq(&after(Pass::Build, source));
 }
 
 #[test]
@@ -113,7 +118,8 @@ fn a_call_in_a_try_has_a_path_to_the_handler() {
         b1()
           v11: Any = TakeException
           Return v11
-    "#]].assert_eq(&after(Pass::Build, source));
+    "#]]
+    .assert_eq(&after(Pass::Build, source));
 }
 
 #[test]
@@ -138,5 +144,6 @@ fn maths_needs_no_call() {
         // `Math.floor` is built in place, with no call
         // `String.prototype.charCodeAt` is built in place, with no call
         // `Math.min` is built in place, with no call
-    "#]].assert_eq(&after(Pass::Build, source));
+    "#]]
+    .assert_eq(&after(Pass::Build, source));
 }

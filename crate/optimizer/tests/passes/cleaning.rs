@@ -29,7 +29,8 @@ fn invariant_checks_and_loads_leave_the_loop() {
         // check moved in front of the loop: nothing in the loop changes its answer
         // moved in front of the loop: it is the same in every iteration
         // moved in front of the loop: it is the same in every iteration
-    "#]].assert_eq(&after(Pass::Licm, source));
+    "#]]
+    .assert_eq(&after(Pass::Licm, source));
 }
 
 #[test]
@@ -57,12 +58,13 @@ fn what_the_loop_writes_stays_inside() {
         b3()
           Return undefined
         // check moved in front of the loop: nothing in the loop changes its answer
-    "#]].assert_eq(&after(Pass::Licm, source));
+    "#]]
+    .assert_eq(&after(Pass::Licm, source));
 }
 
 #[test]
 fn equal_values_are_computed_once() {
-    let source = "function f(a, b) { return (a * b) ^ (a * b + 1); } f(2, 3);";
+    let source = "function f(a, b) { return (a ^ b) + (a ^ b); } f(2, 3);";
     expect![[r#"
         b0()
           v2: tagged Any = Parameter[a0]
@@ -79,7 +81,8 @@ fn equal_values_are_computed_once() {
           v22: int32 Signed32 = Word32Xor v10, v19
           v30: tagged Signed32 = ChangeInt32ToTagged v22
           Return v30
-    "#]].assert_eq(&after(Pass::Gvn, source));
+    "#]]
+    .assert_eq(&after(Pass::Gvn, source));
 }
 
 #[test]
@@ -92,7 +95,8 @@ fn unused_arithmetic_goes_and_its_checks_stay() {
           v8: smi Signed31 = Check[Smi] v2
           v9: smi Signed31 = Check[Smi] v3
           Return undefined
-    "#]].assert_eq(&after(Pass::DeadCode, source));
+    "#]]
+    .assert_eq(&after(Pass::DeadCode, source));
 }
 
 #[test]
@@ -118,5 +122,6 @@ fn the_final_graph_prints_as_continuations() {
               b1(v19)
             if v14 then b2() else b3()
           b1(v29)
-    "#]].assert_eq(&text);
+    "#]]
+    .assert_eq(&text);
 }

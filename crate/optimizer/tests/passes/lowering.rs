@@ -28,7 +28,8 @@ fn a_truncated_sum_has_no_overflow_check() {
           Return v27
         // overflow check removed: {0} is in Signed31 and {1} in Signed31
         // overflow check removed: every use takes only the low 32 bits
-    "#]].assert_eq(&after(Pass::Lowering, source));
+    "#]]
+    .assert_eq(&after(Pass::Lowering, source));
 }
 
 #[test]
@@ -54,7 +55,8 @@ fn without_truncation_it_has() {
           Return v27
         // overflow check removed: {0} is in Signed31 and {1} in Signed31
         // overflow check kept: {0} is in [-2147483648, 2147483646] and {1} in Signed31
-    "#]].assert_eq(&after_without(Pass::Lowering, &[Optimization::Truncation], source));
+    "#]]
+    .assert_eq(&after_without(Pass::Lowering, &[Optimization::Truncation], source));
 }
 
 #[test]
@@ -75,7 +77,8 @@ fn a_returned_product_is_checked_for_minus_zero() {
           Return v15
         // overflow check kept: {0} is in Signed31 and {1} in Signed31
         // -0 check kept: a use could tell -0 from 0
-    "#]].assert_eq(&after(Pass::Lowering, source));
+    "#]]
+    .assert_eq(&after(Pass::Lowering, source));
 }
 
 #[test]
@@ -97,7 +100,8 @@ fn a_compared_product_is_not() {
           Return v20
         // overflow check kept: {0} is in Signed31 and {1} in Signed31
         // -0 check removed: no use can tell -0 from 0
-    "#]].assert_eq(&after(Pass::Lowering, source));
+    "#]]
+    .assert_eq(&after(Pass::Lowering, source));
 }
 
 #[test]
@@ -127,7 +131,8 @@ fn truncated_division_is_integer_division() {
         // -0 check removed: no use can tell -0 from 0
         // integer division with no checks: every use takes only the low 32 bits
         // -0 check removed: {0} is in Unsigned32 and {1} in Unsigned32
-    "#]].assert_eq(&after(Pass::Lowering, source));
+    "#]]
+    .assert_eq(&after(Pass::Lowering, source));
 }
 
 #[test]
@@ -164,7 +169,8 @@ fn a_count_in_range_needs_no_mask() {
         b5()
           Return Smi(0)
         // shift mask removed: {1} is in [0, 31]
-    "#]].assert_eq(&after(Pass::Lowering, source));
+    "#]]
+    .assert_eq(&after(Pass::Lowering, source));
 }
 
 #[test]
@@ -202,7 +208,8 @@ fn without_shift_types_it_has_one() {
         b5()
           Return Smi(0)
         // shift mask kept: the count's type is not consulted
-    "#]].assert_eq(&after_without(Pass::Lowering, &[Optimization::ShiftTypes], source));
+    "#]]
+    .assert_eq(&after_without(Pass::Lowering, &[Optimization::ShiftTypes], source));
 }
 
 #[test]
@@ -238,7 +245,8 @@ fn without_refinement_it_has_one() {
         b5()
           Return Smi(0)
         // shift mask kept: {1} is Signed31
-    "#]].assert_eq(&after_without(Pass::Lowering, &[Optimization::Refinement], source));
+    "#]]
+    .assert_eq(&after_without(Pass::Lowering, &[Optimization::Refinement], source));
 }
 
 #[test]
@@ -259,7 +267,8 @@ fn an_unbounded_count_has_one() {
           v17: tagged Signed32 = ChangeInt32ToTagged v10
           Return v17
         // shift mask kept: {1} is Signed31
-    "#]].assert_eq(&after(Pass::Lowering, source));
+    "#]]
+    .assert_eq(&after(Pass::Lowering, source));
 }
 
 #[test]
@@ -310,7 +319,8 @@ fn frame_states_record_machine_types() {
         // done in float64: it has met or made numbers that are no Smis
         // overflow check kept: {0} is in Signed31 and {1} in Signed31
         // -0 check removed: no use can tell -0 from 0
-    "#]].assert_eq(&with_states(Pass::Lowering, source));
+    "#]]
+    .assert_eq(&with_states(Pass::Lowering, source));
 }
 
 #[test]
@@ -338,7 +348,8 @@ fn a_uint32_phi_with_safe_uses_stays_raw() {
           Return v41
         // kept as uint32: its one use is safe
         // kept as uint32: its one use is safe
-    "#]].assert_eq(&after(Pass::Uint32, source));
+    "#]]
+    .assert_eq(&after(Pass::Uint32, source));
 }
 
 #[test]
@@ -356,7 +367,8 @@ fn one_unsafe_use_checks_the_sign_bit() {
           v19: tagged [1, 2147483647] = ChangeInt32ToTagged v13
           Return v19
         // sign bit checked: a use expects an int32
-    "#]].assert_eq(&after(Pass::Uint32, source));
+    "#]]
+    .assert_eq(&after(Pass::Uint32, source));
 }
 
 #[test]
@@ -373,5 +385,6 @@ fn without_the_analysis_every_use_is_unsafe() {
           v14: tagged [0, 2147483647] = ChangeInt32ToTagged v9
           Return v14
         // sign bit checked: the uint32 analysis is switched off
-    "#]].assert_eq(&after_without(Pass::Uint32, &[Optimization::Uint32], source));
+    "#]]
+    .assert_eq(&after_without(Pass::Uint32, &[Optimization::Uint32], source));
 }

@@ -78,5 +78,7 @@ fn render(record: &Record, pass: Pass, states: bool) -> String {
     for remark in record.remarks.iter().filter(|remark| remark.pass == pass) {
         text += &format!("// {}\n", remark.text);
     }
-    text
+    // A shape's number depends on how many the built-ins have made.
+    let parts = text.split("shape#").map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit()));
+    parts.collect::<Vec<_>>().join("shape")
 }

@@ -16,7 +16,8 @@ fn a_field_is_checked_and_loaded_once() {
           Return v15
         // shape check removed: the shape is known, and nothing can have changed it
         // load removed: the value is known from earlier, and nothing can have changed it
-    "#]].assert_eq(&after(Pass::LoadElimination, source));
+    "#]]
+    .assert_eq(&after(Pass::LoadElimination, source));
 }
 
 #[test]
@@ -34,7 +35,8 @@ fn a_store_to_another_object_may_change_it() {
           v21: [-2147483647, 2147483647] = NumberSubtract[SignedSmall] v9, v18
           Return v21
         // shape check removed: the shape is known, and nothing can have changed it
-    "#]].assert_eq(&after(Pass::LoadElimination, source));
+    "#]]
+    .assert_eq(&after(Pass::LoadElimination, source));
 }
 
 #[test]
@@ -50,7 +52,8 @@ fn a_call_may_change_anything() {
           v15: Receiver of shape#174 {x} = CheckMaps[shape#174 {x}] v2
           v16: Signed31 = LoadField["x", +12] v15
           Return v16
-    "#]].assert_eq(&after(Pass::LoadElimination, source));
+    "#]]
+    .assert_eq(&after(Pass::LoadElimination, source));
 }
 
 #[test]
@@ -77,7 +80,8 @@ fn a_removed_object_is_described_in_the_frame_state() {
           v24: Real[-Infinity, Infinity] | NaN = NumberAdd[SignedSmall] v17, v11  state v23
           Return v24
         // allocation removed: this object never leaves the optimized code
-    "#]].assert_eq(&with_states(Pass::EscapeAnalysis, source));
+    "#]]
+    .assert_eq(&with_states(Pass::EscapeAnalysis, source));
 }
 
 #[test]
@@ -97,7 +101,8 @@ fn a_field_written_in_a_loop_becomes_a_phi() {
         b3()
           Return v20
         // allocation removed: this object never leaves the optimized code
-    "#]].assert_eq(&after(Pass::EscapeAnalysis, source));
+    "#]]
+    .assert_eq(&after(Pass::EscapeAnalysis, source));
 }
 
 #[test]
@@ -113,5 +118,6 @@ fn a_returned_object_escapes() {
           StoreField["inner", +12] v6, v15
           StoreField[shape, +0] v6, shape#174 {inner}
           Return v6
-    "#]].assert_eq(&after(Pass::EscapeAnalysis, source));
+    "#]]
+    .assert_eq(&after(Pass::EscapeAnalysis, source));
 }

@@ -44,7 +44,8 @@ fn a_guard_renames_its_operand() {
           v12: Number = SpeculateSmi v14
           v13: Boolean = NumberLessThan[SignedSmall] v9, v12
           Return v13
-    "#]].assert_eq(&after(Pass::Refinement, source));
+    "#]]
+    .assert_eq(&after(Pass::Refinement, source));
 }
 
 #[test]
@@ -67,7 +68,8 @@ fn an_induction_variable_is_bounded() {
           Return v8
         // loop variable v8 stays in [0, 99]
         // loop variable v9 stays in [0, 100]
-    "#]].assert_eq(&after(Pass::Typer, source));
+    "#]]
+    .assert_eq(&after(Pass::Typer, source));
 }
 
 #[test]
@@ -88,7 +90,8 @@ fn without_ranges_it_is_not() {
           Goto b1(v23, v20)
         b3()
           Return v8
-    "#]].assert_eq(&after_without(Pass::Typer, &[Optimization::Ranges], source));
+    "#]]
+    .assert_eq(&after_without(Pass::Typer, &[Optimization::Ranges], source));
 }
 
 #[test]
@@ -113,7 +116,8 @@ fn a_parameter_is_checked_in_front_of_its_loop() {
           v25: Real[-Infinity, 1] | -0 | NaN = Refine[<=: Real[-Infinity, 1] | -0 | NaN] v20, 1
           Return v25
         // checked once in front of the loop, so the variable stays unboxed inside it
-    "#]].assert_eq(&after(Pass::LoopVariables, source));
+    "#]]
+    .assert_eq(&after(Pass::LoopVariables, source));
 }
 
 #[test]
@@ -125,7 +129,8 @@ fn constants_and_decided_branches_fold() {
           v8: Signed31 = Check[Smi] v2
           Return 42
         // folded to the constant 42
-    "#]].assert_eq(&after(Pass::Folding, source));
+    "#]]
+    .assert_eq(&after(Pass::Folding, source));
 }
 
 #[test]
@@ -153,5 +158,6 @@ fn a_loop_test_makes_the_bounds_check_needless() {
           Return v9
         // check removed: the value is already known to be [0, 268435455]
         // bounds check removed: the index is in [0, 268435455] and below the length
-    "#]].assert_eq(&after(Pass::Folding, source));
+    "#]]
+    .assert_eq(&after(Pass::Folding, source));
 }

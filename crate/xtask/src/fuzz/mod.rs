@@ -32,15 +32,15 @@ const BATCH: usize = 50;
 pub struct Arguments {
     /// The first program's seed; the others follow it.
     #[arg(long, default_value_t = 0)]
-    pub seed: u64,
+    seed: u64,
     #[arg(long, default_value_t = 50_000)]
-    pub count: u64,
+    count: u64,
     /// Put these bugs into the compiler, to see that they are found.
     #[arg(long)]
-    pub bug: Option<String>,
+    bug: Option<String>,
     /// Use this `bailout` rather than building one.
     #[arg(long)]
-    pub cli: Option<PathBuf>,
+    cli: Option<PathBuf>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -54,6 +54,11 @@ enum Verdict {
         flags: String,
         how: String,
     },
+}
+
+/// A short run with fixed seeds.
+pub fn quick(shell: &Shell, cli: &Path) -> Result<()> {
+    run(shell, &Arguments { seed: 0, count: 200, bug: None, cli: Some(cli.to_owned()) })
 }
 
 pub fn run(shell: &Shell, arguments: &Arguments) -> Result<()> {
