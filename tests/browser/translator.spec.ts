@@ -11,10 +11,12 @@ test("hot code is translated to wasm by default, and cold code is not", () => {
   expect(hash(1e6).statistics.translated).toBeGreaterThan(0);
 });
 
-const MODES: Options[] = [{ tier: "auto" }, { tier: "eager" }, { tier: "eager", deoptEvery: 7 }];
+const EAGER: Options[] = [{ tier: "eager" }, { tier: "eager", deoptEvery: 7 }];
+// No language test gets hot, so `auto` would leave nothing to translate there.
+const MODES: Record<string, Options[]> = { cases: [{ tier: "auto" }, ...EAGER], language: EAGER };
 
-for (const name of ["cases", "language"]) {
-  for (const mode of MODES) {
+for (const [name, modes] of Object.entries(MODES)) {
+  for (const mode of modes) {
     test(`translated code agrees with the stepper on tests/${name}, ${JSON.stringify(mode)}`, () => {
       const folder = new URL(`../${name}/`, import.meta.url);
       let translated = 0;
