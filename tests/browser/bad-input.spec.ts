@@ -106,3 +106,18 @@ test("refuses a file that is not UTF-8, and keeps the source", async ({ playgrou
   await expect(page.getByRole("alert")).toContainText("Cannot open wide.js: it is not UTF-8");
   expect(await playground.source()).toBe(before);
 });
+
+test("a deep structure is a RangeError, not the end of the worker's stack", async ({ playground }) => {
+  await playground.open();
+  await playground.run(`let deep = [];
+for (let i = 0; i < 1e4; i++) deep = [deep];
+let caught = 0;
+for (const walk of [
+  () => JSON.stringify(deep),
+  () => JSON.parse("[".repeat(1e4) + "]".repeat(1e4), (key, value) => value),
+  () => deep.join(),
+  () => console.dir(deep, { depth: null }),
+]) try { walk(); } catch (error) { caught += error instanceof RangeError; }
+console.log("caught", caught);`);
+  await expect(playground.output).toContainText("caught 4");
+});

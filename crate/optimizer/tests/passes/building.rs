@@ -87,14 +87,14 @@ fn a_polymorphic_load_tests_each_shape() {
     expect![[r#"
         b0()
           v2: Any = Parameter[a0]
-          v4: Boolean = CompareMaps[shape#174 {x}] v2
+          v4: Boolean = CompareMaps[shape {x}] v2
           Branch v4, b1, b2
         b1()
-          v5: Receiver of shape#174 {x} = Refine[Receiver] v2
+          v5: Receiver of shape {x} = Refine[Receiver] v2
           v6: Signed31 = LoadField["x", +12] v5
           Goto b3(v6)
         b2()
-          v10: Receiver of shape#177 {y, x} = CheckMaps[shape#177 {y, x}] v2
+          v10: Receiver of shape {y, x} = CheckMaps[shape {y, x}] v2
           v11: Signed31 = LoadField["x", +16] v10
           Goto b3(v11)
         b3(v12: Signed31)

@@ -10,8 +10,8 @@ fn invariant_checks_and_loads_leave_the_loop() {
     expect![[r#"
         b0()
           v2: tagged Any = Parameter[a0]
-          v13: tagged Receiver of shape#174 {end} = CheckMaps[shape#174 {end}] v2  hoisted, state v36
-          v23: tagged Receiver of shape#174 {end} = Refine[Receiver] v13
+          v13: tagged Receiver of shape {end} = CheckMaps[shape {end}] v2  hoisted, state v36
+          v23: tagged Receiver of shape {end} = Refine[Receiver] v13
           v14: smi Signed31 = LoadField["end", +12] v23
           v31: int32 Signed31 = ChangeTaggedSignedToInt32 v14
           Goto b1(0)
@@ -39,8 +39,8 @@ fn what_the_loop_writes_stays_inside() {
     expect![[r#"
         b0()
           v2: tagged Any = Parameter[a0]
-          v10: tagged Receiver of shape#174 {left} = CheckMaps[shape#174 {left}] v2  hoisted, state v40
-          v28: tagged Receiver of shape#174 {left} = Refine[Receiver] v10
+          v10: tagged Receiver of shape {left} = CheckMaps[shape {left}] v2  hoisted, state v40
+          v28: tagged Receiver of shape {left} = Refine[Receiver] v10
           Goto b1()
         b1()
           v11: smi Signed31 = LoadField["left", +12] v28
@@ -70,17 +70,15 @@ fn equal_values_are_computed_once() {
           v2: tagged Any = Parameter[a0]
           v3: tagged Any = Parameter[a1]
           v8: smi Signed31 = Check[Smi] v2
-          v23: smi Signed31 = Refine[Signed31] v8
+          v19: smi Signed31 = Refine[Signed31] v8
           v9: smi Signed31 = Check[Smi] v3
-          v24: smi Signed31 = Refine[Signed31] v9
-          v25: int32 Signed31 = ChangeTaggedSignedToInt32 v23
-          v26: int32 Signed31 = ChangeTaggedSignedToInt32 v24
-          v10: int32 Signed32 = CheckedInt32Mul[check -0] v25, v26
-          v15: int32 Signed32 = CheckedInt32Mul v25, v26
-          v19: word32 = Int32Add v15, 1
-          v22: int32 Signed32 = Word32Xor v10, v19
-          v30: tagged Signed32 = ChangeInt32ToTagged v22
-          Return v30
+          v20: smi Signed31 = Refine[Signed31] v9
+          v21: int32 Signed31 = ChangeTaggedSignedToInt32 v19
+          v22: int32 Signed31 = ChangeTaggedSignedToInt32 v20
+          v10: int32 Signed31 = Word32Xor v21, v22
+          v18: int32 [-2147483648, 2147483646] = Int32Add v10, v10
+          v25: tagged [-2147483648, 2147483646] = ChangeInt32ToTagged v18
+          Return v25
     "#]]
     .assert_eq(&after(Pass::Gvn, source));
 }

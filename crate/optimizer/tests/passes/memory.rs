@@ -10,7 +10,7 @@ fn a_field_is_checked_and_loaded_once() {
     expect![[r#"
         b0()
           v2: Any = Parameter[a0]
-          v7: Receiver of shape#174 {x} = CheckMaps[shape#174 {x}] v2
+          v7: Receiver of shape {x} = CheckMaps[shape {x}] v2
           v8: Signed31 = LoadField["x", +12] v7
           v15: [-1152921503533105200, 1152921504606847000] | -0 = NumberMultiply[SignedSmall] v8, v8
           Return v15
@@ -27,9 +27,9 @@ fn a_store_to_another_object_may_change_it() {
         b0()
           v2: Any = Parameter[a0]
           v3: Any = Parameter[a1]
-          v8: Receiver of shape#174 {x} = CheckMaps[shape#174 {x}] v2
+          v8: Receiver of shape {x} = CheckMaps[shape {x}] v2
           v9: Signed31 = LoadField["x", +12] v8
-          v13: Receiver of shape#174 {x} = CheckMaps[shape#174 {x}] v3
+          v13: Receiver of shape {x} = CheckMaps[shape {x}] v3
           StoreField["x", +12] v13, 1
           v18: Signed31 = LoadField["x", +12] v8
           v21: [-2147483647, 2147483647] = NumberSubtract[SignedSmall] v9, v18
@@ -46,10 +46,10 @@ fn a_call_may_change_anything() {
         b0()
           v2: Any = Parameter[a0]
           v3: Any = Parameter[a1]
-          v9: Receiver of shape#174 {x} = CheckMaps[shape#174 {x}] v2
+          v9: Receiver of shape {x} = CheckMaps[shape {x}] v2
           StoreField["x", +12] v9, 1
           v13: Any = Call v3, undefined, undefined
-          v15: Receiver of shape#174 {x} = CheckMaps[shape#174 {x}] v2
+          v15: Receiver of shape {x} = CheckMaps[shape {x}] v2
           v16: Signed31 = LoadField["x", +12] v15
           Return v16
     "#]]
@@ -64,12 +64,12 @@ fn a_removed_object_is_described_in_the_frame_state() {
           v2: Any = Parameter[a0]
           Tick
           v8 = StateValues _, _, v2, object#0, _, _
-          v25 = StateValues shape#23 {}, empty store, empty store, undefined
+          v25 = StateValues shape {}, empty store, empty store, undefined
           v26 = VirtualObject[object#0, object] v25
           v27 = StateValues v26
           v28 = FrameState[f, before @1] v8, v27
           v11: Signed31 = Check[Smi] v2  state v28
-          v29 = StateValues shape#174 {x}, empty store, empty store, v11
+          v29 = StateValues shape {x}, empty store, empty store, v11
           v30 = VirtualObject[object#0, object] v29
           v31 = StateValues v30
           v32 = FrameState[f, before @2] v8, v31
@@ -111,12 +111,12 @@ fn a_returned_object_escapes() {
     expect![[r#"
         b0()
           v2: Any = Parameter[a0]
-          v6: Object of shape#23 {} = Allocate[object] shape#23 {}, empty store, empty store, undefined
+          v6: Object of shape {} = Allocate[object] shape {}, empty store, empty store, undefined
           v10: Signed31 = Check[Smi] v2
           v13: Internal = Allocate[elements] shape of FixedArray, 1, v10
-          v15: Object of shape#12 [PackedSmi] = Allocate[array] shape#12 [PackedSmi], empty store, v13, 1
+          v15: Object of shape [PackedSmi] = Allocate[array] shape [PackedSmi], empty store, v13, 1
           StoreField["inner", +12] v6, v15
-          StoreField[shape, +0] v6, shape#174 {inner}
+          StoreField[shape, +0] v6, shape {inner}
           Return v6
     "#]]
     .assert_eq(&after(Pass::EscapeAnalysis, source));

@@ -142,8 +142,8 @@ fn a_loop_test_makes_the_bounds_check_needless() {
           v2: Any = Parameter[a0]
           Goto b1(undefined, 0)
         b1(v9: Signed31 | undefined, v10: [0, 268435456])
-          v14: Receiver of shape#12 [PackedSmi] = CheckMaps[shape#12 [PackedSmi]] v2
-          v33: Receiver of shape#12 [PackedSmi] = Refine[Receiver] v14
+          v14: Receiver of shape [PackedSmi] = CheckMaps[shape [PackedSmi]] v2
+          v33: Receiver of shape [PackedSmi] = Refine[Receiver] v14
           v15: [0, 268435456] = LoadField[length, +12] v33
           v19: Boolean = NumberLessThan[SignedSmall] v10, v15
           Branch v19, b2, b3

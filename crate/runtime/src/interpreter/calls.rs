@@ -11,9 +11,10 @@ use bailout_heap::address_space::{CALL_INTERPRETER, RETURN_TO_RUNTIME};
 use bailout_heap::layout::{WORD, frame, function, shared_function};
 use smallvec::SmallVec;
 
-/// A browser gives wasm about a megabyte of stack. These allow 300 calls from Rust within each other.
-const MAX_HOST_DEPTH: u32 = 3000;
-const DEPTH_OF_CALL: u32 = 10;
+/// A worker in Chromium has 500 KB of stack. These allow 250 calls from Rust within each other, or
+/// 1,000 levels of a recursion with small frames.
+const MAX_HOST_DEPTH: u32 = 1000;
+const DEPTH_OF_CALL: u32 = 4;
 
 impl Vm {
     pub fn call(&mut self, callee: Value, this: Value, arguments: &[Value]) -> Result<Value> {
@@ -47,6 +48,11 @@ impl Vm {
     /// Guards one level of a recursion in Rust.
     pub fn nested<T>(&mut self, body: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
         self.deeper(1, body)
+    }
+
+    /// The same where a level takes as much stack as a call does.
+    pub fn nested_heavily<T>(&mut self, body: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+        self.deeper(DEPTH_OF_CALL, body)
     }
 
     pub fn stack_overflow(&mut self) -> Abrupt {

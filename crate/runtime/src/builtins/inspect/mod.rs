@@ -125,7 +125,7 @@ impl Inspector<'_> {
     /// Runs `step` under the guard against overflowing the host's stack.
     fn deeper<T>(&mut self, step: impl FnOnce(&mut Inspector) -> Result<T>) -> Result<T> {
         let Inspector { vm, options, ancestors, circular, indentation, latest_depth } = self;
-        vm.nested(|vm| {
+        vm.nested_heavily(|vm| {
             let mut inner = Inspector {
                 vm,
                 options: *options,
