@@ -1,6 +1,6 @@
 //! What instructions record. Each runs often enough first to be quickened, since the fast loop must miss nothing.
 
-use crate::Session;
+use crate::Guest;
 use bailout_bytecode::Opcode;
 use bailout_runtime::feedback::{AccessFeedback, CallTarget, Feedback, KeyFeedback, Seen};
 use bailout_runtime::speculation::Broker;
@@ -8,16 +8,16 @@ use bailout_runtime::{ElementsKind, Site};
 
 /// Of the first such instruction in `f`, which is called 20 times with `usual` and then once with `last`.
 fn feedback(f: &str, opcode: Opcode, usual: &str, last: &str) -> Feedback {
-    let mut session =
-        Session::after(&format!("var f = {f}; for (let i = 0; i < 20; i++) f({usual}); f({last});"));
-    let function = session.function("f");
-    let offset = session
+    let mut guest =
+        Guest::after(&format!("var f = {f}; for (let i = 0; i < 20; i++) f({usual}); f({last});"));
+    let function = guest.function("f");
+    let offset = guest
         .vm
         .bytecode(function)
         .instructions
         .iter()
         .position(|instruction| instruction.opcode() == opcode);
-    session.vm.feedback(Site { function, offset: offset.unwrap() as u32 })
+    guest.vm.feedback(Site { function, offset: offset.unwrap() as u32 })
 }
 
 fn access(f: &str, opcode: Opcode, usual: &str, last: &str) -> AccessFeedback {
@@ -89,5 +89,5 @@ fn arrays_are_born_with_the_kind_that_earlier_ones_came_to_need() {
     let literal = feedback("v => { const a = [1]; a[0] = v; }", Opcode::CreateArray, "0.5", "1");
     assert_eq!(literal, Feedback::ArrayLiteral(ElementsKind::PackedDouble));
     let source = "const make = () => new Array(3); make()[0] = 0.5; print(%HasDoubleElements(make()));";
-    assert_eq!(Session::new().run(source), "true\n");
+    assert_eq!(Guest::new().run(source), "true\n");
 }

@@ -33,25 +33,25 @@ impl Host for Recorder {
     }
 }
 
-struct Session {
+struct Guest {
     vm: Vm,
     output: Rc<RefCell<String>>,
 }
 
-impl Session {
-    fn with(config: Config, polls_left: u32) -> Session {
+impl Guest {
+    fn with(config: Config, polls_left: u32) -> Guest {
         let output = Rc::default();
-        Session { vm: Vm::new(Box::new(Recorder { output: Rc::clone(&output), polls_left }), config), output }
+        Guest { vm: Vm::new(Box::new(Recorder { output: Rc::clone(&output), polls_left }), config), output }
     }
 
-    fn new() -> Session {
-        Session::with(Config::default(), u32::MAX)
+    fn new() -> Guest {
+        Guest::with(Config::default(), u32::MAX)
     }
 
-    fn after(source: &str) -> Session {
-        let mut session = Session::new();
-        session.run(source);
-        session
+    fn after(source: &str) -> Guest {
+        let mut guest = Guest::new();
+        guest.run(source);
+        guest
     }
 
     fn try_run(&mut self, source: &str) -> Result<Value, Abrupt> {

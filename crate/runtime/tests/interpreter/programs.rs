@@ -1,6 +1,6 @@
 //! Whole programs, run in the fast loop, on the slow path alone and under a collector that never rests.
 
-use crate::Session;
+use crate::Guest;
 use bailout_runtime::{Address, Config, Moment, Observer, Result, Site, Vm};
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -33,14 +33,13 @@ fn scripts_in(folder: &str) -> Vec<PathBuf> {
 
 /// Checks that all three ways print the same in the same number of ticks, and gives that.
 fn run_every_way(source: &str) -> String {
-    let mut observed = Session::new();
+    let mut observed = Guest::new();
     observed.vm.observe_from(0, Rc::new(Log::default()));
-    let mut sessions = [Session::new(), observed, Session::with(Config { gc_stress: true }, u32::MAX)];
-    let [plain, slow, stressed] =
-        sessions.each_mut().map(|session| (session.run(source), session.vm.ticks()));
+    let mut guests = [Guest::new(), observed, Guest::with(Config { gc_stress: true }, u32::MAX)];
+    let [plain, slow, stressed] = guests.each_mut().map(|guest| (guest.run(source), guest.vm.ticks()));
     assert_eq!(plain, slow);
     assert_eq!(plain, stressed);
-    assert_eq!(plain.1, sessions[0].vm.interpreted_ticks());
+    assert_eq!(plain.1, guests[0].vm.interpreted_ticks());
     plain.0
 }
 
@@ -71,16 +70,16 @@ fn scripts_print_what_node_does() {
 
 #[test]
 fn a_tick_is_a_function_entry_or_a_loop_header() {
-    let session = Session::after("function f() {} for (let i = 0; i < 50000; i++) f();");
-    assert_eq!(session.vm.ticks(), 1 + 50_001 + 50_000);
+    let guest = Guest::after("function f() {} for (let i = 0; i < 50000; i++) f();");
+    assert_eq!(guest.vm.ticks(), 1 + 50_001 + 50_000);
 }
 
 #[test]
 fn an_observer_sees_exactly_its_tick() {
-    let (mut session, log) = (Session::new(), Rc::new(Log::default()));
+    let (mut guest, log) = (Guest::new(), Rc::new(Log::default()));
     // The top level, 30,000 rounds of header and call, one more header, and then the call that is observed.
-    session.vm.observe_at(60_003, log.clone());
-    session.run("function f() { return 1; } for (let i = 0; i < 50000; i++) f();");
+    guest.vm.observe_at(60_003, log.clone());
+    guest.run("function f() { return 1; } for (let i = 0; i < 50000; i++) f();");
     let log = log.0.borrow();
     assert_eq!(log[0], (60_003, 2, 0));
     assert!(log.iter().all(|&(tick, ..)| tick == 60_003));
@@ -89,20 +88,19 @@ fn an_observer_sees_exactly_its_tick() {
 
 #[test]
 fn errors_know_where_they_come_from() {
-    let mut session = Session::new();
+    let mut guest = Guest::new();
     let source = "class Oops extends Error {}\r\nfunction inner() {\r\n  '😀'; return new Oops('no');\r\n}\r\nprint([1].map(inner)[0].stack);";
-    assert_eq!(session.run(source), "Error: no\n    at inner (test.js:3:16)\n    at test.js:5:7\n");
+    assert_eq!(guest.run(source), "Error: no\n    at inner (test.js:3:16)\n    at test.js:5:7\n");
 }
 
 #[test]
 fn later_scripts_see_and_clash_with_earlier_globals() {
-    let mut session = Session::after(
-        "let a = 1; var b = 2; globalThis.c = 3; function read() { return c; } read(); read();",
-    );
-    assert_eq!(session.run("let c = 4; print(a, b, read(), globalThis.c)"), "1 2 4 3\n");
+    let mut guest =
+        Guest::after("let a = 1; var b = 2; globalThis.c = 3; function read() { return c; } read(); read();");
+    assert_eq!(guest.run("let c = 4; print(a, b, read(), globalThis.c)"), "1 2 4 3\n");
     for clash in ["var a", "let b", "const a = 1", "function c() {}"] {
-        session.try_run(clash).unwrap_err();
-        let error = session.vm.take_exception();
-        assert!(session.vm.display(error).ends_with("has already been declared"), "{clash}");
+        guest.try_run(clash).unwrap_err();
+        let error = guest.vm.take_exception();
+        assert!(guest.vm.display(error).ends_with("has already been declared"), "{clash}");
     }
 }

@@ -1,6 +1,6 @@
 //! What a tier is told: plans, the end of assumptions, and hot code.
 
-use crate::Session;
+use crate::Guest;
 use bailout_bytecode::Intrinsic;
 use bailout_runtime::speculation::{Assumption, Broker, GlobalState, Load};
 use bailout_runtime::{Address, Frame, FunctionId, Site, Thresholds, Tier, Transfer, Value, Vm};
@@ -50,26 +50,26 @@ impl Tier for Listener {
     }
 }
 
-fn heard(mut session: Session, assumptions: Vec<Assumption>, source: &str) -> Vec<String> {
+fn heard(mut guest: Guest, assumptions: Vec<Assumption>, source: &str) -> Vec<String> {
     let listener = Rc::new(Listener::default());
-    session.vm.set_tier(listener.clone());
-    assumptions.into_iter().for_each(|assumption| session.vm.watch(assumption));
-    session.run(source);
+    guest.vm.set_tier(listener.clone());
+    assumptions.into_iter().for_each(|assumption| guest.vm.watch(assumption));
+    guest.run(source);
     listener.0.take()
 }
 
 /// What is heard of the plan for `object.name` when `change` runs.
 fn after_planning(name: &str, change: &str) -> (Load, Vec<String>) {
-    let mut session = Session::after("class A { m() {} } class B extends A { x = 1; } var object = new B();");
-    let (object, key) = (session.global("object"), session.vm.intern(name).unwrap());
-    let plan = session.vm.plan_load(session.vm.shape_of(object), key).unwrap();
-    (plan.action, heard(session, plan.assumptions, change))
+    let mut guest = Guest::after("class A { m() {} } class B extends A { x = 1; } var object = new B();");
+    let (object, key) = (guest.global("object"), guest.vm.intern(name).unwrap());
+    let plan = guest.vm.plan_load(guest.vm.shape_of(object), key).unwrap();
+    (plan.action, heard(guest, plan.assumptions, change))
 }
 
 #[test]
 fn tells_of_hot_functions_and_loops_once() {
     let source = "function f() {} for (let i = 0; i < 5000; i++) f();";
-    assert_eq!(heard(Session::new(), Vec::new(), source), ["hot after 100 calls", "hot at header 1001"]);
+    assert_eq!(heard(Guest::new(), Vec::new(), source), ["hot after 100 calls", "hot at header 1001"]);
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn a_smi_field_is_reported_when_it_is_generalized_in_place() {
 
 #[test]
 fn a_global_moves_down_its_states() {
-    let mut session = Session::after("var g;");
+    let mut guest = Guest::after("var g;");
     for (assignment, state) in [
         ("g = 1", GlobalState::Constant),
         ("g = 1", GlobalState::Constant),
@@ -105,9 +105,9 @@ fn a_global_moves_down_its_states() {
         ("g = 3", GlobalState::Number),
         ("g = null", GlobalState::Mutable),
     ] {
-        session.run(assignment);
-        let name = session.vm.intern("g").unwrap();
-        assert_eq!(session.vm.global(name).unwrap().state, state, "{assignment}");
+        guest.run(assignment);
+        let name = guest.vm.intern("g").unwrap();
+        assert_eq!(guest.vm.global(name).unwrap().state, state, "{assignment}");
     }
 }
 
@@ -122,8 +122,8 @@ fn the_protectors_end() {
         (Assumption::ArrayIteration, "Object.getPrototypeOf([].values()).next = null"),
         (Assumption::ArrayIteration, "Object.prototype.return = null"),
     ] {
-        let session = Session::new();
-        assert!(session.vm.holds(assumption));
-        assert_eq!(heard(session, vec![assumption], change).len(), 1, "{change}");
+        let guest = Guest::new();
+        assert!(guest.vm.holds(assumption));
+        assert_eq!(heard(guest, vec![assumption], change).len(), 1, "{change}");
     }
 }
