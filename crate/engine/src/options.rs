@@ -1,5 +1,6 @@
 //! How to run a program. The doc lines of the variants are the help that the CLI and the page show.
 
+pub use bailout_optimizer::{Bug, Optimization};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
@@ -93,54 +94,6 @@ impl From<Translate> for bailout_emulator::Translate {
     }
 }
 
-/// A sound optimization. Turning one off changes the code, never the result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[derive(Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Optimization {
-    /// Keep an unsigned 32-bit result raw, without a check, while all its uses are safe.
-    Uint32,
-    /// Drop the mask of a shift count whose type is within 0 to 31.
-    ShiftTypes,
-    /// Narrow a value's type after a test or guard has proved something about it.
-    Refinement,
-    /// Track the range of each integer, to remove overflow and bounds checks.
-    Ranges,
-    /// Drop checks for what no use can see, as in (a + b) | 0.
-    Truncation,
-    /// Global value numbering: compute equal expressions once.
-    Gvn,
-    /// Loop-invariant code motion: hoist out of a loop what does not change in it.
-    Licm,
-    /// Reuse a field's known value instead of loading it again.
-    LoadElimination,
-    /// Copy a callee's body into its caller.
-    Inlining,
-    /// Do not allocate an object that never leaves the function.
-    EscapeAnalysis,
-    /// On-stack replacement: enter optimized code in the middle of a hot loop.
-    Osr,
-}
-
-/// A compiler bug, put in on purpose so that the checker has something to catch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[derive(Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Bug {
-    /// The deopt table forgets machine types: every raw word is read as int32.
-    UntypedFrames,
-    /// Integer arithmetic yields 0 where JavaScript yields -0.
-    NoMinusZeroCheck,
-    /// Integer arithmetic wraps around instead of deoptimizing.
-    NoOverflowCheck,
-    /// Code keeps running after an assumption behind it has been broken.
-    NoLazyDeopt,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[derive(Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -167,33 +120,4 @@ pub enum Listing {
 pub struct ForcedGuard {
     pub compilation: u32,
     pub point: u32,
-}
-
-impl From<Optimization> for bailout_optimizer::Optimization {
-    fn from(option: Optimization) -> Self {
-        match option {
-            Optimization::Uint32 => Self::Uint32,
-            Optimization::ShiftTypes => Self::ShiftTypes,
-            Optimization::Refinement => Self::Refinement,
-            Optimization::Ranges => Self::Ranges,
-            Optimization::Truncation => Self::Truncation,
-            Optimization::Gvn => Self::Gvn,
-            Optimization::Licm => Self::Licm,
-            Optimization::LoadElimination => Self::LoadElimination,
-            Optimization::Inlining => Self::Inlining,
-            Optimization::EscapeAnalysis => Self::EscapeAnalysis,
-            Optimization::Osr => Self::Osr,
-        }
-    }
-}
-
-impl From<Bug> for bailout_optimizer::Bug {
-    fn from(option: Bug) -> Self {
-        match option {
-            Bug::UntypedFrames => Self::UntypedFrames,
-            Bug::NoMinusZeroCheck => Self::NoMinusZeroCheck,
-            Bug::NoOverflowCheck => Self::NoOverflowCheck,
-            Bug::NoLazyDeopt => Self::NoLazyDeopt,
-        }
-    }
 }

@@ -1,6 +1,8 @@
-//! The switches that turn sound optimizations off and put bugs in.
+//! The switches that turn sound optimizations off and put bugs in. Their names are part of the
+//! CLI and of permalinks, and their doc lines are the help that the CLI and the page show.
 
-use strum::{Display, EnumMessage, EnumString, VariantArray};
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -22,42 +24,50 @@ impl Settings {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumMessage, EnumString, VariantArray)]
+/// A sound optimization. Turning one off changes the code, never the result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Optimization {
-    /// Keeps the result of >>> raw and unchecked while all its uses read it as unsigned.
+    /// Keep an unsigned 32-bit result raw, without a check, while all its uses are safe.
     Uint32,
-    /// Drops a shift's mask when the count's type is inside 0 to 31.
+    /// Drop the mask of a shift count whose type is within 0 to 31.
     ShiftTypes,
-    /// Narrows a value's type where a branch or a guard has tested it.
+    /// Narrow a value's type after a test or guard has proved something about it.
     Refinement,
-    /// Tracks the range of each integer.
+    /// Track the range of each integer, to remove overflow and bounds checks.
     Ranges,
-    /// Drops overflow and -0 checks that no use can notice.
+    /// Drop checks for what no use can see, as in (a + b) | 0.
     Truncation,
-    /// Computes equal values only once.
+    /// Global value numbering: compute equal expressions once.
     Gvn,
-    /// Moves work that does not change out of loops.
+    /// Loop-invariant code motion: hoist out of a loop what does not change in it.
     Licm,
-    /// Reuses loaded fields and checked shapes until something may have changed them.
+    /// Reuse a field's known value instead of loading it again.
     LoadElimination,
-    /// Compiles a callee's body into its caller.
+    /// Copy a callee's body into its caller.
     Inlining,
-    /// Removes objects that never leave the function.
+    /// Do not allocate an object that never leaves the function.
     EscapeAnalysis,
-    /// Enters optimized code in the middle of a running loop.
+    /// On-stack replacement: enter optimized code in the middle of a hot loop.
     Osr,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumMessage, EnumString, VariantArray)]
+/// A compiler bug, put in on purpose so that the checker has something to catch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumMessage, EnumString, IntoStaticStr, VariantArray)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Bug {
-    /// Frame states forget machine types: every raw word is read as int32.
+    /// The deopt table forgets machine types: every raw word is read as int32.
     UntypedFrames,
-    /// Integer operations do not check for -0.
+    /// Integer arithmetic yields 0 where JavaScript yields -0.
     NoMinusZeroCheck,
-    /// Integer addition, subtraction and multiplication wrap around.
+    /// Integer arithmetic wraps around instead of deoptimizing.
     NoOverflowCheck,
-    /// Code that is running is not told when its assumptions end.
+    /// Code keeps running after an assumption behind it has been broken.
     NoLazyDeopt,
 }

@@ -66,8 +66,8 @@ impl Jit {
         vm.heap.memory.write_u32(cell::GUARD_COUNTDOWN, options.deopt_every);
         let listings = [Listing::Ir, Listing::Lowered, Listing::Cps].iter().any(|&part| options.wants(part));
         let settings = Settings {
-            disabled: options.disable.iter().map(|&optimization| optimization.into()).collect(),
-            bugs: options.bugs.iter().map(|&bug| bug.into()).collect(),
+            disabled: options.disable.clone(),
+            bugs: options.bugs.clone(),
             listings,
             verify_each_pass: listings || cfg!(debug_assertions),
         };
