@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{announce, build, fuzz, tools};
+use crate::{announce, build, tools};
 
 pub fn run(shell: &Shell) -> Result<()> {
     tools::npm_packages(shell)?;
@@ -17,9 +17,6 @@ pub fn run(shell: &Shell) -> Result<()> {
     announce("Running the Rust tests");
     cmd!(shell, "cargo test --workspace").run()?;
 
-    // The tests above have built the CLI.
-    fuzz::quick(shell, &build::quick_cli_path()?)?;
-
     announce("Checking the emulator's translator, which exists only in wasm");
     let wasm_path = tools::wasm_path(shell)?;
     let emulator =
@@ -32,6 +29,9 @@ pub fn run(shell: &Shell) -> Result<()> {
 
     announce("Checking the TypeScript against the engine's generated types");
     cmd!(shell, "npx tsc").run()?;
+
+    announce("Comparing generated programs with V8");
+    cmd!(shell, "node --test tests/fuzz/fuzzer.test.mjs").run()?;
 
     announce("Running the browser tests");
     Ok(cmd!(shell, "npx playwright test --config tests/browser").env("CHROMIUM", chromium).run()?)

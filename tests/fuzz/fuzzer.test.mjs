@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { test } from "node:test";
+import { generate, render } from "./generator.mjs";
+import { Judge, optionsFor } from "./judge.mjs";
+import { shrink } from "./shrink.mjs";
+
+const judge = new Judge("dist/pkg");
+
+test("300 generated programs agree with V8, and most of them deoptimize", () => {
+  const { status, stdout } = spawnSync(process.execPath, ["tests/fuzz/main.mjs", "--count", "300"], {
+    encoding: "utf8",
+  });
+  assert.equal(status, 0, stdout);
+  const [, deoptimized, translated] = stdout.match(/(\d+) deoptimized, (\d+) ran translated code/);
+  assert.ok(deoptimized > 200 && translated > 100, stdout);
+});
+
+for (const bug of ["untyped-frames", "no-minus-zero-check", "no-overflow-check", "no-lazy-deopt"]) {
+  test(`the bug ${bug} is found, and its program is shrunk`, async () => {
+    for (let seed = 0; seed < 2000; seed++) {
+      const fails = async (source, bugs = [bug]) =>
+        "fault" in (await judge.compare(source, { ...optionsFor(seed), bugs }));
+      const program = generate(seed);
+      const whole = render(program);
+      if (!(await fails(whole))) continue;
+      const small = await shrink(program, fails);
+      assert.ok(small.length < whole.length * 0.6, small);
+      assert.ok(await fails(small), small);
+      assert.ok(!(await fails(small, [])), small);
+      return;
+    }
+    assert.fail("no program found it");
+  });
+}
+
+test("an output that is not V8's is a fault, though the checker passes", async () => {
+  const { fault } = await judge.compare("console.log(typeof print)", {});
+  assert.equal(fault, "the output is not V8's");
+});

@@ -1,0 +1,104 @@
+// Runs a program on V8 and in the package, and says whether they agree.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { format } from "node:util";
+import { createContext, runInContext, runInNewContext } from "node:vm";
+
+/** Now and then a program doubles a string in a loop. It is not judged. */
+const V8_MILLISECONDS = 300;
+const MAX_OUTPUT_LENGTH = 200_000;
+/** The engine's own time limit does not reach into its compiler. */
+const HANG_MILLISECONDS = 60_000;
+
+// Their number is odd, so that each meets both machines. `eager` and `gcStress` cost three times the others.
+const STRESSES = [
+  ...Array(10).fill({}),
+  ...[2, 3, 7, 17, 41].map((deoptEvery) => ({ deoptEvery })),
+  { gcStress: true },
+  { gcStress: true, deoptEvery: 13 },
+  { tier: "eager" },
+  { disable: ["refinement", "gvn", "escape-analysis"] },
+  { disable: ["uint32", "ranges", "load-elimination"] },
+  { disable: ["truncation", "licm", "shift-types"] },
+  { disable: ["inlining", "osr"] },
+  { disable: ["escape-analysis"], deoptEvery: 11 },
+];
+
+/** Even seeds run in the stepper and odd ones as translated code. */
+export function optionsFor(seed) {
+  return { translate: seed % 2 ? "always" : "never", ...STRESSES[seed % STRESSES.length] };
+}
+
+export class Judge {
+  #folder;
+  #module;
+  #engine;
+  #instances = 0;
+  /** Node can interrupt only what runs through a context. */
+  #watched = createContext();
+
+  constructor(packageFolder) {
+    this.#folder = packageFolder;
+    this.#module = new WebAssembly.Module(readFileSync(join(packageFolder, "bailout_bg.wasm")));
+  }
+
+  /**
+   * The checker is on, so one run compares optimized code with the interpreter, and both with V8.
+   * Gives `{ fault, detail }` if they differ, `{ report }` if they agree, and `{}` if the program is too heavy.
+   */
+  async compare(source, options) {
+    const expected = runOnV8(source);
+    if (expected === undefined) return {};
+    this.#engine ??= await this.#instantiate();
+    try {
+      this.#watched.run = () => this.#engine.run(source, { ...options, timeout: 20 });
+      return verdict(runInContext("run()", this.#watched, { timeout: HANG_MILLISECONDS }), expected);
+    } catch (error) {
+      this.#engine = undefined;
+      return { fault: "the engine crashed or hung", detail: String(error) };
+    }
+  }
+
+  /** The package keeps its instance in a module variable, so a new one needs a new URL. */
+  async #instantiate() {
+    const engine = await import(`${pathToFileURL(join(this.#folder, "bailout.js"))}?${this.#instances++}`);
+    engine.initSync({ module: this.#module });
+    return engine;
+  }
+}
+
+function verdict(report, expected) {
+  const { status, error, output, verdict, notices, statistics } = report;
+  if (status === "mismatch")
+    return { fault: "the checker objects", detail: JSON.stringify(error ?? verdict) };
+  if (status === "limit" && error.message.includes("memory")) return {};
+  if (status !== "ok") return { fault: "it did not run to its end", detail: error.message };
+  if (output !== expected) return { fault: "the output is not V8's", detail: difference(expected, output) };
+  const internal = notices.find((notice) => notice.startsWith("Internal error"));
+  if (internal) return { fault: "the compiler failed", detail: internal };
+  if (statistics.untranslatable > 0) return { fault: "the translator declined", detail: "" };
+  return verdict.kind === "passed" ? { report } : {};
+}
+
+function difference(expected, actual) {
+  const [left, right] = [expected.split("\n"), actual.split("\n")];
+  const index = left.findIndex((line, index) => line !== right[index]);
+  return `line ${index + 1} is ${right[index]} and should be ${left[index]}`;
+}
+
+function runOnV8(source) {
+  let output = "";
+  const log = (...values) => {
+    output += `${format(...values)}\n`;
+    if (output.length > MAX_OUTPUT_LENGTH) throw new RangeError("too much output");
+  };
+  try {
+    // Without the natives V8 only interprets: its own optimizer is not on trial.
+    const plain = source.replace(/%[A-Z]\w+/g, "Boolean");
+    runInNewContext(plain, { console: { log } }, { timeout: V8_MILLISECONDS });
+    return output;
+  } catch {
+    return undefined;
+  }
+}
