@@ -3,7 +3,8 @@
 
 mod linker;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use crate::code::{Function, Position};
 use crate::memory::Memory;
@@ -15,10 +16,15 @@ use linker::Linker;
 /// function's own.
 const HOT: u64 = 20_000;
 const HOT_PER_INSTRUCTION: u64 = 100;
+/// A translation is replaced when the paths that it left out have been stepped this many times as
+/// long, and each further time it takes as many times longer.
+const PATIENCE: u64 = 4;
 
 /// How deep wasm calls nest before the wasm stack is dropped. A run inside a host call gets half.
 const DEPTH: i32 = 512;
-const LEAST_DEPTH: i32 = 4;
+const LEAST_DEPTH: i32 = 8;
+/// A call through the dispatcher takes several frames of the host's stack.
+const DEPTH_OF_DISPATCH: i32 = 3;
 
 /// How long a loop without a countdown runs before it returns.
 const ITERATIONS: i32 = 100_000;
@@ -39,15 +45,19 @@ pub(crate) struct Tiering {
 /// What tiering knows of a function.
 #[derive(Default)]
 pub(crate) struct Tier {
-    /// How many of its instructions have been stepped.
+    /// How many of its instructions have been stepped since it was last looked at.
     heat: Cell<u64>,
-    /// Set when the function has become hot; to `None` if it cannot be translated.
-    translation: OnceCell<Option<Linked>>,
+    /// The heat at which to look at it next. 0 until it first runs.
+    due: Cell<u64>,
+    /// Whether each instruction has been stepped.
+    has_run: RefCell<Vec<bool>>,
+    translation: RefCell<Option<Rc<Linked>>>,
 }
 
 struct Linked {
     slot: u32,
     entries: Vec<u32>,
+    left_out: Vec<usize>,
 }
 
 /// One call of [`Emulator::run`]. Translated code has its address, and knows its first field.
@@ -64,17 +74,31 @@ struct Run<'a> {
     outcome: Result<Flow, Fault>,
 }
 
-/// A host call and the check that follows it, in one dynamic call, as those are slow in wasm.
+/// A host call and the looks at memory around it, in one dynamic call, as those are slow in wasm.
 trait WatchedHost: Host {
-    /// Also says whether the host has moved its memory.
-    fn call_and_watch(&mut self, cpu: &mut Cpu, environment: &Environment) -> (Flow, bool);
+    fn call_and_watch(&mut self, cpu: &mut Cpu, environment: &Environment) -> Watched;
+}
+
+struct Watched {
+    flow: Flow,
+    has_memory_moved: bool,
+    /// What was on top of the stack before the call.
+    return_address: u32,
 }
 
 impl<H: Host> WatchedHost for H {
-    fn call_and_watch(&mut self, cpu: &mut Cpu, environment: &Environment) -> (Flow, bool) {
+    fn call_and_watch(&mut self, cpu: &mut Cpu, environment: &Environment) -> Watched {
+        let return_address = top_of_stack(self, cpu);
         let flow = self.call(cpu);
-        (flow, Memory::new(self.memory()).extent() != (environment.memory_base, environment.memory_mask))
+        let extent = Memory::new(self.memory()).extent();
+        let has_memory_moved = extent != (environment.memory_base, environment.memory_mask);
+        Watched { flow, has_memory_moved, return_address }
     }
+}
+
+#[inline(always)]
+fn top_of_stack(host: &mut (impl Host + ?Sized), cpu: &Cpu) -> u32 {
+    u32::from_le_bytes(Memory::new(host.memory()).read(cpu[Gpr::Esp]))
 }
 
 /// Runs until the host stops it, or until something has changed that the caller must look at.
@@ -112,29 +136,19 @@ extern "C" fn dispatch(run: *mut Run, depth: i32, eip: u32) -> u32 {
     let run = unsafe { &mut *run };
     run.state.cpu.eip = eip;
     let frame = run.state.cpu[Gpr::Esp];
-    if run.environment.host_entries.contains(&eip) {
-        run.call_host();
-    }
-    if !run.is_unwinding && run.state.cpu[Gpr::Esp] <= frame {
-        run.finish_call(depth - 1, frame);
+    let return_address = if run.environment.host_entries.contains(&eip) {
+        run.call_host()
+    } else {
+        top_of_stack(run.host, &run.state.cpu)
+    };
+    while !run.is_unwinding && run.state.cpu.eip != return_address && run.state.cpu[Gpr::Esp] <= frame {
+        run.advance(depth - DEPTH_OF_DISPATCH);
     }
     if run.is_unwinding { NOWHERE } else { run.state.cpu.eip }
 }
 
 impl Run<'_> {
     #[inline(never)]
-    fn finish_call(&mut self, depth: i32, frame: u32) {
-        let return_address =
-            u32::from_le_bytes(Memory::new(self.host.memory()).read(self.state.cpu[Gpr::Esp]));
-        loop {
-            self.advance(depth);
-            if self.is_unwinding || self.state.cpu.eip == return_address || self.state.cpu[Gpr::Esp] > frame {
-                return;
-            }
-        }
-    }
-
-    #[inline]
     fn advance(&mut self, depth: i32) {
         if self.environment.host_entries.contains(&self.state.cpu.eip) {
             self.call_host();
@@ -144,23 +158,30 @@ impl Run<'_> {
         }
     }
 
-    #[inline]
-    fn call_host(&mut self) {
-        let (flow, has_memory_moved) = self.host.call_and_watch(&mut self.state.cpu, &self.environment);
+    /// Gives the call's return address.
+    #[inline(always)]
+    fn call_host(&mut self) -> u32 {
+        let Watched { flow, has_memory_moved, return_address } =
+            self.host.call_and_watch(&mut self.state.cpu, &self.environment);
         self.fuel = self.emulator.runaway_limit.get();
         // The wasm frames below may be of code that is gone.
         if flow == Flow::Stop || self.epoch != self.emulator.epoch.get() || has_memory_moved {
             self.outcome = Ok(flow);
             self.is_unwinding = true;
         }
+        return_address
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn execute(&mut self, depth: i32) -> Result<(), Fault> {
         let eip = self.state.cpu.eip;
         let position = self.emulator.find(eip)?;
-        let translation = self.translation(&position.function);
-        if let Some(Linked { slot, entries }) = translation
+        let tier = &position.function.tier;
+        if tier.heat.get() >= tier.due.get() {
+            self.consider(&position.function);
+        }
+        let translation = tier.translation.borrow().clone();
+        if let Some(Linked { slot, entries, .. }) = translation.as_deref()
             && self.can_enter(position.index, entries)
         {
             if depth <= 0 {
@@ -183,16 +204,18 @@ impl Run<'_> {
                 return self.spend(1);
             }
         }
-        self.step(&position, translation)
+        self.step(&position, translation.as_deref())
     }
 
     /// Steps until there is a translation to enter, or it is time to make one.
+    #[inline(never)]
     fn step(&mut self, from: &Position, translation: Option<&Linked>) -> Result<(), Fault> {
         let tier = &from.function.tier;
         let entries = translation.map_or(&[][..], |linked| &linked.entries);
-        let hot = if tier.translation.get().is_some() { u64::MAX } else { self.threshold(&from.function) };
-        let mut heat = tier.heat.get();
+        let (mut heat, hot, mut has_run) = (tier.heat.get(), tier.due.get(), tier.has_run.borrow_mut());
+        has_run[from.index] = true;
         let pauses = |index: usize| {
+            has_run[index] = true;
             heat += 1;
             heat >= hot || entries.get(index).is_some_and(|&entry| entry != 0 || index == 0)
         };
@@ -225,29 +248,43 @@ impl Run<'_> {
         }
     }
 
-    fn translation<'f>(&self, function: &'f Function) -> Option<&'f Linked> {
-        let tier = &function.tier;
-        if tier.translation.get().is_none() && tier.heat.get() < self.threshold(function) {
-            return None;
-        }
-        tier.translation.get_or_init(|| self.translate(function)).as_ref()
-    }
-
-    fn threshold(&self, function: &Function) -> u64 {
-        match self.emulator.translate.get() {
-            Translate::Never => u64::MAX,
-            Translate::WhenHot => HOT + HOT_PER_INSTRUCTION * function.steps().len() as u64,
-            Translate::Always => 0,
-        }
-    }
-
+    /// Translates a function that has become hot, or whose translation lacks a path that has.
     #[cold]
-    fn translate(&self, function: &Function) -> Option<Linked> {
+    #[inline(never)]
+    fn consider(&self, function: &Function) {
+        let (tier, length) = (&function.tier, function.steps().len());
+        if tier.due.get() == 0 {
+            tier.has_run.replace(vec![false; length]);
+            tier.due.set(match self.emulator.translate.get() {
+                Translate::Never => u64::MAX,
+                Translate::WhenHot => HOT + HOT_PER_INSTRUCTION * length as u64,
+                Translate::Always => 1,
+            });
+            if self.emulator.translate.get() != Translate::Always {
+                return;
+            }
+        }
+        tier.heat.set(0);
+        let (old, has_run) = (tier.translation.borrow().clone(), tier.has_run.borrow());
+        if old.as_ref().is_some_and(|old| !old.left_out.iter().any(|&index| has_run[index])) {
+            return;
+        }
+        let new = self.translate(function, &has_run);
+        tier.due.set(if new.is_some() { tier.due.get().saturating_mul(PATIENCE) } else { u64::MAX });
+        if let Some(new) = new {
+            self.emulator.unlink(function.start);
+            self.emulator.statistics.borrow_mut().translated += u32::from(old.is_none());
+            tier.translation.replace(Some(Rc::new(new)));
+        }
+    }
+
+    fn translate(&self, function: &Function, has_run: &[bool]) -> Option<Linked> {
         let instructions: Vec<_> = function.steps().iter().map(|step| step.instruction).collect();
         let mut statistics = self.emulator.statistics.borrow_mut();
         let linker = &self.emulator.tiering.linker;
         let environment = Environment { call_cache: linker.call_cache(), ..self.environment.clone() };
-        let Some(translation) = translator::translate(&instructions, &environment) else {
+        let Some(translation) = translator::translate(&instructions, |index| has_run[index], &environment)
+        else {
             statistics.declined += 1;
             return None;
         };
@@ -255,8 +292,7 @@ impl Run<'_> {
             statistics.failed += 1;
             return None;
         };
-        statistics.translated += 1;
-        Some(Linked { slot, entries: translation.entries })
+        Some(Linked { slot, entries: translation.entries, left_out: translation.left_out })
     }
 
     fn spend(&mut self, jumps: u32) -> Result<(), Fault> {
@@ -283,7 +319,7 @@ impl Emulator {
 
     pub(crate) fn unlink(&self, start: u32) {
         if let Some(function) = self.code.borrow().get(start)
-            && let Some(Some(linked)) = function.tier.translation.get()
+            && let Some(linked) = &*function.tier.translation.borrow()
         {
             self.tiering.linker.unlink(linked.slot);
         }

@@ -62,9 +62,8 @@ impl std::ops::BitOr for Tests {
 }
 
 /// The live tests after each instruction, including those that only the stepper will execute.
-pub(super) fn live_after(graph: &Graph) -> Vec<Tests> {
-    let instructions = graph.instructions;
-    let targets: Vec<_> = instructions.iter().map(|instruction| graph.jump_target(instruction)).collect();
+pub(super) fn live_after(instructions: &[Instruction]) -> Vec<Tests> {
+    let targets: Vec<_> = instructions.iter().map(|jump| jump.relative_jump_index(instructions)).collect();
     let mut live = vec![Tests::NONE; instructions.len()];
     let mut changed = true;
     while std::mem::take(&mut changed) {
@@ -84,7 +83,7 @@ pub(super) fn live_after(graph: &Graph) -> Vec<Tests> {
 
 /// Whether no test is live wherever control comes in or leaves.
 pub(super) fn dead_at_boundaries(graph: &Graph, live_after: &[Tests]) -> bool {
-    let is_dead = |index: usize| live_before(&graph.instructions[index], live_after[index]) == Tests::NONE;
+    let is_dead = |index| dead_before(graph.instructions, live_after, index);
     let is_dead_on = |edge| match edge {
         Edge::Block(_) => true,
         Edge::Leave(address) => graph
@@ -97,6 +96,10 @@ pub(super) fn dead_at_boundaries(graph: &Graph, live_after: &[Tests]) -> bool {
         let is_boundary = graph.blocks[block].landing.is_some() || graph.may_leave_at_start(block);
         (!is_boundary || is_dead(start)) && graph.edges(block).all(is_dead_on)
     })
+}
+
+pub(super) fn dead_before(instructions: &[Instruction], live_after: &[Tests], index: usize) -> bool {
+    live_before(&instructions[index], live_after[index]) == Tests::NONE
 }
 
 fn live_before(instruction: &Instruction, after: Tests) -> Tests {

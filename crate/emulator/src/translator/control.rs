@@ -17,6 +17,9 @@
 //!   third item
 //! end
 //! ```
+//!
+//! Around all that is one `block` for each set of registers that has to be stored on the way out.
+//! A function has hundreds of guards but few such sets, and its exits would be most of its code.
 
 use std::mem::offset_of;
 
@@ -49,11 +52,44 @@ pub(super) fn assemble(
         positions[block] = position;
     }
     let output = Assembled { code: Vec::new(), unlikely: Vec::new() };
-    let mut assembler =
-        Assembler { graph, bodies, traffic, environment, positions, levels: Vec::new(), depth: 0, output };
+    let exits = sets_stored_at_exits(graph, traffic);
+    let mut assembler = Assembler {
+        graph,
+        bodies,
+        traffic,
+        environment,
+        positions,
+        exits,
+        levels: Vec::new(),
+        depth: 0,
+        output,
+    };
+    for _ in 0..assembler.exits.len() {
+        assembler.open().block(BlockType::Empty);
+    }
     assembler.sequence(nest, false);
-    assembler.sink().unreachable().end();
+    assembler.sink().unreachable();
+    while let Some(registers) = assembler.exits.pop() {
+        assembler.close();
+        assembler.store(registers);
+        assembler.sink().local_get(local::EIP).return_();
+    }
+    assembler.sink().end();
     assembler.output
+}
+
+fn sets_stored_at_exits(graph: &Graph, traffic: &[Traffic]) -> Vec<RegisterSet> {
+    let mut sets = Vec::new();
+    for &block in &graph.order {
+        let leaves_at_end = graph.edges(block).any(|edge| matches!(edge, Edge::Leave(_)));
+        let at_start = graph.may_leave_at_start(block).then_some(traffic[block].changed_before);
+        for set in at_start.into_iter().chain(leaves_at_end.then_some(traffic[block].changed_after)) {
+            if set != 0 && !sets.contains(&set) {
+                sets.push(set);
+            }
+        }
+    }
+    sets
 }
 
 struct Assembler<'a> {
@@ -63,6 +99,8 @@ struct Assembler<'a> {
     environment: &'a Environment,
     /// Of each block in the graph's order, in which an item's blocks are adjacent.
     positions: Vec<usize>,
+    /// The registers that each shared exit stores, outermost first.
+    exits: Vec<RegisterSet>,
     /// The sequences around the code that is being emitted, outermost first.
     levels: Vec<Level>,
     /// How many wasm constructs are open.
@@ -343,8 +381,13 @@ impl Assembler<'_> {
     }
 
     fn leave(&mut self, changed: RegisterSet, address: u32) {
-        self.store(changed);
-        self.sink().i32_const(address as i32).return_();
+        let exit =
+            self.exits.iter().position(|&set| set == changed).map(|index| self.depth - 1 - index as u32);
+        self.sink().i32_const(address as i32);
+        match exit {
+            Some(label) => self.sink().local_set(local::EIP).br(label),
+            None => self.sink().return_(),
+        };
     }
 
     fn store(&mut self, registers: RegisterSet) {

@@ -13,6 +13,8 @@ pub(super) struct Graph<'a> {
     pub blocks: Vec<Block>,
     /// The reachable blocks, in reverse postorder.
     pub order: Vec<BlockIndex>,
+    /// The instructions that branches leave at, although they are this function's own.
+    pub left_out: Vec<usize>,
     reachable: Vec<bool>,
 }
 
@@ -65,10 +67,19 @@ pub(super) enum Callee {
 }
 
 impl<'a> Graph<'a> {
-    pub fn build(instructions: &'a [Instruction], host_entries: &Range<u32>) -> Self {
-        let mut graph = Graph { instructions, blocks: Vec::new(), order: Vec::new(), reachable: Vec::new() };
+    /// A host call costs much code, to store and load the registers around it, and most are on slow
+    /// paths that never run. So a branch to one leaves instead, where `may_leave_out` its target.
+    pub fn build(
+        instructions: &'a [Instruction],
+        host_entries: &Range<u32>,
+        may_leave_out: impl Fn(usize) -> bool,
+    ) -> Self {
+        let (blocks, order, left_out, reachable) = Default::default();
+        let mut graph = Graph { instructions, blocks, order, left_out, reachable };
         let calls_host = |instruction: &Instruction| {
-            instruction.form.source == Place::Immediate && host_entries.contains(&instruction.immediate)
+            matches!(instruction.form.operation, Operation::Call | Operation::Jump)
+                && instruction.form.source == Place::Immediate
+                && host_entries.contains(&instruction.immediate)
         };
         // Calls that have no code to return to are exits from the function, and taken at most once.
         let exits = instructions.iter().rev().take_while(|instruction| match instruction.form.operation {
@@ -107,7 +118,16 @@ impl<'a> Graph<'a> {
                     // Leaving when a countdown runs out keeps calls out of tight loops, and lets the
                     // wasm engine swap in the optimized version of a long-running translation.
                     let target = target.filter(|_| !graph.ends_in_countdown(block));
-                    let taken = target.unwrap_or(Edge::Leave(last.immediate));
+                    let mut taken = target.unwrap_or(Edge::Leave(last.immediate));
+                    if let Edge::Block(path) = taken
+                        && let Range { start, end } = graph.blocks[path].instructions
+                        && start > next
+                        && calls_host(&instructions[end - 1])
+                        && may_leave_out(start)
+                    {
+                        graph.left_out.push(start);
+                        taken = Edge::Leave(last.immediate);
+                    }
                     End::Branch { condition: last.condition, taken, otherwise: edge_to(next) }
                 }
                 Operation::Call => {
@@ -209,7 +229,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The instruction of this function that a relative jump goes to.
-    pub fn jump_target(&self, jump: &Instruction) -> Option<usize> {
+    fn jump_target(&self, jump: &Instruction) -> Option<usize> {
         jump.relative_jump_index(self.instructions)
     }
 

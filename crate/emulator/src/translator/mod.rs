@@ -5,9 +5,10 @@
 //!        jo  deopt               result = eax + load(ebp, offset = memory - 8)
 //!        dec ecx                 overflow = ((eax ^ result) & (right ^ result)) < 0
 //!        jne again               eax = result
-//!                                if overflow { cpu.eax = eax; cpu.ecx = ecx; return deopt }
+//!                                if overflow { eip = deopt; br exit }
 //!                                ecx = ecx - 1
 //!                                br_if ecx != 0
+//!                              exit: cpu.eax = eax; cpu.ecx = ecx; return eip
 //! ```
 //!
 //! A translation is `fn(cpu, depth, eip) -> eip`: it runs for as long as it likes, brings the
@@ -73,14 +74,21 @@ pub(crate) struct Translation {
     pub module: Vec<u8>,
     /// For each instruction, the [`State::entry`] that starts there, or 0 if there is none.
     pub entries: Vec<u32>,
+    /// The instructions that start the paths that were left out for never having run.
+    pub left_out: Vec<usize>,
 }
 
 /// `None` if the function is better left to the stepper: its flags are live where control may pass
 /// between the two, or its loops nest absurdly deep.
-pub(crate) fn translate(instructions: &[Instruction], environment: &Environment) -> Option<Translation> {
-    let mut graph = Graph::build(instructions, &environment.host_entries);
+pub(crate) fn translate(
+    instructions: &[Instruction],
+    has_run: impl Fn(usize) -> bool,
+    environment: &Environment,
+) -> Option<Translation> {
+    let live_tests = conditions::live_after(instructions);
+    let may_leave_out = |index| !has_run(index) && conditions::dead_before(instructions, &live_tests, index);
+    let mut graph = Graph::build(instructions, &environment.host_entries, may_leave_out);
     let nest = nest::arrange(&mut graph)?;
-    let live_tests = conditions::live_after(&graph);
     conditions::dead_at_boundaries(&graph, &live_tests).then_some(())?;
     let reaches = stack::analyze(&graph);
     let bodies = emit::bodies(&graph, &live_tests, &reaches, environment);
@@ -94,5 +102,5 @@ pub(crate) fn translate(instructions: &[Instruction], environment: &Environment)
         }
     }
     entries[0] = 0;
-    Some(Translation { module: module::wrap(function), entries })
+    Some(Translation { module: module::wrap(function), entries, left_out: graph.left_out })
 }
