@@ -5,6 +5,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
+/// The compilers allocate a lot, and this is quicker and smaller than the default.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// Runs a script and returns its report. A bad program or a bad option is a `refused` report, not an exception.
 #[wasm_bindgen(unchecked_return_type = "Report")]
 pub fn run(
@@ -98,12 +103,12 @@ impl Host for JavaScriptHost {
     }
 }
 
-/// Gives the same value as parsing the CLI's JSON would.
+/// Goes through JSON, which for a report's many small strings is far quicker than a call for each.
 fn to_javascript(value: &impl Serialize) -> Result<JsValue, JsError> {
-    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+    js_sys::JSON::parse(&serde_json::to_string(value)?).map_err(|_| JsError::new("the result is too large"))
 }
 
-/// Goes through JSON, which drops fields that are `undefined`. serde-wasm-bindgen would skip a misspelled one.
+/// Goes through JSON, which drops fields that are `undefined`.
 fn from_javascript<T: DeserializeOwned>(value: &JsValue) -> Result<T, String> {
     let json = js_sys::JSON::stringify(value).map_err(|_| "not plain data".to_owned())?;
     serde_json::from_slice(json.as_string().as_deref().unwrap_or("null").as_bytes())
