@@ -125,8 +125,8 @@ impl Heap {
         space.known_too_large = u32::MAX;
         space.allocated = 0;
         space.collection_wanted = false;
-        // Marking costs as much as is live, so allocating that much in between keeps its share constant.
-        space.budget = live.max(SMALLEST_BUDGET).min(free / 2);
+        // Marking costs as much as is live, so allocating twice that in between keeps its share small.
+        space.budget = live.saturating_mul(2).max(SMALLEST_BUDGET).min(free / 2);
         if free < RESERVE { Err(OutOfMemory) } else { Ok(()) }
     }
 }

@@ -14,6 +14,7 @@ use std::ops::Range;
 
 /// Odd, and far from any object, so that a use after free shows at once.
 const POISON: Value = Value(0x0fdb_dbdb);
+const OBJECTS_AT_A_TIME: u32 = 1024;
 
 impl Heap {
     /// Frees all that `roots` do not reach. Fails if the heap is still as good as full.
@@ -61,7 +62,16 @@ struct Marker {
 
 impl Marker {
     fn drain(&mut self, heap: &Heap) {
-        while let Some(object) = self.pending.pop() {
+        while !self.pending.is_empty() {
+            self.mark_some(heap);
+        }
+    }
+
+    /// Returns now and then, since a wasm engine swaps in a function's optimized code only at a call.
+    #[inline(never)]
+    fn mark_some(&mut self, heap: &Heap) {
+        for _ in 0..OBJECTS_AT_A_TIME {
+            let Some(object) = self.pending.pop() else { return };
             if !self.marks.is_live(object) {
                 // A trimmed store may start in the middle of a granule.
                 let size = self.scan(heap, object).clamp(1, HEAP.end) + object.field(0) % ALIGNMENT;
@@ -95,7 +105,7 @@ impl Marker {
     }
 
     /// Queues what the object points to, and gives its size.
-    #[inline]
+    #[inline(always)]
     fn scan(&mut self, heap: &Heap, object: Value) -> u32 {
         let shape = heap.field(object, SHAPE);
         let instance_type = heap.type_in(shape);
