@@ -41,8 +41,6 @@ pub struct Safepoint {
     pub point: Option<u32>,
     /// If the call throws, it must return `Value::EXCEPTION` instead of unwinding this frame.
     pub catches: bool,
-    /// How many words were pushed for [`crate::RuntimeEntry::Generic`].
-    pub input_count: u32,
     /// Where the live tagged values are, apart from the callee and the arguments. Only a tick has
     /// any in registers.
     pub tagged: Vec<Location>,

@@ -40,14 +40,20 @@ pub enum RuntimeEntry {
     StringEqual, // Helper: (string, string) -> raw 1 or 0.
     /// Makes the string of one code unit.
     StringFromCharCode, // Helper: (raw unit, below 65536) -> string.
+    /// Joins two strings that are too short for a rope.
+    StringConcat, // Helper: (string, string) -> string.
+    /// Writes a number out in decimal.
+    NumberToString, // Helper: (number) -> string.
 
+    /// Gives the next number of Math.random.
+    Random, // As `Math`, with no input.
     /// Calls the maths library.
     Math(MathFunction), // `xmm0` (and `xmm1`) -> `xmm0`. Preserves every other register.
     /// Performs one bytecode instruction, on any values.
-    Generic(Opcode), // A safepoint, which has the site and input count. Returns as a JavaScript function does.
+    Generic(Opcode), // A safepoint. `eax` counts the inputs; `ecx` and `edx` are the site. Returns as a JavaScript function does.
 }
 
-const PLAIN: [RuntimeEntry; 12] = {
+const PLAIN: [RuntimeEntry; 15] = {
     use RuntimeEntry::*;
     [
         Deoptimize,
@@ -62,6 +68,9 @@ const PLAIN: [RuntimeEntry; 12] = {
         StringFlatten,
         StringEqual,
         StringFromCharCode,
+        StringConcat,
+        NumberToString,
+        Random,
     ]
 };
 const FIRST_MATH: usize = PLAIN.len();
@@ -72,7 +81,7 @@ impl RuntimeEntry {
         (0..).map_while(Self::numbered)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(address: Address) -> Option<RuntimeEntry> {
         let offset = address.checked_sub(FIRST_RUNTIME_ENTRY).filter(|offset| offset % SPACING == 0)?;
         Self::numbered((offset / SPACING) as usize)
@@ -87,7 +96,7 @@ impl RuntimeEntry {
         FIRST_RUNTIME_ENTRY + number as u32 * SPACING
     }
 
-    #[inline]
+    #[inline(always)]
     fn numbered(number: usize) -> Option<RuntimeEntry> {
         match number {
             0..FIRST_MATH => Some(PLAIN[number]),

@@ -151,17 +151,16 @@ impl Tables<'_> {
             (operand.kind(), operand.pos()) == (OperandKind::Use, OperandPos::Late)
                 && self.function.holds_tagged[operand.vreg().vreg()]
         });
-        let (catches, input_count) = match node.op {
-            Op::Call(call) => (call.catches, 0),
-            Op::Generic(generic) => (generic.catches, node.inputs.len() as u32),
-            _ => (false, 0),
+        let catches = match node.op {
+            Op::Call(call) => call.catches,
+            Op::Generic(generic) => generic.catches,
+            _ => false,
         };
         Safepoint {
             pc: self.pc(return_address),
             sites: std::iter::once(node.site).chain(callers).collect(),
             point,
             catches,
-            input_count,
             tagged: live.map(|(_, location)| location).collect(),
         }
     }

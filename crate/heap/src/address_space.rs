@@ -26,9 +26,6 @@ pub mod cell {
     pub const GUARD_COUNTDOWN: Address = 0x1014;
 }
 
-/// Constants that machine code reads, such as the sign mask of a float64.
-pub const MACHINE_CONSTANTS: Range<Address> = 0x1800..0x2000;
-
 /// No code lives here: control that arrives at one of these addresses passes to the host.
 pub const HOST_ENTRIES: Range<Address> = 0x2000..0x4000;
 /// The entry of every function that has no optimized code.
@@ -45,6 +42,28 @@ pub const FIXED_OBJECTS: Range<Address> = 0x4000..0x5000;
 pub const FIXED_OBJECT_SIZE: u32 = 32;
 /// The tagged, internalized strings of one code unit, for the units 0 to 255.
 pub const CHARACTER_STRINGS: Range<Address> = 0x5000..0x5400;
+
+/// What megamorphic loads have found, by shape and name, for machine code to look up.
+pub mod load_cache {
+    use super::{Address, Range, Value};
+
+    pub const ENTRIES: Range<Address> = 0x8000..0xc000;
+    pub const ENTRY_SIZE: u32 = 16;
+    pub const SHAPE: u32 = 0;
+    pub const NAME: u32 = 4;
+    /// A heap object is the property's value. A Smi is its offset: in the object, or if negative,
+    /// negated, in the object's property array.
+    pub const HANDLER: u32 = 8;
+
+    /// `(shape + name) * MULTIPLIER >> SHIFT & MASK` is the offset of their entry.
+    pub const MULTIPLIER: u32 = 0x9e37_79b9;
+    pub const SHIFT: u32 = (ENTRIES.end - ENTRIES.start).leading_zeros() + 1;
+    pub const MASK: u32 = !(ENTRY_SIZE - 1);
+
+    pub fn entry(shape: Value, name: Value) -> Address {
+        ENTRIES.start + (shape.0.wrapping_add(name.0).wrapping_mul(MULTIPLIER) >> SHIFT & MASK)
+    }
+}
 
 pub const CODE: Range<Address> = 0x1_0000..0xc0_0000;
 pub const STACK: Range<Address> = 0xc0_0000..0x100_0000;

@@ -39,6 +39,8 @@ pub mod string {
     pub const LEFT: u32 = 8;
     pub const RIGHT: u32 = 12;
     pub const ROPE_SIZE: u32 = 16;
+    /// A shorter result of `+` is copied, since a rope would be no smaller.
+    pub const SHORTEST_ROPE: u32 = 13;
 }
 
 pub mod symbol {

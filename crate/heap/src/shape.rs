@@ -172,7 +172,7 @@ impl Shape {
         let table = self.table.borrow();
         let mut entries: Vec<_> =
             table.iter().take(self.count as usize).map(|(key, entry)| (*key, *entry)).collect();
-        entries.sort_by_key(|(_, entry)| entry.order);
+        entries.sort_unstable_by_key(|(_, entry)| entry.order);
         entries
     }
 

@@ -4,8 +4,6 @@ use crate::address_space::CHARACTER_STRINGS;
 use crate::layout::{SHAPE, WORD, string};
 use crate::{Allocation, Heap, Memory, Value};
 
-/// A shorter result of `+` is copied, since a rope would be no smaller.
-const SHORTEST_ROPE: u32 = 13;
 const FLATTENED: Value = Value::smi(0);
 
 impl Heap {
@@ -65,7 +63,7 @@ impl Heap {
         if left_length == 0 || right_length == 0 {
             return Ok(if left_length == 0 { right } else { left });
         }
-        if length < SHORTEST_ROPE
+        if length < string::SHORTEST_ROPE
             && let (Some(left), Some(right)) = (self.as_flat(left), self.as_flat(right))
         {
             let flat = self.allocate_string(length)?;

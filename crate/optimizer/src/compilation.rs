@@ -76,7 +76,7 @@ impl<'a> Compilation<'a> {
                 _ => {}
             }
         }
-        self.record.heap_constants.sort();
+        self.record.heap_constants.sort_unstable();
         self.record.heap_constants.dedup();
         Optimized { graph: self.graph, record: self.record }
     }

@@ -1,4 +1,4 @@
-//! What earlier deopts have taught, beyond the feedback that they widened.
+//! What earlier compilations and their deopts have taught, beyond the feedback that they widened.
 //!
 //! Most deopts cure themselves: the interpreter runs the instruction, sees the new case and widens
 //! its feedback. This is the safety net for the rest, so that no guard is emitted again unchanged.
@@ -37,6 +37,8 @@ struct Tally {
     failed_guards: u32,
     missing_feedback: u32,
     failed_hoists: u32,
+    /// The bytecode instructions in its last compilation, inlined ones included.
+    compiled_size: usize,
 }
 
 impl History {
@@ -54,6 +56,14 @@ impl History {
         }
         let feedback = consulted.feedback(site).cloned().unwrap_or(Feedback::None);
         self.failures.entry(site).or_default().push((reason, feedback));
+    }
+
+    pub fn record_size(&mut self, function: FunctionId, instructions: usize) {
+        self.tallies.entry(function).or_default().compiled_size = instructions;
+    }
+
+    pub(crate) fn compiled_size(&self, function: FunctionId) -> usize {
+        self.tally(function).compiled_size
     }
 
     /// Whether the function's bytecode is still compiled with guards.

@@ -140,7 +140,7 @@ impl Vm {
 
     fn flush_caches(&mut self) {
         self.assumptions.of_caches.clear();
-        self.caches.flush(&mut self.operations);
+        self.caches.flush(&mut self.operations, &mut self.heap.memory);
     }
 
     fn is_prototype_of_array_iterators(&self, object: Value) -> bool {

@@ -1,7 +1,7 @@
 //! The runtime's answers to a compiler.
 
 use crate::feedback::Feedback;
-use crate::scripts::{BOUND, Closures};
+use crate::scripts::BOUND;
 use crate::speculation::{
     ArgumentsTemplate, Assumption, Broker, Callee, FieldRepresentation, FunctionFacts, Global, Load, Plan,
     ShapeFacts, Store,
@@ -34,9 +34,7 @@ impl Broker for Vm {
         FunctionFacts {
             shared: record.shared,
             closure_shape: self.realm.closure_shape,
-            only_closure: if let Closures::One(closure) = record.closures { Some(closure) } else { None },
             never_optimize: record.never_optimize,
-            is_builtin: !self.is_user_function(function),
             invocations: self.counters(function).calls.try_into().unwrap_or(u32::MAX),
         }
     }

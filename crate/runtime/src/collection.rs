@@ -58,7 +58,7 @@ impl Vm {
             tier.visit_roots(visit);
         }
         let outcome = self.with_heap(|heap| heap.collect(roots));
-        self.caches.forget_shared();
+        self.caches.forget_shared(&mut self.heap.memory);
         self.assumptions.sweep(&self.heap);
         self.allocation_sites.sweep(&self.heap);
         // A few ticks can allocate enough to keep the collector busy for a long time.

@@ -169,7 +169,7 @@ impl Vm {
             .flat_map(|shape| std::iter::successors(builtin_parent(shape), builtin_parent))
             .collect();
         shapes.extend(ancestors);
-        shapes.sort_by_key(|&shape| self.heap.shape(shape).id);
+        shapes.sort_unstable_by_key(|&shape| self.heap.shape(shape).id);
         shapes.dedup();
         shapes.into_iter().map(|shape| self.shape_report(shape)).collect()
     }

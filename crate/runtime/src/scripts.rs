@@ -48,7 +48,6 @@ pub(crate) struct FunctionRecord {
     /// Empty until it is needed.
     pub constants: Vec<Value>,
     pub first_operation: Option<u32>,
-    pub closures: Closures,
     pub never_optimize: bool,
     /// What the counters will read when the countdowns in the shared function reach zero.
     pub counters_at_zero: Counters,
@@ -56,19 +55,9 @@ pub(crate) struct FunctionRecord {
     pub counting: [bool; 2],
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Closures {
-    None,
-    One(Value),
-    Many,
-}
-
 impl FunctionRecord {
     pub fn trace(&self, visit: &mut dyn FnMut(Value)) {
         visit(self.shared);
-        if let Closures::One(closure) = self.closures {
-            visit(closure);
-        }
         self.constants.iter().copied().for_each(visit);
     }
 }
@@ -245,7 +234,6 @@ impl Vm {
             script,
             constants: Vec::new(),
             first_operation: None,
-            closures: Closures::None,
             never_optimize: false,
             counters_at_zero: Counters::default(),
             counting: [false; 2],

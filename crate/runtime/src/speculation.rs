@@ -101,11 +101,7 @@ pub struct FunctionFacts {
     pub shared: Value,
     /// The shape that its closures are born with.
     pub closure_shape: Value,
-    /// Its closure, while only one has been made.
-    pub only_closure: Option<Value>,
     pub never_optimize: bool,
-    /// Whether it is a built-in written in JavaScript.
-    pub is_builtin: bool,
     pub invocations: u32,
 }
 

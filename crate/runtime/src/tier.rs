@@ -1,8 +1,7 @@
 //! How the interpreter and an optimizing tier hand control to each other.
 //!
-//! Neither calls the other. Each runs until control leaves it and returns a [`Transfer`], which a
-//! loop in the runtime passes on. So JavaScript recursion uses only the guest's stack, however the
-//! tiers alternate.
+//! Each runs until control leaves it and returns a [`Transfer`], which a loop passes on. So
+//! JavaScript recursion uses only the guest's stack, however the tiers alternate.
 
 use crate::speculation::Assumption;
 use crate::{Address, FunctionId, Result, Site, Value, Vm};
@@ -10,8 +9,8 @@ use bailout_bytecode::{Intrinsic, Offset};
 use bailout_heap::address_space::RETURN_TO_INTERPRETER;
 
 pub trait Tier {
-    /// Runs machine code until control leaves it. It is given calls, returns and loop entries that
-    /// lead there, and may be entered again before it returns.
+    /// Runs machine code, from a call, return or loop entry that leads there. When control leaves
+    /// that, it may go on with [`Vm::run_outside_machine`]. It may be entered again before it returns.
     fn run(&self, vm: &mut Vm, transfer: Transfer) -> Transfer;
 
     /// Asked once, before a function's first call.

@@ -7,7 +7,7 @@ use crate::scripts::{FunctionRecord, ScriptRecord};
 use crate::{Names, Realm, Site, Tier, Value};
 use bailout_heap::address_space::cell;
 use bailout_heap::{Heap, HeapStatistics, OutOfMemory};
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::rc::Rc;
 
 pub type Result<T> = std::result::Result<T, Abrupt>;
@@ -84,8 +84,9 @@ pub struct Vm {
     /// What the running natives and slow paths have been handed.
     pub(crate) roots: Vec<Value>,
     pub(crate) throw_site: Option<Site>,
+    pub(crate) random_state: u64,
     stopped: Option<(Stop, Option<Site>)>,
-    library_state: Vec<Box<dyn Any>>,
+    library_state: Vec<(TypeId, Box<dyn Any>)>,
 }
 
 impl Vm {
@@ -108,6 +109,7 @@ impl Vm {
             allocation_sites: AllocationSites::default(),
             roots: Vec::new(),
             throw_site: None,
+            random_state: 0,
             stopped: None,
             library_state: Vec::new(),
         };
@@ -197,10 +199,11 @@ impl Vm {
 
     /// This run's one value of a type that a built-in defines. The collector does not look inside.
     pub fn state<T: Default + 'static>(&mut self) -> &mut T {
-        let index = self.library_state.iter().position(|state| state.is::<T>()).unwrap_or_else(|| {
-            self.library_state.push(Box::new(T::default()));
+        let id = TypeId::of::<T>();
+        let index = self.library_state.iter().position(|state| state.0 == id).unwrap_or_else(|| {
+            self.library_state.push((id, Box::new(T::default())));
             self.library_state.len() - 1
         });
-        self.library_state[index].downcast_mut().expect("it was found by its type")
+        self.library_state[index].1.downcast_mut().expect("it was found by its type")
     }
 }

@@ -11,6 +11,7 @@ use bailout_heap::address_space::cell;
 use bailout_heap::layout::{InstanceType, function, shared_function};
 use bailout_optimizer::ir::{CallInfo, NodeId};
 use bailout_optimizer::types::Kinds;
+use bailout_runtime::Site;
 
 impl Selector<'_> {
     pub(super) fn call(&mut self, call: CallInfo, inputs: &[NodeId]) -> Argument {
@@ -26,8 +27,13 @@ impl Selector<'_> {
         self.call_with_lazy_exit(entry)
     }
 
-    pub(super) fn call_generic(&mut self, opcode: Opcode, inputs: &[NodeId]) -> Argument {
+    pub(super) fn call_generic(&mut self, opcode: Opcode, site: Site, inputs: &[NodeId]) -> Argument {
         self.push_all(inputs);
+        self.emit(Mov, [EAX.into(), Immediate(inputs.len() as i32)]);
+        self.note("the input count");
+        self.emit(Mov, [ECX.into(), Immediate(site.function.0 as i32)]);
+        self.emit(Mov, [EDX.into(), Immediate(site.offset as i32)]);
+        self.note("the function and the bytecode offset, whose feedback and cache it uses");
         self.call_with_lazy_exit(Argument::Runtime(RuntimeEntry::Generic(opcode)))
     }
 

@@ -129,11 +129,11 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn call_math(&mut self, function: MathFunction, inputs: &[NodeId]) -> Argument {
+    pub(super) fn call_math(&mut self, entry: RuntimeEntry, inputs: &[NodeId]) -> Argument {
         for (&input, register) in inputs.iter().zip([XMM0, XMM1]) {
             self.fixed(input, register);
         }
-        self.emit(Call, [Argument::Runtime(RuntimeEntry::Math(function))]);
+        self.emit(Call, [Argument::Runtime(entry)]);
         self.fixed_result(XMM0)
     }
 }

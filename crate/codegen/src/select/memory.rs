@@ -6,8 +6,8 @@ use crate::machine::Source;
 use crate::x86::Argument::{self, Immediate, Tagged};
 use crate::x86::{Condition, Mnemonic::*, Width};
 use bailout_heap::Value;
-use bailout_heap::address_space::cell;
-use bailout_heap::layout::{ALIGNMENT, ElementsKind, SHAPE, WORD, fixed_array};
+use bailout_heap::address_space::{cell, load_cache};
+use bailout_heap::layout::{self, ALIGNMENT, ElementsKind, SHAPE, WORD, fixed_array};
 use bailout_optimizer::ir::{NodeId, Representation};
 
 impl Selector<'_> {
@@ -54,6 +54,38 @@ impl Selector<'_> {
     pub(super) fn load_field(&mut self, object: NodeId, offset: u32) -> Argument {
         let (object, result) = (self.register_or_immediate(object), self.result());
         self.emit(Mov, [result, object.field(offset)]);
+        result
+    }
+
+    pub(super) fn load_by_stub_cache(&mut self, object: NodeId, name: NodeId) -> Argument {
+        let done = self.label();
+        let (name, entry, result) = (self.register_or_immediate(name), self.temporary(), self.temporary());
+        let missing = self.out_of_line(done, |this| this.emit(Mov, [result, Tagged(Value::HOLE)]));
+        let object = self.heap_object(object, missing);
+        let word = |offset| entry.at((load_cache::ENTRIES.start + offset) as i32);
+        self.emit(Mov, [result, object.field(SHAPE)]);
+        self.emit(Mov, [entry, result]);
+        self.emit(Add, [entry, name]);
+        self.emit(Imul, [entry, entry, Immediate(load_cache::MULTIPLIER as i32)]);
+        self.emit(Shr, [entry, Immediate(load_cache::SHIFT as i32)]);
+        self.emit(And, [entry, Immediate(load_cache::MASK as i32)]);
+        self.note("the entry for this shape and name");
+        for (offset, expected) in [(load_cache::SHAPE, result), (load_cache::NAME, name)] {
+            self.emit(Cmp, [word(offset), expected]);
+            self.jump_if(Condition::NotEqual, missing);
+        }
+        self.emit(Mov, [result, word(load_cache::HANDLER)]);
+        self.note("the value itself, or a Smi that says where it is");
+        self.test_smi(result);
+        self.jump_if(Condition::NOT_ZERO, done);
+        self.emit(Mov, [entry, object]);
+        self.emit(Sar, [result, Immediate(1)]);
+        self.detour_if(Condition::Negative, |this| {
+            this.emit(Mov, [entry, entry.field(layout::object::PROPERTIES)]);
+            this.emit(Neg, [result]);
+        });
+        self.emit(Mov, [result, entry.field(0).indexed(result, 1)]);
+        self.bind(done);
         result
     }
 

@@ -24,7 +24,7 @@ pub use operands::source_of;
 use crate::block_order::BlockOrder;
 use crate::machine::{Function, MachineBlock, Sequence, Source};
 use crate::x86::{Argument, Condition, Label, Mnemonic::*};
-use crate::{Error, Options};
+use crate::{Error, Options, RuntimeEntry};
 use bailout_optimizer::ir::{
     BlockId, ControlFlow, Graph, MathFunction, NodeId, Op, OpKind, Representation, Terminator, Writes,
 };
@@ -215,7 +215,8 @@ impl Selector<'_> {
             Float64Max => self.float_extreme(Maxsd, Andps, inputs[0], inputs[1]),
             Float64SilenceNaN => self.silence_nan(inputs[0]),
             Float64Call(MathFunction::Mod) => self.float_remainder(inputs[0], inputs[1]),
-            Float64Call(function) => self.call_math(function, inputs),
+            Float64Call(function) => self.call_math(RuntimeEntry::Math(function), inputs),
+            Float64Random => self.call_math(RuntimeEntry::Random, inputs),
 
             Word32Equal
             | Int32LessThan
@@ -261,13 +262,16 @@ impl Selector<'_> {
             OsrValue(register) if register.0 >= 0 => self.load_interpreter_register(register),
             NewTarget => self.new_target(),
             LoadField(access) => self.load_field(inputs[0], access.offset),
+            LoadByStubCache => self.load_by_stub_cache(inputs[0], inputs[1]),
             LoadElement(kind) | LoadTypedElement(kind) => self.load_element(kind, inputs),
             MaybeGrowFastElements => self.maybe_grow_elements(inputs[0], inputs[1], inputs[2]),
             StringFlatten => self.flatten(inputs[0]),
             StringCharCodeAt => self.char_code_at(inputs[0], inputs[1]),
             StringFromCharCode => self.string_of_char_code(inputs[0]),
+            StringConcat => self.concatenate(inputs[0], inputs[1], inputs[2]),
+            NumberToString => self.number_to_string(inputs[0]),
             Op::Call(call) => self.call(call, inputs),
-            Generic(generic) => self.call_generic(generic.opcode, inputs),
+            Generic(generic) => self.call_generic(generic.opcode, node.site, inputs),
             TakeException => self.take_exception(),
             _ => return self.other_operator(id).map(|()| None),
         }))

@@ -6,7 +6,7 @@ use crate::x86::Argument::{self, Immediate, Tagged};
 use crate::x86::{Condition, Label, Mnemonic::*, Width};
 use bailout_heap::Value;
 use bailout_heap::address_space::CHARACTER_STRINGS;
-use bailout_heap::layout::{WORD, string};
+use bailout_heap::layout::{SHAPE, WORD, string};
 use bailout_optimizer::ir::NodeId;
 
 const LAST_CACHED_UNIT: i32 = ((CHARACTER_STRINGS.end - CHARACTER_STRINGS.start) / WORD) as i32 - 1;
@@ -43,6 +43,33 @@ impl Selector<'_> {
         });
         self.emit(Mov, [result, Argument::absolute(CHARACTER_STRINGS.start).indexed(result, WORD as u8)]);
         self.bind(done);
+        result
+    }
+
+    pub(super) fn concatenate(&mut self, length: NodeId, left: NodeId, right: NodeId) -> Argument {
+        let halves = [left, right].map(|half| self.register_or_immediate(half));
+        let (length, rope, done) = (self.register(length), self.temporary(), self.label());
+        let no_rope = self.out_of_line(done, |this| {
+            this.call_helper(RuntimeEntry::StringConcat, &halves, Some(rope));
+        });
+        self.emit(Cmp, [length, Tagged(Value::smi(string::SHORTEST_ROPE as i32))]);
+        self.jump_if(Condition::Below, no_rope);
+        for half in halves {
+            self.emit(Cmp, [half.field(string::LENGTH), Tagged(Value::smi(0))]);
+            self.jump_if(Condition::Equal, no_rope);
+        }
+        self.allocate(rope, string::ROPE_SIZE);
+        self.emit(Mov, [rope.field(SHAPE), Tagged(Value::ROPE_SHAPE)]);
+        self.emit(Mov, [rope.field(string::LENGTH), length]);
+        self.emit(Mov, [rope.field(string::LEFT), halves[0]]);
+        self.emit(Mov, [rope.field(string::RIGHT), halves[1]]);
+        self.bind(done);
+        rope
+    }
+
+    pub(super) fn number_to_string(&mut self, number: NodeId) -> Argument {
+        let (number, result) = (self.any(number), self.result());
+        self.call_helper(RuntimeEntry::NumberToString, &[number], Some(result));
         result
     }
 

@@ -45,7 +45,7 @@ fn missing_arguments_are_undefined() {
         );
         let count_slot = call.cpu[Gpr::Ebp].wrapping_add_signed(frame::ARGUMENT_COUNT);
         assert_eq!(guest.state.read(count_slot), Value::smi(count as i32).0);
-        assert_eq!(code.safepoint(call.return_address).unwrap().input_count, 6);
+        assert_eq!(call.cpu[Gpr::Eax], 6);
     }
 }
 

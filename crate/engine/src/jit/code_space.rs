@@ -11,7 +11,6 @@ use bailout_heap::{Address, Value};
 use bailout_optimizer::Consulted;
 use bailout_runtime::speculation::Assumption;
 use bailout_runtime::{FunctionId, InstanceType, Site, Vm};
-use rustc_hash::FxHashMap;
 
 const ALIGNMENT: u32 = 16;
 
@@ -50,9 +49,6 @@ impl Installed {
 #[derive(Default)]
 pub struct CodeSpace {
     by_address: BTreeMap<Address, Rc<Installed>>,
-    /// The site and the input count of each call, by return address. Generic operations are too
-    /// frequent for two searches each.
-    calls: FxHashMap<Address, (Site, u32)>,
 }
 
 impl CodeSpace {
@@ -69,17 +65,10 @@ impl CodeSpace {
     }
 
     pub fn insert(&mut self, installed: &Rc<Installed>) {
-        let code = &installed.code;
-        for safepoint in &code.safepoints {
-            self.calls.insert(code.address + safepoint.pc, (safepoint.sites[0], safepoint.input_count));
-        }
-        self.by_address.insert(code.data_address, Rc::clone(installed));
+        self.by_address.insert(installed.code.data_address, Rc::clone(installed));
     }
 
     pub fn remove(&mut self, code: &Code) {
-        for safepoint in &code.safepoints {
-            self.calls.remove(&(code.address + safepoint.pc));
-        }
         self.by_address.remove(&code.data_address);
     }
 
@@ -87,10 +76,6 @@ impl CodeSpace {
     pub fn containing(&self, return_address: Address) -> Option<Rc<Installed>> {
         let (_, installed) = self.by_address.range(..return_address).next_back()?;
         (return_address <= installed.code.end()).then(|| Rc::clone(installed))
-    }
-
-    pub fn call_returning_to(&self, return_address: Address) -> Option<(Site, u32)> {
-        self.calls.get(&return_address).copied()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Rc<Installed>> {

@@ -126,6 +126,10 @@ impl Jit {
             roots,
             discarded: Cell::new(false),
         });
+        let functions = installed.inlined.iter().map(|&(callee, _)| callee).chain([graph.function]);
+        let size = functions.map(|function| vm.bytecode(function).instructions.len()).sum();
+        self.policy.count_compiled(size);
+        self.history.borrow_mut().record_size(graph.function, size);
         installed.assumptions.iter().for_each(|&(assumption, _)| vm.watch(assumption));
         self.code_space.borrow_mut().insert(&installed);
         self.arm_forced_guards(&installed);

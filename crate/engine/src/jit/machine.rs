@@ -6,13 +6,11 @@ use bailout_heap::address_space::{CALL_INTERPRETER, HOST_ENTRIES, RETURN_TO_INTE
 use bailout_heap::layout::{WORD, function, object, shared_function};
 use bailout_heap::{Address, Value};
 use bailout_optimizer::ir::MathFunction;
-use bailout_runtime::speculation::Broker;
-use bailout_runtime::{Abrupt, Call, Result, Site, Stop, Transfer, Vm, number};
-use smallvec::SmallVec;
+use bailout_runtime::{Abrupt, Call, FunctionId, Result, Site, Stop, Transfer, Vm, number};
 
 use super::Jit;
 
-/// Runs until control leaves machine code.
+/// Runs until control goes back to the Rust code that made a call.
 pub fn run(jit: &Jit, vm: &mut Vm, transfer: Transfer) -> Transfer {
     let mut cpu = Cpu::default();
     let mut machine = Machine { jit, vm, leaving: Transfer::Stop };
@@ -37,10 +35,11 @@ impl bailout_emulator::Host for Machine<'_> {
         self.vm.heap.memory.as_mut_slice()
     }
 
+    #[inline(always)]
     fn call(&mut self, cpu: &mut Cpu) -> Flow {
         let (frame, stack) = (cpu[Gpr::Ebp], cpu[Gpr::Esp]);
-        self.leaving = match cpu.eip {
-            CALL_INTERPRETER => Transfer::Call(Call {
+        let transfer = match cpu.eip {
+            CALL_INTERPRETER => self.vm.call_from_machine(Call {
                 callee: Value(cpu[Gpr::Edi]),
                 argument_count: cpu[Gpr::Eax] >> 1,
                 new_target: Value(cpu[Gpr::Edx]),
@@ -52,14 +51,30 @@ impl bailout_emulator::Host for Machine<'_> {
             }
             address => {
                 self.vm.enter_from_machine(frame, stack);
-                match self.serve(cpu, address) {
-                    Ok(None) => return Flow::Continue,
-                    Ok(Some(transfer)) => return self.follow(cpu, transfer),
-                    Err(abrupt) => self.vm.abrupt_transfer(abrupt),
+                match RuntimeEntry::at(address) {
+                    Some(RuntimeEntry::Generic(_)) => {
+                        let site = Site { function: FunctionId(cpu[Gpr::Ecx]), offset: cpu[Gpr::Edx] };
+                        self.vm.transfer_generic(site, cpu[Gpr::Eax])
+                    }
+                    entry => match self.serve(cpu, entry) {
+                        Ok(None) => return Flow::Continue,
+                        Ok(Some(transfer)) => transfer,
+                        Err(abrupt) => self.vm.abrupt_transfer(abrupt),
+                    },
                 }
             }
         };
-        Flow::Stop
+        match transfer {
+            Transfer::Return { value, to, frame, stack } if to >= HOST_ENTRIES.end => {
+                (cpu[Gpr::Eax], cpu.eip, cpu[Gpr::Ebp], cpu[Gpr::Esp]) = (value.0, to, frame, stack);
+                Flow::Continue
+            }
+            // The interpreter runs inside this call, so that the translated callers stay on the host's stack.
+            _ => {
+                let transfer = self.vm.run_outside_machine(transfer);
+                self.follow(cpu, transfer)
+            }
+        }
     }
 
     /// Fails a guard of `Options::force`, or records a step.
@@ -97,6 +112,7 @@ impl Machine<'_> {
             return self.leave(transfer);
         }
         (cpu.eip, cpu[Gpr::Ebp], cpu[Gpr::Esp]) = (target, frame, stack);
+        self.jit.single_step_if_traced(self.vm);
         Flow::Continue
     }
 
@@ -111,23 +127,17 @@ impl Machine<'_> {
     }
 
     /// `None` if the entry has returned to its caller.
-    fn serve(&mut self, cpu: &mut Cpu, address: Address) -> Result<Option<Transfer>> {
-        let Some(entry) = RuntimeEntry::at(address) else { return Err(self.lost(address)) };
+    #[inline(never)]
+    fn serve(&mut self, cpu: &mut Cpu, entry: Option<RuntimeEntry>) -> Result<Option<Transfer>> {
         let (first, second) = (self.argument(cpu, 0), self.argument(cpu, 1));
         let vm = &mut *self.vm;
+        let Some(entry) = entry else { return Err(lost(vm, cpu.eip)) };
         let (arguments, result) = match entry {
-            RuntimeEntry::Generic(_) => {
-                let (site, count) = self.calling_site(cpu)?;
-                let inputs: SmallVec<[Value; 8]> =
-                    (0..count).map(|index| self.argument(cpu, index)).collect();
-                return Ok(Some(self.vm.transfer_generic(site, &inputs)));
-            }
-            // The runtime throws just what the interpreter would, when it is given this callee.
+            RuntimeEntry::Generic(_) => unreachable!("it is too frequent to come this far"),
             RuntimeEntry::NotCallable => {
-                let (site, _) = self.calling_site(cpu)?;
-                let instruction = self.vm.bytecode(site.function).instructions[site.offset as usize];
-                let inputs = vec![Value(cpu[Gpr::Edi]); instruction.inputs().len()];
-                return Ok(Some(self.vm.transfer_generic(site, &inputs)));
+                let site = self.jit.at_safepoint(vm, vm.top_frame(), |call| call.sites[0]);
+                let site = site.ok_or_else(|| lost(vm, cpu.eip))?;
+                return Ok(Some(vm.transfer_uncallable(site, Value(cpu[Gpr::Edi]))));
             }
             RuntimeEntry::Deoptimize => return self.jit.deoptimize(vm, cpu).map(Some),
             RuntimeEntry::StackOverflow => {
@@ -147,6 +157,10 @@ impl Machine<'_> {
                     compute(function, f64::from_bits(cpu.xmm[0]), f64::from_bits(cpu.xmm[1])).to_bits();
                 (0, None)
             }
+            RuntimeEntry::Random => {
+                cpu.xmm[0] = vm.random().to_bits();
+                (0, None)
+            }
             RuntimeEntry::Allocate => (1, Some(vm.allocate(first.0)?.0)),
             RuntimeEntry::GrowElements => match vm.grow_elements(first, second.0)? {
                 true => (2, Some(vm.heap.field(first, object::ELEMENTS).0)),
@@ -163,7 +177,11 @@ impl Machine<'_> {
             RuntimeEntry::Migrate => (1, Some(vm.migrate(first)?.into())),
             RuntimeEntry::StringFlatten => (1, Some(vm.flatten(first)?.0)),
             RuntimeEntry::StringEqual => (2, Some(vm.strict_equals(first, second)?.into())),
-            RuntimeEntry::StringFromCharCode => (1, Some(vm.new_string_from_units(&[first.0 as u16])?.0)),
+            RuntimeEntry::StringFromCharCode => {
+                (1, Some(vm.scope(|vm| vm.new_string_from_units(&[first.0 as u16]))?.0))
+            }
+            RuntimeEntry::StringConcat => (2, Some(vm.scope(|vm| vm.concat(first, second))?.0)),
+            RuntimeEntry::NumberToString => (1, Some(vm.scope(|vm| vm.to_string(first))?.0)),
         };
 
         cpu.eip = self.vm.heap.memory.read_u32(cpu[Gpr::Esp]);
@@ -175,20 +193,14 @@ impl Machine<'_> {
         Ok(None)
     }
 
+    #[inline(always)]
     fn argument(&self, cpu: &Cpu, index: u32) -> Value {
         self.vm.heap.memory.read(cpu[Gpr::Esp].wrapping_add((1 + index) * WORD))
     }
+}
 
-    /// The instruction that is calling, and how many inputs it has pushed.
-    fn calling_site(&mut self, cpu: &Cpu) -> Result<(Site, u32)> {
-        let return_address = self.vm.heap.memory.read_u32(cpu[Gpr::Esp]);
-        let call = self.jit.code_space.borrow().call_returning_to(return_address);
-        call.ok_or_else(|| self.lost(return_address))
-    }
-
-    fn lost(&mut self, address: Address) -> Abrupt {
-        self.vm.stop(Stop::Corrupt(format!("a call to the runtime that no table lists, at {address:#010x}")))
-    }
+fn lost(vm: &mut Vm, address: Address) -> Abrupt {
+    vm.stop(Stop::Corrupt(format!("a call to the runtime that no table lists, at {address:#010x}")))
 }
 
 /// The same functions as those behind `Math` in the interpreter, so the results agree to the bit.

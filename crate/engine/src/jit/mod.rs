@@ -137,16 +137,15 @@ impl Jit {
 impl Tier for Jit {
     fn run(&self, vm: &mut Vm, transfer: Transfer) -> Transfer {
         self.machine_code_ran.set(true);
-        self.single_step_if_traced(vm);
         machine::run(self, vm, transfer)
     }
 
     fn initial_thresholds(&self, _vm: &Vm, _function: FunctionId) -> Thresholds {
-        self.policy.warm_up
+        self.policy.thresholds(&Standing::default())
     }
 
     fn function_is_hot(&self, vm: &mut Vm, function: FunctionId, _closure: Value) {
-        self.optimize_function(vm, function);
+        self.optimize_if_due(vm, function);
     }
 
     fn loop_is_hot(&self, vm: &mut Vm, site: Site, frame: Address) -> Option<Address> {

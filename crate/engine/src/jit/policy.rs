@@ -1,11 +1,12 @@
 //! When to optimize. Only counters decide, so every run of a program tiers up at the same moments.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use bailout_bytecode::{FunctionKind, Offset};
 use bailout_runtime::speculation::Broker;
-use bailout_runtime::{FunctionId, Site, Thresholds, Vm};
+use bailout_runtime::{Counters, FunctionId, Site, Thresholds, Vm};
 
 use super::{Installed, Jit};
 use crate::Options;
@@ -16,14 +17,23 @@ use crate::options::{Optimization, Tier};
 const FREE_INVALIDATIONS: u32 = 8;
 const MAX_DOUBLINGS: u32 = 16;
 
+/// A compilation takes about as long as interpreting 10,000 calls. A small program should not have to
+/// wait that long to show one, so this many bytecode instructions are compiled after a short warm-up.
+const COMPILED_FREELY: usize = 1000;
+/// From then on, each further so many double every warm-up, up to a limit.
+const COMPILED_PER_DOUBLING: usize = 150;
+const MAX_DOUBLINGS_FOR_THRIFT: usize = 5;
+
 pub struct Policy {
     pub optimizes: bool,
     pub enters_loops: bool,
     /// A function is hot after this many calls, or this many iterations of its loops. One that then
     /// loops as long again without being called anew is entered in mid-loop.
-    pub warm_up: Thresholds,
+    warm_up: Thresholds,
     /// The same after a deopt, when most of the feedback is there already.
     recovery: Thresholds,
+    /// How many bytecode instructions have been compiled, if that is to slow the warm-ups.
+    compiled: Option<Cell<usize>>,
 }
 
 impl Policy {
@@ -41,17 +51,27 @@ impl Policy {
             enters_loops: optimizes && options.is_enabled(Optimization::Osr),
             warm_up,
             recovery,
+            compiled: (options.tier == Tier::Auto).then(Cell::default),
         }
     }
 
-    fn thresholds(&self, standing: &Standing) -> Thresholds {
-        if standing.failed_guards + standing.invalidations == 0 {
-            return self.warm_up;
-        }
-        let doublings = standing.invalidations.saturating_sub(FREE_INVALIDATIONS).min(MAX_DOUBLINGS);
-        Thresholds {
-            calls: self.recovery.calls << doublings,
-            iterations: self.recovery.iterations << doublings,
+    /// What it takes now for a function in this standing to be hot.
+    pub fn thresholds(&self, standing: &Standing) -> Thresholds {
+        let is_recovering = standing.failed_guards + standing.invalidations > 0;
+        let Thresholds { calls, iterations } = if is_recovering { self.recovery } else { self.warm_up };
+        let compiled = self.compiled.as_ref().map_or(0, Cell::get);
+        let thrift = compiled
+            .saturating_sub(COMPILED_FREELY)
+            .div_ceil(COMPILED_PER_DOUBLING)
+            .min(MAX_DOUBLINGS_FOR_THRIFT);
+        let doublings =
+            standing.invalidations.saturating_sub(FREE_INVALIDATIONS).min(MAX_DOUBLINGS) + thrift as u32;
+        Thresholds { calls: calls << doublings, iterations: iterations << doublings }
+    }
+
+    pub(super) fn count_compiled(&self, instructions: usize) {
+        if let Some(compiled) = &self.compiled {
+            compiled.set(compiled.get().saturating_add(instructions));
         }
     }
 }
@@ -67,8 +87,8 @@ pub struct Standing {
     pub marked: bool,
     /// `%OptimizeOsr` has asked for its next loop.
     pub osr_requested: bool,
-    /// The count of interpreted iterations at which its loops are looked at next.
-    hot_at: Option<u64>,
+    /// Its counters when the present warm-up began.
+    since: Counters,
     /// Its loops have been hot once already.
     looped: bool,
     pub failed_guards: u32,
@@ -84,8 +104,11 @@ impl Standing {
 }
 
 impl Jit {
-    pub(super) fn optimize_function(&self, vm: &mut Vm, function: FunctionId) {
-        self.standing(function).marked = false;
+    pub(super) fn optimize_if_due(&self, vm: &mut Vm, function: FunctionId) {
+        let left = self.left_of_warm_up(vm, function).calls;
+        if !std::mem::take(&mut self.standing(function).marked) && left > 0 {
+            return vm.set_call_threshold(function, left);
+        }
         if self.standing(function).entry.is_none()
             && let Some(installed) = self.compile(vm, function, None)
         {
@@ -119,25 +142,20 @@ impl Jit {
         });
 
         // All of a function's loops share one counter, so cached code must be looked for at each turn.
-        let standing = self.standing(function);
-        let remaining = match standing.hot_at {
-            _ if !standing.loops.is_empty() => 0,
-            Some(hot_at) => hot_at.saturating_sub(vm.counters(function).iterations + 1) as u32,
-            None => self.policy.warm_up.iterations,
-        };
-        vm.set_loop_threshold(function, remaining);
+        let has_code = !self.standing(function).loops.is_empty();
+        let left = if has_code { 0 } else { self.left_of_warm_up(vm, function).iterations };
+        vm.set_loop_threshold(function, left.saturating_sub(1));
         installed
     }
 
     /// When its loops first get hot, a function is only marked: if its calls are short, the next one
     /// gets ordinary code, which is better than code made for one loop.
     fn is_stuck_in_loop(&self, vm: &mut Vm, function: FunctionId) -> bool {
-        let iterations = vm.counters(function).iterations;
-        let mut standing = self.standing(function);
-        if iterations < standing.hot_at.unwrap_or(self.policy.warm_up.iterations.into()) {
+        if self.left_of_warm_up(vm, function).iterations > 0 {
             return false;
         }
-        standing.hot_at = Some(iterations + u64::from(self.policy.thresholds(&standing).iterations));
+        let mut standing = self.standing(function);
+        standing.since.iterations = vm.counters(function).iterations;
         let stuck = std::mem::replace(&mut standing.looped, true);
         drop(standing);
         if vm.bytecode(function).kind != FunctionKind::TopLevel {
@@ -146,11 +164,21 @@ impl Jit {
         stuck
     }
 
+    fn left_of_warm_up(&self, vm: &Vm, function: FunctionId) -> Thresholds {
+        let (standing, now) = (self.standing(function), vm.counters(function));
+        let (wanted, since) = (self.policy.thresholds(&standing), standing.since);
+        let left = |wanted: u32, done: u64| u64::from(wanted).saturating_sub(done) as u32;
+        Thresholds {
+            calls: left(wanted.calls, now.calls - since.calls),
+            iterations: left(wanted.iterations, now.iterations - since.iterations),
+        }
+    }
+
     /// Gives the interpreter time to widen the feedback before the function is compiled again.
     pub(super) fn back_off(&self, vm: &mut Vm, function: FunctionId) {
         let mut standing = self.standing(function);
         let Thresholds { calls, iterations } = self.policy.thresholds(&standing);
-        standing.hot_at = Some(vm.counters(function).iterations + u64::from(iterations));
+        standing.since = vm.counters(function);
         (standing.marked, standing.looped) = (false, false);
         vm.set_loop_threshold(function, iterations);
         if standing.entry.is_none() {

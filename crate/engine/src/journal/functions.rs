@@ -3,7 +3,7 @@
 use bailout_bytecode::{Function, FunctionKind};
 use bailout_optimizer::{History, MAX_FAILED_GUARDS};
 use bailout_runtime::speculation::Broker;
-use bailout_runtime::{FunctionId, Site, Vm};
+use bailout_runtime::{FunctionId, Site, Thresholds, Vm};
 use rustc_hash::FxHashMap;
 
 use super::Journal;
@@ -83,7 +83,7 @@ impl Journal {
         if counters.calls == 0 && inlined.is_none() {
             return (TierStatus::NeverCalled, "It was never called.".to_owned());
         }
-        let (calls, iterations) = (policy.warm_up.calls, policy.warm_up.iterations);
+        let Thresholds { calls, iterations } = policy.thresholds(standing);
         let why = match &standing.obstacle {
             Some(obstacle) => obstacle.clone(),
             None if !policy.optimizes => "The optimizer is switched off.".to_owned(),

@@ -66,11 +66,11 @@ fn expression(function: &Function, writer: Offset, reader: Offset) -> Span {
     let span = function.spans[writer as usize];
     let bypass = (writer.saturating_sub(MAX_DISTANCE)..writer).find(|&offset| {
         let around = function.spans[offset as usize];
-        function.instructions[offset as usize]
-            .jump_target()
-            .is_some_and(|target| target == writer + 1 && target <= reader)
-            && around.start <= span.start
+        around.start <= span.start
             && span.end <= around.end
+            && function.instructions[offset as usize]
+                .jump_target()
+                .is_some_and(|target| target == writer + 1 && target <= reader)
     });
     bypass.map_or(span, |offset| function.spans[offset as usize])
 }

@@ -111,3 +111,45 @@ fn the_interpreter_tier_ignores_requests_to_optimize() {
     let report = run(source, r#"{"tier": "interpreter"}"#);
     assert_eq!((report.output.as_str(), report.compilations.len()), ("false\n", 0));
 }
+
+#[test]
+fn much_compiled_code_lengthens_the_warm_up_but_not_for_a_function_that_is_asked_for() {
+    let statements = "x = (x + 1) | 0;".repeat(600);
+    let source = format!(
+        "function long(x) {{ {statements} return x; }}
+        function warm(x) {{ return x; }} function hot(x) {{ return x; }} function asked(x) {{ return x; }}
+        long(1); %OptimizeFunctionOnNextCall(long); long(1);
+        for (let i = 0; i < 9000; i++) warm(i);
+        for (let i = 0; i < 10000; i++) hot(i);
+        asked(1); %OptimizeFunctionOnNextCall(asked); asked(1);"
+    );
+    let report = checked(&source, r#"{"disable": ["osr"]}"#);
+    let statuses = ["warm", "hot", "asked"].map(|name| function(&report, name).status);
+    assert_eq!(statuses, [TierStatus::Interpreted, TierStatus::Optimized, TierStatus::Optimized]);
+    assert_mentions(&function(&report, "warm").why, &["of the 9600"]);
+}
+
+#[test]
+fn a_callee_with_large_code_of_its_own_is_called_rather_than_inlined() {
+    let statements = "x = (x + 1) | 0;".repeat(20);
+    let source = |first| {
+        format!(
+            "function leaf(x) {{ {statements} return x; }}
+            function middle(x) {{ return leaf(leaf(leaf(x))); }}
+            function outer(x) {{ return middle(x); }}
+            outer(1); {first} %OptimizeFunctionOnNextCall(outer); outer(1);"
+        )
+    };
+    let inlined = |first| checked(&source(first), "{}").compilations.pop().unwrap().inlined.len();
+    assert_eq!([inlined(""), inlined("%OptimizeFunctionOnNextCall(middle); middle(1);")], [4, 0]);
+}
+
+#[test]
+fn optimized_code_draws_the_same_random_numbers_as_the_interpreter() {
+    let source = "let sum = 0;
+        for (let i = 0; i < 3000; i++) { Math.random(); sum += Math.floor(Math.random() * 10); }
+        console.log(sum, Math.random());";
+    let report = checked(source, r#"{"listings": ["asm"]}"#);
+    assert!(report.compilations[0].asm.iter().any(|line| line.text == "call Runtime.Random"));
+    assert_eq!(report.output, run(source, r#"{"tier": "interpreter"}"#).output);
+}

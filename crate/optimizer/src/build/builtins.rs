@@ -102,6 +102,7 @@ impl Builder<'_, '_> {
             ("fround", 1) => NumberOp::Fround,
             ("clz32", 1) => NumberOp::Clz32,
             ("imul", 2) => NumberOp::Imul,
+            ("random", _) => return Some(self.emit(Op::Float64Random, &[])),
             ("min" | "max", 1..) => {
                 let op = if name == "min" { NumberOp::Min } else { NumberOp::Max };
                 return self

@@ -7,6 +7,7 @@ use super::frame::InlinedCall;
 use super::{Builder, Built};
 use crate::Optimization;
 use crate::ir::{CallInfo, Class, FieldAccess, NodeId, Op, Reason, ShapeSet};
+use crate::types::Kinds;
 use bailout_bytecode::{Instruction, Register};
 use bailout_heap::Value;
 use bailout_heap::layout::function;
@@ -127,7 +128,7 @@ impl Builder<'_, '_> {
     fn call_function(&mut self, callee: NodeId, function: FunctionId, invocation: Invocation) -> Built {
         let bytecode = self.compilation.broker.bytecode(function);
         let name = format!("`{}`", bytecode.label);
-        if let Some(objection) = self.objection_to_inlining(callee, function) {
+        if let Some(objection) = self.objection_to_inlining(callee, function, &invocation) {
             self.remark(format!("{name} is not inlined: {objection}"));
             let shared = self.compilation.broker.function_facts(function).shared;
             return self.emit_call(callee, Some(shared), &invocation);
@@ -137,8 +138,16 @@ impl Builder<'_, '_> {
         self.inline(callee, function, invocation)
     }
 
-    fn objection_to_inlining(&mut self, callee: NodeId, function: FunctionId) -> Option<&'static str> {
+    fn objection_to_inlining(
+        &mut self,
+        callee: NodeId,
+        function: FunctionId,
+        invocation: &Invocation,
+    ) -> Option<&'static str> {
         let (feedback, caller) = (self.feedback(), self.site().function);
+        // Its own code may owe its size to another caller's callback.
+        let has_large_code = self.compilation.history.compiled_size(function) > MAX_INLINED_FUNCTION
+            && !invocation.arguments.iter().any(|&argument| self.ty(argument).only(Kinds::FUNCTION));
         let broker = &mut *self.compilation.broker;
         let (bytecode, facts) = (broker.bytecode(function), broker.function_facts(function));
         let caller_invocations = broker.function_facts(caller).invocations;
@@ -152,6 +161,7 @@ impl Builder<'_, '_> {
             () if facts.invocations == 0 => "it has never run",
             () if self.is_recursive(callee, function) => "it is recursive",
             () if size > MAX_INLINED_FUNCTION => "it is too long",
+            () if has_large_code => "with all that it inlines itself, it is too long",
             () if self.frames.len() > MAX_INLINING_DEPTH => "calls are nested too deeply",
             () if self.inlined_instructions + size > budget => "enough has been inlined already",
             () if is_cold && size > TINY_FUNCTION => "this call is rare",

@@ -28,7 +28,7 @@ impl Builder<'_, '_> {
             return self.load_property(object, object, name, Some(&feedback));
         }
         if feedback.key != KeyFeedback::Index {
-            return self.generic();
+            return self.load_by_stub_cache(object, key);
         }
         let mut expected = self.expected_shapes(object, &feedback);
         // An array of Smis that goes where arrays of float64s go is likely to become one anyway.

@@ -2,8 +2,8 @@
 
 use super::calls::Invocation;
 use super::{Builder, Built};
-use crate::ir::{Class, FieldAccess, NumberOp, Op, Terminator};
-use crate::types::{Kinds, Type};
+use crate::ir::{Class, FieldAccess, NumberOp, Op, Reason, Terminator};
+use crate::types::Kinds;
 use bailout_bytecode::{ConstantIndex, Instruction, Intrinsic};
 use bailout_heap::Value;
 
@@ -137,9 +137,14 @@ impl Builder<'_, '_> {
                 self.choose(is_object, |_| Ok(returned), |_| Ok(receiver))?
             }
             CallIntrinsic { intrinsic, arguments, .. } => match (intrinsic, &self.get_all(arguments)[..]) {
-                (Intrinsic::ToObject, &[value]) if self.ty(value).is(Type::RECEIVER) => value,
+                (Intrinsic::ToObject, &[value]) => self.as_receiver(value)?,
                 (Intrinsic::ToPropertyKey, &[key]) if self.ty(key).only(Kinds::STRING | Kinds::SYMBOL) => key,
                 (Intrinsic::ForInHas | Intrinsic::CreateTypeError, _) => self.harmless_generic()?,
+                // An array pattern needs this only for what is no plain array, or too short.
+                (Intrinsic::TakeValues, _) => {
+                    self.feedback_or_deoptimize(Reason::UnreachedCall)?;
+                    self.generic()?
+                }
                 _ => self.generic()?,
             },
 

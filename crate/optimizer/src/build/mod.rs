@@ -22,6 +22,7 @@ mod frame;
 mod instruction;
 mod operators;
 mod properties;
+mod strings;
 mod variables;
 
 use crate::compilation::Compilation;

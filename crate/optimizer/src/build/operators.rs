@@ -11,6 +11,12 @@ pub const SEEN_STRINGS: Seen = Seen::INTERNALIZED_STRING.union(Seen::OTHER_STRIN
 impl Builder<'_, '_> {
     pub(super) fn binary(&mut self, op: NumberOp) -> Built {
         let seen = self.seen(Reason::UnreachedBinaryOperation)?;
+        if op == NumberOp::Add
+            && seen.intersects(SEEN_STRINGS)
+            && (SEEN_STRINGS | SEEN_NUMBERS).contains(seen)
+        {
+            return self.add_strings(seen);
+        }
         self.arithmetic(op, seen, None)
     }
 
@@ -62,18 +68,6 @@ impl Builder<'_, '_> {
     pub(super) fn convert_to_number(&mut self) -> Built {
         let seen = self.seen(Reason::UnreachedUnaryOperation)?;
         self.numbers(seen, false).map_or_else(|| self.on_any_values(seen), |numbers| Ok(numbers[0]))
-    }
-
-    pub(super) fn convert_to_string(&mut self, value: NodeId) -> Built {
-        if self.ty(value).is(Type::STRING) {
-            return Ok(value);
-        }
-        let seen = self.seen(Reason::UnreachedUnaryOperation)?;
-        if SEEN_STRINGS.contains(seen) {
-            Ok(self.check(value, Class::String))
-        } else {
-            self.on_any_values(seen)
-        }
     }
 
     /// The kinds of operand to bet on: all of them where betting is not allowed.

@@ -70,6 +70,10 @@ impl Builder<'_, '_> {
         }
         let Some(feedback) = feedback else { return self.generic() };
         let mut expected = self.expected_shapes(object, feedback);
+        if expected.shapes.is_empty() && feedback.megamorphic && receiver == object {
+            let key = self.constant(key);
+            return self.load_by_stub_cache(object, key);
+        }
         let cases = self.plan_cases(&expected, |builder, shape| {
             let instance_type = builder.compilation.broker.shape_facts(shape).instance_type;
             let plan = builder.compilation.broker.plan_load(shape, key)?;
@@ -140,6 +144,12 @@ impl Builder<'_, '_> {
         })
     }
 
+    pub(super) fn load_by_stub_cache(&mut self, object: NodeId, key: NodeId) -> Built {
+        let found = self.emit(Op::LoadByStubCache, &[object, key]);
+        let is_missing = self.is_oddball(found, Value::HOLE);
+        self.choose(is_missing, Self::generic, |builder| Ok(builder.pin(found, Type::VALUE)))
+    }
+
     fn storage(&mut self, object: NodeId, field: Field) -> NodeId {
         if field.in_object { object } else { self.emit(Op::LoadField(FieldAccess::PROPERTIES), &[object]) }
     }
@@ -164,7 +174,9 @@ impl Builder<'_, '_> {
             return Expected { shapes: vec![Value::FLAT_STRING_SHAPE], migrate: false };
         }
         if feedback.megamorphic {
-            self.remark("megamorphic: too many shapes have come by to check for, so the runtime looks it up");
+            self.remark(
+                "megamorphic: too many shapes have come by to check for, so it is looked up each time",
+            );
         }
         let mut expected = Expected { shapes: Vec::new(), migrate: self.unexplained_failures() > 0 };
         for &seen in &feedback.shapes {

@@ -66,6 +66,7 @@ impl Builder<'_, '_> {
         }
         let source = &self.compilation.graph[self.original(object)];
         match source.op {
+            Op::StringConcat if access == FieldAccess::STRING_LENGTH => source.inputs[0],
             Op::Allocate(_) => source.inputs[(access.offset / bailout_heap::layout::WORD) as usize],
             _ => self.emit(Op::LoadField(access), &[object]),
         }
@@ -106,8 +107,16 @@ impl Builder<'_, '_> {
         {
             return Ok(self.check(receiver, Class::Receiver));
         }
-        let is_object = self.is(receiver, Class::Receiver);
-        self.choose(is_object, |builder| Ok(builder.pin(receiver, Type::RECEIVER)), Self::harmless_generic)
+        self.as_receiver(receiver)
+    }
+
+    /// An object as it is. The runtime wraps a primitive, by the rules of the current instruction.
+    pub(super) fn as_receiver(&mut self, value: NodeId) -> Built {
+        if self.ty(value).is(Type::RECEIVER) {
+            return Ok(value);
+        }
+        let is_object = self.is(value, Class::Receiver);
+        self.choose(is_object, |builder| Ok(builder.pin(value, Type::RECEIVER)), Self::harmless_generic)
     }
 }
 

@@ -87,7 +87,7 @@ impl ControlFlow {
     /// Every block once, each after its dominator, with a block's subtree in one run.
     pub fn dominator_order(&self, graph: &Graph) -> Vec<BlockId> {
         let mut order = graph.order.clone();
-        order.sort_by_key(|&block| self.interval[block].0);
+        order.sort_unstable_by_key(|&block| self.interval[block].0);
         order
     }
 
@@ -146,7 +146,7 @@ impl ControlFlow {
                     self.loops[innermost].parent.get_or_insert(index);
                 }
             }
-            blocks.sort_by_key(|&block| self.position[block]);
+            blocks.sort_unstable_by_key(|&block| self.position[block]);
             self.loops.push(Loop { header, preheader: self.predecessors[header][0], blocks, parent: None });
         }
     }

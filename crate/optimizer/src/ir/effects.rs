@@ -76,7 +76,7 @@ impl Op {
             VirtualObject(..) | ObjectReference(_) => pure(),
             Phi | Parameter(_) | OsrValue(_) | Callee | NewTarget | Allocate(_) => pinned(),
             Refine(refinement) => Effects { pinned: refinement.proof != Proof::Guard, ..pure() },
-            LoopEntry | Tick | CountTicks(_) | TakeException => fixed(),
+            LoopEntry | Tick | CountTicks(_) | TakeException | Float64Random => fixed(),
 
             Word32And | Word32Or | Word32Xor | Word32Shl | Word32Sar | Word32Shr | Word32Clz => pure(),
             Int32Add | Int32Sub | Int32Mul | Int32Div | Int32Mod | Uint32Div | Uint32Mod => pure(),
@@ -97,6 +97,7 @@ impl Op {
             ChangeTaggedToFloat64 | TruncateFloat64ToWord32 | TruncateTaggedToWord32 => pure(),
             Float64ToUint8Clamped | TruncateFloat64ToBit | TruncateTaggedToBit => pure(),
             StringFlatten | StringCharCodeAt | StringFromCharCode | StringEqual => pure(),
+            StringConcat | NumberToString => pure(),
 
             CheckedInt32Add | CheckedInt32Sub | CheckedInt32Mul(_) | CheckedInt32Div(_) => checked(),
             CheckedInt32Mod(_) => checked(),
@@ -109,6 +110,8 @@ impl Op {
             DeoptimizeIf(_) | Deoptimize(_) => Effects { guards: true, ..fixed() },
 
             CompareMaps(_) | HasInPrototypeChain => reads(Region::Shape),
+            // It may read any property, so it stays between the stores around it.
+            LoadByStubCache => Effects { pinned: true, ..reads(Region::Shape) },
             LoadField(access) => reads(access.region),
             LoadElement(_) | ElementIsHole => reads(Region::Elements),
             LoadTypedElement(_) => reads(Region::TypedElements),

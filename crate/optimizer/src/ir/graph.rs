@@ -113,6 +113,7 @@ pub struct Graph {
     pub order: Vec<BlockId>,
     floating: FxHashMap<(Op, Inputs), NodeId>,
     replacements: SecondaryMap<NodeId, Option<NodeId>>,
+    has_replacements_to_apply: bool,
 }
 
 impl Graph {
@@ -124,6 +125,7 @@ impl Graph {
             order: Vec::new(),
             floating: FxHashMap::default(),
             replacements: SecondaryMap::new(),
+            has_replacements_to_apply: false,
         }
     }
 
@@ -196,6 +198,7 @@ impl Graph {
         let new = self.resolve(new);
         if old != new {
             self.replacements[old] = Some(new);
+            self.has_replacements_to_apply = true;
         }
     }
 
@@ -209,24 +212,25 @@ impl Graph {
         self.turn_into_refine(old, Proof::Fixed, new);
     }
 
-    pub fn resolve(&self, mut node: NodeId) -> NodeId {
-        while let Some(next) = self.replacements[node] {
-            node = next;
-        }
-        node
+    pub fn resolve(&self, node: NodeId) -> NodeId {
+        resolve(&self.replacements, node)
     }
 
     pub fn resolve_inputs(&mut self, node: NodeId) {
-        for index in 0..self[node].inputs.len() {
-            self[node].inputs[index] = self.resolve(self[node].inputs[index]);
+        for input in &mut self.nodes[node].inputs {
+            *input = resolve(&self.replacements, *input);
         }
     }
 
     /// Rewrites all uses of replaced nodes, and takes those nodes out of their blocks.
     pub fn apply_replacements(&mut self) {
-        for node in self.nodes.keys() {
-            self.resolve_inputs(node);
-            self[node].state = self[node].state.map(|state| self.resolve(state));
+        if !std::mem::take(&mut self.has_replacements_to_apply) {
+            return;
+        }
+        for node in self.nodes.values_mut() {
+            for input in node.inputs.iter_mut().chain(&mut node.state) {
+                *input = resolve(&self.replacements, *input);
+            }
         }
         for block in self.order.clone() {
             let mut contents = std::mem::take(&mut self[block]);
@@ -287,6 +291,13 @@ impl Graph {
     pub fn incoming<'a>(&'a self, from: &'a [BlockId], index: usize) -> impl Iterator<Item = NodeId> + 'a {
         from.iter().map(move |&predecessor| self[predecessor].terminator.inputs()[index])
     }
+}
+
+fn resolve(replacements: &SecondaryMap<NodeId, Option<NodeId>>, mut node: NodeId) -> NodeId {
+    while let Some(next) = replacements[node] {
+        node = next;
+    }
+    node
 }
 
 impl Index<NodeId> for Graph {

@@ -139,6 +139,8 @@ pub enum Op {
     Float64SilenceNaN,
     /// Calls the maths library.
     Float64Call(MathFunction),
+    /// The next number of Math.random.
+    Float64Random,
 
     /// Whether two words are equal.
     Word32Equal,
@@ -237,6 +239,8 @@ pub enum Op {
     Allocate(Allocation),
     /// Reads a word of an object.
     LoadField(FieldAccess),
+    /// Reads a property by the table that all megamorphic loads share, or gives the hole if that lacks it.
+    LoadByStubCache, // The object, the name.
     /// Writes a word of an object.
     StoreField(FieldAccess), // The object, the value.
     /// Reads an item of an array's backing store.
@@ -261,6 +265,10 @@ pub enum Op {
     StringCharCodeAt, // The flat string, the index.
     /// Gives the string of one code unit.
     StringFromCharCode,
+    /// Joins two strings: as a rope that points at both, or by copying if the result is short.
+    StringConcat, // The result's length, and the two strings.
+    /// Writes a number out in decimal.
+    NumberToString,
     /// Whether two strings have the same characters.
     StringEqual,
 

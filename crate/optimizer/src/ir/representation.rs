@@ -113,7 +113,7 @@ impl Op {
             SmiConstant(_) => (&[], Smi),
             Int32Constant(_) => (&[], Int32),
             Uint32Constant(_) => (&[], Uint32),
-            Float64Constant(_) => (&[], Float64),
+            Float64Constant(_) | Float64Random => (&[], Float64),
             BitConstant(_) => (&[], Bit),
 
             Word32And | Word32Or | Word32Xor | Word32Shl | Word32Sar | Word32Shr | Word32Clz => {
@@ -168,7 +168,7 @@ impl Op {
             DeoptimizeIf(_) => (&[Bit], None),
 
             Allocate(Allocation::DoubleElements) => (&[Tagged, Tagged, Float64], Tagged),
-            Allocate(_) | StringFlatten | Call(_) | Generic(_) => (&[Tagged], Tagged),
+            Allocate(_) | LoadByStubCache | StringFlatten | Call(_) | Generic(_) => (&[Tagged], Tagged),
             LoadField(access) => (&[Tagged], access.representation),
             StoreField(_) | TransitionElementsKind { .. } | GrowProperties(_) => (&[Tagged], None),
             LoadElement(kind) => (&[Tagged, Int32], Representation::of_element(kind)),
@@ -179,6 +179,8 @@ impl Op {
             MaybeGrowFastElements => (&[Tagged, Tagged, Int32], Tagged),
             StringCharCodeAt => (&[Tagged, Int32], Int32),
             StringFromCharCode => (&[Word32], Tagged),
+            StringConcat => (&[Smi, Tagged], Tagged),
+            NumberToString => (&[Tagged], Tagged),
         }
     }
 }

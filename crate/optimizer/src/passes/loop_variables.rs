@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub fn run(compilation: &mut Compilation<'_>) {
     let flow = ControlFlow::new(&compilation.graph);
     let inputs = phi_inputs(&compilation.graph, &flow);
-    let mut checked = FxHashSet::default();
+    let (mut checked, node_count) = (FxHashSet::default(), compilation.graph.nodes.len());
     for found in flow.loops.iter().rev() {
         let bets = bets_on_phis(&compilation.graph, found, &inputs);
         for (index, phi) in compilation.graph[found.header].parameters.clone().into_iter().enumerate() {
@@ -36,7 +36,7 @@ pub fn run(compilation: &mut Compilation<'_>) {
             }
         }
     }
-    if !flow.loops.is_empty() {
+    if compilation.graph.nodes.len() > node_count {
         typer::retype(compilation);
     }
     settle_bets(compilation);

@@ -11,6 +11,7 @@ use crate::ir::{Abstract, Allocation, ControlFlow, Graph, NodeId, Op, Proof, Sha
 use crate::types::{Kinds, Type, arithmetic};
 use bailout_bytecode::{Opcode, Register};
 use bailout_heap::layout::ElementsKind;
+use cranelift_entity::SecondaryMap;
 
 /// Rounds that shrink what widening overshot. Two are enough for a counter and what follows from it.
 const NARROWING_ROUNDS: usize = 2;
@@ -54,21 +55,30 @@ pub fn infer(
     for &node in &values {
         graph[node].ty = Type::NONE;
     }
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
+    // After its first round, a phase looks only at phis, and at nodes with an input whose type that same round has changed.
+    let mut changed_in: SecondaryMap<NodeId, u32> = SecondaryMap::with_capacity(graph.nodes.len());
+    let mut round = 0;
+    let mut update_all = |graph: &mut Graph, is_first: bool, update: &dyn Fn(NodeId, Type, Type) -> Type| {
+        round += 1;
+        let mut has_changed = false;
         for &node in &values {
-            let old = graph[node].ty;
-            let grown = old.union(compute(graph, node));
-            if grown != old {
-                let is_loop_phi = phis[node].is_some_and(|(block, _)| flow.loop_headed_by(block).is_some());
-                graph[node].ty = if is_loop_phi { grown.widened(old) } else { grown };
-                changed |= !flow.loops.is_empty();
+            let is_stale = |input: &NodeId| changed_in[*input] == round;
+            if is_first || phis[node].is_some() || graph[node].inputs.iter().any(is_stale) {
+                let (old, new) = (graph[node].ty, update(node, graph[node].ty, compute(graph, node)));
+                if new != old {
+                    (graph[node].ty, changed_in[node], has_changed) = (new, round, true);
+                }
             }
         }
-    }
-    for _ in 0..if flow.loops.is_empty() { 0 } else { NARROWING_ROUNDS } {
-        for &node in &values {
-            graph[node].ty = compute(graph, node).intersect(graph[node].ty);
+        has_changed && !flow.loops.is_empty()
+    };
+    let is_loop_phi = |node| phis[node].is_some_and(|(block, _)| flow.loop_headed_by(block).is_some());
+    let grow =
+        |node, old: Type, new| if is_loop_phi(node) { old.union(new).widened(old) } else { old.union(new) };
+    if update_all(graph, true, &grow) {
+        while update_all(graph, false, &grow) {}
+        for narrowing in 0..NARROWING_ROUNDS {
+            update_all(graph, narrowing == 0, &|_, old, new| new.intersect(old));
         }
     }
     for &node in &values {
@@ -147,13 +157,15 @@ pub fn type_of(graph: &Graph, node: NodeId, ranges: bool) -> Type {
             };
             Type::of(kinds).with_shapes(graph.heap_constant(inputs[0]).map(ShapeSet::one))
         }
+        Op::LoadByStubCache => Type::VALUE.or(Kinds::HOLE),
         Op::LoadField(access) => access.ty,
         Op::LoadElement(kind) | Op::LoadTypedElement(kind) => blurred(element_type(kind)),
         Op::MaybeGrowFastElements => Type::INTERNAL,
-        Op::StringFlatten | Op::StringFromCharCode => Type::STRING,
+        Op::StringFlatten | Op::StringFromCharCode | Op::StringConcat | Op::NumberToString => Type::STRING,
         Op::StringCharCodeAt => blurred(Type::integers(0.0, u16::MAX.into())),
         Op::Float64ToUint8Clamped => element_type(ElementsKind::Uint8Clamped),
         Op::Float64Call(_) => Type::NUMBER,
+        Op::Float64Random => blurred(Type::bounded(Kinds::RANGED, 0.0, 1.0)),
         Op::Call(call) => with_exception(Type::VALUE, call.catches),
         Op::Generic(generic) => with_exception(generic_type(generic.opcode, first, second), generic.catches),
         // The rest have no value, or appear only when lowering gives them their types.

@@ -47,7 +47,10 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::native("Math.max", 2, |vm, call| extreme(vm, call, f64::NEG_INFINITY, Ordering::Greater)),
     Builtin::native("Math.min", 2, |vm, call| extreme(vm, call, f64::INFINITY, Ordering::Less)),
     Builtin::native("Math.pow", 2, |vm, call| binary(vm, call, power)),
-    Builtin::native("Math.random", 0, random),
+    Builtin::native("Math.random", 0, |vm, _| {
+        let number = vm.random();
+        vm.number(number)
+    }),
     Builtin::native("Math.round", 1, |vm, call| unary(vm, call, round)),
     Builtin::native("Math.sign", 1, |vm, call| unary(vm, call, sign)),
     Builtin::native("Math.sin", 1, |vm, call| unary(vm, call, libm::sin)),
@@ -114,16 +117,15 @@ fn hypot(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     vm.number(libm::sqrt(sum) * largest)
 }
 
-/// The state of SplitMix64, which starts at 0 in every run.
-#[derive(Default)]
-struct Random(u64);
-
-fn random(vm: &mut Vm, _: &Arguments) -> Result<Value> {
-    let Random(state) = vm.state();
-    *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let mut bits = *state;
-    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^= bits >> 31;
-    vm.number((bits >> 11) as f64 / (1u64 << 53) as f64)
+impl Vm {
+    /// The next number of SplitMix64, whose state starts at 0 in every run.
+    #[inline]
+    pub fn random(&mut self) -> f64 {
+        self.random_state = self.random_state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mut bits = self.random_state;
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        bits ^= bits >> 31;
+        (bits >> 11) as f64 / (1u64 << 53) as f64
+    }
 }

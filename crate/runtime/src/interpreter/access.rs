@@ -112,6 +112,16 @@ impl Vm {
         }
     }
 
+    /// The same, and machine code then finds it without a call.
+    #[inline(always)]
+    pub(super) fn load_for_machine(&mut self, cache: u32, object: Value, key: Value) -> Option<Slot> {
+        let shape = self.shape_of(object);
+        if let Some(load) = self.caches.loads.get([shape, key]) {
+            self.publish_load(shape, key, load);
+        }
+        self.try_load(cache, object, key)
+    }
+
     #[inline(always)]
     pub(super) fn try_load_named(&self, cache: u32, object: Value, name: Value) -> Option<Slot> {
         let (cache, shape) = (self.cache(cache), self.shape_of(object));
@@ -469,7 +479,7 @@ impl Vm {
 
     /// Arrays and typed arrays have theirs in the same place.
     #[inline(always)]
-    fn length_offset(&self, shape: Value) -> u32 {
+    pub(super) fn length_offset(&self, shape: Value) -> u32 {
         if self.heap.type_in(shape).is_string() { string::LENGTH } else { array::LENGTH }
     }
 

@@ -6,6 +6,8 @@ use super::operation::Code;
 use crate::feedback::{AccessFeedback, KeyFeedback, MAX_POLYMORPHISM};
 use crate::speculation::{Assumption, Broker, Load, Plan, Store};
 use crate::{FunctionId, Site, Value, Vm};
+use bailout_heap::Memory;
+use bailout_heap::address_space::load_cache;
 use smallvec::SmallVec;
 
 #[derive(Default)]
@@ -60,15 +62,18 @@ impl Caches {
     }
 
     /// The shared caches keep nothing alive, so a collection empties them.
-    pub fn forget_shared(&mut self) {
+    pub fn forget_shared(&mut self, memory: &mut Memory) {
+        if !self.loads.entries.is_empty() {
+            memory.bytes_mut(load_cache::ENTRIES.start, load_cache::ENTRIES.len() as u32).fill(0);
+        }
         self.loads.clear();
         self.assignments.clear();
         self.definitions.clear();
         self.constructors.clear();
     }
 
-    pub fn flush(&mut self, operations: &mut [Operation]) {
-        self.forget_shared();
+    pub fn flush(&mut self, operations: &mut [Operation], memory: &mut Memory) {
+        self.forget_shared(memory);
         for position in self.filled.drain(..) {
             operations[position as usize].code = Code::Slow;
             if let Some(index) = self.details[position as usize].1 {
@@ -193,6 +198,22 @@ impl<T: Copy> SharedCache<T> {
 }
 
 impl Vm {
+    /// Lets machine code do a load that the shared cache holds, if it is of a kind that it can.
+    #[inline]
+    pub(super) fn publish_load(&mut self, shape: Value, name: Value, load: Load) {
+        let handler = match load {
+            Load::Field { holder: None, field } if field.in_object => Value::smi(field.offset as i32),
+            Load::Field { holder: None, field } => Value::smi(-(field.offset as i32)),
+            Load::Length => Value::smi(self.length_offset(shape) as i32),
+            Load::Constant(value) if !value.is_smi() => value,
+            Load::Field { .. } | Load::Constant(_) | Load::Getter(_) => return,
+        };
+        let (entry, memory) = (load_cache::entry(shape, name), &mut self.heap.memory);
+        memory.write(entry + load_cache::SHAPE, shape);
+        memory.write(entry + load_cache::NAME, name);
+        memory.write(entry + load_cache::HANDLER, handler);
+    }
+
     /// Takes on a plan's assumptions for the caches.
     pub(super) fn adopt<T>(&mut self, mut plan: Plan<T>) -> T {
         // A cached load does not care what a field holds, and a cached store checks.

@@ -89,8 +89,19 @@ impl Vm {
         self.push_call(pending.callee, pending.this, pending.new_target, &pending.arguments, return_address)
     }
 
-    #[inline]
-    pub(super) fn dispatch_call(&mut self, call: Call) -> Result<Transfer> {
+    /// Runs a native, or interprets until control leaves the interpreter. A callee that has become hot
+    /// gets its call back.
+    #[inline(never)]
+    pub fn call_from_machine(&mut self, call: Call) -> Transfer {
+        match self.dispatch_call(call) {
+            Ok(next) => next.unwrap_or(Transfer::Call(call)),
+            Err(abrupt) => self.abrupt_transfer(abrupt),
+        }
+    }
+
+    /// `None` if the callee has machine code.
+    #[inline(always)]
+    pub(super) fn dispatch_call(&mut self, call: Call) -> Result<Option<Transfer>> {
         self.stack.top = self.frame_at(call.frame, call.stack);
         self.stack.pointer = call.stack;
         if !self.is_callable(call.callee) {
@@ -99,17 +110,17 @@ impl Vm {
         let shared = self.heap.field(call.callee, function::SHARED);
         let function = self.id_in(shared);
         if let Some(Builtin { code: BuiltinCode::Rust(native), .. }) = self.record(function).builtin {
-            return self.call_native(native, call);
+            return self.call_native(native, call).map(Some);
         }
         let entry = |vm: &Vm| vm.heap.memory.read_u32(shared.field(shared_function::ENTRY));
         if entry(self) == CALL_INTERPRETER {
             let first = self.link(function)?;
             self.check_hotness(function, call.callee);
             if entry(self) == CALL_INTERPRETER {
-                return self.enter_bytecode(function, first, call);
+                return self.enter_bytecode(function, first, call).map(Some);
             }
         }
-        self.run_machine_code(Transfer::Call(call))
+        Ok(None)
     }
 
     /// `what` is "function" or "constructor".
@@ -146,7 +157,7 @@ impl Vm {
         Ok(Call { callee, argument_count, new_target, frame: self.stack.top.base, stack })
     }
 
-    #[inline]
+    #[inline(always)]
     fn call_native(&mut self, native: Native, call: Call) -> Result<Transfer> {
         let base = call.stack.wrapping_sub(WORD);
         self.write_header(base, call.frame, call.callee, call.argument_count);

@@ -60,6 +60,10 @@ impl Vm {
         self.stack.pointer = stack;
     }
 
+    pub fn top_frame(&self) -> Frame {
+        self.stack.top
+    }
+
     /// Physical frames, innermost first.
     pub fn frames(&self) -> Vec<Frame> {
         self.walk().collect()

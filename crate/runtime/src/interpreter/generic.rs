@@ -1,10 +1,10 @@
 //! Performing any instruction on any values: the slow path of both tiers.
 
-use super::operation::Code;
+use super::operation::{Code, Operation};
 use super::profile::operator_code;
-use crate::scripts::Closures;
-use crate::{ElementsKind, FrameKind, Result, Site, Slot, Transfer, Value, Vm};
-use bailout_bytecode::{ConstantIndex, Instruction};
+use crate::{ElementsKind, Result, Site, Slot, Transfer, Value, Vm};
+use bailout_bytecode::{ConstantIndex, Instruction, Opcode};
+use bailout_heap::address_space::STACK;
 use bailout_heap::layout::{WORD, context, frame, function};
 use smallvec::SmallVec;
 
@@ -41,41 +41,82 @@ impl Outcome {
 }
 
 impl Vm {
-    /// Performs an instruction that does not jump, on behalf of the top frame, and updates its feedback.
-    /// The inputs are in the order of [`Instruction::inputs`].
-    pub fn execute_generic(&mut self, site: Site, inputs: &[Value]) -> Result<Value> {
-        self.scope(|vm| {
-            let value = match vm.perform_at(site, inputs)? {
-                Outcome::Value(value) => value,
-                Outcome::Call(call) => vm.invoke(call.callee, call.this, call.new_target, &call.arguments)?,
+    /// Performs an instruction that does not jump, for the machine frame on top, and updates its feedback.
+    /// The inputs are on the stack, in the order of [`Instruction::inputs`]. A getter, setter or callee
+    /// is left for the caller to transfer to.
+    pub fn transfer_generic(&mut self, site: Site, input_count: u32) -> Transfer {
+        let (base, pc_slot) = (self.stack.top.base, self.stack.pointer);
+        let Some(position) = self.position_of(site).or_else(|| self.link_late(site)) else {
+            self.corrupt("machine code named an instruction that does not exist");
+            return Transfer::Stop;
+        };
+        let input = |vm: &Vm, index: u32| vm.heap.memory.read(pc_slot.wrapping_add((1 + index) * WORD));
+        if let Some(value) = self.try_from_cache(position, [input(self, 0), input(self, 1), input(self, 2)]) {
+            return match self.collect_if_wanted(value) {
+                Ok(value) => self.return_to(base, pc_slot, value),
+                Err(abrupt) => self.abrupt_transfer(abrupt),
             };
-            vm.collect_if_wanted(value)
-        })
-    }
-
-    /// The same for a machine frame, but a getter, setter or callee is left for the caller to transfer to.
-    pub fn transfer_generic(&mut self, site: Site, inputs: &[Value]) -> Transfer {
+        }
         let transfer = self.scope(|vm| {
-            let (base, FrameKind::Machine { pc_slot }) = (vm.stack.top.base, vm.stack.top.kind) else {
-                return Err(vm.corrupt("the top frame is not machine code's"));
-            };
-            match vm.perform_at(site, inputs)? {
-                Outcome::Value(value) => {
-                    vm.collect_if_wanted(value).map(|value| vm.return_to(base, pc_slot, value))
-                }
-                Outcome::Call(call) => {
-                    vm.push_pending(&call, vm.heap.memory.read_u32(pc_slot)).map(Transfer::Call)
-                }
+            let count = input_count.min(STACK.end.saturating_sub(pc_slot) / WORD);
+            let mut inputs: SmallVec<[Value; 8]> = SmallVec::new();
+            for index in 0..count {
+                inputs.push(vm.root(input(vm, index)));
             }
+            vm.transfer_of(position, &inputs)
         });
         transfer.unwrap_or_else(|abrupt| self.abrupt_transfer(abrupt))
     }
 
-    #[inline]
-    fn perform_at(&mut self, site: Site, inputs: &[Value]) -> Result<Outcome> {
-        let position = self.link(site.function)? + site.offset as usize;
-        self.roots.extend_from_slice(inputs);
-        self.perform(position, inputs)
+    /// Throws just what the interpreter would, if the call at this site met this callee.
+    pub fn transfer_uncallable(&mut self, site: Site, callee: Value) -> Transfer {
+        let transfer = self.scope(|vm| {
+            let position = vm.link(site.function)? + site.offset as usize;
+            let inputs = vec![vm.root(callee); vm.instruction_at(position).1.inputs().len()];
+            vm.transfer_of(position, &inputs)
+        });
+        transfer.unwrap_or_else(|abrupt| self.abrupt_transfer(abrupt))
+    }
+
+    /// A function can be optimized on request before it has ever run.
+    #[cold]
+    fn link_late(&mut self, site: Site) -> Option<usize> {
+        self.functions.get(site.function.0 as usize)?.bytecode.as_ref()?;
+        self.link(site.function).ok()?;
+        self.position_of(site)
+    }
+
+    fn transfer_of(&mut self, position: usize, inputs: &[Value]) -> Result<Transfer> {
+        let (base, pc_slot) = (self.stack.top.base, self.stack.pointer);
+        match self.perform(position, inputs)? {
+            Outcome::Value(value) => {
+                self.collect_if_wanted(value).map(|value| self.return_to(base, pc_slot, value))
+            }
+            Outcome::Call(call) => {
+                self.push_pending(&call, self.heap.memory.read_u32(pc_slot)).map(Transfer::Call)
+            }
+        }
+    }
+
+    /// The accesses that the interpreter's fast loop would do by their caches.
+    #[inline(always)]
+    fn try_from_cache(&mut self, position: usize, [object, key, value]: [Value; 3]) -> Option<Value> {
+        let Operation { code, opcode, data: cache, .. } = self.operations[position];
+        let loaded = match code {
+            Code::GetNamed if opcode == Opcode::GetNamed => {
+                self.load_for_machine(cache, object, self.name_at(cache)?)?
+            }
+            Code::GetKeyed => self.load_for_machine(cache, object, key)?,
+            Code::SetNamed => {
+                let setter = self.try_store_named(cache, object, self.name_at(cache)?, key)?;
+                return setter.is_none().then_some(Value::UNDEFINED);
+            }
+            Code::SetKeyed => {
+                return self.try_store(cache, object, key, value)?.is_none().then_some(Value::UNDEFINED);
+            }
+            _ => return None,
+        };
+        if let Slot::Data(value) = loaded { Some(value) } else { None }
     }
 
     pub(super) fn perform(&mut self, position: usize, inputs: &[Value]) -> Result<Outcome> {
@@ -192,16 +233,9 @@ impl Vm {
             }
             Instruction::CreateClosure { function, .. } => {
                 let function = self.sibling(site.function, function);
-                let closure = self.new_closure(function, first)?;
-                if self.record(function).closures == Closures::Many {
-                    self.quicken(
-                        position,
-                        Code::CreateClosure,
-                        self.realm.closure_shape,
-                        self.record(function).shared.0,
-                    );
-                }
-                closure
+                let shared = self.record(function).shared;
+                self.quicken(position, Code::CreateClosure, self.realm.closure_shape, shared.0);
+                self.new_closure(function, first)?
             }
             Instruction::ThrowIfHole { name, .. } => {
                 self.operations[position].code = Code::ThrowIfHole;

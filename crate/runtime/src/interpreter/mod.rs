@@ -33,19 +33,42 @@ impl Vm {
     /// Passes control between the tiers until it comes back to the Rust code that made a call.
     fn run(&mut self, mut transfer: Transfer) -> Result<Value> {
         loop {
+            transfer = match self.run_outside_machine(transfer) {
+                Transfer::Return { to: RETURN_TO_RUNTIME, value, .. } => return Ok(value),
+                Transfer::Throw(_) => return Err(Abrupt::Throw),
+                Transfer::Stop => return Err(Abrupt::Stop),
+                into_machine => match self.tier.clone() {
+                    Some(tier) => tier.run(self, into_machine),
+                    None => return Err(self.corrupt("control went to machine code, and there is none")),
+                },
+            };
+        }
+    }
+
+    /// Runs the interpreter and natives until control leads into machine code, or back to the Rust
+    /// code that made a call.
+    #[inline(never)]
+    pub fn run_outside_machine(&mut self, mut transfer: Transfer) -> Transfer {
+        loop {
             let next = match transfer {
-                Transfer::Call(call) => self.dispatch_call(call),
+                Transfer::Call(call) => match self.dispatch_call(call) {
+                    Ok(None) => return transfer,
+                    Ok(Some(next)) => Ok(next),
+                    Err(abrupt) => Err(abrupt),
+                },
                 Transfer::Return { to: RETURN_TO_INTERPRETER, value, frame, .. } => {
                     self.finish_instruction(frame, value).and_then(|()| self.interpret(frame))
                 }
-                Transfer::Return { to: RETURN_TO_RUNTIME, value, .. } => return Ok(value),
-                Transfer::Return { .. } | Transfer::EnterLoop { .. } => self.run_machine_code(transfer),
                 Transfer::Resume { frame, offset } => {
                     self.jump(frame, offset).and_then(|()| self.interpret(frame))
                 }
-                Transfer::Throw(Frame { kind: FrameKind::Entry, .. }) => return Err(Abrupt::Throw),
-                Transfer::Throw(frame) => self.unwind(frame),
-                Transfer::Stop => return Err(Abrupt::Stop),
+                Transfer::Throw(frame) if frame.kind != FrameKind::Entry => self.unwind(frame),
+                Transfer::Return { .. }
+                | Transfer::EnterLoop { .. }
+                | Transfer::Throw(_)
+                | Transfer::Stop => {
+                    return transfer;
+                }
             };
             transfer = next.unwrap_or_else(|abrupt| self.abrupt_transfer(abrupt));
         }
@@ -56,13 +79,6 @@ impl Vm {
         match abrupt {
             Abrupt::Throw => Transfer::Throw(self.stack.top),
             Abrupt::Stop => Transfer::Stop,
-        }
-    }
-
-    fn run_machine_code(&mut self, transfer: Transfer) -> Result<Transfer> {
-        match self.tier.clone() {
-            Some(tier) => Ok(tier.run(self, transfer)),
-            None => Err(self.corrupt("control went to machine code, and there is none")),
         }
     }
 

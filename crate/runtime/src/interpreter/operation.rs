@@ -179,8 +179,10 @@ impl Vm {
         }
     }
 
+    #[inline(always)]
     pub(super) fn position_of(&self, site: Site) -> Option<usize> {
-        Some((self.record(site.function).first_operation? + site.offset) as usize)
+        let first = self.functions.get(site.function.0 as usize)?.first_operation?;
+        Some(first.checked_add(site.offset)? as usize).filter(|&position| position < self.operations.len())
     }
 
     #[inline]

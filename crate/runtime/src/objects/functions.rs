@@ -5,7 +5,7 @@
 
 use super::creation::SPARE_FIELDS;
 use crate::natives::Role;
-use crate::scripts::{BOUND, Closures};
+use crate::scripts::BOUND;
 use crate::{Arguments, Attributes, FunctionId, InstanceType, Key, Property, Result, Value, Vm};
 use bailout_bytecode::{Function, FunctionKind};
 use bailout_heap::layout::function;
@@ -78,10 +78,7 @@ impl Vm {
 
     pub(crate) fn new_closure(&mut self, function: FunctionId, context: Value) -> Result<Value> {
         let closure = self.new_object_of_shape(self.realm.closure_shape)?;
-        let record = self.record_mut(function);
-        record.closures =
-            if record.closures == Closures::None { Closures::One(closure) } else { Closures::Many };
-        let shared = record.shared;
+        let shared = self.record(function).shared;
         self.heap.set_field(closure, function::CONTEXT, context);
         self.heap.set_field(closure, function::SHARED, shared);
         self.heap.set_field(closure, function::PROTOTYPE, Value::HOLE);

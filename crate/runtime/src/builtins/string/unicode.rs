@@ -39,16 +39,27 @@ pub fn to_well_formed(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 }
 
 pub fn to_lower_case(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    change_case(vm, call, str::to_lowercase)
+    change_case(vm, call, u8::to_ascii_lowercase, str::to_lowercase)
 }
 
 pub fn to_upper_case(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    change_case(vm, call, str::to_uppercase)
+    change_case(vm, call, u8::to_ascii_uppercase, str::to_uppercase)
 }
 
 /// Half a surrogate pair stays as it is, and the text between such halves is converted.
-fn change_case(vm: &mut Vm, call: &Arguments, convert: fn(&str) -> String) -> Result<Value> {
+fn change_case(
+    vm: &mut Vm,
+    call: &Arguments,
+    convert_ascii: impl Fn(&u8) -> u8,
+    convert: fn(&str) -> String,
+) -> Result<Value> {
     let (string, _) = this_string(vm, call)?;
+    if vm.units(string).iter().all(|&unit| unit < 0x80) {
+        let units: Vec<u16> =
+            vm.units(string).iter().map(|&unit| convert_ascii(&(unit as u8)).into()).collect();
+        return vm.new_string_from_units(&units);
+    }
+    charge_for_letters(vm, vm.string_length(string))?;
     let (mut text, mut run) = (StringBuilder::default(), String::new());
     for decoded in char::decode_utf16(vm.units(string).iter().copied()) {
         match decoded {
@@ -94,7 +105,7 @@ pub fn normalize(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     }
 }
 
-/// Collating or normalizing takes many times a string's size from the host.
+/// Work on letters takes many times a string's size from the host.
 fn charge_for_letters(vm: &mut Vm, count: u32) -> Result<()> {
     vm.charge(count.saturating_mul(32) as usize)
 }
