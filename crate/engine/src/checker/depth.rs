@@ -3,35 +3,40 @@
 use bailout_heap::Address;
 use bailout_runtime::{Frame, Vm};
 
-/// Counting takes a walk of the whole stack, and a deep recursion asks at every level as it returns.
-/// No frame is added until the next tick, so one walk serves until then.
+/// Entering a loop's code takes a tick back for a moment, and a frame may not have ticked yet.
+const UNCOUNTED_TICKS: u64 = 2;
+
+/// A deep recursion asks at every level as it returns, and walking the whole stack each time would
+/// take quadratic time. Each call takes a tick, so after n ticks all but the top n frames are old,
+/// and the last answer still holds for those.
 #[derive(Default)]
 pub struct Depths {
-    tick: Option<u64>,
-    /// Each frame's address and the calls below it, outermost first.
-    callers: Vec<(Address, usize)>,
-    /// How many frames all walks have passed.
-    pub walked: usize,
+    tick: u64,
+    /// The frame that was last asked about and its callers, outermost first, each with the calls below it.
+    known: Vec<(Address, usize)>,
 }
 
 impl Depths {
     /// `calls_in` tells how many frames of the interpreter a frame stands for.
     pub fn below(&mut self, vm: &Vm, base: Address, calls_in: impl Fn(Frame) -> usize) -> usize {
-        if self.tick.replace(vm.ticks()) != Some(vm.ticks()) {
-            let mut total = 0;
-            self.callers.clear();
-            for frame in vm.frames().into_iter().rev() {
-                self.callers.push((frame.base, total));
-                total += if frame.base == base { 0 } else { calls_in(frame) };
+        let elapsed = vm.ticks().saturating_sub(std::mem::replace(&mut self.tick, vm.ticks()));
+        let (mut walked, mut passed, mut total, mut kept) = (Vec::new(), 0, 0, 0);
+        for frame in vm.walk().skip_while(|frame| frame.base != base) {
+            let calls = if frame.base == base { 0 } else { calls_in(frame) };
+            walked.push((frame.base, calls));
+            passed += u64::from(calls > 0);
+            if passed > elapsed + UNCOUNTED_TICKS
+                && let Ok(index) = self.known.binary_search_by(|(outer, _)| frame.base.cmp(outer))
+            {
+                (total, kept) = (self.known[index].1, index);
+                break;
             }
-            self.walked += self.callers.len();
         }
-        let index = self.callers.partition_point(|&(outer, _)| outer > base);
-        self.callers.get(index).map_or(0, |&(_, depth)| depth)
-    }
-
-    /// Entering a loop's code takes a tick back, so the count alone does not always show the change.
-    pub fn forget(&mut self) {
-        self.tick = None;
+        self.known.truncate(kept);
+        for (frame, calls) in walked.into_iter().rev() {
+            self.known.push((frame, total));
+            total += calls;
+        }
+        total
     }
 }

@@ -6,7 +6,7 @@ use bailout_runtime::{Site, Vm};
 
 use super::depth::Depths;
 use super::fingerprint::{Fingerprint, Fingerprinter};
-use crate::limits::{MAX_CHECKED_VALUES, MAX_LISTED_DEOPTS, MAX_WALKED_FRAMES};
+use crate::limits::{MAX_CHECKED_VALUES, MAX_LISTED_DEOPTS};
 
 /// How many objects behind each value are looked into, besides the materialized ones.
 const THOROUGH_REACH: usize = 24;
@@ -109,7 +109,7 @@ impl Evidence {
     }
 
     pub fn is_full(&self) -> bool {
-        self.values >= MAX_CHECKED_VALUES || self.depths.walked >= MAX_WALKED_FRAMES
+        self.values >= MAX_CHECKED_VALUES
     }
 
     pub(super) fn frame_count(&self) -> u32 {

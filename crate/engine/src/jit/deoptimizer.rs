@@ -78,7 +78,7 @@ impl Jit {
         }
 
         let witnessed = self.options.check && !self.evidence.borrow().is_full();
-        let depth = witnessed.then(|| self.calls_below(vm, frame, point.kind) + point.frames.len());
+        let depth = witnessed.then(|| self.calls_below(vm, frame) + point.frames.len());
         let frames = write_frames(vm, frame, &point, &rebuilt)?;
         if let Some(depth) = depth {
             self.evidence.borrow_mut().witness(
@@ -124,12 +124,8 @@ impl Jit {
     }
 
     /// How many frames the interpreter alone would have below the one that is leaving.
-    fn calls_below(&self, vm: &Vm, frame: Address, kind: PointKind) -> usize {
-        let depths = &mut self.evidence.borrow_mut().depths;
-        if kind != PointKind::Lazy {
-            depths.forget();
-        }
-        depths.below(vm, frame, |caller| self.sites_of(vm, caller).len())
+    fn calls_below(&self, vm: &Vm, frame: Address) -> usize {
+        self.evidence.borrow_mut().depths.below(vm, frame, |caller| self.sites_of(vm, caller).len())
     }
 
     fn sites_of(&self, vm: &Vm, frame: Frame) -> Vec<Site> {

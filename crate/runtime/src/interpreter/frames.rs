@@ -276,7 +276,7 @@ impl Vm {
         })
     }
 
-    fn walk(&self) -> impl Iterator<Item = Frame> {
+    pub fn walk(&self) -> impl Iterator<Item = Frame> {
         let mut waiting = self.stack.activations.iter().rev();
         let frames = std::iter::successors(Some(self.stack.top), move |frame| match frame.kind {
             FrameKind::Entry => waiting.next().map(|activation| activation.top),
