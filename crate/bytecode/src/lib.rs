@@ -18,6 +18,7 @@ pub use liveness::{Liveness, assigned_in_loop};
 pub use opcodes::{Instruction, Opcode};
 pub use operand::{ConstantIndex, Destination, FunctionIndex, Offset, Register, Registers, Target, TypeName};
 pub use refusal::{Refusal, RefusalKind};
+pub use syntax::first_token_deeper_than;
 
 pub const MAX_SOURCE_BYTES: usize = 1 << 20;
 

@@ -33,6 +33,11 @@ impl Source {
         &self.text
     }
 
+    /// Whether it is nested so deeply that compiling it, in wasm, may take more than this.
+    pub fn needs_more_stack_than(&self, bytes: u32) -> bool {
+        bailout_bytecode::first_token_deeper_than(&self.text, bytes).is_some()
+    }
+
     /// Where the given bytes of [`Self::text`] stand, if this is script number `file` of the run.
     pub fn range(&self, file: u32, bytes: Range<u32>) -> SourceRange {
         let (line, column) = self.position(bytes.start);

@@ -1,5 +1,7 @@
 //! The npm package: the engine's API, in JavaScript values.
 
+mod stack;
+
 use bailout_engine::{Host, Options, Permalink, Report, Source, Stream};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -18,7 +20,7 @@ pub fn run(
     #[wasm_bindgen(unchecked_optional_param_type = "(event: RunEvent) => void")] listener: Option<
         js_sys::Function,
     >,
-) -> Result<JsValue, JsError> {
+) -> Result<JsValue, JsValue> {
     let report = match (source.as_string(), from_javascript::<Option<Options>>(&options)) {
         (None, _) => Report::refused("the source must be a string".to_owned(), None),
         (_, Err(error)) => Report::refused(format!("bad options: {error}"), None),
@@ -27,10 +29,13 @@ pub fn run(
                 .map_err(|_| JsError::new("this host has no `performance`"))?
                 .unchecked_into();
             let host = JavaScriptHost { performance, listener };
-            bailout_engine::run(&[Source::new("script", &source)], &options.unwrap_or_default(), host)
+            let source = Source::new("script", &source);
+            let is_deep = source.needs_more_stack_than(stack::SMALL_STACK_BYTES);
+            let work = move || bailout_engine::run(&[source], &options.unwrap_or_default(), host);
+            if is_deep { stack::on_a_new_stack(Box::new(work))? } else { work() }
         }
     };
-    to_javascript(&report)
+    Ok(to_javascript(&report)?)
 }
 
 /// The URL fragment for a program, with its `#`.
@@ -43,8 +48,11 @@ pub fn encode_permalink(
 
 /// Reads a fragment or a whole URL. Throws an `Error` that says what is wrong with it.
 #[wasm_bindgen(js_name = decodePermalink, unchecked_return_type = "Permalink")]
-pub fn decode_permalink(link: &str) -> Result<JsValue, JsError> {
-    to_javascript(&Permalink::decode(link)?)
+pub fn decode_permalink(
+    #[wasm_bindgen(unchecked_param_type = "string")] link: JsValue,
+) -> Result<JsValue, JsError> {
+    let link = link.as_string().ok_or_else(|| JsError::new("a permalink must be a string"))?;
+    to_javascript(&Permalink::decode(&link)?)
 }
 
 /// A one-line explanation of each option, opcode, operator, pass and deopt reason.

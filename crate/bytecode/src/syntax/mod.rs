@@ -7,6 +7,7 @@ mod scopes;
 pub mod tree;
 mod unsupported;
 
+pub use nesting::first_token_deeper_than;
 pub use resolver::resolve;
 pub use scopes::{ScopeId, ScopeKind, Scopes, VariableId, VariableKind, names};
 

@@ -4,30 +4,37 @@
 //! overflow cannot be caught. So this goes through the tokens first and keeps an upper bound on the
 //! height of the syntax tree. Brackets are not enough: `a + b + c` and `if … else if …` have none,
 //! and each link of such a chain is one more level. The costs below are the bytes of stack that a
-//! level of each kind was measured to take, as wasm in Chromium.
+//! level of each kind was measured to take, as wasm in Chromium, in the worse of its two compilers.
 
 use crate::{Refusal, Span};
 use oxc_syntax::identifier::{is_identifier_part, is_irregular_whitespace};
 use oxc_syntax::line_terminator::is_line_terminator;
 
-/// A worker in Chromium has about 500 KB of stack.
-const BUDGET: u32 = 450_000;
-const BRACKET: u32 = 1_400;
-const SUBSTITUTION: u32 = 1_550;
-const BLOCK: u32 = 700;
+/// Node has 984 KB of stack, and the package gets as much in Chromium.
+const BUDGET: u32 = 860_000;
+const BRACKET: u32 = 1_500;
+const SUBSTITUTION: u32 = 1_900;
+const BLOCK: u32 = 800;
 /// The body of a function or a class.
-const BODY: u32 = 1_100;
-/// An arrow or `**`.
-const RIGHT_LEANING: u32 = 930;
-/// A prefix operator, a property access or a call.
+const BODY: u32 = 1_250;
+/// An arrow, `**`, or a function or class as an expression.
+const RIGHT_LEANING: u32 = 1_000;
+/// A prefix operator or a property access.
 const LINK: u32 = 620;
-/// An assignment, a `return`, or a statement with a body.
-const CLAUSE: u32 = 500;
+/// An assignment, or a statement with a body.
+const CLAUSE: u32 = 600;
 const ELSE_IF: u32 = 320;
-/// A binary operator, or half of a conditional.
+/// A binary operator, half of a conditional, a call, a spread or a `return`.
 const OPERATOR: u32 = 250;
 
 pub fn check(source: &str) -> Result<(), Refusal> {
+    let message = "The script is nested too deeply: the limit is about 200 levels of callbacks, 500 of brackets, \
+                   or 2,500 links in a chain of operators or `else if`";
+    first_token_deeper_than(source, BUDGET).map_or(Ok(()), |token| Err(Refusal::limit(message, token)))
+}
+
+/// Where compiling the script may first take more than this many bytes of stack.
+pub fn first_token_deeper_than(source: &str, bytes: u32) -> Option<Span> {
     let mut scanner = Scanner { rest: source, ..Scanner::default() };
     if source.starts_with("#!") {
         scanner.skip_until(is_line_terminator);
@@ -35,15 +42,9 @@ pub fn check(source: &str) -> Result<(), Refusal> {
     loop {
         scanner.skip_trivia();
         let start = (source.len() - scanner.rest.len()) as u32;
-        let Some(first) = scanner.rest.chars().next() else { return Ok(()) };
-        scanner.token(first);
-        if scanner.level.height() > BUDGET {
-            let message = "The script is nested too deeply: the limit is about 300 levels of brackets, \
-                           or 1,400 links in a chain of operators or `else if`";
-            return Err(Refusal::limit(
-                message,
-                Span { start, end: (source.len() - scanner.rest.len()) as u32 },
-            ));
+        scanner.token(scanner.rest.chars().next()?);
+        if scanner.level.height() > bytes {
+            return Some(Span { start, end: (source.len() - scanner.rest.len()) as u32 });
         }
     }
 }
@@ -156,11 +157,11 @@ impl<'a> Scanner<'a> {
                 self.level.end_expression();
                 Previous::Operator
             }
-            "return" | "throw" => self.operator(CLAUSE),
+            "return" | "throw" => self.operator(OPERATOR),
             "in" | "instanceof" => self.operator(OPERATOR),
             "new" | "typeof" | "void" | "delete" | "await" | "yield" => self.operator(LINK),
             "function" | "class" if self.previous == Previous::Operator => {
-                self.operator(LINK);
+                self.operator(RIGHT_LEANING);
                 Previous::Operand
             }
             "extends" => self.operator(BRACKET),
@@ -174,7 +175,11 @@ impl<'a> Scanner<'a> {
             '(' if self.previous == Previous::HeadKeyword => self.open(BRACKET, Previous::Head),
             '(' | '[' => {
                 self.open(BRACKET, Previous::Operand);
-                self.level.link = if after_operand { LINK } else { 0 };
+                self.level.link = match first {
+                    _ if !after_operand => 0,
+                    '(' => OPERATOR,
+                    _ => LINK,
+                };
                 Previous::Operator
             }
             '{' if self.previous == Previous::Operator => self.open(BRACKET, Previous::Operand),
@@ -203,7 +208,7 @@ impl<'a> Scanner<'a> {
                 self.level.end_expression();
                 Previous::Operator
             }
-            '.' if self.eat("..") => Previous::Operator,
+            '.' if self.eat("..") => self.operator(OPERATOR),
             '.' => self.dot(),
             '?' if self.eat(".") => self.dot(),
             '+' | '-' if self.rest.starts_with(first) => {

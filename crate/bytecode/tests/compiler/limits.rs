@@ -2,57 +2,15 @@ use crate::{compile, refusal};
 use bailout_bytecode::{MAX_SOURCE_BYTES, RefusalKind};
 
 /// What comes before, at and after the innermost level, and how deep that must be able to go.
-const NESTINGS: &[(&str, &str, &str, usize)] = &[
-    ("(", "1", ")", 200),
-    ("[", "", "]", 200),
-    ("{", "", "}", 200),
-    ("f(", "", ")", 200),
-    ("a[", "0", "]", 200),
-    ("(1 + ", "1", ")", 200),
-    ("x = {a: ", "1", "}", 200),
-    ("new F(", "", ")", 200),
-    ("`${", "1", "}`", 200),
-    ("if (a) {", "", "}", 200),
-    ("if (a)\n", ";", "", 200),
-    ("for (let i = 0; i < 1; i++) {", "", "}", 200),
-    ("for (const x of y) {", "", "}", 200),
-    ("do ", ";", " while (a);", 200),
-    ("try {", "f()", "} finally {}", 200),
-    ("switch (a) { case 1: ", "", "}", 200),
-    ("function f() {", "", "}", 200),
-    ("(function () { return ", "1", "})()", 100),
-    ("f(() => {", "", "});", 100),
-    ("class A { m() {", "", "} }", 200),
-    ("a => ", "1", "", 200),
-    ("!", "a", "", 200),
-    ("a = ", "1", "", 200),
-    ("a ** ", "1", "", 200),
-    ("a ? 1 : ", "2", "", 800),
-    ("if (a === 1) f(); else ", ";", "", 1300),
-    ("if (a) {\n} else ", "{}", "", 1300),
-    ("", "a", ".b", 700),
-    ("", "a", "?.b", 700),
-    ("", "a", ".m(1)", 300),
-    ("", "a", " + 1.5", 1700),
-    ("", "a", " && a", 1700),
-    ("", "a", " == a", 1700),
-    ("", "a", " != null", 1700),
-    ("", "a", " + o.f(x).y", 1700),
-    ("f = function () { return ", "1", "}", 100),
-    ("function f() { return ", "1", "}", 200),
-    ("() => { return ", "1", "}", 200),
-    ("-(", "1", ")", 200),
-    ("[...", "a", "]", 200),
-    ("a && (", "1", ")", 200),
-    ("a ? (", "1", ") : 0", 200),
-    ("[a = ", "1", "] = b", 100),
-    ("(a = ", "1", ") => 0", 100),
-    ("x = { m() {", "", "} }", 100),
-    ("x = class { f = ", "1", "}", 100),
-];
+type Nesting = (String, String, String, usize);
 
-fn nested(&(before, middle, after, _): &(&str, &str, &str, usize), depth: usize) -> String {
-    [before.repeat(depth), middle.to_owned(), after.repeat(depth)].concat()
+/// The package's tests try the same ones on a browser's stack.
+fn nestings() -> Vec<Nesting> {
+    serde_json::from_str(include_str!("../../../../tests/nestings.json")).unwrap()
+}
+
+fn nested((before, middle, after, _): &Nesting, depth: usize) -> String {
+    [before.repeat(depth), middle.clone(), after.repeat(depth)].concat()
 }
 
 #[track_caller]
@@ -63,7 +21,7 @@ fn assert_past_limit(source: &str, message: &str) {
 
 #[test]
 fn deep_nesting_compiles() {
-    for nesting in NESTINGS {
+    for nesting in &nestings() {
         let result = bailout_bytecode::compile(&nested(nesting, nesting.3), Default::default());
         assert!(result.is_ok(), "{nesting:?}: {:?}", result.err());
     }
@@ -71,7 +29,7 @@ fn deep_nesting_compiles() {
 
 #[test]
 fn deeper_nesting_is_refused_before_the_stack_runs_out() {
-    for nesting in NESTINGS {
+    for nesting in &nestings() {
         for depth in (1..).map(|step| nesting.3 * (4 + step) / 4) {
             if let Err(refusal) = bailout_bytecode::compile(&nested(nesting, depth), Default::default()) {
                 assert!(refusal.message.contains("nested too deeply"), "{nesting:?}: {refusal:?}");
@@ -84,7 +42,7 @@ fn deeper_nesting_is_refused_before_the_stack_runs_out() {
 
 #[test]
 fn chains_inside_brackets_add_up() {
-    let chain = " + 1".repeat(1000);
+    let chain = " + 1".repeat(2000);
     assert_past_limit(&format!("((1{chain}){chain}){chain}"), "nested too deeply");
 }
 
@@ -150,4 +108,14 @@ fn huge_literals_need_few_registers() {
     for source in [array, object] {
         assert!(compile(&source).functions[0].register_count < 100);
     }
+}
+
+#[test]
+fn closures_may_capture_65535_variables_of_one_scope() {
+    let captured = |count| {
+        let names: Vec<String> = (0..count).map(|number| format!("v{number:x}")).collect();
+        format!("function f() {{ var {0}; return () => [{0}]; }}", names.join(","))
+    };
+    compile(&captured(65_535));
+    assert_past_limit(&captured(65_536), "65,535");
 }
