@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { initSync, run } from "../../dist/pkg/bailout.js";
-import { caseFile, expect, test } from "./fixtures.ts";
+import { decodePermalink, encodePermalink, initSync, run } from "../../dist/pkg/bailout.js";
+import { caseFile, expect, linkTo, test } from "./fixtures.ts";
 
 initSync({ module: readFileSync(new URL("../../dist/pkg/bailout_bg.wasm", import.meta.url)) });
 
@@ -19,13 +19,60 @@ test("the package refuses bad arguments by name", () => {
   // @ts-expect-error: a misspelled option
   expect(run("", { bug: [] })).toMatchObject({
     status: "refused",
-    error: { message: /unknown field `bug`/ },
+    error: { message: expect.stringContaining("unknown field `bug`") },
   });
   // @ts-expect-error: an unknown tier
   expect(run("", { tier: "fast" })).toMatchObject({
     status: "refused",
-    error: { message: /unknown variant `fast`/ },
+    error: { message: expect.stringContaining("unknown variant `fast`") },
   });
   // @ts-expect-error: no source
-  expect(run()).toMatchObject({ status: "refused", error: { message: /must be a string/ } });
+  expect(run()).toMatchObject({
+    status: "refused",
+    error: { message: expect.stringContaining("must be a string") },
+  });
+});
+
+test("the package reads a script however it was saved", () => {
+  const source = `//\n${caseFile("first-uint32-in-frame.js")}`;
+  const findings = (source: string) => run(source).deopts.map(({ line, column }) => [line, column]);
+  expect(findings(source)).toEqual([[5, 18]]);
+  for (const saved of [`\ufeff${source}`, source.replaceAll("\n", "\r\n"), `#!/usr/bin/env node ${source}`]) {
+    expect(findings(saved)).toEqual([[5, 18]]);
+  }
+  expect(run("").status).toBe("ok");
+});
+
+test("the package holds the source limit, in bytes, for scripts and permalinks", () => {
+  const largest = `//${"é".repeat(2 ** 19 - 1)}`;
+  expect(run(largest).status).toBe("ok");
+  expect(run(`${largest} `).error?.message).toContain("1 MB");
+  expect(decodePermalink(encodePermalink({ source: largest })).source).toBe(largest);
+  expect(() => encodePermalink({ source: `${largest} ` })).toThrow("1 MB");
+  expect(() => decodePermalink(linkTo({ source: `${largest} ` }))).toThrow("1 MB");
+});
+
+test("a bad permalink throws its cause, and the package works on", () => {
+  expect(() => decodePermalink(linkTo({ source: "console.log(1)" }).slice(0, -5))).toThrow("cut short");
+  // @ts-expect-error: no link
+  expect(() => decodePermalink(undefined)).toThrow("must be a string");
+  expect(run("console.log(1)").output).toBe("1\n");
+});
+
+test("recursion goes 10,000 deep in each tier and machine, and deeper is a RangeError", () => {
+  const source = `function depth(n) { return n && 1 + depth(n - 1); }
+    function mapped(n) { return n && 1 + [n - 1].map(mapped)[0]; }
+    console.log(depth(10000), depth(10000), mapped(10000));
+    try { depth(1e7); } catch (error) { console.log(error.name); }`;
+  for (const options of [{ tier: "interpreter" }, { translate: "never" }, { translate: "always" }] as const) {
+    expect(run(source, options)).toMatchObject({ status: "ok", output: "10000 10000 10000\nRangeError\n" });
+  }
+});
+
+test("the package meets the memory and the time limit, and works on", () => {
+  const keep = (megabytes: number) =>
+    run(`const kept = []; for (let i = 0; i < ${megabytes}; i++) kept.push(new Uint8Array(1 << 20));`);
+  expect(keep(256).error?.message).toContain("memory limit of 256 MB");
+  expect(run("for (;;);", { timeout: 0.2 }).error?.message).toContain("time limit");
+  expect(keep(230).status).toBe("ok");
 });

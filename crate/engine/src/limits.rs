@@ -1,4 +1,4 @@
-//! How much of a run is recorded. Past any of these, the report has a notice.
+//! How much of a run is recorded. Past any of these, the report shows that it is cut.
 
 /// Of standard output, and again of standard error.
 pub const MAX_OUTPUT_BYTES: usize = 4 << 20;
@@ -11,9 +11,9 @@ pub const MAX_LISTED_ROWS: usize = 30_000;
 pub const MAX_LISTED_ROWS_ON_REQUEST: usize = 300_000;
 /// Values of rebuilt frames that are kept for the checker.
 pub const MAX_CHECKED_VALUES: usize = 2_000_000;
-/// The depths of the stack at all checked deopts, added up.
-pub const MAX_WALKED_FRAMES: usize = 60_000_000;
 /// Reads of the clock that are kept for the checker.
 pub const MAX_RECORDED_READINGS: usize = 4_000_000;
+/// Characters in the message of an uncaught exception.
+pub const MAX_MESSAGE_CHARACTERS: usize = 10_000;
 /// Frames in the stack trace of an uncaught error.
 pub const MAX_STACK_ENTRIES: usize = 10;

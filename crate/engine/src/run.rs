@@ -8,8 +8,8 @@ use bailout_runtime::{Abrupt, Config, Site, Stop, Vm};
 
 use crate::environment::{Environment, Role, SharedHost, Tape, Transcript};
 use crate::jit::Jit;
-use crate::limits::{MAX_OUTPUT_BYTES, MAX_STACK_ENTRIES};
-use crate::program::{Program, function_name};
+use crate::limits::{MAX_MESSAGE_CHARACTERS, MAX_OUTPUT_BYTES, MAX_STACK_ENTRIES};
+use crate::program::{Program, function_name, shorten};
 use crate::report::{Failure, StackEntry, Status, Verdict};
 use crate::{Host, Options, Report, Source, checker, tracer, wording};
 
@@ -110,7 +110,8 @@ impl Realm {
         let exception: Value = self.vm.take_exception();
         let sites = self.vm.error_stack(exception).unwrap_or_default();
         let stack = sites.iter().filter_map(|&site| self.stack_entry(site)).take(MAX_STACK_ENTRIES).collect();
-        let message = format!("Uncaught {}", wording::exception(&self.vm, exception));
+        let message =
+            format!("Uncaught {}", shorten(&wording::exception(&self.vm, exception), MAX_MESSAGE_CHARACTERS));
         let range = self.vm.throw_site().and_then(|site| self.program.site_range(&self.vm, site));
         Completion { ending: Ending::Threw, failure: Failure { message, range, stack } }
     }

@@ -54,6 +54,7 @@ fn long_work_in_built_ins_meets_the_time_limit() {
         "const array = new Float64Array(1e7); for (;;) array.fill(1)",
         "const text = 'a'.repeat(1e7); text.indexOf(text.slice(5e6) + 'b')",
         "const text = 'a'.repeat(1e7); for (;;) text.slice(1)",
+        "const text = '€'.repeat(1e7); for (;;) decodeURI(encodeURI(text))",
     ] {
         let report = run(source, r#"{"tier": "interpreter", "timeout": 0.2}"#);
         assert_mentions(&report.error.unwrap().message, &["time limit"]);

@@ -152,8 +152,10 @@ fn parse_english(mut scanner: Scanner) -> Option<f64> {
             let number = scanner.digits(1..=9)?;
             if scanner.0.starts_with(':') {
                 clock = Some(scanner.clock(number)?);
-            } else {
+            } else if numbers.len() < 3 {
                 numbers.push(number);
+            } else {
+                return None;
             }
         } else if next.is_ascii_alphabetic() {
             let word = scanner.take(|character| character.is_ascii_alphabetic()).to_ascii_uppercase();

@@ -1,6 +1,7 @@
 //! The functions of the global object.
 
 use super::number_text::{parse_float, parse_int};
+use super::support::check_string_length;
 use crate::{Abrupt, Arguments, Builtin, ErrorKind, Result, Value, Vm};
 
 /// The signs that have a meaning in a URI, and stay as they are when a whole one is converted.
@@ -32,11 +33,13 @@ fn encode(vm: &mut Vm, call: &Arguments, kept: &[u8]) -> Result<Value> {
     let text = String::from_utf16(&vm.to_units(call.get(0))?).map_err(|_| malformed(vm))?;
     let mut encoded = String::new();
     for byte in text.bytes() {
+        vm.poll()?;
         if byte.is_ascii_alphanumeric() || UNRESERVED.contains(&byte) || kept.contains(&byte) {
             encoded.push(byte.into());
         } else {
-            encoded += &format!("%{byte:02X}");
-            super::support::check_string_length(vm, encoded.len() as u64)?;
+            let digit = |half: u8| char::from(b"0123456789ABCDEF"[usize::from(half)]);
+            encoded.extend(['%', digit(byte >> 4), digit(byte & 15)]);
+            check_string_length(vm, encoded.len() as u64)?;
         }
     }
     vm.new_string(&encoded)
@@ -46,6 +49,7 @@ fn decode(vm: &mut Vm, call: &Arguments, kept: &[u8]) -> Result<Value> {
     let text = vm.to_units(call.get(0))?;
     let (mut decoded, mut rest) = (Vec::new(), text.as_slice());
     while let Some(&unit) = rest.first() {
+        vm.poll()?;
         let mut used = 1;
         if unit != u16::from(b'%') || escaped_byte(rest).is_some_and(|byte| kept.contains(&byte)) {
             decoded.push(unit);

@@ -6,10 +6,10 @@ mod table;
 use self::format::format;
 use super::inspect::layout::indent;
 use super::inspect::{Options, inspect};
-use super::number_text::to_fixed;
-use super::support::{get_named, install_namespace};
+use super::number_text::{number_to_string, to_fixed};
+use super::support::{check_string_length, get_named, install_namespace};
 use crate::{Arguments, Builtin, Result, Stream, Value, Vm};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 const FUNCTIONS: &[Builtin] = &[
     Builtin::native("console.log", 0, log),
@@ -36,8 +36,8 @@ const FUNCTIONS: &[Builtin] = &[
 #[derive(Default)]
 struct Console {
     indentation: usize,
-    timers: BTreeMap<String, f64>,
-    counts: BTreeMap<String, u64>,
+    timers: FxHashMap<String, f64>,
+    counts: FxHashMap<String, f64>,
 }
 
 pub fn install(vm: &mut Vm) -> Result<()> {
@@ -47,7 +47,7 @@ pub fn install(vm: &mut Vm) -> Result<()> {
 fn write_line(vm: &mut Vm, stream: Stream, text: &str) -> Result<Value> {
     let indentation = vm.state::<Console>().indentation;
     let margin = (indentation * (1 + text.matches('\n').count())) as u64;
-    super::support::check_string_length(vm, margin)?;
+    check_string_length(vm, margin)?;
     vm.poll_for_pass(text.len() as u32)?;
     vm.host.write(stream, &format!("{}{}\n", " ".repeat(indentation), indent(text, indentation)));
     Ok(Value::UNDEFINED)
@@ -144,9 +144,10 @@ fn duration_text(milliseconds: f64) -> String {
 
 fn count(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let label = label(vm, call)?;
-    let count =
-        *vm.state::<Console>().counts.entry(label.clone()).and_modify(|count| *count += 1).or_insert(1);
-    write_line(vm, Stream::Output, &format!("{label}: {count}"))
+    let count = vm.state::<Console>().counts.get(&label).map_or(1.0, |count| count + 1.0);
+    let line = format!("{label}: {}", number_to_string(count));
+    vm.state::<Console>().counts.insert(label, count);
+    write_line(vm, Stream::Output, &line)
 }
 
 fn reset_count(vm: &mut Vm, call: &Arguments) -> Result<Value> {

@@ -140,6 +140,7 @@ fn list_enumerable(
 ) -> Result<Value> {
     let object = vm.to_object(value)?;
     let mut items = Vec::new();
+    // A getter may delete or hide a later property, so each is looked at only in its turn.
     for key in vm.own_keys(object)? {
         if !is_symbol_key(vm, key) && is_enumerable(vm, object, key)? {
             items.push(item(vm, object, key)?);
