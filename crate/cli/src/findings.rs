@@ -1,5 +1,7 @@
 //! What standard error shows after every run: the deopts that fired, the error if any, and the verdict.
 
+use std::borrow::Cow;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use bailout_engine::report::{Deopt, Failure, ShapeReport, SourceRange, Status, Verdict};
 use bailout_engine::{Report, Source};
@@ -50,7 +52,8 @@ fn fired(report: &Report, deopt: &Deopt, sources: &[Source]) -> String {
         }
     }
     let table = deopt_table(&compilation.points[deopt.point as usize], Some(deopt));
-    format!("{}\n{table}\n", Renderer::styled().render(&[group]))
+    let change = deopt.invalidation.as_ref().and_then(|invalidation| invalidation.range);
+    format!("{}\n{table}\n", draw(group, sources, &[Some(deopt.range), change]))
 }
 
 fn describe_shape(shape: &ShapeReport, sources: &[Source]) -> String {
@@ -64,7 +67,7 @@ fn describe_shape(shape: &ShapeReport, sources: &[Source]) -> String {
 fn failure(failure: &Failure, sources: &[Source]) -> String {
     let group = Group::with_title(Level::ERROR.primary_title(&failure.message));
     let group = annotate(group, sources, failure.range, AnnotationKind::Primary, "");
-    let mut text = Renderer::styled().render(&[group]) + "\n";
+    let mut text = draw(group, sources, &[failure.range]) + "\n";
     for entry in &failure.stack {
         text += &format!("    at {} ({})\n", entry.function, position(entry.range, sources));
     }
@@ -93,17 +96,35 @@ fn annotate<'a>(
     kind: AnnotationKind,
     label: &'a str,
 ) -> Group<'a> {
-    let Some((range, source)) = range.and_then(|range| Some((range, sources.get(range.file? as usize)?)))
-    else {
-        return group;
+    let Some((range, source)) = in_script(range, sources) else { return group };
+    // A snippet does not end a line at a lone CR.
+    let text = match source.text() {
+        text if text.contains('\n') => Cow::from(text),
+        text => text.replace('\r', "\n").into(),
     };
     let annotation = kind.span(source.bytes(&range)).label(label);
-    group.element(Snippet::source(source.text()).path(source.name()).annotation(annotation))
+    group.element(Snippet::source(text).path(source.name()).annotation(annotation))
+}
+
+/// A snippet's heading counts its column in characters, and everything else counts UTF-16 units.
+fn draw(group: Group, sources: &[Source], annotated: &[Option<SourceRange>]) -> String {
+    let mut text = Renderer::styled().render(&[group]);
+    for (range, source) in annotated.iter().filter_map(|&range| in_script(range, sources)) {
+        let before = &source.text()
+            [source.bytes(&SourceRange { column: 1, ..range }).start..source.bytes(&range).start];
+        let heading = |column| position(SourceRange { column, ..range }, sources) + "\n";
+        text = text.replacen(&heading(before.chars().count() as u32 + 1), &heading(range.column), 1);
+    }
+    text
 }
 
 fn position(range: SourceRange, sources: &[Source]) -> String {
-    match range.file.and_then(|file| sources.get(file as usize)) {
-        Some(source) => format!("{}:{}:{}", source.name(), range.line, range.column),
+    match in_script(Some(range), sources) {
+        Some((range, source)) => format!("{}:{}:{}", source.name(), range.line, range.column),
         None => "built-in".to_owned(),
     }
+}
+
+fn in_script(range: Option<SourceRange>, sources: &[Source]) -> Option<(SourceRange, &Source)> {
+    Some((range?, sources.get(range?.file? as usize)?))
 }

@@ -2,10 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bailout_engine::source::MAX_SOURCE_BYTES;
 use bailout_engine::{Options, Permalink, Source};
+
+/// The input may never end. This leaves room for the permalink of a script that does not compress.
+const MAX_READ_BYTES: usize = 2 * MAX_SOURCE_BYTES;
 
 #[derive(Default)]
 pub struct Input {
@@ -21,32 +24,53 @@ impl Input {
         let mut input = Self::default();
         for file in files {
             let name = file.to_string_lossy();
-            let source = if name == "-" {
-                read_source("<stdin>", Ok(io::stdin()))?
-            } else if Permalink::is_link(&name) && !Path::exists(file) {
-                let link = Permalink::decode(&name).map_err(|error| error.to_string())?;
-                (input.options, input.view, input.note) =
-                    (link.options.unwrap_or_default(), link.view, link.note);
-                Source::new("<permalink>", &link.source)
+            if name == "-" {
+                input.add("<stdin>", &read_text("<stdin>", Ok(io::stdin()))?)?;
+            } else if Permalink::is_link(&name) && !file.exists() {
+                input.add_link(&name)?;
+            } else if name.contains("://") && !file.exists() {
+                return Err(format!("{name} is no permalink: it has no #v1="));
             } else {
-                read_source(&name, File::open(file))?
-            };
-            input.sources.push(source);
+                input.add(&name, &read_text(&name, File::open(file))?)?;
+            }
         }
         Ok(input)
     }
+
+    /// A long permalink does not fit on a command line, so a file may hold one. No script starts as it does.
+    fn add(&mut self, name: &str, text: &str) -> Result<(), String> {
+        let source = Source::new(name, text);
+        let text = source.text().trim();
+        let is_url = text.starts_with("http") && text.contains("://") && !text.contains(char::is_whitespace);
+        if (is_url || text.starts_with("#v")) && Permalink::is_link(text) {
+            return self.add_link(text);
+        }
+        if source.text().len() > MAX_SOURCE_BYTES {
+            return Err(past_the_limit(name));
+        }
+        self.sources.push(source);
+        Ok(())
+    }
+
+    fn add_link(&mut self, text: &str) -> Result<(), String> {
+        let link = Permalink::decode(text).map_err(|error| error.to_string())?;
+        (self.options, self.view, self.note) = (link.options.unwrap_or_default(), link.view, link.note);
+        self.sources.push(Source::new("<permalink>", &link.source));
+        Ok(())
+    }
 }
 
-fn read_source(name: &str, reader: io::Result<impl Read>) -> Result<Source, String> {
-    // Reads no further than it takes to know that the limit is passed: the input may never end.
-    let limit = MAX_SOURCE_BYTES + '\u{feff}'.len_utf8();
+fn read_text(name: &str, reader: io::Result<impl Read>) -> Result<String, String> {
     let mut bytes = Vec::new();
     reader
-        .and_then(|reader| reader.take(limit as u64 + 1).read_to_end(&mut bytes))
+        .and_then(|reader| reader.take(MAX_READ_BYTES as u64).read_to_end(&mut bytes))
         .map_err(|error| format!("cannot read {name}: {error}"))?;
-    if bytes.len() > limit {
-        return Err(format!("{name} is past the source limit of 1 MB"));
+    if bytes.len() == MAX_READ_BYTES {
+        return Err(past_the_limit(name));
     }
-    let text = String::from_utf8(bytes).map_err(|_| format!("{name} is not UTF-8 text; save it as UTF-8"))?;
-    Ok(Source::new(name, &text))
+    String::from_utf8(bytes).map_err(|_| format!("{name} is not UTF-8 text; save it as UTF-8"))
+}
+
+fn past_the_limit(name: &str) -> String {
+    format!("{name} is past the source limit of 1 MB")
 }

@@ -33,6 +33,12 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &RunArguments) -> Result<Status, String> {
+    if let Some(path) = arguments.report.as_ref().and_then(|path| path.canonicalize().ok())
+        && path.is_file()
+        && arguments.files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == path))
+    {
+        return Err(format!("the report would overwrite the script {}", path.display()));
+    }
     let (sources, report) = match Input::read(&arguments.files) {
         Ok(Input { sources, options, .. }) => {
             let listings = arguments.print.iter().filter_map(|print| print.listing()).collect();

@@ -57,6 +57,8 @@ impl Permalink {
             return Err(PermalinkError::UnknownVersion(version.to_owned()));
         }
         let cut_or_changed = || damaged("it was cut short or changed on its way here");
+        // Mail wraps long lines, and most encoders pad.
+        let payload: String = payload.trim_end_matches('=').split_whitespace().collect();
         let deflated = URL_SAFE_NO_PAD.decode(payload).map_err(|_| cut_or_changed())?;
         let json = decompress_to_vec_with_limit(&deflated, MAX_JSON_BYTES).map_err(|error| {
             if error.status == TINFLStatus::HasMoreOutput {
@@ -140,6 +142,12 @@ mod tests {
             assert_eq!(Permalink::decode(&link), Ok(example()));
         }
         assert!(!Permalink::is_link("vector#2.js"));
+    }
+
+    #[test]
+    fn reads_a_link_that_was_wrapped_or_padded() {
+        let link = example().encode().unwrap();
+        assert_eq!(Permalink::decode(&format!("{}\r\n  {}==", &link[..30], &link[30..])), Ok(example()));
     }
 
     #[test]

@@ -1,13 +1,17 @@
 //! Runs the built binary as a user would.
 
+mod released;
+
 use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
 use serde_json::{Value, json};
 
-const UINT32: &str = include_str!("../../../tests/cases/first-uint32-in-frame.js");
-const UINT32_OUTPUT: &str = include_str!("../../../tests/cases/first-uint32-in-frame.out");
+const UINT32: &str = include_str!("../../../../tests/cases/first-uint32-in-frame.js");
+const UINT32_OUTPUT: &str = include_str!("../../../../tests/cases/first-uint32-in-frame.out");
 
 struct Outcome {
     code: i32,
@@ -26,9 +30,11 @@ impl Outcome {
     }
 }
 
+/// Runs in the folder of the released calls, which name its script.
 fn bailout(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
     let mut command = Command::new(env!("CARGO_BIN_EXE_bailout"));
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/released/v1"));
     let mut child = command.env("NO_COLOR", "1").spawn().unwrap();
     // A refused command may exit without reading.
     let _ = child.stdin.take().unwrap().write_all(input.as_ref());
@@ -70,6 +76,54 @@ fn a_refusal_exits_2_with_its_position() {
 }
 
 #[test]
+fn a_position_is_the_same_above_the_source_and_in_the_stack() {
+    bailout(&["run", "-"], "'😀'; null.x").says(1, &["--> <stdin>:1:7", "(<stdin>:1:7)"]);
+    bailout(&["run", "-"], "1;\r2;\rnull.x").says(1, &["--> <stdin>:3:1", "3 | null.x", "(<stdin>:3:1)"]);
+}
+
+#[test]
+fn a_script_runs_alike_however_it_was_saved() {
+    let clean = bailout(&["run", "-"], format!("//\n{UINT32}"));
+    for saved in [
+        format!("\u{feff}//\n{UINT32}"),
+        format!("//\n{UINT32}").replace('\n', "\r\n"),
+        format!("//\n{UINT32}").replace('\n', "\r"),
+        format!("#!/usr/bin/env node\n{UINT32}"),
+        format!("\u{feff}#!/usr/bin/env node\r\n{}", UINT32.trim_end()),
+    ] {
+        let outcome = bailout(&["run", "-"], &saved);
+        assert_eq!(
+            (outcome.code, &outcome.output, &outcome.errors),
+            (0, &clean.output, &clean.errors),
+            "{saved:?}"
+        );
+    }
+    assert_eq!(bailout(&["run", "-"], "").code, 0);
+}
+
+#[test]
+fn the_report_never_overwrites_a_script() {
+    let script = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&script, UINT32).unwrap();
+    let path = script.path().to_str().unwrap();
+    bailout(&["run", path, "--report", path], "").says(2, &["would overwrite"]);
+    assert_eq!(fs::read_to_string(path).unwrap(), UINT32);
+}
+
+#[test]
+fn a_file_may_hold_a_permalink_that_is_longer_than_a_script() {
+    // Random printable characters hardly compress.
+    let mut random = SmallRng::seed_from_u64(0);
+    let noise = (0..1_040_000).map(|_| random.random_range(' '..='~'));
+    let link = bailout(&["link", "-"], format!("console.log(1) //{}", String::from_iter(noise))).output;
+    assert!(link.len() > 1 << 20, "{}", link.len());
+    assert_eq!(bailout(&["run", "-"], &link).output, "1\n");
+    assert_eq!(bailout(&["run", "-"], format!("https://example.org/{link}")).output, "1\n");
+    bailout(&["run", "-"], &link[..1000]).says(2, &["cut short"]);
+    assert_eq!(bailout(&["run", "-"], "v1=2;console.log(v1)//#v1=").output, "2\n");
+}
+
+#[test]
 fn the_time_limit_exits_4() {
     bailout(&["run", "-", "--timeout", "0.1"], "for (;;) {}").says(4, &["time limit"]);
 }
@@ -82,6 +136,8 @@ fn bad_usage_and_bad_files_exit_2_and_name_the_cause() {
     bailout(&["run", "-", "--timeout", "-1"], "").says(2, &["seconds"]);
     bailout(&["run", "missing.js"], "").says(2, &["cannot read missing.js"]);
     bailout(&["run", "-"], b"\xff\xfe1\0").says(2, &["not UTF-8"]);
+    bailout(&["run", "."], "").says(2, &["cannot read ."]);
+    bailout(&["run", "https://example.org/a.js"], "").says(2, &["no permalink"]);
     bailout(&["run", "#v1=AAAA"], "").says(2, &["damaged"]);
     bailout(&["run", "-", "--report", "missing/report.json"], "").says(2, &["cannot write the report"]);
 }
