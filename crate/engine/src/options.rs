@@ -19,6 +19,8 @@ pub struct Options {
     pub force: Vec<ForcedGuard>,
     /// The index of a deopt: replay the run, and record each instruction around that deopt.
     pub step: Option<u32>,
+    /// How far that record reaches, as a multiple of the usual: 1 to 16.
+    pub step_reach: u32,
     /// Collect garbage at every safepoint that follows an allocation.
     pub gc_stress: bool,
     /// When the emulator translates x86 to wasm. The native CLI only steps.
@@ -39,6 +41,7 @@ impl Default for Options {
             deopt_every: 0,
             force: Vec::new(),
             step: None,
+            step_reach: 1,
             gc_stress: false,
             translate: Translate::WhenHot,
             timeout: 30.0,

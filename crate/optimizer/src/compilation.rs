@@ -55,15 +55,16 @@ impl<'a> Compilation<'a> {
             verifier::verify(&self.graph, pass).map_err(|problem| Failure::Unverified { pass, problem })?;
         }
         if self.settings.listings {
-            self.record.listings.push((pass, print::listing(&self.graph, self.broker)));
+            let mut listing = print::listing(&self.graph, self.broker);
+            if self.settings.continuations {
+                listing.continuations = print::continuations(&self.graph, self.broker);
+            }
+            self.record.listings.push((pass, listing));
         }
         Ok(())
     }
 
     pub fn finish(mut self) -> Optimized {
-        if self.settings.listings {
-            self.record.continuations = print::continuations(&self.graph, self.broker);
-        }
         for node in self.graph.nodes.values() {
             let constants = &mut self.record.heap_constants;
             match node.op {

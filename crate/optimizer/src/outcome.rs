@@ -37,8 +37,6 @@ pub struct Record {
     pub remarks: Vec<Remark>,
     /// The graph after each pass, if the settings ask for it.
     pub listings: Vec<(Pass, Listing)>,
-    /// The final graph in continuation-passing style, likewise.
-    pub continuations: Vec<Line>,
 }
 
 /// Why a function was not compiled. It stays in the interpreter.
@@ -64,6 +62,8 @@ pub struct Remark {
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
     pub blocks: Vec<ListedBlock>,
+    /// The same in continuation-passing style, if the settings ask for it.
+    pub continuations: Vec<Line>,
 }
 
 #[derive(Clone, Debug)]

@@ -10,6 +10,8 @@ pub struct Settings {
     pub bugs: Vec<Bug>,
     /// Keep a listing of the graph after each pass.
     pub listings: bool,
+    /// Add to each listing the same graph in continuation-passing style.
+    pub continuations: bool,
     /// Run the verifier after each pass, and not only after the last.
     pub verify_each_pass: bool,
 }

@@ -69,6 +69,7 @@ impl Jit {
             disabled: options.disable.clone(),
             bugs: options.bugs.clone(),
             listings,
+            continuations: options.wants(Listing::Cps),
             verify_each_pass: listings || cfg!(debug_assertions),
         };
         let emulator = Emulator::new(HOST_ENTRIES);

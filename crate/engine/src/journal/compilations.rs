@@ -68,12 +68,11 @@ impl Journal {
         let remarks = record.remarks.iter().map(|remark| self.remark(vm, installed, remark)).collect();
         let asm = if self.options.wants(Listing::Asm) { self.assembly(vm, installed) } else { Vec::new() };
         let passes = self.passes(vm, installed, record);
-        let blocks = passes.iter().flat_map(|pass| &pass.blocks);
+        let lines_of = |pass: &PassListing| {
+            pass.cps.len() + pass.blocks.iter().map(|block| block.lines.len()).sum::<usize>()
+        };
         self.spend(
-            safepoints.len()
-                + record.remarks.len()
-                + asm.len()
-                + blocks.map(|block| block.lines.len()).sum::<usize>(),
+            safepoints.len() + record.remarks.len() + asm.len() + passes.iter().map(lines_of).sum::<usize>(),
         );
 
         let compilation = &mut self.report.compilations[installed.id as usize];
@@ -82,16 +81,16 @@ impl Journal {
         (compilation.asm, compilation.passes) = (asm, passes);
     }
 
-    /// Returns the point's id in the report. That is its index in the table, unless some are left out.
+    /// A point's id in the report is its index in the table, unless some are left out.
     pub(super) fn list_point(
         &mut self,
         vm: &Vm,
         installed: &Installed,
         index: u32,
         point: &bailout_codegen::Point,
-    ) -> u32 {
-        if let Some(&id) = self.point_ids.get(&(installed.id, index)) {
-            return id;
+    ) {
+        if self.point_ids.contains_key(&(installed.id, index)) {
+            return;
         }
         let mut frames = Vec::new();
         for (depth, frame) in point.frames.iter().enumerate() {
@@ -126,7 +125,6 @@ impl Journal {
         let (pc, range, objects) = (point.pc, range.unwrap_or_default(), objects.collect());
         points.push(Point { id, kind, reason, pc, range, explanation, fired: 0, frames, objects });
         self.point_ids.insert((installed.id, index), id);
-        id
     }
 
     /// The site's expression or, inside an inlined built-in, the user's call of that.
@@ -182,10 +180,8 @@ impl Journal {
                 lines: lines(&block.lines),
                 successors: block.successors.clone(),
             });
-            passes.push(PassListing { pass: pass.to_string(), blocks: blocks.collect(), cps: Vec::new() });
-        }
-        if let Some(last) = passes.last_mut().filter(|_| self.options.wants(Listing::Cps)) {
-            last.cps = lines(&record.continuations);
+            let cps = lines(&listing.continuations);
+            passes.push(PassListing { pass: pass.to_string(), blocks: blocks.collect(), cps });
         }
         passes
     }

@@ -2,11 +2,12 @@
 
 use bailout_codegen::{Point, PointKind};
 use bailout_heap::Value;
-use bailout_optimizer::ir::{Graph, OpKind, Reason};
+use bailout_optimizer::ir::Reason;
 use bailout_runtime::speculation::{Assumption, Broker};
-use bailout_runtime::{FunctionId, Site, Vm};
+use bailout_runtime::{Site, Vm};
 
 use super::Journal;
+use super::aftermath::FailedGuard;
 use super::rows::{self, Row};
 use crate::checker::{InFlight, RowSlots};
 use crate::jit::{Bits, Cause, Installed, Reading, Rebuilt};
@@ -17,24 +18,12 @@ use crate::report::{
 use crate::wording::guards::Guard;
 use crate::wording::{self, feedback, names};
 
-/// How many operators an explanation names.
-const MAX_NAMED_OPERATORS: usize = 4;
-
 /// Why a compilation was discarded, for the lazy deopts that follow.
 pub struct Discard {
     reason: LazyReason,
     invalidation: Invalidation,
     /// What the code had relied on.
     assumption: Option<String>,
-}
-
-/// A listed deopt whose guard really failed. Its explanation ends with what came of it.
-pub struct FailedGuard {
-    deopt: usize,
-    function: FunctionId,
-    site: Site,
-    reason: Reason,
-    has_successor: bool,
 }
 
 impl Journal {
@@ -127,7 +116,7 @@ impl Journal {
         match point.kind {
             PointKind::Lazy => self.explain_lazy(&mut deopt, rebuilt.in_flight),
             PointKind::Eager(_) if rebuilt.forced => {
-                deopt.explanation += " This time the guard was failed on purpose, to rebuild the frame. That says nothing about the program, so the optimizer learns nothing from it.";
+                deopt.explanation += " That still held, but the guard was made to fail, to show the frame being rebuilt. The optimizer learns nothing from it.";
             }
             PointKind::Eager(reason) => self.explain_eager(vm, &mut deopt, installed, point, rebuilt, reason),
         }
@@ -159,6 +148,7 @@ impl Journal {
             function,
             site: point.site,
             reason,
+            feedback: installed.consulted.feedback(point.site).cloned(),
             has_successor: false,
         });
     }
@@ -169,72 +159,18 @@ impl Journal {
         };
         let relied = assumption
             .iter()
-            .map(|assumed| format!("Instead of checking, the code relied on this: {assumed}. "));
-        let line = invalidation.range.map(|range| format!(" (line {})", range.line)).unwrap_or_default();
-        let arrival = match in_flight {
-            InFlight::Exception(_) => "threw, and the interpreter handled the exception",
-            _ => "was done, and the interpreter went on from there",
-        };
+            .map(|assumed| format!("The compiler assumed, without a guard, that {assumed}. "));
+        let line = invalidation.range.map(|range| format!("on line {} ", range.line)).unwrap_or_default();
+        let ending = if matches!(in_flight, InFlight::Exception(_)) { "threw" } else { "returned" };
+        let next =
+            if assumption.is_some() { " A next compilation would take the change into account." } else { "" };
         deopt.explanation = format!(
-            "{}While the code was waiting here, {}{line}. A frame cannot be changed in mid-call, so its return address was redirected: it was rebuilt when the call {arrival}.",
+            "{}The code was waiting in this call when {line}{}. A frame cannot be rebuilt in mid-call, so the return address was redirected, and the deopt came when the call {ending}.{next}",
             relied.collect::<String>(),
             invalidation.text,
         );
         deopt.reason = reason.to_string();
         deopt.invalidation = Some(invalidation.clone());
-    }
-
-    /// Tells, for each guard that failed in the function's last code, what the new code has instead.
-    pub(super) fn explain_successor(&mut self, vm: &Vm, installed: &Installed, graph: &Graph) {
-        let waiting = self
-            .failed_guards
-            .iter_mut()
-            .filter(|failed| failed.function == installed.function && !failed.has_successor);
-        for failed in waiting {
-            let mut operators: Vec<String> = Vec::new();
-            for node in graph.scheduled().filter(|&node| graph[node].site == failed.site) {
-                let kind = OpKind::from(&graph[node].op);
-                let name = format!("`{kind}`");
-                if !matches!(kind, OpKind::Refine | OpKind::Parameter | OpKind::Tick | OpKind::CountTicks)
-                    && !operators.contains(&name)
-                {
-                    operators.push(name);
-                }
-            }
-            if operators.is_empty() {
-                continue;
-            }
-            operators.truncate(MAX_NAMED_OPERATORS);
-            let seen =
-                feedback::seen(vm, &vm.feedback(failed.site)).map(|seen| format!(", having seen {seen},"));
-            failed.has_successor = true;
-            self.report.deopts[failed.deopt].explanation += &format!(
-                " Compilation {}{} uses {} here.",
-                installed.id,
-                seen.unwrap_or_default(),
-                wording::list(&operators)
-            );
-        }
-    }
-
-    pub(super) fn conclude_explanations(&mut self, vm: &Vm) {
-        for failed in &self.failed_guards {
-            let explanation = &mut self.report.deopts[failed.deopt].explanation;
-            if !failed.has_successor
-                && let Some(seen) = feedback::seen(vm, &vm.feedback(failed.site))
-            {
-                *explanation += &format!(
-                    " The interpreter has now seen {seen}, and a next compilation would allow for that."
-                );
-            }
-            let same = |other: &&FailedGuard| (other.site, other.reason) == (failed.site, failed.reason);
-            *explanation += &match self.failed_guards.iter().filter(same).count() {
-                1 => " This happened once, which costs little.".to_owned(),
-                times => {
-                    format!(" This happened {times} times at this place, and cost a compilation each time.")
-                }
-            };
-        }
     }
 }
 
@@ -292,6 +228,7 @@ fn rebuilt_value(vm: &Vm, row: Row, readings: &[Reading], in_flight: InFlight) -
         name: row.name,
         bits,
         value,
+        slot: row.register.map(|register| register.to_string()),
         check: ValueCheck::Unchecked,
         expected: None,
     }

@@ -65,20 +65,18 @@ impl Journal {
         if !standing.code().is_empty() {
             let how =
                 if standing.entry.is_some() { "" } else { " in the middle of a loop (on-stack replacement)" };
-            let again = losses.map(|losses| format!(", again after {losses}")).unwrap_or_default();
-            return (TierStatus::Optimized, format!("It was optimized{how}{again}."));
+            let again =
+                losses.map(|losses| format!(" Earlier code was lost to {losses}.")).unwrap_or_default();
+            return (TierStatus::Optimized, format!("It was optimized{how}.{again}"));
         }
         if let Some(losses) = losses {
-            let since = standing.obstacle.as_deref().unwrap_or("It has not been hot enough since.");
-            return (TierStatus::Deoptimized, format!("It lost its optimized code after {losses}. {since}"));
+            let since = standing.obstacle.as_deref().unwrap_or("It did not get hot again.");
+            return (TierStatus::Deoptimized, format!("It lost its optimized code to {losses}. {since}"));
         }
 
         let counters = vm.counters(function);
         let inlined = self.inlined_into.get(&function).map(|&caller| {
-            format!(
-                " It was inlined into `{}`, so it needed no code of its own there.",
-                function_name(vm, caller)
-            )
+            format!("It runs as x86 inside `{}`, which inlined it. ", function_name(vm, caller))
         });
         if counters.calls == 0 && inlined.is_none() {
             return (TierStatus::NeverCalled, "It was never called.".to_owned());
@@ -94,20 +92,21 @@ impl Journal {
                 "It was due to be optimized at its next call, which never came.".to_owned()
             }
             None if vm.bytecode(function).kind != FunctionKind::TopLevel => format!(
-                "It never got hot: the interpreter saw {} of the {calls} that it takes, and {} of {iterations}.",
+                "{} never got hot: that takes {calls} calls or {iterations} loop iterations, and the interpreter saw {} and {}.",
+                if inlined.is_some() { "On its own it" } else { "It" },
                 count(counters.calls, "call"),
-                count(counters.iterations, "loop iteration"),
+                count(counters.iterations, "iteration"),
             ),
             None if !policy.enters_loops => {
                 "It runs once, and on-stack replacement is switched off.".to_owned()
             }
             None => format!(
-                "It runs once, so only a hot loop gets it optimized: the interpreter saw {} of the {} that it takes.",
-                count(counters.iterations, "iteration"),
+                "It runs once, so only a hot loop could get it optimized: that takes {} iterations, and the interpreter saw {}.",
                 2 * iterations + 1,
+                counters.iterations,
             ),
         };
-        (TierStatus::Interpreted, why + &inlined.unwrap_or_default())
+        (TierStatus::Interpreted, inlined.unwrap_or_default() + &why)
     }
 
     fn bytecode_lines(&self, vm: &Vm, function: FunctionId, bytecode: &Function) -> Vec<BytecodeLine> {

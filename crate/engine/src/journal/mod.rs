@@ -1,6 +1,7 @@
 //! Writes the report while the program runs. Each event is put into words at once, because the heap
 //! objects that it speaks of may change or die.
 
+mod aftermath;
 mod compilations;
 mod deopts;
 mod functions;
@@ -15,7 +16,8 @@ use bailout_runtime::{FunctionId, Vm};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use self::deopts::{Discard, FailedGuard};
+use self::aftermath::FailedGuard;
+use self::deopts::Discard;
 use crate::jit::{Installed, Policy, Standing};
 use crate::limits::{MAX_LISTED_ROWS, MAX_LISTED_ROWS_ON_REQUEST, MAX_TIMELINE_EVENTS};
 use crate::options::Listing;

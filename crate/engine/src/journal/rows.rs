@@ -1,5 +1,6 @@
 //! Chooses and names the rows of a deopt table. A point and its deopts share them.
 
+use bailout_bytecode::Register;
 use bailout_codegen::{Entry, Frame, Location, Point, PointKind, VirtualObject};
 use bailout_heap::Value;
 use bailout_heap::layout::{WORD, array, context, fixed_array, function, object};
@@ -19,6 +20,7 @@ pub struct Row {
     pub entry: Entry,
     /// The index among the frame's values or the object's words. `None` for what a call is about to give.
     pub index: Option<usize>,
+    pub register: Option<Register>,
     /// A variable that has not reached its declaration.
     unassigned: bool,
 }
@@ -39,13 +41,13 @@ pub fn of_frame(program: &Program, vm: &Vm, point: &Point, depth: usize) -> Vec<
         if !absent || declared {
             let unassigned = absent && variable.is_some_and(|variable| site.offset < variable.assigned_from);
             let name = names::register(program, &function, site, register);
-            rows.push(Row { name, entry, index: Some(index), unassigned });
+            rows.push(Row { name, entry, index: Some(index), register: Some(register), unassigned });
         }
     }
     for (index, &entry) in frame.values.iter().enumerate().skip(function.frame_size()) {
         let name =
             format!("arguments[{}]", index - function.frame_size() + usize::from(function.parameter_count));
-        rows.push(Row { name, entry, index: Some(index), unassigned: false });
+        rows.push(Row::new(name, entry, Some(index)));
     }
     if point.kind == PointKind::Lazy
         && depth + 1 == point.frames.len()
@@ -53,7 +55,7 @@ pub fn of_frame(program: &Program, vm: &Vm, point: &Point, depth: usize) -> Vec<
     {
         let name =
             program.quote_site(vm, site).map_or("(result)".to_owned(), |call| format!("result of {call}"));
-        rows.push(Row { name, entry: IN_FLIGHT, index: None, unassigned: false });
+        rows.push(Row::new(name, IN_FLIGHT, None));
     }
     rows
 }
@@ -80,9 +82,7 @@ pub fn of_object(vm: &Vm, object: &VirtualObject) -> Vec<Row> {
     let words = object.words.iter().enumerate();
     words
         .filter(|(_, entry)| entry.location != Location::Constant(Value::EMPTY_FIXED_ARRAY.0))
-        .filter_map(|(index, &entry)| {
-            Some(Row { name: name_at(index as u32 * WORD)?, entry, index: Some(index), unassigned: false })
-        })
+        .filter_map(|(index, &entry)| Some(Row::new(name_at(index as u32 * WORD)?, entry, Some(index))))
         .collect()
 }
 
@@ -115,6 +115,10 @@ fn shape_of(object: &VirtualObject) -> Option<Value> {
 }
 
 impl Row {
+    fn new(name: String, entry: Entry, index: Option<usize>) -> Row {
+        Row { name, entry, index, register: None, unassigned: false }
+    }
+
     pub fn machine_type(&self) -> MachineType {
         match self.entry.machine_type {
             ir::MachineType::Tagged => MachineType::Tagged,

@@ -1,7 +1,7 @@
 //! Hidden classes in the report.
 
-use bailout_heap::Value;
 use bailout_heap::layout::InstanceType;
+use bailout_heap::{FieldRepresentation, Value};
 use bailout_runtime::Vm;
 
 use super::Journal;
@@ -16,6 +16,14 @@ impl Journal {
                 break;
             }
             let facts = vm.shape_report(shape);
+            let added = facts.parent.and(facts.fields.last()).map(|(name, field)| {
+                let holds = match field.representation {
+                    FieldRepresentation::Smi => "small integers",
+                    FieldRepresentation::Double => "numbers",
+                    FieldRepresentation::Tagged => "any value",
+                };
+                format!("add {name}, for {holds}")
+            });
             let properties: Vec<String> = facts.fields.into_iter().map(|(name, _)| name).collect();
             let has_elements = matches!(facts.instance_type, InstanceType::Array | InstanceType::TypedArray);
             self.spend(1 + properties.len() / 8);
@@ -23,7 +31,7 @@ impl Journal {
                 id: facts.id,
                 parent: facts.parent,
                 name: facts.class,
-                transition: facts.parent.and(properties.last()).map(|name| format!("add {name}")),
+                transition: added,
                 properties,
                 elements: has_elements.then(|| feedback::elements(facts.elements_kind)),
                 dictionary: facts.dictionary,

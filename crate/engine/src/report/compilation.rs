@@ -183,7 +183,7 @@ pub struct PassListing {
     pub pass: String,
     /// The entry block first.
     pub blocks: Vec<IrBlock>,
-    /// Indented with spaces. Only the last pass has it, with the `cps` listing.
+    /// The same in continuation-passing style, indented with spaces. Empty without the `cps` listing.
     pub cps: Vec<IrLine>,
 }
 

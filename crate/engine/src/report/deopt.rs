@@ -92,6 +92,8 @@ pub struct RebuiltValue {
     pub bits: String,
     /// What the interpreter received, as `console.log` would show it inside an array.
     pub value: String,
+    /// The interpreter's register that received it, such as "r0". A field or a result in flight has none.
+    pub slot: Option<String>,
     pub check: ValueCheck,
     /// What the interpreter alone had here, if that differs.
     pub expected: Option<String>,
@@ -115,7 +117,7 @@ pub struct ShapeReport {
     pub parent: Option<u32>,
     /// The constructor's name, such as "Object" or "Point".
     pub name: String,
-    /// The step from the parent, such as "add x" or "elements become double".
+    /// The step from the parent, such as "add x, for small integers".
     pub transition: Option<String>,
     /// In the order of their slots.
     pub properties: Vec<String>,

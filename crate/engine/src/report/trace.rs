@@ -6,6 +6,7 @@ use super::{MachineType, SourceRange};
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Trace {
     /// An index into the report's `deopts`. That deopt happens between `before` and `after`.
     pub deopt: u32,
@@ -13,6 +14,9 @@ pub struct Trace {
     pub before: Vec<Step>,
     /// From where the interpreter resumes.
     pub after: Vec<Step>,
+    /// Whether the program had steps before these, and after them. A larger `stepReach` records more.
+    pub cut_before: bool,
+    pub cut_after: bool,
 }
 
 /// The state before one instruction runs.

@@ -115,7 +115,8 @@ pub(super) fn with_cells(mut step: Step, probes: Vec<Probe>) -> Step {
             Location::Stack(frame::RETURN_ADDRESS) => Some("(return address)"),
             Location::Stack(frame::CALLER_FRAME) => Some("(caller's ebp)"),
             Location::Stack(frame::CALLEE) => Some("(callee)"),
-            Location::Stack(frame::ARGUMENT_COUNT) => Some("(argument count)"),
+            Location::Stack(frame::ARGUMENT_COUNT) => Some("(argument count, a Smi)"),
+            Location::Stack(frame::RECEIVER) if label.is_none() => Some("(this)"),
             _ => None,
         };
         let cell = Cell {

@@ -25,10 +25,12 @@ use crate::run::Realm;
 use crate::wording::{self, names};
 use crate::{Options, Report, Source};
 
+// Each of these three is multiplied by the reach.
 const STEPS_BEFORE: usize = 300;
-const STEPS_AFTER: usize = 40;
+const STEPS_AFTER: usize = 100;
 /// The record starts this many function entries or loop turns before the deopt.
 const TICKS_BEFORE: u64 = 4;
+const MAX_REACH: u32 = 16;
 /// More than machine code runs without calling the host, which alone can switch to single steps.
 const TICKS_OF_NOTICE: u64 = 100_000;
 const MAX_CELLS: usize = 64;
@@ -42,19 +44,23 @@ pub fn trace(
     host: &SharedHost,
 ) -> Option<Trace> {
     let deopt = options.step?;
-    let first_tick = report.deopts.get(deopt as usize)?.tick.saturating_sub(TICKS_BEFORE);
+    let reach = options.step_reach.clamp(1, MAX_REACH);
+    let first_tick = report.deopts.get(deopt as usize)?.tick.saturating_sub(TICKS_BEFORE * u64::from(reach));
     let replay = Options { check: false, listings: vec![Listing::Asm], ..options.clone() };
     let mut realm =
         Realm::new(sources, &replay, Environment::new(host, Role::Trace, tape, options.timeout)).ok()?;
     let tracer = Rc::new(Tracer {
         program: Rc::clone(&realm.program),
         first_tick,
+        most_before: STEPS_BEFORE * reach as usize,
+        most_after: STEPS_AFTER * reach as usize,
         deopts_to_come: Cell::new(deopt + 1),
         before: RefCell::default(),
         after: RefCell::default(),
         guides: RefCell::default(),
     });
-    realm.vm.observe_from(first_tick, tracer.clone());
+    // To start observing, machine code takes a detour through the runtime that the real run did not take.
+    realm.vm.observe_from(first_tick.saturating_sub(1), tracer.clone());
     realm.jit.attach(Rc::clone(&tracer));
     realm.execute();
 
@@ -65,16 +71,21 @@ pub fn trace(
             recorded.into_iter().map(|Recorded { step, probes }| machine_state::with_cells(step, probes));
         steps.collect()
     };
-    (tracer.deopts_to_come.get() == 0).then(|| Trace {
+    let (before, after) = (finish(&tracer.before), finish(&tracer.after));
+    (tracer.deopts_to_come.get() == 0).then_some(Trace {
         deopt,
-        before: finish(&tracer.before),
-        after: finish(&tracer.after),
+        cut_before: first_tick > 0 || before.len() == tracer.most_before,
+        cut_after: after.len() == tracer.most_after,
+        before,
+        after,
     })
 }
 
 pub struct Tracer {
     program: Rc<Program>,
     first_tick: u64,
+    most_before: usize,
+    most_after: usize,
     /// Up to and including the wanted one.
     deopts_to_come: Cell<u32>,
     before: RefCell<VecDeque<Recorded>>,
@@ -112,14 +123,14 @@ impl Tracer {
     fn keep(&self, vm: &mut Vm, recorded: Recorded) -> bailout_runtime::Result<()> {
         if self.deopts_to_come.get() > 0 {
             let mut before = self.before.borrow_mut();
-            if before.len() == STEPS_BEFORE {
+            if before.len() == self.most_before {
                 before.pop_front();
             }
             before.push_back(recorded);
             return Ok(());
         }
         self.after.borrow_mut().push_back(recorded);
-        if self.after.borrow().len() < STEPS_AFTER { Ok(()) } else { Err(vm.stop(Stop::Host)) }
+        if self.after.borrow().len() < self.most_after { Ok(()) } else { Err(vm.stop(Stop::Host)) }
     }
 
     /// The variables in scope, and the temporaries that the instruction reads.
@@ -150,7 +161,7 @@ impl Observer for Tracer {
         site: Site,
         moment: Moment,
     ) -> bailout_runtime::Result<()> {
-        if moment != Moment::Before {
+        if moment != Moment::Before || vm.ticks() < self.first_tick {
             return Ok(());
         }
         let step = Step {

@@ -1,7 +1,7 @@
 //! Feedback and assumptions in words.
 
 use bailout_heap::Value;
-use bailout_heap::layout::ElementsKind;
+use bailout_heap::layout::{ElementsKind, InstanceType};
 use bailout_runtime::Vm;
 use bailout_runtime::feedback::{AccessFeedback, CallTarget, Feedback, KeyFeedback, Seen};
 use bailout_runtime::speculation::Assumption;
@@ -17,7 +17,7 @@ pub fn seen(vm: &Vm, feedback: &Feedback) -> Option<String> {
         Feedback::Access(access) => Some(accesses(vm, access)),
         Feedback::ArrayLiteral(kind) => Some(format!("arrays of {}", elements(*kind))),
         Feedback::Call(call) => Some(match call.target {
-            CallTarget::Closure(target) => format!("only {}", vm.describe(target)),
+            CallTarget::Closure(target) => format!("only {}", expected(vm, target)),
             CallTarget::Function(function) => {
                 format!("several closures of `{}`", function_name(vm, function))
             }
@@ -36,6 +36,23 @@ pub fn cache_state(vm: &Vm, feedback: &Feedback) -> Option<String> {
         Feedback::Call(call) => format!("{seen}, {}", count(call.count.into(), "time")),
         _ => seen,
     })
+}
+
+/// A shape, function or key that feedback holds and a guard compares with.
+pub fn expected(vm: &Vm, value: Value) -> String {
+    match vm.instance_type(value) {
+        InstanceType::Shape => match vm.heap.type_in(value) {
+            string if string.is_string() => "the shape of a string".to_owned(),
+            InstanceType::HeapNumber => "the shape of a number".to_owned(),
+            InstanceType::Oddball => "the shape of a boolean, null or undefined".to_owned(),
+            _ => vm.describe(value),
+        },
+        InstanceType::Function => match vm.function_name(value) {
+            name if name.is_empty() => "one anonymous function".to_owned(),
+            name => format!("the function `{name}`"),
+        },
+        _ => vm.describe(value),
+    }
 }
 
 pub fn elements(kind: ElementsKind) -> String {
@@ -61,7 +78,7 @@ pub fn assumption(vm: &Vm, assumption: Assumption, name: Option<String>) -> Stri
     match assumption {
         Assumption::Global { .. } => {
             let name = name.map(|name| format!(" `{name}`")).unwrap_or_default();
-            format!("the global{name} keeps its value, or its kind of value if it has had several")
+            format!("the global{name} stays as it is, in value or at least in kind")
         }
         Assumption::Property { holder, key } => {
             format!("`{}` on {} is not added, changed or removed", vm.display(key), object(holder))
@@ -93,14 +110,14 @@ fn operands(seen: Seen) -> String {
         kinds.iter().filter(|(kind, _)| seen.intersects(*kind)).map(|&(_, name)| name).collect();
     match met[..] {
         [] => "nothing".to_owned(),
-        [only] if seen.contains(Seen::WIDE_RESULT) => format!("{only} with a result that is not one"),
+        [only] if seen.contains(Seen::WIDE_RESULT) => format!("{only}, but also a result that is no Smi"),
         [only] => format!("only {only}"),
         _ => list(&met),
     }
 }
 
 fn accesses(vm: &Vm, access: &AccessFeedback) -> String {
-    let mut parts: Vec<String> = access.shapes.iter().map(|&shape| vm.describe(shape)).collect();
+    let mut parts: Vec<String> = access.shapes.iter().map(|&shape| expected(vm, shape)).collect();
     if access.megamorphic {
         parts.push("too many shapes to remember".to_owned());
     }

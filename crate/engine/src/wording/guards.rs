@@ -45,15 +45,19 @@ impl<'a> Guard<'a> {
         let subject = subject.unwrap_or_else(|| "it".to_owned());
         let shown = |shown: Value| value(self.vm, shown);
         let fact = match (reason, offender, &rebuilt.operands[..]) {
-            _ if reason.is_missing_feedback() => "This time it was reached".to_owned(),
+            _ if reason.is_missing_feedback() => "This time the program got there".to_owned(),
             (Reason::Overflow, ..) => format!("{}, and the result did not fit", self.inputs(rebuilt)),
             (Reason::MinusZero, ..) => format!("{}, and the result was -0", self.inputs(rebuilt)),
             (Reason::DivisionByZero | Reason::Hole, ..) => self.inputs(rebuilt),
             (Reason::LostPrecision | Reason::LostPrecisionOrNaN, Some(number), [_]) => {
-                format!("{}, and {} did not fit", self.inputs(rebuilt), shown(number))
+                let (inputs, number) = (self.inputs(rebuilt), shown(number));
+                match inputs.ends_with(&format!(" was {number}")) {
+                    true => format!("{inputs}, which does not fit"),
+                    false => format!("{inputs}, and {number} does not fit"),
+                }
             }
             (Reason::LostPrecision | Reason::LostPrecisionOrNaN, ..) => {
-                format!("{}, and the result was not", self.inputs(rebuilt))
+                format!("{}, and the result was no such integer", self.inputs(rebuilt))
             }
             (Reason::OutOfBounds, _, &[index, length])
                 if self.vm.is_number(index) && self.vm.is_number(length) =>
@@ -67,7 +71,7 @@ impl<'a> Guard<'a> {
                     self.point.expected.iter().all(|&expected| self.vm.heap.shape(expected).deprecated);
                 let aside = match replaced && !self.point.expected.is_empty() {
                     true => {
-                        ": the old shape was retired when one of its small-integer fields got another kind of number"
+                        ". The old shape was retired when a field of small integers got another kind of number"
                     }
                     false => "",
                 };
@@ -101,34 +105,34 @@ impl<'a> Guard<'a> {
         };
         let PointKind::Eager(reason) = self.point.kind else {
             return format!(
-                "If the code is invalidated during {place}, it leaves here as soon as that is done."
-            );
-        };
-        let Some(claim) = self.claim(reason, subject.as_deref().unwrap_or("the value")) else {
-            return format!(
-                "The interpreter had never run {place}, so there was no feedback to compile it for: the code leaves if it gets here."
+                "This is no guard, but a way out: if {place} changes something that the code relies on, the interpreter takes over right after it."
             );
         };
         let seen =
             self.installed.consulted.feedback(self.point.site).and_then(|then| feedback::seen(self.vm, then));
-        let hoisted = if self.point.hoisted {
-            " The check was moved in front of the loop, so it runs once."
-        } else {
-            ""
+        let Some(claim) = self.claim(reason, subject.as_deref().unwrap_or("the value"), seen.as_deref())
+        else {
+            return format!(
+                "The interpreter had never run {place}, so the compiler knew nothing about it and put a deopt in its place."
+            );
         };
+        let hoisted = if self.point.hoisted { " It checks that once, in front of the loop." } else { "" };
         match seen {
-            Some(seen) => format!(
-                "At {place} the interpreter had seen {seen}, so the code assumes that {claim}.{hoisted}"
-            ),
-            None => format!("At {place} the code assumes that {claim}.{hoisted}"),
+            Some(seen) => {
+                format!("At {place} the interpreter had seen {seen}, so the code bets that {claim}.{hoisted}")
+            }
+            None => format!("At {place} the code bets that {claim}.{hoisted}"),
         }
     }
 
     /// `None` for code that was left out.
-    fn claim(&self, reason: Reason, subject: &str) -> Option<String> {
+    fn claim(&self, reason: Reason, subject: &str, seen: Option<&str>) -> Option<String> {
         let expected: Vec<String> =
-            self.point.expected.iter().map(|&expected| self.vm.describe(expected)).collect();
-        let expected = (!expected.is_empty()).then(|| expected.join(" or "));
+            self.point.expected.iter().map(|&expected| feedback::expected(self.vm, expected)).collect();
+        // Where the sentence has just named it, it says "that shape" or "the same".
+        let expected = Some(expected.join(" or ")).filter(|expected| {
+            !expected.is_empty() && seen.and_then(|seen| seen.strip_prefix("only ")) != Some(expected)
+        });
         let expected_or = |otherwise| expected.as_deref().unwrap_or(otherwise);
         let site = self.point.site;
         let opcode = self.vm.bytecode(site.function).instructions[site.offset as usize].opcode();
@@ -148,13 +152,13 @@ impl<'a> Guard<'a> {
             Reason::LostPrecision | Reason::LostPrecisionOrNaN => match opcode {
                 Opcode::Divide => "the result is a whole number".to_owned(),
                 Opcode::ShiftRightLogical => {
-                    "the result is below 2^31, as a signed register demands".to_owned()
+                    "the result is below 2³¹, and so fits a signed integer".to_owned()
                 }
                 _ if is_store => "the value is a small integer, like all that were stored there".to_owned(),
                 _ => "the number is exactly a 32-bit integer".to_owned(),
             },
             Reason::DivisionByZero => "the divisor is not 0".to_owned(),
-            Reason::WrongMap => format!("{subject} has {}", expected_or("one of those shapes")),
+            Reason::WrongMap => format!("{subject} has {}", expected_or("that shape again")),
             Reason::WrongCallTarget => format!("it calls {}", expected_or("the same function again")),
             Reason::WrongFeedbackCell => "it calls a closure of the same function again".to_owned(),
             Reason::WrongName => format!("the key is {}", expected_or("the same again")),

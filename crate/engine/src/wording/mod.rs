@@ -3,10 +3,12 @@
 pub mod feedback;
 pub mod guards;
 pub mod names;
+mod remedy;
 mod values;
 
 use std::borrow::Borrow;
 
+pub use remedy::remedy;
 pub use values::{exception, number, value};
 
 /// "1 call", "2 calls".

@@ -15,6 +15,7 @@ fn a_uint32_is_rebuilt_by_its_type() {
         (u.r#type, &*u.bits, &*u.value, u.check),
         (MachineType::Uint32, "0xffffffff", "4294967295", ValueCheck::Passed)
     );
+    assert_eq!((u.slot.as_deref(), row(deopt, 0, "n").slot.as_deref()), (Some("r0"), Some("a1")));
     assert_mentions(&deopt.explanation, &["`n * n`", "only small integers", "`n` was 100000"]);
 
     let point = &report.compilations[0].points[deopt.point as usize];
@@ -34,10 +35,30 @@ fn a_temporary_is_named_by_its_expression() {
 }
 
 #[test]
-fn the_explanation_tells_what_the_next_compilation_does() {
-    let source = "function f(n) { return n * n; }
-        f(2); %OptimizeFunctionOnNextCall(f); f(100000); %OptimizeFunctionOnNextCall(f); f(3);";
-    assert_mentions(&checked(source, "{}").deopts[0].explanation, &["Compilation 1", "`Float64Mul`", "once"]);
+fn what_an_explanation_foretells_is_what_the_next_compilation_does() {
+    for (body, first, second, remedy, operator) in [
+        ("x * x", "2", "100000", "compute in float64", "`Float64Mul`"),
+        ("x + 1", "2", "'a'", "take any value", "`Generic`"),
+        ("x()", "() => 1", "() => 2", "make a real call", "`Call`"),
+        ("x.a", "{ a: 1 }", "{ b: 1, a: 2 }", "allow for the 2 shapes", "`CompareMaps`"),
+        ("x ? x + 1 : 0", "0", "1", "include this code", "Add`"),
+    ] {
+        let fail = format!(
+            "function f(x) {{ return {body}; }} f({first}); %OptimizeFunctionOnNextCall(f); f({second});"
+        );
+        let foretold = &checked(&fail, "{}").deopts[0].explanation;
+        assert_mentions(foretold, &["A next compilation would", remedy, "once"]);
+        let told = &checked(&format!("{fail} %OptimizeFunctionOnNextCall(f); f({first});"), "{}").deopts[0]
+            .explanation;
+        assert_mentions(told, &["Compilation 1 was then built", remedy, operator]);
+    }
+}
+
+#[test]
+fn the_explanation_counts_the_other_guards_that_failed_in_the_function() {
+    let source = "function f(x) { return x + x; }
+        for (const x of [1, 0.5, 'a']) { f(x); %OptimizeFunctionOnNextCall(f); }";
+    assert_mentions(&checked(source, "{}").deopts[0].explanation, &["failed once, but 2 failed in `f`"]);
 }
 
 #[test]

@@ -51,3 +51,18 @@ fn a_lazy_deopt_shows_the_callee_that_caused_it() {
 fn a_deopt_that_never_fired_has_no_steps() {
     assert!(checked(&case("first-uint32-in-frame"), r#"{"step": 1}"#).trace.is_none());
 }
+
+#[test]
+fn a_larger_reach_records_more_of_the_same_steps() {
+    let source = "function f() { let sum = 0; for (let i = 0; i < 3000; i++) sum += 1e6; return sum; } f();";
+    let near = checked(source, r#"{"step": 0}"#).trace.unwrap();
+    let far = checked(source, r#"{"step": 0, "stepReach": 4}"#).trace.unwrap();
+    assert!(near.cut_before && near.cut_after);
+    assert!(far.before.len() > near.before.len() && far.after.len() > near.after.len());
+    let places = |steps: &[Step]| steps.iter().map(|step| (step.tick, step.position)).collect::<Vec<_>>();
+    assert!(places(&far.before).ends_with(&places(&near.before)));
+    assert!(places(&far.after).starts_with(&places(&near.after)));
+
+    let whole = checked(&case("first-uint32-in-frame"), r#"{"step": 0, "stepReach": 16}"#).trace.unwrap();
+    assert!(!whole.cut_before && !whole.cut_after);
+}

@@ -17,7 +17,7 @@ fn a_thousand_calls_make_a_function_hot_and_a_few_do_not() {
     let report = checked(source, "{}");
     let statuses = ["hot", "cold", "unused"].map(|name| function(&report, name).status);
     assert_eq!(statuses, [TierStatus::Optimized, TierStatus::Interpreted, TierStatus::NeverCalled]);
-    assert_mentions(&function(&report, "cold").why, &["2 calls of the 300"]);
+    assert_mentions(&function(&report, "cold").why, &["300 calls", "saw 2 calls"]);
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub fn listing(graph: &Graph, broker: &dyn Broker) -> Listing {
             successors: graph[block].terminator.successors().iter().map(|block| block.as_u32()).collect(),
         }
     };
-    Listing { blocks: graph.order.iter().map(list).collect() }
+    Listing { blocks: graph.order.iter().map(list).collect(), continuations: Vec::new() }
 }
 
 impl Printer<'_> {

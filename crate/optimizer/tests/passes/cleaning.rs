@@ -100,7 +100,8 @@ fn unused_arithmetic_goes_and_its_checks_stay() {
 #[test]
 fn the_final_graph_prints_as_continuations() {
     let record = crate::compile("function f(n) { while (n > 0) n--; return n; } f(2);", &[]);
-    let text: String = record.continuations.iter().map(|line| format!("{}\n", line.text)).collect();
+    let (_, last) = record.listings.last().unwrap();
+    let text: String = last.continuations.iter().map(|line| format!("{}\n", line.text)).collect();
     expect![[r#"
         fun f(return) =
           let prim v2: tagged Any = Parameter[a0] in

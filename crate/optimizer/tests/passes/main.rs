@@ -38,6 +38,7 @@ fn compile(source: &str, disabled: &[Optimization]) -> Record {
     let settings = Settings {
         disabled: disabled.to_vec(),
         listings: true,
+        continuations: true,
         verify_each_pass: true,
         ..Settings::default()
     };
