@@ -11,6 +11,8 @@ pub struct Source {
     name: String,
     text: String,
     line_starts: Vec<usize>,
+    /// Where each character outside ASCII ends, in bytes and in UTF-16 units. A minified script is one long line.
+    wide_ends: Vec<(u32, u32)>,
 }
 
 impl Source {
@@ -22,7 +24,14 @@ impl Source {
             .filter(|&(offset, _)| !text[offset..].starts_with("\r\n"))
             .map(|(offset, _)| offset + 1);
         let line_starts = std::iter::once(0).chain(line_ends).collect();
-        Self { name: name.to_owned(), text: text.to_owned(), line_starts }
+        let (mut wide_ends, mut units) = (Vec::new(), 0);
+        for (offset, character) in text.char_indices() {
+            units += character.len_utf16() as u32;
+            if !character.is_ascii() {
+                wide_ends.push(((offset + character.len_utf8()) as u32, units));
+            }
+        }
+        Self { name: name.to_owned(), text: text.to_owned(), line_starts, wide_ends }
     }
 
     pub fn name(&self) -> &str {
@@ -53,9 +62,13 @@ impl Source {
     fn position(&self, offset: u32) -> (u32, u32) {
         let offset = self.text.floor_char_boundary(offset as usize);
         let line = self.line_starts.partition_point(|&start| start <= offset);
-        let before = &self.text[self.line_starts[line - 1]..offset];
-        let units = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
-        (line as u32, units as u32 + 1)
+        let start = self.line_starts[line - 1];
+        (line as u32, self.units_before(offset as u32) - self.units_before(start as u32) + 1)
+    }
+
+    fn units_before(&self, offset: u32) -> u32 {
+        let passed = &self.wide_ends[..self.wide_ends.partition_point(|&(end, _)| end <= offset)];
+        passed.last().map_or(offset, |&(end, units)| units + (offset - end))
     }
 
     fn offset(&self, line: u32, column: u32) -> usize {
@@ -98,5 +111,6 @@ mod tests {
     #[test]
     fn columns_count_utf16_units() {
         assert_eq!(position_of_x("\n'é😀'+x"), (2, 7));
+        assert_eq!(position_of_x("'😀'\n'é'+x"), (2, 5));
     }
 }

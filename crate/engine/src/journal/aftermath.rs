@@ -13,6 +13,7 @@ use crate::wording::{self, remedy};
 
 /// How many operators an explanation names.
 const MAX_NAMED_OPERATORS: usize = 4;
+const ONCE: &str = " It happened once, which costs little.";
 
 /// A listed deopt whose guard really failed.
 pub struct FailedGuard {
@@ -63,7 +64,7 @@ impl Journal {
             let here =
                 in_function().filter(|other| (other.site, other.reason) == (failed.site, failed.reason));
             *explanation += &match (here.count(), in_function().count()) {
-                (_, 1) => " It happened once, which costs little.".to_owned(),
+                (_, 1) => ONCE.to_owned(),
                 (1, total) => format!(
                     " This guard failed once, but {total} failed in `{}` in all, and each threw a compilation away.",
                     function_name(vm, failed.function)
@@ -80,7 +81,7 @@ impl Journal {
             let invalidated =
                 |other: &&Compilation| other.function_id == own.function_id && other.invalidation.is_some();
             deopt.explanation += &match compilations.iter().filter(invalidated).count() {
-                0 | 1 => " It cost one compilation, which is little.".to_owned(),
+                0 | 1 => ONCE.to_owned(),
                 times => format!(" In all, {times} compilations of `{}` were invalidated.", own.function),
             };
         }

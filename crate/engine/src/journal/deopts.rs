@@ -160,12 +160,12 @@ impl Journal {
         let relied = assumption
             .iter()
             .map(|assumed| format!("The compiler assumed, without a guard, that {assumed}. "));
-        let line = invalidation.range.map(|range| format!("on line {} ", range.line)).unwrap_or_default();
+        let line = invalidation.range.map(|range| format!(" on line {}", range.line)).unwrap_or_default();
         let ending = if matches!(in_flight, InFlight::Exception(_)) { "threw" } else { "returned" };
         let next =
             if assumption.is_some() { " A next compilation would take the change into account." } else { "" };
         deopt.explanation = format!(
-            "{}The code was waiting in this call when {line}{}. A frame cannot be rebuilt in mid-call, so the return address was redirected, and the deopt came when the call {ending}.{next}",
+            "{}The code was waiting in this call when {}{line}. A frame cannot be rebuilt in mid-call, so the return address was redirected, and the deopt came when the call {ending}.{next}",
             relied.collect::<String>(),
             invalidation.text,
         );

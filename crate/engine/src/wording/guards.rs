@@ -57,7 +57,7 @@ impl<'a> Guard<'a> {
                 }
             }
             (Reason::LostPrecision | Reason::LostPrecisionOrNaN, ..) => {
-                format!("{}, and the result was no such integer", self.inputs(rebuilt))
+                format!("{}, and the result was something else", self.inputs(rebuilt))
             }
             (Reason::OutOfBounds, _, &[index, length])
                 if self.vm.is_number(index) && self.vm.is_number(length) =>
@@ -78,7 +78,13 @@ impl<'a> Guard<'a> {
                 format!("This time {subject} was `{}`, which has {shape}{aside}", shown(object))
             }
             (Reason::NotASmi, Some(number), _) if self.vm.is_number(number) => {
-                format!("This time {subject} was {}, which is stored as a heap number", shown(number))
+                let why = match self.vm.as_number(number) {
+                    Some(number) if number.abs() > f64::from(Value::SMI_MAX) => {
+                        "is too large for a Smi's 31 bits"
+                    }
+                    _ => "is stored as a heap number",
+                };
+                format!("This time {subject} was {}, which {why}", shown(number))
             }
             (_, Some(offender), _) => format!("This time {subject} was `{}`", shown(offender)),
         };
