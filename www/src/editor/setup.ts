@@ -1,6 +1,12 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { javascriptLanguage } from "@codemirror/lang-javascript";
-import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import {
+  bracketMatching,
+  HighlightStyle,
+  indentOnInput,
+  StreamLanguage,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { javascript } from "@codemirror/legacy-modes/mode/javascript";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { StyleModule } from "style-mod";
@@ -16,7 +22,7 @@ StyleModule.mount = (_root, modules) => {
 
 const colours = HighlightStyle.define([
   { tag: tags.keyword, class: "token-keyword" },
-  { tag: [tags.number, tags.bool, tags.null], class: "token-number" },
+  { tag: [tags.number, tags.atom], class: "token-number" },
   { tag: tags.string, class: "token-string" },
   { tag: tags.comment, class: "token-comment" },
 ]);
@@ -38,7 +44,8 @@ export const plainEditor = [
   typeOverSelection,
   indentOnInput(),
   bracketMatching(),
-  javascriptLanguage,
+  // A fifth of the size of the full grammar, and enough for colours and indentation.
+  StreamLanguage.define(javascript),
   syntaxHighlighting(colours),
   placeholder("Type or paste JavaScript, or drop a file here. It runs as you type."),
   // Mod-Enter is Run.
