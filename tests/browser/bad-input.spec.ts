@@ -16,29 +16,6 @@ test("shows an uncaught error with its stack, and keeps the output", async ({ pl
   await expect(playground.output).toContainText(/TypeError.*at f, line 2.*line 5.*before/s);
 });
 
-test("streams the output of an endless loop, and stops it", async ({ playground }) => {
-  await playground.open();
-  await playground.type("console.log('started'); for (;;) {}");
-  await expect(playground.output).toHaveText("started");
-  await playground.click("Stop");
-  await expect(playground.verdict).toHaveText("Stopped");
-  await playground.run("console.log('next')");
-  await expect(playground.output).toHaveText("next");
-});
-
-test("stays usable while an endless loop prints, and an edit replaces the run", async ({ playground }) => {
-  await playground.open();
-  await playground.type("for (let i = 0; ; i++) console.log('line', i);");
-  await expect(playground.output).toContainText("line 1000");
-  await playground.run("console.log('next')");
-  await expect(playground.output).toHaveText("next");
-});
-
-test("names the time limit", async ({ playground }) => {
-  await playground.open(linkTo({ source: "for (;;) {}", options: { timeout: 0.2 } }));
-  await expect(playground.output).toContainText(/time limit/i);
-});
-
 const FAULTS = {
   "stack overflow": { says: /call stack/, clock: "function deeper() { return deeper() + 1; }" },
   // The module's start function is one `unreachable`, the instruction in which a Rust panic ends.
@@ -65,17 +42,16 @@ for (const [fault, { says, clock }] of Object.entries(FAULTS)) {
   });
 }
 
-test("says what is wrong with a permalink, and keeps the draft", async ({ playground, page }) => {
+test("says what is wrong with a permalink, and keeps the draft", async ({ playground }) => {
   await playground.open();
   await playground.run("console.log('mine')");
   const links = {
     damaged: linkTo({ source: "console.log('theirs')" }).slice(0, -6),
     "version 2": "#v2=AAAA",
-    "1 MB": linkTo({ source: " ".repeat(2 ** 20 + 1) }),
   };
   for (const [cause, link] of Object.entries(links)) {
     await playground.open(link);
-    await expect(page.getByRole("alert")).toContainText(cause);
+    await expect(playground.warning).toContainText(cause);
     expect(await playground.source()).toBe("console.log('mine')");
   }
 });
@@ -96,28 +72,48 @@ test("a link's source, output and note are only text", async ({ playground, page
   await expect(page.locator("img[src]")).toHaveCount(0);
 });
 
-test("refuses a file that is not UTF-8, and keeps the source", async ({ playground, page }) => {
+test("refuses a file that is not UTF-8, and keeps the source", async ({ playground }) => {
   await playground.open();
   const before = await playground.source();
-  const buffer = Buffer.from("\ufeffconsole.log(1)", "utf16le");
-  await page
-    .locator("input[type=file]")
-    .setInputFiles({ name: "wide.js", mimeType: "text/javascript", buffer });
-  await expect(page.getByRole("alert")).toContainText("Cannot open wide.js: it is not UTF-8");
+  await playground.upload("wide.js", Buffer.from("\ufeffconsole.log(1)", "utf16le"));
+  await expect(playground.warning).toContainText("Cannot open wide.js: it is not UTF-8");
   expect(await playground.source()).toBe(before);
 });
 
-test("a deep structure is a RangeError, not the end of the worker's stack", async ({ playground }) => {
-  await playground.open();
-  await playground.run(`let deep = [];
-for (let i = 0; i < 1e4; i++) deep = [deep];
-let caught = 0;
-for (const walk of [
-  () => JSON.stringify(deep),
-  () => JSON.parse("[".repeat(1e4) + "]".repeat(1e4), (key, value) => value),
-  () => deep.join(),
-  () => console.dir(deep, { depth: null }),
-]) try { walk(); } catch (error) { caught += error instanceof RangeError; }
-console.log("caught", caught);`);
-  await expect(playground.output).toContainText("caught 4");
+test("the Content-Security-Policy forbids inline code, eval and other origins, in the workers too", async ({
+  page,
+  site,
+}) => {
+  await page.goto(site);
+  await expect(page.getByRole("status", { name: "Verdict" })).toContainText("matches");
+  // The test's own server, under another name.
+  const elsewhere = site.replace("127.0.0.1", "localhost");
+  const attempts = (url: string) =>
+    new Promise((resolve) => {
+      const forbidden: string[] = [];
+      addEventListener("securitypolicyviolation", ({ effectiveDirective }) => {
+        if (forbidden.push(effectiveDirective) === 2) resolve(forbidden.sort());
+      });
+      // The policy does not bind the debugger's own call.
+      setTimeout(() => {
+        fetch(url, { mode: "no-cors" }).catch(() => {});
+        setTimeout("0");
+      });
+    });
+  expect(page.workers()).not.toEqual([]);
+  expect(await page.evaluate(attempts, elsewhere)).toEqual(["connect-src", "script-src"]);
+  for (const worker of page.workers()) {
+    expect(await worker.evaluate(attempts, elsewhere)).toEqual(["connect-src", "script-src"]);
+  }
+  await expect(page.addScriptTag({ content: "document.title = 'ran'" })).rejects.toThrow(
+    /Content Security Policy/,
+  );
+});
+
+test("a program sees nothing of the page", async ({ playground }) => {
+  const names = ["window", "document", "fetch", "postMessage", "localStorage", "WebAssembly"];
+  await playground.open(
+    linkTo({ source: `console.log(${JSON.stringify(names)}.filter((name) => name in globalThis))` }),
+  );
+  await expect(playground.output).toHaveText("[]");
 });

@@ -13,10 +13,11 @@ test("opens on an example that has run, and reruns as you type", async ({ playgr
   await expect(playground.headline).toHaveText("Nothing was optimized");
 });
 
-for (const name of ["loop-overflow", "minus-zero", "string-arrives", "uint32-in-frame"]) {
-  test(`first-${name} has the same output and report in Chromium and the CLI`, async ({ playground }) => {
+test("Chromium and the CLI give the same output and report", async ({ playground }) => {
+  await playground.open();
+  for (const name of ["loop-overflow", "minus-zero", "string-arrives", "uint32-in-frame"]) {
     const [source, expected] = [caseFile(`first-${name}.js`), caseFile(`first-${name}.out`)];
-    await playground.open(linkTo({ source }));
+    await playground.run(source);
     expect(await playground.printed()).toBe(expected);
 
     const file = test.info().outputPath("report.json");
@@ -32,20 +33,23 @@ for (const name of ["loop-overflow", "minus-zero", "string-arrives", "uint32-in-
     );
     expect(inChromium.deopts.length).toBeGreaterThan(0);
     expect(inChromium).toEqual(JSON.parse(readFileSync(file, "utf8")));
-  });
-}
+  }
+});
 
-test("shows overflow at n * n, and u rebuilt from unsigned bits", async ({ playground, page }) => {
+test("shows overflow at n * n, and u rebuilt from unsigned bits, or wrongly with untyped frames", async ({
+  playground,
+  page,
+}) => {
   await playground.open(linkTo({ source: UINT32 }));
   await expect(playground.headline).toHaveText(/overflow · eager · mix, line 4/);
   expect((await page.locator(".site.fired").allTextContents()).join("")).toBe("n * n");
   await expect(playground.fired).toHaveText([/overflow · fired/]);
   await expect(playground.cells("u")).toHaveText([/e[a-z]{2}/, "uint32", "0xffffffff", "4294967295", "✓"]);
   await expect(playground.cells("x")).toHaveText([/optimized out/]);
-});
+  await expect(playground.panel).toContainText(
+    /only small integers.*32-bit integer.*n was 100000.*would compute in float64.*once/,
+  );
 
-test("with untyped frames the checker points at the row of u", async ({ playground }) => {
-  await playground.open(linkTo({ source: UINT32 }));
   await playground.toggle("untyped-frames");
   await expect(playground.verdict).toContainText(/Mismatch in u/);
   await expect(playground.cells("u")).toHaveText([

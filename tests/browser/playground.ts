@@ -2,6 +2,8 @@ import { expect, type Locator, type Page } from "@playwright/test";
 
 /** The page, in the words of someone who uses it. */
 export class Playground {
+  readonly picker: Locator;
+  readonly warning: Locator;
   readonly editor: Locator;
   readonly verdict: Locator;
   readonly panel: Locator;
@@ -15,6 +17,8 @@ export class Playground {
     readonly page: Page,
     readonly site: string,
   ) {
+    this.picker = page.getByLabel("Lesson or draft");
+    this.warning = page.getByRole("alert");
     this.editor = page.getByRole("textbox", { name: "JavaScript source" });
     this.verdict = page.getByRole("status", { name: "Verdict" });
     this.panel = page.getByRole("tabpanel");
@@ -25,9 +29,20 @@ export class Playground {
   }
 
   async open(suffix = "") {
-    await this.page.goto("about:blank");
-    await this.page.goto(this.site + suffix);
+    await this.load(suffix);
     await this.settled();
+  }
+
+  /** Loads the page afresh, without waiting for its run. */
+  async load(suffix: string) {
+    if (this.page.url() !== "about:blank") await this.page.goto("about:blank");
+    await this.page.goto(this.site + suffix);
+  }
+
+  /** Replaces the source with a file's. */
+  async upload(name: string, content: string | Buffer) {
+    const file = { name, mimeType: "text/javascript", buffer: Buffer.from(content) };
+    await this.page.locator("input[type=file]").setInputFiles(file);
   }
 
   async settled() {

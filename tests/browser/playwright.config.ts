@@ -11,6 +11,8 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 860 },
     permissions: ["clipboard-read", "clipboard-write"],
+    // Only the test of working offline needs a copy of the site.
+    serviceWorkers: "block",
     launchOptions: { executablePath: process.env.CHROMIUM },
   },
 });

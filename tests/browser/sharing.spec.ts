@@ -31,28 +31,25 @@ test("a permalink shows a new profile the same source, options, point and note",
   expect(bailout(["run", link]).stdout).toBe(caseFile("first-uint32-in-frame.out"));
 });
 
+test("a permalink holds the tab, the pass and the selected row", async ({ playground, page }) => {
+  await playground.open();
+  await playground.tab("IR");
+  await page.getByLabel("Pass", { exact: true }).selectOption({ index: 1 });
+  await playground.listing
+    .getByRole("option")
+    .filter({ hasText: /Shift|Shr/ })
+    .first()
+    .click();
+  const marked = await playground.listing.locator(".placed").allTextContents();
+  await playground.open(new URL(await playground.share()).hash);
+  await expect(page.getByLabel("Pass", { exact: true })).toHaveValue("1");
+  await expect(playground.listing.locator(".placed")).toHaveText(marked);
+  expect((await playground.editor.locator(".lit").allTextContents()).join("")).toBe("x >>> 0");
+});
+
 test("opens a link from the CLI", async ({ playground }) => {
   await playground.open(bailout(["link", "-", "--bug", "untyped-frames"], UINT32).stdout.trim());
   await expect(playground.verdict).toContainText("Mismatch");
-});
-
-test("the draft survives a reload, and opening and editing a link", async ({ playground, page }) => {
-  await playground.open();
-  await playground.run("console.log('mine')");
-  await page.reload();
-  await expect(playground.output).toHaveText("mine");
-
-  await page.goto(playground.site + linkTo({ source: "console.log('theirs')" }));
-  await expect(playground.output).toHaveText("theirs");
-  await playground.open();
-  await expect(playground.output).toHaveText("mine");
-
-  await playground.open(linkTo({ source: "console.log('theirs')" }));
-  await playground.run("console.log('edited')");
-  await page.reload();
-  await expect(playground.output).toHaveText("edited");
-  await page.getByLabel("Lesson or draft").selectOption({ label: "Draft: console.log('mine')" });
-  await expect(playground.output).toHaveText("mine");
 });
 
 test("the embed snippet works in another site's page", async ({ playground, page }) => {
@@ -78,9 +75,9 @@ test("copies a table as Markdown", async ({ playground }) => {
 test("opens a chosen file and a dropped one", async ({ playground, page }) => {
   await playground.open();
   const chooser = page.waitForEvent("filechooser");
-  await page.getByLabel("Lesson or draft").focus();
+  await playground.picker.focus();
   await page.keyboard.press("Shift");
-  await page.getByLabel("Lesson or draft").selectOption({ label: "Open a file…" });
+  await playground.picker.selectOption({ label: "Open a file…" });
   const buffer = Buffer.from("\ufeffconsole.log('chosen')\r\n");
   await (await chooser).setFiles({ name: "a.js", mimeType: "text/javascript", buffer });
   await expect(playground.output).toHaveText("chosen");
@@ -95,14 +92,18 @@ test("opens a chosen file and a dropped one", async ({ playground, page }) => {
   expect(await playground.source()).toBe("console.log('dropped')");
 });
 
-test("needs no network once loaded, for Stop or for a reload", async ({ playground, page, context }) => {
-  await playground.open();
-  await page.evaluate(() => navigator.serviceWorker.ready);
-  await context.setOffline(true);
-  await playground.type("console.log('looping'); for (;;) {}");
-  await expect(playground.output).toHaveText("looping");
-  await playground.click("Stop");
-  await playground.run("console.log('offline')");
-  await page.reload();
-  await expect(playground.output).toHaveText("offline");
+test.describe(() => {
+  test.use({ serviceWorkers: "allow" });
+
+  test("needs no network once loaded, for Stop or for a reload", async ({ playground, page, context }) => {
+    await playground.open();
+    await page.evaluate(() => navigator.serviceWorker.ready);
+    await context.setOffline(true);
+    await playground.type("console.log('looping'); for (;;) {}");
+    await expect(playground.output).toHaveText("looping");
+    await playground.click("Stop");
+    await playground.run("console.log('offline')");
+    await page.reload();
+    await expect(playground.output).toHaveText("offline");
+  });
 });

@@ -38,8 +38,12 @@ test("steps forward and back through an eager deopt with inlined frames", async 
 
   const shown = await playOn(playground);
   expect(shown[1]).toContain("The exit calls the deoptimizer");
-  expect(shown).toContainEqual(expect.stringMatching(/Frame of apply.*100000\s+Stored into\s+value/s));
-  expect(shown).toContainEqual(expect.stringMatching(/Frame of square.*100000\s+Stored into\s+n\b/s));
+  expect(shown).toContainEqual(
+    expect.stringMatching(/Frame of apply.*100000\s+Interpreter slot\s+a1 \(value\)/s),
+  );
+  expect(shown).toContainEqual(
+    expect.stringMatching(/Frame of square.*100000\s+Interpreter slot\s+a0 \(n\)/s),
+  );
   expect(shown.at(-1)).toMatch(/square, line 5.*Mul.*2 interpreter frames/s);
   await playBack(playground, shown);
 
@@ -73,9 +77,9 @@ test("a permalink reopens at the same step", async ({ playground }) => {
 test("jumps from one deopt to the next", async ({ playground }) => {
   await playground.open("#lesson=deopt-loops");
   await startStepping(playground);
-  await playground.click("Next deopt →");
+  await playground.click("Next deopt");
   await expect(playground.headline).toContainText("compilation 1");
-  await playground.click("← Previous deopt");
+  await playground.click("Previous deopt");
   await expect(playground.headline).toContainText("compilation 0");
 });
 
@@ -85,4 +89,33 @@ test("steps through a deopt that comes after ten million iterations", async ({ p
   await playground.open(linkTo({ source, options: { check: false } }));
   await startStepping(playground);
   await expect(playground.panel.locator(".variable", { hasText: "i = 10034970" }).first()).toBeVisible();
+});
+
+test("says where the record of steps ends, and records more", async ({ playground, page }) => {
+  const source = "function f() { let sum = 0; for (let i = 0; i < 3000; i++) sum += 1e6; return sum; }\nf();";
+  await playground.open(linkTo({ source }));
+  await startStepping(playground);
+  const slider = page.getByRole("slider", { name: "Step" });
+  for (const [key, side] of Object.entries({ Home: "starts", End: "ends" })) {
+    await slider.press(key);
+    await expect(playground.panel).toContainText(`The record of this deopt ${side} here`);
+    const [steps, instruction] = [await slider.getAttribute("max"), await current(playground).innerText()];
+    await playground.click("Record four times as much");
+    await expect(slider).not.toHaveAttribute("max", steps ?? "");
+    await expect(playground.panel).not.toContainText("The record");
+    expect(await current(playground).innerText()).toBe(instruction);
+  }
+  await slider.press("End");
+  await expect(playground.panel).toContainText("as long as it can be");
+  const shown = await playground.panel.innerText();
+  await playground.open(new URL(await playground.share()).hash);
+  expect(await playground.panel.innerText()).toBe(shown);
+});
+
+test("steps through a guard that was forced", async ({ playground }) => {
+  await playground.open("#lesson=first-guard");
+  await playground.click("What if it failed?");
+  await startStepping(playground);
+  await expect(playground.panel).toContainText("fails the guard on purpose");
+  expect((await playOn(playground)).at(-1)).toContain("increment, line 2");
 });

@@ -21,12 +21,49 @@ test("shows the IR with remarks, as changes, as CPS and as a graph", async ({ pl
   await playground.tab("IR");
   await expect(playground.panel.locator(".remarks")).toContainText("uint32");
   await playground.click("CPS");
-  await expect(playground.listing).toContainText("let prim");
-  await playground.click("Changes");
+  await expect(playground.listing).toContainText(/let prim .* = CheckedInt32Mul/);
   await page.getByLabel("Pass", { exact: true }).selectOption({ index: 0 });
+  await expect(playground.listing).toContainText(/let prim .* = \w*NumberMultiply/);
+  await playground.click("Changes");
   await expect(playground.listing.locator(".added").first()).toBeVisible();
   await playground.tab("Graph");
   await expect(playground.panel.getByRole("img")).toContainText("Return");
+});
+
+test("a large graph is drawn in parts, starting with the selected deopt", async ({ playground }) => {
+  const source = `function f(a) {\n${"  if (a & 1) a++; else a--;\n".repeat(120)}  return a * a;\n}
+    f(1); f(2); %OptimizeFunctionOnNextCall(f); f(1e5);`;
+  await playground.open(linkTo({ source, view: { tab: "graph" } }));
+  await expect(playground.panel).toContainText(/to (3\d\d) of \1/);
+  await expect(playground.panel.locator(".placed", { hasText: "Int32Mul" })).toBeInViewport();
+  await playground.click("Previous part");
+  await expect(playground.panel.getByRole("img")).toContainText("in another part");
+});
+
+test("the timeline, the shape tree and the x86 lead to each other", async ({ playground, page }) => {
+  await playground.open("#lesson=hidden-classes");
+  await playground.tab("Shapes");
+  const shapes = playground.listing.getByRole("option");
+  await expect(shapes.filter({ hasText: "expected at deopt" })).toContainText("{width, height}");
+  await shapes.filter({ hasText: "actual at deopt" }).hover();
+  await expect(page.locator(".cm-line:has(.lit)")).toContainText("height: 7");
+  await playground.click(/^deopt #/);
+  await expect(playground.headline).toContainText("wrong map");
+  await expect(page.getByRole("figure")).toContainText(["made at line 5", "made at line 8"]);
+  await playground.tab("x86");
+  await playground.listing.getByRole("option").filter({ hasText: "; Smi" }).first().click();
+  await playground.tab("Deopt table");
+  await expect(playground.headline).toContainText(/Smi.*never fired/);
+});
+
+test("a function that stayed in the interpreter says why, and how far it got", async ({
+  playground,
+  page,
+}) => {
+  await playground.open(linkTo({ source: "function cold() {}\ncold(); cold();" }));
+  await expect(playground.cells("cold")).toHaveText([/never got hot: that takes \d+ calls.*saw 2 calls/]);
+  await page.locator(".chip", { hasText: "interpreted" }).click();
+  await expect(playground.panel).toContainText(/never got hot.*Return/);
 });
 
 test("compares two option sets, and two compilations", async ({ playground, page }) => {
@@ -62,8 +99,10 @@ test("works from the keyboard", async ({ playground, page }) => {
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`axe finds nothing serious in the ${colorScheme} theme`, async ({ playground, page }) => {
-    const serious = async () => {
-      const { violations } = await new AxeBuilder({ page }).analyze();
+    const serious = async (part = "html") => {
+      // The default mode opens a page of its own each time, for the sake of frames.
+      const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+      const { violations } = await axe.include(part).analyze();
       const bad = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
       return bad.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
     };
@@ -71,14 +110,21 @@ for (const colorScheme of ["light", "dark"] as const) {
     await playground.open("#lesson=hidden-classes");
     for (const tab of TABS) {
       await playground.tab(tab);
-      expect(await serious(), tab).toEqual([]);
+      expect(await serious(tab === TABS[0] ? "html" : ".inspector"), tab).toEqual([]);
     }
-    await playground.open();
+    await playground.picker.selectOption("same-bits");
     await playground.click(/^Try it/);
+    await expect(playground.verdict).toContainText("Mismatch");
     for (const menu of [/^Optimizer/, "Share"]) {
       await playground.click(menu);
       expect(await serious(), String(menu)).toEqual([]);
     }
+    await page.keyboard.press("Escape");
+    await playground.click("Step through this deopt");
+    await expect(playground.panel).toContainText("Registers");
+    expect(await serious(".inspector"), "an instruction").toEqual([]);
+    await playground.click("The frame is rebuilt");
+    expect(await serious(".inspector"), "a value").toEqual([]);
   });
 }
 

@@ -1,5 +1,7 @@
 import type { Compilation, SourceRange } from "bailout";
 
+const MAX_MESSAGE_CHARACTERS = 2000;
+
 export function count(number: number, noun: string): string {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
@@ -11,6 +13,11 @@ export function times(number: number): string {
 /** Turns one of the engine's messages into a sentence. */
 export function sentence(message: string): string {
   return message.charAt(0).toUpperCase() + message.slice(1) + (/[.!?]$/.test(message) ? "" : ".");
+}
+
+/** A program can throw a string of any length. */
+export function clipped(message: string): string {
+  return message.length > MAX_MESSAGE_CHARACTERS ? `${message.slice(0, MAX_MESSAGE_CHARACTERS)}…` : message;
 }
 
 export function hexOffset(pc: number): string {

@@ -12,6 +12,8 @@ use wasm_bindgen::prelude::*;
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
+const PULSE_MILLISECONDS: f64 = 50.0;
+
 /// Runs a script and returns its report. A bad program or a bad option is a `refused` report, not an exception.
 #[wasm_bindgen(unchecked_return_type = "Report")]
 pub fn run(
@@ -28,7 +30,7 @@ pub fn run(
             let performance = js_sys::Reflect::get(&js_sys::global(), &"performance".into())
                 .map_err(|_| JsError::new("this host has no `performance`"))?
                 .unchecked_into();
-            let host = JavaScriptHost { performance, listener };
+            let host = JavaScriptHost { performance, listener, last_pulse: None };
             let source = Source::new("script", &source);
             let is_deep = source.needs_more_stack_than(stack::SMALL_STACK_BYTES);
             let work = move || bailout_engine::run(&[source], &options.unwrap_or_default(), host);
@@ -70,14 +72,24 @@ pub fn start() {
 #[derive(Serialize, tsify::Tsify)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 enum RunEvent<'a> {
-    Output { text: &'a str, error: bool },
-    BeforeCheck { report: &'a Report },
-    CheckProgress { fraction: f64 },
+    Output {
+        text: &'a str,
+        error: bool,
+    },
+    BeforeCheck {
+        report: &'a Report,
+    },
+    CheckProgress {
+        fraction: f64,
+    },
+    /// Comes every 50 ms or so. No timer fires during a run, so this is when to pass on what has piled up.
+    Pulse,
 }
 
 struct JavaScriptHost {
     performance: web_sys::Performance,
     listener: Option<js_sys::Function>,
+    last_pulse: Option<f64>,
 }
 
 impl JavaScriptHost {
@@ -95,7 +107,13 @@ impl JavaScriptHost {
 
 impl Host for JavaScriptHost {
     fn now(&mut self) -> f64 {
-        self.performance.time_origin() + self.performance.now()
+        let now = self.performance.time_origin() + self.performance.now();
+        // The engine reads the clock all the time, for the time limit.
+        if now - *self.last_pulse.get_or_insert(now) >= PULSE_MILLISECONDS {
+            self.last_pulse = Some(now);
+            self.tell(&RunEvent::Pulse);
+        }
+        now
     }
 
     fn write(&mut self, stream: Stream, text: &str) {

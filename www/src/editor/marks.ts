@@ -2,13 +2,15 @@
 import { type Range, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, type GutterMarker, gutter } from "@codemirror/view";
 import type { Failure, FunctionReport, Report, SourceRange } from "bailout";
-import { inScript, type Place, pinned } from "../state/linking.ts";
+import { inScript, type Place } from "../state/linking.ts";
 import type { Selection } from "../state/selection.ts";
-import { selectPoint, show, view } from "../state/view.ts";
-import { classes, count } from "../text.ts";
+import { jumpTo, show, view } from "../state/view.ts";
+import { classes, clipped, count } from "../text.ts";
 import { byImportance, type Site, sitesOf } from "./sites.ts";
 import { type Chip, ChipsWidget, Dot, MessageWidget } from "./widgets.ts";
 
+/** Underlines nest like their expressions, and a browser cannot lay out thousands of levels. */
+const UNDERLINES_PER_LINE = 40;
 const CHIPS_PER_LINE = 2;
 /** Each time a line is longer than one of these, it has room for one chip less. */
 const CROWDED_LENGTHS = [40, 56];
@@ -60,11 +62,7 @@ export function marksOf(text: Text, report: Report | undefined, selection: Selec
     return entry;
   };
 
-  for (const site of sitesOf(report, selection)) {
-    const className = classes("site", site.point.fired > 0 && "fired", site.selected && "selected");
-    decorations.push(...underline(text, site.point, className, site));
-    onLine(site.point.line).sites.push(site);
-  }
+  for (const site of sitesOf(report, selection)) onLine(site.point.line).sites.push(site);
   const innerFrames = report.compilations.flatMap(({ points }) =>
     points.flatMap(({ frames }) => frames.slice(1)),
   );
@@ -76,6 +74,10 @@ export function marksOf(text: Text, report: Report | undefined, selection: Selec
   for (const [number, { sites, chips }] of lines) {
     if (number > text.lines) continue;
     const line = text.line(number);
+    for (const site of sites.toSorted(byImportance).slice(0, UNDERLINES_PER_LINE)) {
+      const className = classes("site", site.point.fired > 0 && "fired", site.selected && "selected");
+      decorations.push(...underline(text, site.point, className, site));
+    }
     const fired = sites.some(({ point }) => point.fired > 0);
     if (sites.length > 0) dots.push(new Dot(fired).range(line.from));
     if (fired) decorations.push(Decoration.line({ class: "fired-line" }).range(line.from));
@@ -101,7 +103,7 @@ export function siteAt(editor: EditorView, position: number): Site | undefined {
 
 export function offsetOf(text: Text, line: number, column: number): number {
   const { from, to } = text.line(Math.max(1, Math.min(line, text.lines)));
-  return Math.min(from + column - 1, to);
+  return Math.min(from + Math.max(column - 1, 0), to);
 }
 
 /** Marks only the first line of a range, or a call with a long callback would cover the page. */
@@ -113,7 +115,7 @@ function underline(text: Text, range: SourceRange, className: string, site?: Sit
 
 function failureMarks(text: Text, { range, message }: Failure): Range<Decoration>[] {
   if (!inScript(range)) return [];
-  const widget = new MessageWidget(`Line ${range.line}, column ${range.column}: ${message}`);
+  const widget = new MessageWidget(`Line ${range.line}, column ${range.column}: ${clipped(message)}`);
   const lineEnd = offsetOf(text, range.line, Infinity);
   return [
     ...underline(text, range, "failure"),
@@ -125,15 +127,14 @@ function functionChip({ compilations }: Report, { id, status, why }: FunctionRep
   const compilation = compilations.findLast(({ functionId }) => functionId === id);
   const tier = inlined && status === "interpreted" ? "inlined" : status;
   const text = tier === "deoptimized" ? "optimized, then deoptimized" : tier;
-  const action = () => (compilation ? selectPoint(compilation.id) : show({ tab: "bytecode", function: id }));
+  const action = () => (compilation ? jumpTo(compilation.id) : show({ tab: "bytecode", function: id }));
   return { text, className: `tier ${tier}`, title: why, action };
 }
 
 /** A point that fired or is selected gets a chip even if that makes the line wrap. */
 function siteChips(sites: Site[], room: number): Chip[] {
   const select = ({ compilation, point }: Site) => {
-    pinned.value = undefined;
-    selectPoint(compilation, point.id);
+    jumpTo(compilation, point.id);
     if (view.value.tab === "shapes") show({ tab: "table" });
   };
   const best = sites.toSorted(byImportance).slice(0, CHIPS_PER_LINE);

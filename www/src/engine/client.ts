@@ -38,7 +38,8 @@ export class Engine {
       this.#worker.onerror = (event) => fail(event.message || "the worker did not start");
       this.#worker.onmessage = ({ data }: MessageEvent<Reply>) => {
         if (this.#current !== ticket) return;
-        if (data.kind === "events") return data.events.forEach(onEvent);
+        data.events.forEach(onEvent);
+        if (data.kind === "events") return;
         if (data.kind === "error") return fail(data.message);
         this.#current = undefined;
         resolve(data.value as ReturnType<Calls[Name]>);

@@ -14,7 +14,9 @@ export interface Request {
   parameters: unknown[];
 }
 
-export type Reply =
-  | { kind: "events"; events: RunEvent[] }
+/** Each brings the events since the last. */
+export type Reply = { events: RunEvent[] } & (
+  | { kind: "events" }
   | { kind: "result"; value: unknown }
-  | { kind: "error"; message: string };
+  | { kind: "error"; message: string }
+);

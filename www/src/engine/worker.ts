@@ -12,11 +12,10 @@ self.onmessage = ({ data: { module, call, parameters } }: MessageEvent<Request>)
   try {
     initSync({ module });
     const value: unknown = Reflect.apply(calls[call], undefined, parameters);
-    flush();
-    reply({ kind: "result", value });
+    // The result makes any other news stale.
+    reply({ kind: "result", value, events: waiting.filter(({ kind }) => kind === "output") });
   } catch (error) {
-    flush();
-    reply({ kind: "error", message: describe(error) });
+    reply({ kind: "error", message: describe(error), events: waiting });
   }
 };
 
@@ -27,27 +26,18 @@ function describe(error: unknown): string {
 
 function reply(message: Reply) {
   self.postMessage(message);
+  waiting = [];
 }
 
-// No timer fires during a run, so an event that waits may wait until the run ends. Each is therefore
-// sent at once, unless there are so many that they would flood the page.
-const WINDOW_MILLISECONDS = 100;
-const MESSAGES_PER_WINDOW = 200;
+// No timer fires during a run, so events wait for the engine's pulse. A flood of output thus becomes a few
+// messages, and a quick run only one.
 let waiting: RunEvent[] = [];
-let windowStart = 0;
-let sentInWindow = 0;
 
 function tell(event: RunEvent) {
   const last = waiting.at(-1);
-  if (event.kind === "output" && last?.kind === "output" && last.error === event.error)
+  if (event.kind === "pulse") {
+    if (last) reply({ kind: "events", events: waiting });
+  } else if (event.kind === "output" && last?.kind === "output" && last.error === event.error)
     last.text += event.text;
   else waiting.push(event);
-
-  if (Date.now() - windowStart > WINDOW_MILLISECONDS) [windowStart, sentInWindow] = [Date.now(), 0];
-  if (sentInWindow++ < MESSAGES_PER_WINDOW || event.kind === "before-check") flush();
-}
-
-function flush() {
-  if (waiting.length > 0) reply({ kind: "events", events: waiting });
-  waiting = [];
 }

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { Editor } from "../editor/Editor.tsx";
+import { allSaved } from "../state/drafts.ts";
 import { openFile } from "../state/navigation.ts";
 import { embedded, warning } from "../state/program.ts";
 import { run } from "../state/run.ts";
@@ -28,6 +29,7 @@ export function App() {
       <main>
         <section class="card source" aria-label="Source">
           <Warning />
+          {!allSaved.value && <UnsavedWarning />}
           <Banner />
           <Editor />
         </section>
@@ -51,6 +53,20 @@ function Warning() {
         Dismiss
       </button>
     </div>
+  );
+}
+
+function UnsavedWarning() {
+  useEffect(() => {
+    const askFirst = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", askFirst);
+    return () => removeEventListener("beforeunload", askFirst);
+  }, []);
+  return (
+    <p class="warning" role="alert">
+      This browser's storage is full or off, so your latest changes last only as long as this tab. Delete a
+      draft to make room, or keep a link from Share. Your earlier drafts are untouched.
+    </p>
   );
 }
 

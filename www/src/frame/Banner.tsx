@@ -1,4 +1,5 @@
 import { Prose } from "../parts/Prose.tsx";
+import { useFirst } from "../parts/useFirst.tsx";
 import { type Lesson, lessons } from "../state/lessons.ts";
 import { openBlank, openExperiment, openLesson } from "../state/navigation.ts";
 import { draftId, embedded, note, origin } from "../state/program.ts";
@@ -6,13 +7,15 @@ import { draftId, embedded, note, origin } from "../state/program.ts";
 /** The words above the source: a lesson, or the note of a link's author. */
 export function Banner() {
   const { lesson, experiment = false } = origin.value;
+  const [noteStart, moreOfNote] = useFirst(note.value, 20_000);
   if (note.value) {
     return (
       <aside class="banner" aria-label="Author's note">
         <h2>Author's note</h2>
         <p class="note">
-          <Prose text={note.value} />
+          <Prose text={noteStart} />
         </p>
+        {moreOfNote}
       </aside>
     );
   }

@@ -3,7 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { Prose } from "../parts/Prose.tsx";
 import { explained } from "../state/glossary.ts";
 import { hovered } from "../state/linking.ts";
-import { busy, hasIr, phase, report, stepping } from "../state/run.ts";
+import { busy, hasListings, phase, report, stepping } from "../state/run.ts";
 import { selection } from "../state/selection.ts";
 import { show, TABS, view } from "../state/view.ts";
 import { sentence } from "../text.ts";
@@ -14,6 +14,7 @@ import { DeoptTable } from "../views/DeoptTable.tsx";
 import { Graph } from "../views/Graph.tsx";
 import { Ir } from "../views/Ir.tsx";
 import { NothingOptimized } from "../views/NothingOptimized.tsx";
+import { CompilationPicker, type Shown } from "../views/pickers.tsx";
 import { Shapes } from "../views/Shapes.tsx";
 import { Stepper, StopStepping } from "../views/stepper/Stepper.tsx";
 
@@ -73,10 +74,20 @@ function Panel({ tab, report }: { tab: Tab; report: Report }) {
     return <Stepper report={report} compilation={compilation} trace={trace} point={point} deopt={deopt} />;
   }
   if (tab === "table") return <DeoptTable report={report} compilation={compilation} />;
+  if (compilation.asm.length === 0) return <LeftOut report={report} compilation={compilation} />;
   if (tab === "x86") return <Assembly report={report} compilation={compilation} />;
-  if (!hasIr.value) return <NoReport />;
+  if (!hasListings.value) return <NoReport />;
   const View = { ir: Ir, graph: Graph, compare: Compare }[tab];
   return <View report={report} compilation={compilation} />;
+}
+
+function LeftOut(shown: Shown) {
+  return (
+    <div class="document">
+      <CompilationPicker {...shown} />
+      <p>This run compiled so much that only its earlier compilations have listings.</p>
+    </div>
+  );
 }
 
 function NoTrace() {

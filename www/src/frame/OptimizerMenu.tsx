@@ -1,4 +1,4 @@
-import type { Bug, Optimization, Options, Term, Tier } from "bailout";
+import type { Bug, Optimization, Term, Tier } from "bailout";
 import { Menu } from "../parts/Menu.tsx";
 import { termsOf } from "../state/glossary.ts";
 import { options, setOptions } from "../state/program.ts";
@@ -70,7 +70,7 @@ export function OptimizerMenu() {
               onChange={() => setOptions({ gcStress: gcStress ? undefined : true })}
             />
             <Amount option="deoptEvery" label="Fail every Nth guard" placeholder="never" />
-            <Amount option="timeout" label="Time limit, seconds" placeholder="default" />
+            <Amount option="timeout" label="Time limit in seconds, 0 for none" placeholder="30" />
           </fieldset>
         </div>
       </div>
@@ -97,11 +97,7 @@ function Switch(props: { term: Omit<Term, "topic">; group?: string; on: boolean;
   );
 }
 
-function Amount(props: {
-  option: keyof Options & ("deoptEvery" | "timeout");
-  label: string;
-  placeholder: string;
-}) {
+function Amount(props: { option: "deoptEvery" | "timeout"; label: string; placeholder: string }) {
   const onChange = ({ currentTarget: input }: { currentTarget: HTMLInputElement }) => {
     if (input.reportValidity()) setOptions({ [props.option]: input.value ? input.valueAsNumber : undefined });
   };
@@ -112,6 +108,7 @@ function Amount(props: {
         type="number"
         min={0}
         max={1e9}
+        step={props.option === "timeout" ? "any" : 1}
         placeholder={props.placeholder}
         value={options.value[props.option] ?? ""}
         onChange={onChange}

@@ -1,19 +1,45 @@
 import type { Failure } from "bailout";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { LineLink } from "../parts/LineLink.tsx";
 import { Prose } from "../parts/Prose.tsx";
-import { output } from "../state/output.ts";
+import { CUT_NOTICE, output } from "../state/output.ts";
 import { busy, report } from "../state/run.ts";
-import { classes, sentence } from "../text.ts";
+import { classes, clipped, sentence } from "../text.ts";
+
+/** The engine's limit. Its own notice comes only with the report. */
+const MAX_OUTPUT = 4 << 20;
 
 export function Output() {
   const { chunks, cut } = output.value;
   const { error, verdict, notices = [] } = report.value ?? {};
   const empty = chunks.length === 0 && !error && !busy.value;
+  const streaming = busy.value && !report.value;
+  const full = streaming && chunks.reduce((sum, { text }) => sum + text.length, 0) >= MAX_OUTPUT;
+  const allNotices = [
+    ...notices,
+    cut && CUT_NOTICE,
+    full && "The output has reached its limit of 4 MB.",
+  ].filter((notice) => notice !== false);
+
+  // A long run's output is followed, until the reader scrolls up. Its ending is told at the top.
+  const scroller = useRef<HTMLDivElement>(null);
+  const lastTop = useRef(0);
+  useLayoutEffect(() => {
+    const box = scroller.current;
+    if (!box || !streaming || box.scrollTop < Math.min(lastTop.current, box.scrollHeight - box.clientHeight))
+      return;
+    box.scrollTop = box.scrollHeight;
+    lastTop.current = box.scrollTop;
+  }, [chunks, streaming]);
+  const hasNews = Boolean(error || allNotices.length > 0 || verdict?.kind === "mismatch");
+  useLayoutEffect(() => {
+    if (hasNews) scroller.current?.scrollTo(0, 0);
+  }, [hasNews]);
   return (
     <section class="card output">
       <h2>Output</h2>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <div class="scroller" role="log" aria-label="Output" aria-live="off" tabIndex={0}>
+      <div class="scroller" ref={scroller} role="log" aria-label="Output" aria-live="off" tabIndex={0}>
         {error && <FailureText failure={error} />}
         {verdict?.kind === "mismatch" && (
           <p class="problem">
@@ -21,18 +47,17 @@ export function Output() {
             <code>{verdict.expected}</code>, but the optimized run has <code>{verdict.actual}</code>.
           </p>
         )}
+        {allNotices.map((notice) => (
+          <p key={notice} class="callout">
+            {sentence(notice)}
+          </p>
+        ))}
         {chunks.map(({ id, text, error }) => (
           <pre key={id} class={classes(error && "error-stream", chunks.length > 2 && "long")}>
             {text}
           </pre>
         ))}
         {empty && <p class="muted">Nothing was printed.</p>}
-        {cut && <p class="muted">The page shows no more of this output.</p>}
-        {notices.map((notice) => (
-          <p key={notice} class="muted">
-            {sentence(notice)}
-          </p>
-        ))}
       </div>
     </section>
   );
@@ -42,7 +67,7 @@ function FailureText({ failure: { message, range, stack } }: { failure: Failure 
   const entries = stack.length > 0 ? stack : range ? [{ function: "", range }] : [];
   return (
     <div class="problem">
-      <p>{message}</p>
+      <p>{clipped(message)}</p>
       {entries.map((entry, depth) => (
         <p key={depth} class="stack">
           at {entry.function && `${entry.function}, `}

@@ -1,5 +1,5 @@
 import { useRef } from "preact/hooks";
-import { deleteDraft, drafts, draftTitle } from "../state/drafts.ts";
+import { deleteDraft, drafts, draftTitle, isSaved } from "../state/drafts.ts";
 import { lessons } from "../state/lessons.ts";
 import { openBlank, openDraft, openFile, openLesson } from "../state/navigation.ts";
 import { draftId, origin } from "../state/program.ts";
@@ -44,12 +44,12 @@ export function ProgramPicker() {
         <optgroup label="Your own code">
           <option value=":blank">New program</option>
           <option value=":file">Open a file…</option>
+          {draft && <option value=":delete">Delete this draft…</option>}
           {drafts.value.map((entry) => (
             <option key={entry.id} value={entry.id}>
-              Draft: {draftTitle(entry)}
+              {isSaved(entry.id) ? "Draft" : "Not saved"}: {draftTitle(entry)}
             </option>
           ))}
-          {draft && <option value=":delete">Delete this draft…</option>}
         </optgroup>
       </select>
       <input ref={fileInput} type="file" hidden onChange={onFile} />

@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { ask, messageOf } from "../engine/client.ts";
 import { CopyButton, copy } from "../parts/CopyButton.tsx";
 import { Menu } from "../parts/Menu.tsx";
+import { pinned } from "../state/linking.ts";
 import { note, options, setNote, source } from "../state/program.ts";
 import { selection } from "../state/selection.ts";
 import { view } from "../state/view.ts";
@@ -83,6 +84,7 @@ function currentFragment(): Promise<string> {
   const { compilation, point } = selection.value;
   const shown = Object.entries({
     ...view.value,
+    place: pinned.value,
     ...(compilation && { compilation: compilation.id, point: point?.id }),
   });
   return ask("encodePermalink", {

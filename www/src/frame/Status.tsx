@@ -1,7 +1,7 @@
 import type { Report } from "bailout";
 import { Prose } from "../parts/Prose.tsx";
-import { type Phase, pending, phase, report } from "../state/run.ts";
-import { selectPoint, show } from "../state/view.ts";
+import { type Phase, pending, phase, report, stop } from "../state/run.ts";
+import { jumpTo, show } from "../state/view.ts";
 import { count } from "../text.ts";
 
 type Tone = "good" | "bad" | "neutral";
@@ -13,12 +13,17 @@ export function Status() {
   const row = phase.value.kind === "done" && verdict?.kind === "mismatch" ? verdict.row : null;
   const deopt = row && report.value?.deopts[row.deopt];
   const showRow = () => {
-    if (deopt) selectPoint(deopt.compilation, deopt.point, row.deopt);
+    if (deopt) jumpTo(deopt.compilation, deopt.point, row.deopt);
     show({ tab: "table" });
   };
   return (
     <p class={`status ${tone}`} role="status" aria-label="Verdict" aria-busy={pending.value}>
       <Prose text={text} />
+      {phase.value.kind === "checking" && (
+        <button type="button" class="link" onClick={stop}>
+          Skip
+        </button>
+      )}
       {deopt && (
         <button type="button" class="link" onClick={showRow}>
           Show
@@ -35,7 +40,7 @@ function describe(phase: Phase, report: Report | undefined): [Tone, string] {
     case "checking":
       return ["neutral", `Checking against the interpreter… ${Math.round(phase.fraction * 100)}%`];
     case "stopped":
-      return ["neutral", report ? "Stopped during the check: unchecked" : "Stopped"];
+      return ["neutral", report ? "Unchecked: the check was skipped" : "Stopped"];
     case "crashed":
       return ["bad", "✗ The engine crashed"];
     case "done":
@@ -43,10 +48,10 @@ function describe(phase: Phase, report: Report | undefined): [Tone, string] {
   }
 }
 
-function verdictOf({ status, verdict, compilations }: Report): [Tone, string] {
+function verdictOf({ status, error, verdict, compilations }: Report): [Tone, string] {
   if (status === "refused") return ["bad", "✗ The program was refused"];
   if (verdict.kind === "mismatch") return ["bad", `✗ Mismatch in ${verdict.what}`];
-  if (status === "limit") return ["bad", "✗ Stopped at a limit: unchecked"];
+  if (status === "limit") return ["bad", `✗ ${error?.message}: unchecked`];
   const threw = status === "threw" ? "The program threw. " : "";
   if (compilations.length === 0) return [threw ? "bad" : "neutral", `${threw}Nothing was optimized`];
   if (verdict.kind === "off") return ["neutral", `${threw}Unchecked: the checker is off`];

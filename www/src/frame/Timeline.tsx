@@ -1,9 +1,9 @@
 import type { FunctionReport, Report, TierEvent } from "bailout";
 import { useMemo } from "preact/hooks";
 import { useFirst } from "../parts/useFirst.tsx";
-import { lights, pinned } from "../state/linking.ts";
+import { inScript, lights } from "../state/linking.ts";
 import { report } from "../state/run.ts";
-import { selectPoint, show } from "../state/view.ts";
+import { jumpTo, show } from "../state/view.ts";
 import { count, lineOf } from "../text.ts";
 
 interface Segment {
@@ -55,6 +55,7 @@ function TrackRow({ track: { entry, segments } }: { track: Track }) {
     <>
       <code title={entry.why} {...lights(entry.range)}>
         {entry.name === "(anonymous)" ? `function on ${lineOf(entry.range)}` : entry.name}
+        {!inScript(entry.range) && " (built-in)"}
       </code>
       <div class="track">
         {shown.map(({ kind, label, title, ticks, select }, index) => (
@@ -110,23 +111,24 @@ function segmentsOf(report: Report, entry: FunctionReport, events: TierEvent[]):
   };
   for (const { kind, tick, compilation, deopt: index } of events) {
     if (tick > start || segments.at(-1)?.kind !== "deopt" || live.length > 0) stretchTo(tick);
-    live = kind === "compiled" ? [...live, compilation] : live.filter((id) => id !== compilation);
-    if (kind === "compiled") continue;
+    if (kind === "compiled") {
+      live = [...live, compilation];
+      continue;
+    }
     const deopt = report.deopts[index ?? -1];
+    // A guard that is made to fail keeps its code.
+    if (!deopt?.forced) live = live.filter((id) => id !== compilation);
     segments.push({
       kind: "deopt",
       label: deopt ? `deopt #${deopt.point}` : kind,
       title: `At tick ${tick}: ${deopt?.reason ?? "the code was thrown away"}`,
       ticks: 0,
-      select: () => jumpTo(compilation, deopt?.point, index ?? undefined),
+      select: () => {
+        jumpTo(compilation, deopt?.point, index ?? undefined);
+        show({ tab: "table" });
+      },
     });
   }
   stretchTo(report.statistics.ticks);
   return segments;
-}
-
-function jumpTo(compilation: number, point?: number, deopt?: number) {
-  pinned.value = undefined;
-  selectPoint(compilation, point, deopt);
-  if (point !== undefined) show({ tab: "table" });
 }

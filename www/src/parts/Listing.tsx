@@ -8,6 +8,8 @@ import { classes } from "../text.ts";
 
 const ROW_PIXELS = 22;
 const SPARE_ROWS = 20;
+/** A row that was sought has at least these in sight below it. */
+const CONTEXT_ROWS = 3;
 
 export interface Row {
   /** Called only for rows in sight. */
@@ -37,8 +39,9 @@ export function Listing({ label, rows, anchor }: Props) {
     const box = scroller.current;
     if (!box || index < 0) return;
     const [top, spare] = [index * ROW_PIXELS, box.clientHeight - ROW_PIXELS];
+    const context = margin > 0 ? CONTEXT_ROWS * ROW_PIXELS : 0;
     if (top < box.scrollTop) box.scrollTop = top - spare * margin;
-    else if (top > box.scrollTop + spare) box.scrollTop = top - spare * (1 - margin);
+    else if (top > box.scrollTop + spare - context) box.scrollTop = top - spare * (1 - margin);
   };
   useLayoutEffect(() => {
     if (document.activeElement === scroller.current) return;

@@ -1,9 +1,11 @@
-import { signal } from "@preact/signals";
+// Later releases must open these as they are, so the key and the fields stay. Only the user removes a draft.
+import { computed, signal } from "@preact/signals";
 import type { Options } from "bailout";
 import { load, store } from "./storage.ts";
 
 /** Editing a link, a lesson or a file starts a draft of its own, so it overwrites no earlier work. */
 export interface Draft {
+  /** Starts with the time at which it was made. */
   id: string;
   source: string;
   options: Options;
@@ -11,29 +13,52 @@ export interface Draft {
   lesson?: string;
 }
 
-const MAX_DRAFTS = 30;
+const TIME = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+
+const stored = signal(loadDrafts());
+/** Those that the browser did not take. They last as long as the tab. */
+const unsaved = signal<Draft[]>([]);
 
 /** The one edited last comes first. */
-export const drafts = signal(loadDrafts());
+export const drafts = computed(() => [...unsaved.value, ...stored.value.filter(({ id }) => isSaved(id))]);
+export const allSaved = computed(() => unsaved.value.length === 0);
 
-/** Returns whether the browser took it. */
-export function saveDraft(draft: Draft): boolean {
-  // Read again, since another tab may have saved meanwhile.
-  const others = loadDrafts().filter(({ id }) => id !== draft.id);
-  drafts.value = [draft, ...others].slice(0, MAX_DRAFTS);
-  return store("drafts", drafts.value);
+export function isSaved(id: string): boolean {
+  return !unsaved.value.some((draft) => draft.id === id);
+}
+
+/** Returns the draft's id: a new one if it had none, or if another tab has changed that draft meanwhile. */
+export function saveDraft(knownId: string | undefined, content: Omit<Draft, "id">): string {
+  const current = loadDrafts();
+  const [theirs, ours] = [current, stored.value].map((list) => list.find(({ id }) => id === knownId));
+  const taken = theirs?.source !== ours?.source || theirs?.note !== ours?.note;
+  const id = knownId && !taken ? knownId : `${Date.now()}-${Math.random()}`;
+  const draft = { ...content, id };
+  const withDraft = [draft, ...without(current, id)];
+  const saved = store("drafts", withDraft);
+  stored.value = saved ? withDraft : current;
+  unsaved.value = [...(saved ? [] : [draft]), ...without(unsaved.value, knownId)];
+  return id;
 }
 
 export function deleteDraft(id: string) {
-  drafts.value = loadDrafts().filter((draft) => draft.id !== id);
-  store("drafts", drafts.value);
+  stored.value = without(loadDrafts(), id);
+  store("drafts", stored.value);
+  unsaved.value = without(unsaved.value, id);
+  // There may be room for these now.
+  for (const draft of unsaved.value) saveDraft(draft.id, draft);
 }
 
-export function draftTitle({ source }: Draft): string {
-  return source.trimStart().split("\n", 1)[0]?.slice(0, 36) || "(empty)";
+export function draftTitle({ id, source }: Draft): string {
+  const time = TIME.format(Number.parseInt(id, 10) || 0);
+  return `${source.match(/\S.{0,35}/)?.[0] ?? "(empty)"} · ${time}`;
+}
+
+function without(list: Draft[], id: string | undefined): Draft[] {
+  return list.filter((draft) => draft.id !== id);
 }
 
 function loadDrafts(): Draft[] {
-  const stored = load("drafts");
-  return Array.isArray(stored) ? stored.filter((draft) => typeof draft?.source === "string") : [];
+  const list = load("drafts");
+  return Array.isArray(list) ? list.filter((draft) => typeof draft?.source === "string") : [];
 }

@@ -28,3 +28,12 @@ export function firstTerm(topic: Topic, line: string): Term | undefined {
     if (term) return term;
   }
 }
+
+/** The event handler that explains a line while the pointer is on it. */
+export function explains(topic: Topic, line: string) {
+  return {
+    onPointerMove: () => {
+      explained.value = firstTerm(topic, line);
+    },
+  };
+}

@@ -5,8 +5,8 @@ import { type Lesson, lessonNamed, lessons } from "./lessons.ts";
 import { embedded, keepAsDraft, open, warning } from "./program.ts";
 
 const LESSON_PREFIX = "#lesson=";
-/** Past this the editor would stall before the engine could name its own, lower limit. */
-const MAX_FILE_BYTES = 4 << 20;
+/** The engine's limit, and a byte-order mark. */
+const MAX_FILE_BYTES = 2 ** 20 + 3;
 
 /** Opens what the address names, now and whenever it changes. */
 export function followAddress(): Promise<unknown> {

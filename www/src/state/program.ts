@@ -1,6 +1,6 @@
 import { batch, signal } from "@preact/signals";
 import type { ForcedGuard, Options } from "bailout";
-import { saveDraft } from "./drafts.ts";
+import { isSaved, saveDraft } from "./drafts.ts";
 import type { Lesson } from "./lessons.ts";
 import { pinned } from "./linking.ts";
 import { forgetSelection, readView, view } from "./view.ts";
@@ -39,7 +39,7 @@ export function open(program: Program, from: Origin, draft?: string) {
     view.value = readView(program.view);
     origin.value = from;
     draftId.value = draft;
-    pinned.value = undefined;
+    pinned.value = view.value.place;
     warning.value = "";
   });
 }
@@ -75,21 +75,18 @@ export function force(guard: ForcedGuard) {
 
 export function setNote(text: string) {
   note.value = text;
-  if (draftId.value) keepAsDraft();
+  keepAsDraft();
 }
 
 export function keepAsDraft() {
   if (embedded) return;
-  draftId.value ??= `${Date.now()}-${Math.random()}`;
-  const saved = saveDraft({
-    id: draftId.value,
+  draftId.value = saveDraft(draftId.value, {
     source: source.value,
     options: options.value,
     note: note.value,
     lesson: origin.value.lesson?.name,
   });
   // A reload should now bring the draft back, not the link or lesson that it grew from.
-  if (saved && location.hash) history.pushState(null, "", location.pathname + location.search);
-  if (!saved)
-    warning.value = "This browser's storage is full or off, so the draft is not saved. Share keeps it.";
+  if (isSaved(draftId.value) && location.hash)
+    history.pushState(null, "", location.pathname + location.search);
 }

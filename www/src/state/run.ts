@@ -30,9 +30,16 @@ export const report = computed(() => result.value?.report);
 export const busy = computed(() => phase.value.kind === "running" || phase.value.kind === "checking");
 /** Whether what is shown is about to be replaced. */
 export const pending = computed(() => busy.value || typing.value);
-export const hasIr = computed(() => result.value?.options.listings?.includes("ir") ?? false);
+/** Whether the report holds what the current tab shows. */
+export const hasListings = computed(() => covers(result.value?.options));
 
-const needsIr = computed(() => ["ir", "graph", "compare"].includes(view.value.tab ?? ""));
+/** The IR is large, so a run lists it only for a tab that shows it. */
+const listings = computed((): Listing[] => {
+  const { tab = "table", form } = view.value;
+  const always: Listing[] = ["bytecode", "asm", "shapes"];
+  if (tab === "ir" && form === "cps") return [...always, "ir", "cps"];
+  return ["ir", "graph", "compare"].includes(tab) ? [...always, "ir"] : always;
+});
 /** The index of the deopt that is being stepped through. */
 export const stepping = computed(() => {
   const { step, deopt = -1 } = view.value;
@@ -55,21 +62,23 @@ export function runOnChange() {
     else untracked(run);
   });
   effect(() => {
-    const lacksIr = needsIr.value && !requested.listings?.includes("ir");
-    const lacksTrace = stepping.value !== undefined && stepping.value !== requested.step;
-    if (lacksIr || lacksTrace) untracked(run);
+    const traced = stepping.value === requested.step && view.value.reach === requested.stepReach;
+    if (!covers(requested) || (stepping.value !== undefined && !traced)) untracked(run);
   });
+}
+
+function covers(options: Options | undefined): boolean {
+  return listings.value.every((listing) => options?.listings?.includes(listing));
 }
 
 export async function run() {
   clearTimers();
-  const listings: Listing[] = [
-    "bytecode",
-    "asm",
-    "shapes",
-    ...(needsIr.value ? (["ir", "cps"] as const) : []),
-  ];
-  requested = { ...options.value, listings, step: stepping.value };
+  requested = {
+    ...options.value,
+    listings: listings.value,
+    step: stepping.value,
+    stepReach: view.value.reach,
+  };
   const request = { source: source.value, options: requested };
 
   let outputIsOld = true;
@@ -87,7 +96,7 @@ export async function run() {
   const onEvent = (event: RunEvent) => {
     if (event.kind === "before-check") return settle(event.report, { kind: "checking", fraction: 0 });
     if (event.kind === "check-progress") phase.value = { kind: "checking", fraction: event.fraction };
-    else {
+    if (event.kind === "output") {
       dropOldOutput();
       appendOutput(event.text, event.error);
     }

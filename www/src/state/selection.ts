@@ -29,10 +29,6 @@ export const focusedPlace = computed<Place | undefined>(() => {
   return pinned.value ?? (inScript(point) ? point : undefined);
 });
 
-export function firingsOf({ deopts }: Report, compilation: Compilation, point: Point): Deopt[] {
-  return deopts.filter((deopt) => deopt.compilation === compilation.id && deopt.point === point.id);
-}
-
 function resolve(report: Report, view: View): Selection {
   const { compilations, deopts, verdict } = report;
   const wrong = verdict.kind === "mismatch" && verdict.row ? deopts[verdict.row.deopt] : undefined;

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Deopt } from "bailout";
+import { type Place, pinned } from "./linking.ts";
 
 export const TABS = {
   table: "Deopt table",
@@ -12,6 +13,7 @@ export const TABS = {
 };
 export const IR_FORMS = { ssa: "SSA", diff: "Changes", cps: "CPS" };
 export const COMPARABLES = { x86: "x86", ir: "Lowered IR", points: "Deopt points" };
+export const MAX_REACH = 16;
 
 /** What the page shows of a report. A permalink carries it, so fields may be added but not changed. */
 export interface View {
@@ -22,6 +24,10 @@ export interface View {
   deopt?: number;
   /** While stepping through that deopt: how far past its guard, in steps. */
   step?: number;
+  /** How far the record of steps reaches: the engine's `stepReach`. */
+  reach?: number;
+  /** Where the listings open. From then on, `pinned` knows. */
+  place?: Place;
   function?: number;
   /** An index into the compilation's passes; the last by default. */
   pass?: number;
@@ -41,8 +47,14 @@ export function selectPoint(compilation: number, point?: number, deopt?: number)
   show({ compilation, point, deopt, step: undefined, function: undefined });
 }
 
+/** Selects a point from outside the source, so that the source and the listings scroll to it. */
+export function jumpTo(compilation: number, point?: number, deopt?: number) {
+  pinned.value = undefined;
+  selectPoint(compilation, point, deopt);
+}
+
 export function stepThrough({ compilation, point }: Deopt, index: number) {
-  show({ tab: "table", compilation, point, deopt: index, step: 0, function: undefined });
+  show({ tab: "table", compilation, point, deopt: index, step: 0, reach: undefined, function: undefined });
 }
 
 export function forgetSelection() {
@@ -51,17 +63,25 @@ export function forgetSelection() {
 
 /** Takes from a link or lesson only the fields that make sense. */
 export function readView(stored: unknown): View {
-  const fields: Record<string, unknown> = typeof stored === "object" ? { ...stored } : {};
+  const fieldsOf = (value: unknown): Record<string, unknown> =>
+    typeof value === "object" ? { ...value } : {};
+  const fields = fieldsOf(stored);
   const index = (value: unknown) =>
     typeof value === "number" && Number.isInteger(value) && Math.abs(value) < 2 ** 31 ? value : undefined;
   const keyOf = <Table extends object>(table: Table, value: unknown) =>
     typeof value === "string" && Object.hasOwn(table, value) ? (value as keyof Table) : undefined;
+  const [line, column, endColumn] = ["line", "column", "endColumn"].map((key) =>
+    index(fieldsOf(fields.place)[key]),
+  );
+  const expression = line && column && endColumn ? { file: 0, column, endLine: line, endColumn } : {};
   return {
     tab: keyOf(TABS, fields.tab),
     compilation: index(fields.compilation),
     point: index(fields.point),
     deopt: index(fields.deopt),
     step: index(fields.step),
+    reach: [4, MAX_REACH].find((reach) => reach === fields.reach),
+    place: line ? { line, ...expression } : undefined,
     function: index(fields.function),
     pass: index(fields.pass),
     form: keyOf(IR_FORMS, fields.form),

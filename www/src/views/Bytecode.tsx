@@ -6,6 +6,7 @@ import { firstTerm } from "../state/glossary.ts";
 import { selectedFunction, selection } from "../state/selection.ts";
 import { show } from "../state/view.ts";
 import { lineOf, sentence } from "../text.ts";
+import { nearby } from "./pickers.tsx";
 
 export function Bytecode({ report }: { report: Report }) {
   const entry = selectedFunction.value;
@@ -41,7 +42,7 @@ export function Bytecode({ report }: { report: Report }) {
           value={entry.id}
           onChange={({ currentTarget }) => show({ function: Number(currentTarget.value) })}
         >
-          {report.functions.map(({ id, name, range, topLevel }) => (
+          {nearby(report.functions, entry.id).map(({ id, name, range, topLevel }) => (
             <option key={id} value={id}>
               {topLevel ? name : `${name}, ${lineOf(range)}`}
             </option>

@@ -8,7 +8,7 @@ import { result } from "../state/run.ts";
 import { COMPARABLES, show, view } from "../state/view.ts";
 import { classes, compilationName, count, lineOf, sentence } from "../text.ts";
 import { changesBetween } from "./changes.ts";
-import { CompilationPicker, passLines, type Shown } from "./pickers.tsx";
+import { CompilationPicker, nearby, passLines, type Shown } from "./pickers.tsx";
 
 type Comparable = keyof typeof COMPARABLES;
 const engine = new Engine();
@@ -17,11 +17,12 @@ const engine = new Engine();
 export function Compare({ report, compilation }: Shown) {
   const { compare = "x86" } = view.value;
   const { options = {} } = result.value ?? {};
-  const others = report.compilations.filter((other) => other !== compilation);
+  const others = nearby(report.compilations, compilation.id).filter((other) => other !== compilation);
   const sibling = others.find(({ functionId }) => functionId === compilation.functionId);
   const variants = variantsOf(options);
   const known = [...others.map(({ id }) => `compilation:${id}`), ...variants.keys()];
-  const wanted = [view.value.against, `compilation:${sibling?.id}`];
+  const passesAtWork = compilation.remarks.map(({ pass }) => `disable:${pass}`);
+  const wanted = [view.value.against, `compilation:${sibling?.id}`, ...passesAtWork];
   const against = wanted.find((key) => key && known.includes(key)) ?? [...variants.keys()][0] ?? "";
 
   const variant = useVariant(against, variants.get(against)?.options);
@@ -46,7 +47,7 @@ export function Compare({ report, compilation }: Shown) {
           value={compare}
           onChange={(compare) => show({ compare })}
         />
-        {other && firstChange < 0 && <strong>No difference.</strong>}
+        {other && firstChange < 0 && <strong>No difference, apart from any numbering.</strong>}
       </div>
       <div class="sides">
         <div>
@@ -144,21 +145,24 @@ function linesOf(compilation: Compilation, what: Comparable): IrLine[] {
 
 function rowsOf(left: Compilation, right: Compilation, what: Comparable): Row[] {
   const topic = what === "x86" ? "mnemonic" : "operator";
-  return changesBetween(linesOf(left, what), linesOf(right, what)).flatMap(({ before, after, same }) =>
-    Array.from({ length: Math.max(before.length, after.length) }, (_, index): Row => {
-      const [first, second] = [before[index], after[index]];
-      const half = (line: IrLine | undefined, change: string, sign: string) => (
-        <span class={classes("half", line && !same && change)} title={line?.text}>
-          <span class="sign">{line && !same && sign}</span>
-          {line?.text}
-        </span>
-      );
-      return {
-        range: first?.range ?? second?.range,
-        className: classes("split", !same && "differs"),
-        term: () => firstTerm(topic, (first ?? second)?.text ?? ""),
-        render: () => [half(first, "removed", "−"), half(second, "added", "+")],
-      };
-    }),
+  // One more value, block or label renumbers all that follow.
+  const unnumbered = (text: string) => text.replace(/\b(v|b|L|deopt)\d+\b/g, "$1");
+  return changesBetween(linesOf(left, what), linesOf(right, what), unnumbered).flatMap(
+    ({ before, after, same }) =>
+      Array.from({ length: Math.max(before.length, after.length) }, (_, index): Row => {
+        const [first, second] = [before[index], after[index]];
+        const half = (line: IrLine | undefined, change: string, sign: string) => (
+          <span class={classes("half", line && !same && change)} title={line?.text}>
+            <span class="sign">{line && !same && sign}</span>
+            {line?.text}
+          </span>
+        );
+        return {
+          range: first?.range ?? second?.range,
+          className: classes("split", !same && "differs"),
+          term: () => firstTerm(topic, (first ?? second)?.text ?? ""),
+          render: () => [half(first, "removed", "−"), half(second, "added", "+")],
+        };
+      }),
   );
 }

@@ -3,9 +3,9 @@ import { LineLink } from "../parts/LineLink.tsx";
 import { Prose } from "../parts/Prose.tsx";
 import { useFirst } from "../parts/useFirst.tsx";
 import { explained, lookUp } from "../state/glossary.ts";
-import { inScript, lights, pinned } from "../state/linking.ts";
+import { inScript, lights } from "../state/linking.ts";
 import { selection } from "../state/selection.ts";
-import { selectPoint } from "../state/view.ts";
+import { jumpTo } from "../state/view.ts";
 import { classes, compilationName, count, hexOffset, spacedBytes, times } from "../text.ts";
 import { CompilationPicker, type Shown } from "./pickers.tsx";
 
@@ -78,10 +78,6 @@ export function CompilationFacts({ report, compilation }: Shown) {
 
 function PointRow({ compilation, point }: { compilation: number; point: Point }) {
   const selected = point === selection.value.point;
-  const select = () => {
-    pinned.value = undefined;
-    selectPoint(compilation, point.id);
-  };
   const explain = () => {
     explained.value = lookUp("reason", point.reason);
   };
@@ -94,7 +90,7 @@ function PointRow({ compilation, point }: { compilation: number; point: Point })
           type="button"
           class="whole-row"
           aria-current={selected}
-          onClick={select}
+          onClick={() => jumpTo(compilation, point.id)}
           onKeyUp={explain}
           {...lights(point)}
         >

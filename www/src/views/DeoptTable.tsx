@@ -3,15 +3,16 @@ import { CopyButton } from "../parts/CopyButton.tsx";
 import { Explained } from "../parts/Explained.tsx";
 import { LineLink } from "../parts/LineLink.tsx";
 import { Prose } from "../parts/Prose.tsx";
+import { explains } from "../state/glossary.ts";
 import { force, options, setOptions } from "../state/program.ts";
-import { firingsOf, selection } from "../state/selection.ts";
-import { show, stepThrough } from "../state/view.ts";
-import { classes, count, lineOf, sentence } from "../text.ts";
+import { selection } from "../state/selection.ts";
+import { jumpTo, stepThrough } from "../state/view.ts";
+import { classes, lineOf, sentence } from "../text.ts";
 import { Instruction, instructionOf } from "./Assembly.tsx";
 import { CompilationFacts } from "./CompilationFacts.tsx";
 import { FrameTable } from "./FrameTable.tsx";
 import { sectionsOf, toMarkdown } from "./frames.ts";
-import type { Shown } from "./pickers.tsx";
+import { DeoptPager, type Shown } from "./pickers.tsx";
 import { ShapeComparison } from "./Shapes.tsx";
 
 const INSTRUCTIONS_BEFORE_GUARD = 2;
@@ -45,12 +46,21 @@ function SelectedPoint({ report, compilation, point, deopt }: Shown & { point: P
   const owner = report.functions.find(({ id }) => id === compilation.functionId);
   return (
     <>
-      <h2 class="headline">
-        #{point.id} <Explained topic="reason" name={reason} /> ·{" "}
-        <Explained topic="deopt-kind" name={point.kind} /> · {name}, {lineOf(point)}
-        {!deopt && <span class="tag">{point.fired > 0 ? "fired, not recorded" : "never fired"}</span>}
-        {deopt?.forced && <span class="tag">forced</span>}
-      </h2>
+      <div class="section-head">
+        <h2 class="headline">
+          #{point.id} <Explained topic="reason" name={reason} /> ·{" "}
+          <Explained topic="deopt-kind" name={point.kind} /> · {name}, {lineOf(point)}
+          {!deopt && <span class="tag">{point.fired > 0 ? "fired, not recorded" : "never fired"}</span>}
+          {deopt?.forced && <span class="tag">forced</span>}
+        </h2>
+        {deopt && (
+          <DeoptPager
+            report={report}
+            deopt={deopt}
+            onChange={(next, index) => jumpTo(next.compilation, next.point, index)}
+          />
+        )}
+      </div>
       <p>
         <Prose text={(deopt ?? point).explanation} />
       </p>
@@ -74,7 +84,6 @@ function SelectedPoint({ report, compilation, point, deopt }: Shown & { point: P
       {forced && !deopt && (
         <p class="callout">This guard is never reached in this run, so it cannot be forced to fail.</p>
       )}
-      {deopt && <Firings firings={firingsOf(report, compilation, point)} deopt={deopt} all={report.deopts} />}
       {deopt && <ShapeComparison report={report} deopt={deopt} />}
       {sections.map((section, index) => (
         <FrameTable key={index} section={section} fired={Boolean(deopt)} />
@@ -102,31 +111,6 @@ function SelectedPoint({ report, compilation, point, deopt }: Shown & { point: P
   );
 }
 
-/** Leafs through the times that one point fired. */
-function Firings({ firings, deopt, all }: { firings: Deopt[]; deopt: Deopt; all: Deopt[] }) {
-  if (firings.length < 2) return null;
-  const index = firings.indexOf(deopt);
-  const button = (label: string, symbol: string, target: Deopt | undefined) => (
-    <button
-      type="button"
-      aria-label={label}
-      disabled={!target}
-      onClick={() => target && show({ deopt: all.indexOf(target) })}
-    >
-      {symbol}
-    </button>
-  );
-  return (
-    <p class="stepper">
-      {button("Previous firing", "‹", firings[index - 1])}
-      <span>
-        {index + 1} of {count(firings.length, "firing")}
-      </span>
-      {button("Next firing", "›", firings[index + 1])}
-    </p>
-  );
-}
-
 function Guard({ compilation, point }: Pick<Shown, "compilation"> & { point: Point }) {
   const { asm } = compilation;
   const index = instructionOf(compilation, point);
@@ -136,7 +120,11 @@ function Guard({ compilation, point }: Pick<Shown, "compilation"> & { point: Poi
       <h3>{point.kind === "eager" ? "The guard" : "The call"}</h3>
       <div class="excerpt">
         {asm.slice(Math.max(0, index - INSTRUCTIONS_BEFORE_GUARD), index + 1).map((line) => (
-          <div key={line.pc} class={classes("row", line === asm[index] && "guard")}>
+          <div
+            key={line.pc}
+            class={classes("row", line === asm[index] && "guard")}
+            {...explains("mnemonic", line.text)}
+          >
             <Instruction line={line} />
           </div>
         ))}

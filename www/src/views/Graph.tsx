@@ -1,66 +1,89 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 import type { IrBlock, IrLine } from "bailout";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Choice } from "../parts/Choice.tsx";
-import { explained, firstTerm } from "../state/glossary.ts";
-import { hovered, inScript, isAt, lights, pinned } from "../state/linking.ts";
+import { Pager } from "../parts/Pager.tsx";
+import { explains } from "../state/glossary.ts";
+import { hovered, inScript, isAt, lights, type Place, pinned } from "../state/linking.ts";
 import { focusedPlace } from "../state/selection.ts";
 import { classes, count } from "../text.ts";
 import { CompilationPicker, PassPicker, type Shown, selectedPass } from "./pickers.tsx";
 
-/** Layout runs on the page's thread, and takes seconds beyond this. */
-const MAX_BLOCKS = 300;
-const MAX_LINES = 14;
+/** Layout runs on the page's thread and soon takes seconds, so a large graph is drawn in parts. */
+const BLOCKS_PER_PART = 60;
+const MAX_LINES = 30;
 const MAX_CHARACTERS = 52;
 const [CHARACTER_WIDTH, LINE_HEIGHT, PADDING] = [7.25, 17, 8];
 const SIZES = { fit: "Fit", full: "Full size" };
 
 export function Graph({ report, compilation }: Shown) {
   const [size, setSize] = useState<keyof typeof SIZES>("fit");
-  const blocks = compilation.passes[selectedPass(compilation)]?.blocks;
-  const drawing = useMemo(
-    () => (blocks && blocks.length <= MAX_BLOCKS ? arrange(blocks) : undefined),
-    [blocks],
-  );
+  const blocks = compilation.passes[selectedPass(compilation)]?.blocks ?? [];
+  const place = focusedPlace.value;
+  const [part, setPart] = usePart(blocks, place);
+  const first = part * BLOCKS_PER_PART;
+  const drawing = useMemo(() => arrange(blocks.slice(first, first + BLOCKS_PER_PART)), [blocks, first]);
+
+  const scroller = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const [box, line] = [scroller.current, scroller.current?.querySelector(".placed")];
+    if (!box || box.matches(":hover")) return;
+    const [outer, inner] = [box.getBoundingClientRect(), line?.getBoundingClientRect()];
+    if (!inner) box.scrollTo(0, 0);
+    else box.scrollBy(inner.left - outer.left - outer.width / 4, inner.top - outer.top - outer.height / 2);
+  }, [drawing, place, size]);
   return (
     <>
       <div class="toolbar">
         <CompilationPicker report={report} compilation={compilation} />
         <PassPicker compilation={compilation} />
         <Choice label="Size" choices={SIZES} value={size} onChange={setSize} />
+        {blocks.length > BLOCKS_PER_PART && (
+          <Pager noun="part" index={part} length={blocks.length / BLOCKS_PER_PART} onChange={setPart}>
+            blocks {first + 1} to {Math.min(first + BLOCKS_PER_PART, blocks.length)} of {blocks.length}
+          </Pager>
+        )}
       </div>
       <p class="legend">
-        {drawing
-          ? "Each box is a basic block, without its types and frame states. A dashed arrow closes a loop."
-          : `${count(blocks?.length ?? 0, "block")} are too many to draw; the limit is ${MAX_BLOCKS}. The IR tab lists them.`}
+        Each box is a basic block, without its types and frame states. A dashed arrow closes a loop.
       </p>
-      {drawing && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-        <section class={`graph ${size}`} aria-label="Control-flow graph" tabIndex={0}>
-          <svg viewBox={`0 0 ${drawing.width} ${drawing.height}`} width={drawing.width} role="img">
-            <title>{count(drawing.boxes.length, "basic block")}</title>
-            <marker
-              id="arrow"
-              viewBox="0 0 8 8"
-              refX="8"
-              refY="4"
-              markerWidth="6"
-              markerHeight="6"
-              orient="auto"
-            >
-              <path d="M0 0 8 4 0 8z" />
-            </marker>
-            {drawing.arrows.map(({ path, back }) => (
-              <path key={path} class={classes("edge", back && "back")} d={path} marker-end="url(#arrow)" />
-            ))}
-            {drawing.boxes.map((box) => (
-              <Block key={box.id} box={box} />
-            ))}
-          </svg>
-        </section>
-      )}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <section class={`graph ${size}`} ref={scroller} aria-label="Control-flow graph" tabIndex={0}>
+        <svg viewBox={`0 0 ${drawing.width} ${drawing.height}`} width={drawing.width} role="img">
+          <title>{count(drawing.boxes.length, "basic block")}</title>
+          <marker
+            id="arrow"
+            viewBox="0 0 8 8"
+            refX="8"
+            refY="4"
+            markerWidth="6"
+            markerHeight="6"
+            orient="auto"
+          >
+            <path d="M0 0 8 4 0 8z" />
+          </marker>
+          {drawing.arrows.map(({ path, back }) => (
+            <path key={path} class={classes("edge", back && "back")} d={path} marker-end="url(#arrow)" />
+          ))}
+          {drawing.boxes.map((box) => (
+            <Block key={box.id} box={box} />
+          ))}
+        </svg>
+      </section>
     </>
   );
+}
+
+/** The part that holds the selected place, until the reader leafs to another. */
+function usePart(blocks: IrBlock[], place: Place | undefined) {
+  const [chosen, choose] = useState<{ blocks: IrBlock[]; place?: Place; part: number }>();
+  const holdsPlace = ({ lines }: IrBlock) => lines.some(({ range }) => isAt(range, place));
+  const start = (chosen?.part ?? 0) * BLOCKS_PER_PART;
+  const stays =
+    chosen?.blocks === blocks &&
+    (chosen.place === place || blocks.slice(start, start + BLOCKS_PER_PART).some(holdsPlace));
+  const part = stays ? chosen.part : Math.floor(Math.max(0, blocks.findIndex(holdsPlace)) / BLOCKS_PER_PART);
+  return [part, (part: number) => choose({ blocks, place, part })] as const;
 }
 
 interface Box {
@@ -85,9 +108,7 @@ function Block({ box: { lines, x, y, width, height } }: { box: Box }) {
             isAt(range, focusedPlace.value) && "placed",
           )}
           transform={`translate(0 ${PADDING + index * LINE_HEIGHT})`}
-          onPointerMove={() => {
-            explained.value = firstTerm("operator", text);
-          }}
+          {...explains("operator", text)}
           onPointerDown={() => {
             if (inScript(range)) pinned.value = range;
           }}
@@ -107,7 +128,15 @@ function Block({ box: { lines, x, y, width, height } }: { box: Box }) {
 function arrange(blocks: IrBlock[]) {
   const graph = new graphlib.Graph();
   graph.setGraph({ nodesep: 24, ranksep: 32, marginx: 12, marginy: 12 });
-  const boxes = blocks.map((block): Box => {
+  const inside = new Set(blocks.map(({ id }) => id));
+  const outside = new Set(blocks.flatMap(({ successors }) => successors.filter((id) => !inside.has(id))));
+  const stubs = [...outside].map((id) => ({
+    id,
+    header: `b${id}, in another part`,
+    lines: [],
+    successors: [],
+  }));
+  const boxes = [...blocks, ...stubs].map((block): Box => {
     const lines = visibleLines(block);
     const characters = Math.max(...lines.map(({ text }) => shortened(text).length));
     const size = {
@@ -145,6 +174,6 @@ function shortened(text: string): string {
   const tight = text
     .trim()
     .replace(/^(v\d+):.*? = /, "$1 = ")
-    .replace(/ +state v\d+$/, "");
+    .replace(/,? +state v\d+$/, "");
   return tight.length > MAX_CHARACTERS ? `${tight.slice(0, MAX_CHARACTERS - 1)}…` : tight;
 }

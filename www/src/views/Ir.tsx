@@ -14,8 +14,7 @@ import { CompilationPicker, PassPicker, passLines, type Shown, selectedPass } fr
 
 export function Ir({ report, compilation }: Shown) {
   const { form = "ssa" } = view.value;
-  // Only the lowered IR is printed as CPS.
-  const index = form === "cps" ? compilation.passes.length - 1 : selectedPass(compilation);
+  const index = selectedPass(compilation);
   const rows = useMemo(() => rowsOf(compilation, index, form), [compilation, index, form]);
   const name = compilation.passes[index]?.pass ?? "";
   const firstChange = rows.findIndex(({ className }) => /added|removed/.test(className ?? ""));
@@ -23,11 +22,13 @@ export function Ir({ report, compilation }: Shown) {
     <>
       <div class="toolbar">
         <CompilationPicker report={report} compilation={compilation} />
+        <PassPicker compilation={compilation} />
         <Choice label="Form" choices={IR_FORMS} value={form} onChange={(form) => show({ form })} />
-        {form !== "cps" && <PassPicker compilation={compilation} />}
       </div>
       <p class="legend">
         <Prose text={`After **${name}**. ${lookUp("pass", name)?.explanation ?? ""}`} />
+        {index === compilation.passes.length - 1 && " This is the lowered IR, which becomes x86."}
+        {form === "cps" && " In continuation-passing style a block is a local function, and a jump calls it."}
         {form === "diff" && firstChange < 0 && <strong> This pass changed nothing.</strong>}
       </p>
       <Listing label="IR" rows={rows} anchor={form === "diff" ? firstChange : undefined} />

@@ -1,4 +1,4 @@
-import { diffArrays } from "diff";
+import { diffArrays } from "diff/lib/diff/array.js";
 
 /** Past this many edits the lines have nothing to do with each other, and finding out takes long. */
 const MAX_EDITS = 2000;
@@ -9,9 +9,13 @@ export interface Change<Line> {
   same: boolean;
 }
 
-/** Splits two listings into stretches that are the same and stretches that differ. */
-export function changesBetween<Line extends { text: string }>(before: Line[], after: Line[]): Change<Line>[] {
-  const texts = (lines: Line[]) => lines.map(({ text }) => text);
+/** Splits two listings into stretches that are the same and stretches that differ, going by each line's gist. */
+export function changesBetween<Line extends { text: string }>(
+  before: Line[],
+  after: Line[],
+  gist = (text: string) => text,
+): Change<Line>[] {
+  const texts = (lines: Line[]) => lines.map(({ text }) => gist(text));
   const parts = diffArrays(texts(before), texts(after), { maxEditLength: MAX_EDITS });
   if (!parts) return [{ before, after, same: false }];
   const changes: Change<Line>[] = [];

@@ -1,7 +1,10 @@
-import type { Compilation, IrLine, PassListing, Report } from "bailout";
-import { pinned } from "../state/linking.ts";
-import { selectPoint, show, view } from "../state/view.ts";
+import type { Compilation, Deopt, IrLine, PassListing, Report } from "bailout";
+import { Pager } from "../parts/Pager.tsx";
+import { lookUp } from "../state/glossary.ts";
+import { jumpTo, show, view } from "../state/view.ts";
 import { compilationName } from "../text.ts";
+
+const NEARBY_ITEMS = 500;
 
 /** The props of every view of one compilation. */
 export interface Shown {
@@ -14,18 +17,20 @@ export function CompilationPicker({ report, compilation }: Shown) {
     <select
       aria-label="Compilation"
       value={compilation.id}
-      onChange={({ currentTarget }) => {
-        pinned.value = undefined;
-        selectPoint(Number(currentTarget.value));
-      }}
+      onChange={({ currentTarget }) => jumpTo(Number(currentTarget.value))}
     >
-      {report.compilations.map((entry) => (
+      {nearby(report.compilations, compilation.id).map((entry) => (
         <option key={entry.id} value={entry.id}>
           {compilationName(entry)}
         </option>
       ))}
     </select>
   );
+}
+
+/** The items of a menu around the chosen one. A browser takes seconds to build a menu of many thousands. */
+export function nearby<Item>(items: Item[], index: number): Item[] {
+  return items.slice(Math.max(0, index - NEARBY_ITEMS), index + NEARBY_ITEMS);
 }
 
 export function selectedPass({ passes }: Compilation): number {
@@ -44,35 +49,35 @@ export function PassPicker({ compilation }: { compilation: Compilation }) {
   const { passes } = compilation;
   const current = selectedPass(compilation);
   return (
-    <span class="stepper">
-      <button
-        type="button"
-        aria-label="Previous pass"
-        disabled={current <= 0}
-        onClick={() => show({ pass: current - 1 })}
-      >
-        ‹
-      </button>
+    <Pager noun="pass" index={current} length={passes.length} onChange={(pass) => show({ pass })}>
       <select
         aria-label="Pass"
         value={current}
         onChange={({ currentTarget }) => show({ pass: Number(currentTarget.value) })}
       >
         {passes.map(({ pass }, index) => (
-          <option key={index} value={index}>
+          <option key={index} value={index} title={lookUp("pass", pass)?.explanation}>
             {index + 1}. {pass}
-            {index === passes.length - 1 ? " (lowered)" : ""}
           </option>
         ))}
       </select>
-      <button
-        type="button"
-        aria-label="Next pass"
-        disabled={current >= passes.length - 1}
-        onClick={() => show({ pass: current + 1 })}
-      >
-        ›
-      </button>
-    </span>
+    </Pager>
+  );
+}
+
+/** Leafs through the deopts of the whole run, in the order in which they fired. */
+export function DeoptPager(props: {
+  report: Report;
+  deopt: Deopt;
+  onChange: (deopt: Deopt, index: number) => void;
+}) {
+  const { deopts } = props.report;
+  if (deopts.length < 2) return null;
+  const current = deopts.indexOf(props.deopt);
+  const onChange = (index: number) => deopts[index] && props.onChange(deopts[index], index);
+  return (
+    <Pager noun="deopt" index={current} length={deopts.length} onChange={onChange}>
+      deopt {current + 1} of {deopts.length}
+    </Pager>
   );
 }

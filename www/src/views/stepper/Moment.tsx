@@ -1,7 +1,7 @@
 import type { Deopt, Point, Report, Step, Trace } from "bailout";
 import type { ComponentChildren } from "preact";
 import { Prose } from "../../parts/Prose.tsx";
-import { firstTerm, lookUp } from "../../state/glossary.ts";
+import { explains, firstTerm, lookUp } from "../../state/glossary.ts";
 import { classes, count, lineOf } from "../../text.ts";
 import { Instruction } from "../Assembly.tsx";
 import { absence } from "../frames.ts";
@@ -54,6 +54,8 @@ function captionOf({ trace, point, deopt, moment: { step }, isPoint }: Instructi
   }
   if (isPoint && lazy)
     return "**During this call the code is invalidated,** and its return address is redirected.";
+  if (isPoint && deopt.forced)
+    return `**This jump fails the guard on purpose,** as if for \`${deopt.reason}\`.`;
   if (isPoint) return `**This is the guard, and it is about to fail:** \`${deopt.reason}\`.`;
   const term = firstTerm(step.compilation === null ? "opcode" : "mnemonic", step.text);
   return term ? `\`${term.name}\`: ${term.explanation}` : "";
@@ -63,10 +65,11 @@ function captionOf({ trace, point, deopt, moment: { step }, isPoint }: Instructi
 function Excerpt({ report, step }: { report: Report; step: Step }) {
   const asm = report.compilations[step.compilation ?? -1]?.asm;
   const bytecode = report.functions.find(({ id }) => id === step.functionId)?.bytecode ?? [];
-  const lines: { position: number; content: ComponentChildren }[] = asm
-    ? asm.map((line) => ({ position: line.pc, content: <Instruction line={line} /> }))
+  const lines: { position: number; text: string; content: ComponentChildren }[] = asm
+    ? asm.map((line) => ({ position: line.pc, text: line.text, content: <Instruction line={line} /> }))
     : bytecode.map(({ offset, text }) => ({
         position: offset,
+        text,
         content: <span>{`${String(offset).padStart(4)}  ${text}`}</span>,
       }));
   const index = lines.findIndex(({ position }) => position === step.position);
@@ -74,18 +77,26 @@ function Excerpt({ report, step }: { report: Report; step: Step }) {
   const start = Math.max(0, Math.min(index - LINES_AROUND, lines.length - length));
   const shown =
     index < 0
-      ? [{ position: step.position, content: <span>{step.text}</span> }]
+      ? [{ position: step.position, text: step.text, content: <span>{step.text}</span> }]
       : lines.slice(start, start + length);
   return (
     <div class="excerpt steady">
-      {shown.map(({ position, content }) => (
-        <div key={position} class={classes("row", position === step.position && "current")}>
+      {shown.map(({ position, text, content }) => (
+        <div
+          key={position}
+          class={classes("row", position === step.position && "current")}
+          {...explains(asm ? "mnemonic" : "opcode", text)}
+        >
           <span class="sign">{position === step.position && "→"}</span>
           {content}
         </div>
       ))}
     </div>
   );
+}
+
+function named(slot: string | null | undefined, name: string): string {
+  return slot && slot !== name ? `${slot} (${name})` : name;
 }
 
 export function ValueStep({ trace, moment: { section, row } }: { trace: Trace; moment: ValueMoment }) {
@@ -96,7 +107,7 @@ export function ValueStep({ trace, moment: { section, row } }: { trace: Trace; m
     "Table entry": missing ? entry.location : `${entry.location}, ${entry.type}`,
     "Raw bits": rebuilt?.bits || "none to read",
     "JavaScript value": missing ? "none" : rebuilt?.value,
-    "Stored into": entry.name,
+    [rebuilt?.slot ? "Interpreter slot" : "Stored into"]: named(rebuilt?.slot, entry.name),
   };
   const caption = rebuilt?.bits
     ? `\`${entry.type}\`: ${lookUp("machine-type", entry.type)?.explanation ?? ""}`

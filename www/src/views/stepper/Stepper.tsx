@@ -1,17 +1,16 @@
-import type { Deopt, Point, Report, Trace } from "bailout";
+import type { Deopt, Point, Trace } from "bailout";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { inScript, pinned } from "../../state/linking.ts";
-import { show, stepThrough, view } from "../../state/view.ts";
-import { instructionOf } from "../Assembly.tsx";
-import type { Shown } from "../pickers.tsx";
+import { MAX_REACH, show, stepThrough, view } from "../../state/view.ts";
+import { DeoptPager, type Shown } from "../pickers.tsx";
 import { InstructionStep, ValueStep } from "./Moment.tsx";
-import { nextBytecode, STAGES, storyOf } from "./moments.ts";
+import { nextBytecode, STAGES, type Story, storyOf } from "./moments.ts";
 
 /** Plays one deopt forward and back, from the engine's recording of it. */
 export function Stepper(props: Shown & { trace: Trace; point: Point; deopt: Deopt }) {
   const { report, compilation, trace, point, deopt } = props;
   const story = useMemo(
-    () => storyOf(trace, point, deopt, compilation.asm[instructionOf(compilation, point)]?.pc),
+    () => storyOf(trace, point, deopt, compilation.asm),
     [compilation, trace, point, deopt],
   );
   const last = story.moments.length - 1;
@@ -58,33 +57,35 @@ export function Stepper(props: Shown & { trace: Trace; point: Point; deopt: Deop
           min={0}
           max={last}
           value={position}
+          aria-valuetext={`${position + 1} of ${last + 1}`}
           onInput={({ currentTarget }) => go(currentTarget.valueAsNumber)}
         />
         <StopStepping />
       </div>
-      <ol class="stages">
-        {Object.entries(STAGES).map(([stage, label]) => {
-          const start =
-            stage === "before" ? story.origin : story.moments.findIndex((other) => other.stage === stage);
-          return (
-            <li key={stage} aria-current={stage === moment?.stage ? "step" : undefined}>
-              <button type="button" class="term" disabled={start < 0} onClick={() => go(start)}>
-                {label}
-              </button>
-            </li>
-          );
-        })}
-      </ol>
+      <div class="stages">
+        <ol>
+          {Object.entries(STAGES).map(([stage, label]) => {
+            const start =
+              stage === "before" ? story.origin : story.moments.findIndex((other) => other.stage === stage);
+            return (
+              <li key={stage} aria-current={stage === moment?.stage ? "step" : undefined}>
+                <button type="button" class="term" disabled={start < 0} onClick={() => go(start)}>
+                  {label}
+                </button>
+              </li>
+            );
+          })}
+        </ol>
+        <DeoptPager report={report} deopt={deopt} onChange={stepThrough} />
+      </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <section class="document" aria-label="This step" tabIndex={0}>
+        {position === 0 && <RecordEnd side="starts" cut={trace.cutBefore} story={story} />}
+        {position === last && <RecordEnd side="ends" cut={trace.cutAfter} story={story} />}
         {moment?.stage === "value" && <ValueStep trace={trace} moment={moment} />}
         {moment && moment.stage !== "value" && (
           <InstructionStep {...props} moment={moment} isPoint={isPoint} />
         )}
-        <div class="buttons">
-          <Jump report={report} index={trace.deopt - 1} label="← Previous deopt" />
-          <Jump report={report} index={trace.deopt + 1} label="Next deopt →" />
-        </div>
       </section>
     </>
   );
@@ -102,12 +103,20 @@ export function StopStepping() {
   );
 }
 
-function Jump({ report, index, label }: { report: Report; index: number; label: string }) {
-  const deopt = report.deopts[index];
-  if (!deopt) return null;
+/** Says why there is no step beyond this one, and records more if there is more. */
+function RecordEnd({ side, cut, story }: { side: "starts" | "ends"; cut: boolean; story: Story }) {
+  const { reach = 1, step } = view.value;
+  if (!cut) return <p class="callout">The program {side} here.</p>;
+  // Steps count from the call, so they shift if the longer record is the first to hold that.
+  const further = () => show({ reach: reach * 4, step: story.reachesPoint ? step : 0 });
   return (
-    <button type="button" onClick={() => stepThrough(deopt, index)}>
-      {label}
-    </button>
+    <p class="callout">
+      The record of this deopt {side} here{reach < MAX_REACH ? ". " : ", and is as long as it can be."}
+      {reach < MAX_REACH && (
+        <button type="button" class="link" onClick={further}>
+          Record four times as much
+        </button>
+      )}
+    </p>
   );
 }

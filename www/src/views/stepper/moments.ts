@@ -1,5 +1,5 @@
 // Lays a recorded deopt out as a row of moments: instructions, then values, then the interpreter.
-import type { Deopt, Point, Step, Trace } from "bailout";
+import type { AsmLine, Deopt, Point, Step, Trace } from "bailout";
 import { type FrameRow, type Section, sectionsOf } from "../frames.ts";
 
 export const STAGES = {
@@ -26,11 +26,11 @@ export interface Story {
   moments: Moment[];
   /** The moment just before the guard, or the call of a lazy point. A view's `step` counts from it. */
   origin: number;
-  /** Whether that instruction is in the recording, which holds only the last few hundred. */
+  /** Whether that instruction is in the recording. A long call can start before it. */
   reachesPoint: boolean;
 }
 
-export function storyOf({ before, after }: Trace, point: Point, deopt: Deopt, pc: number | undefined): Story {
+export function storyOf({ before, after }: Trace, point: Point, deopt: Deopt, asm: AsmLine[]): Story {
   const all = sectionsOf(point, deopt);
   // A frame may point at a removed object, so the objects come first.
   const sections = [...all.slice(point.frames.length), ...all.slice(0, point.frames.length)];
@@ -41,9 +41,13 @@ export function storyOf({ before, after }: Trace, point: Point, deopt: Deopt, pc
     ...sections.flatMap((section) => section.rows.map((row): Moment => ({ stage: "value", section, row }))),
     ...instructions("after", after),
   ];
-  const atPoint = before.findLastIndex(
-    (step) => step.compilation === deopt.compilation && step.position === pc,
-  );
+  // A guard can have several jumps to its exit, and the exit is the last step.
+  const pcs = asm.filter((line) => line.point === point.id).map(({ pc }) => pc);
+  const atPoint = before
+    .slice(0, -1)
+    .findLastIndex(
+      ({ compilation, position }) => compilation === deopt.compilation && pcs.includes(position),
+    );
   return {
     moments,
     origin: atPoint >= 0 ? atPoint : Math.max(0, before.length - 1),

@@ -1,0 +1,39 @@
+import { expect, linkTo, test } from "./fixtures.ts";
+
+test("streams and follows the output of an endless loop, and stops it", async ({ playground }) => {
+  await playground.load(
+    linkTo({ source: "for (let i = 1; i <= 500; i++) console.log('line', i); for (;;) {}" }),
+  );
+  await expect(playground.output).toContainText("line 500");
+  await expect(playground.verdict).toHaveText("Running…");
+  await expect.poll(() => playground.output.evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(0);
+  await playground.click("Stop");
+  await expect(playground.verdict).toHaveText("Stopped");
+  await expect(playground.output).toContainText("line 500");
+  await playground.run("console.log('next')");
+  await expect(playground.output).toHaveText("next");
+});
+
+test("stays usable while an endless loop prints, and an edit replaces the run", async ({ playground }) => {
+  await playground.load(linkTo({ source: "for (let i = 0; ; i++) console.log('line', i);" }));
+  await expect(playground.output).toContainText("line 1000");
+  await playground.run("console.log('next')");
+  await expect(playground.output).toHaveText("next");
+});
+
+test("shows the results first, then the check's progress, and can skip the check", async ({ playground }) => {
+  // In x86 the loop is next to empty. The interpreter makes each of these arrays.
+  const source = `function f(count) {
+    let sum = 0;
+    for (let i = 0; i < count; i++) { ${"sum = [sum, i][0] ^ 1;".repeat(10)} }
+    return sum * 2;
+  }
+  console.log(f(2e7));`;
+  await playground.load(linkTo({ source, options: { timeout: 0 } }));
+  await expect(playground.verdict).toContainText(/Checking against the interpreter… [1-9]\d?%/);
+  await expect(playground.output).toHaveText("0");
+  await expect(playground.cells("sum").last()).toHaveText("unchecked");
+  await playground.click("Skip");
+  await expect(playground.verdict).toHaveText("Unchecked: the check was skipped");
+  await expect(playground.cells("sum").last()).toHaveText("unchecked");
+});
