@@ -82,6 +82,9 @@ impl Journal {
             return (TierStatus::NeverCalled, "It was never called.".to_owned());
         }
         let Thresholds { calls, iterations } = policy.thresholds(standing);
+        // A new policy has compiled nothing yet.
+        let is_raised = calls > Policy::of(&self.options).thresholds(standing).calls;
+        let raised = if is_raised { " The bar rises once a run has compiled much." } else { "" };
         let why = match &standing.obstacle {
             Some(obstacle) => obstacle.clone(),
             None if !policy.optimizes => "The optimizer is switched off.".to_owned(),
@@ -92,7 +95,7 @@ impl Journal {
                 "It was due to be optimized at its next call, which never came.".to_owned()
             }
             None if vm.bytecode(function).kind != FunctionKind::TopLevel => format!(
-                "{} never got hot: that takes {calls} calls or {iterations} loop iterations, and the interpreter saw {} and {}.",
+                "{} never got hot: that takes {calls} calls or {iterations} loop iterations, and the interpreter saw {} and {}.{raised}",
                 if inlined.is_some() { "On its own it" } else { "It" },
                 count(counters.calls, "call"),
                 count(counters.iterations, "iteration"),
@@ -101,7 +104,7 @@ impl Journal {
                 "It runs once, and on-stack replacement is switched off.".to_owned()
             }
             None => format!(
-                "It runs once, so only a hot loop could get it optimized: that takes {} iterations, and the interpreter saw {}.",
+                "It runs once, so only a hot loop could get it optimized: that takes {} iterations, and the interpreter saw {}.{raised}",
                 2 * iterations + 1,
                 counters.iterations,
             ),

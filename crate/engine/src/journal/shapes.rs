@@ -45,7 +45,7 @@ impl Journal {
 
     pub(super) fn list_all_shapes(&mut self, vm: &Vm) {
         let mut shapes = vm.shape_reports();
-        shapes.sort_by_key(|shape| shape.id);
+        shapes.sort_unstable_by_key(|shape| shape.id);
         for facts in shapes {
             if let Some(listed) = self.shapes.get_mut(&facts.id) {
                 listed.deprecated = facts.deprecated;

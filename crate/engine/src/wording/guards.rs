@@ -62,7 +62,11 @@ impl<'a> Guard<'a> {
             (Reason::OutOfBounds, _, &[index, length])
                 if self.vm.is_number(index) && self.vm.is_number(length) =>
             {
-                format!("This time the index was {} and the length {}", shown(index), shown(length))
+                let (index, length) = (shown(index), shown(length));
+                match self.opcode() {
+                    Opcode::Add => format!("This time it would have had {index} characters"),
+                    _ => format!("This time the index was {index} and the length {length}"),
+                }
             }
             (Reason::OutOfBounds, ..) | (_, None, _) => self.inputs(rebuilt),
             (Reason::WrongMap, Some(object), _) if self.vm.is_receiver(object) => {
@@ -140,8 +144,7 @@ impl<'a> Guard<'a> {
             !expected.is_empty() && seen.and_then(|seen| seen.strip_prefix("only ")) != Some(expected)
         });
         let expected_or = |otherwise| expected.as_deref().unwrap_or(otherwise);
-        let site = self.point.site;
-        let opcode = self.vm.bytecode(site.function).instructions[site.offset as usize].opcode();
+        let (site, opcode) = (self.point.site, self.opcode());
         let is_store =
             matches!(opcode, Opcode::SetNamed | Opcode::SetKeyed | Opcode::DefineNamed | Opcode::DefineKeyed);
         let grows = matches!(self.installed.consulted.feedback(site), Some(Feedback::Access(access)) if access.out_of_bounds);
@@ -169,6 +172,7 @@ impl<'a> Guard<'a> {
             Reason::WrongFeedbackCell => "it calls a closure of the same function again".to_owned(),
             Reason::WrongName => format!("the key is {}", expected_or("the same again")),
             Reason::WrongValue => format!("{subject} is {}", expected_or("the same again")),
+            Reason::OutOfBounds if opcode == Opcode::Add => "the joined string is not too long".to_owned(),
             Reason::OutOfBounds if is_store && grows => {
                 "the store leaves no gap after the last element".to_owned()
             }
@@ -182,6 +186,11 @@ impl<'a> Guard<'a> {
             | Reason::UnreachedCall
             | Reason::UnreachedConstruct => return None,
         })
+    }
+
+    fn opcode(&self) -> Opcode {
+        let site = self.point.site;
+        self.vm.bytecode(site.function).instructions[site.offset as usize].opcode()
     }
 
     /// Whether the innermost frame keeps this value in the same place as the guard's operand.
