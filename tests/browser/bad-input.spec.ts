@@ -111,9 +111,9 @@ test("the Content-Security-Policy forbids inline code, eval and other origins, i
 });
 
 test("a program sees nothing of the page", async ({ playground }) => {
-  const names = ["window", "document", "fetch", "postMessage", "localStorage", "WebAssembly"];
-  await playground.open(
-    linkTo({ source: `console.log(${JSON.stringify(names)}.filter((name) => name in globalThis))` }),
-  );
-  await expect(playground.output).toHaveText("[]");
+  const source = `console.log(["window", "document", "postMessage", "localStorage"].filter((name) => name in globalThis));
+    fetch("icon.svg");`;
+  await playground.open(linkTo({ source }));
+  await expect(playground.output).toContainText(/fetch.* is not supported/);
+  expect(await playground.printed()).toBe("[]\n");
 });

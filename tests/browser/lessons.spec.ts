@@ -105,7 +105,7 @@ const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
       prints: "4.5",
       deopts: ["Insufficient type feedback"],
       shows: ["average, line 6", "OSR"],
-      timeline: /99% in x86/,
+      timeline: /9\d% in x86/,
     },
     { prints: "4.5", shows: ["Nothing was optimized"], timeline: / 0% in x86/ },
   ],

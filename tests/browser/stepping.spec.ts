@@ -116,6 +116,6 @@ test("steps through a guard that was forced", async ({ playground }) => {
   await playground.open("#lesson=first-guard");
   await playground.click("What if it failed?");
   await startStepping(playground);
-  await expect(playground.panel).toContainText("fails the guard on purpose");
+  await expect(playground.panel).toContainText("The guard was made to fail");
   expect((await playOn(playground)).at(-1)).toContain("increment, line 2");
 });

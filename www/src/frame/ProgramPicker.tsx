@@ -1,5 +1,5 @@
 import { useRef } from "preact/hooks";
-import { deleteDraft, drafts, draftTitle, isSaved } from "../state/drafts.ts";
+import { deleteDraft, drafts, isSaved, titlesOf } from "../state/drafts.ts";
 import { lessons } from "../state/lessons.ts";
 import { openBlank, openDraft, openFile, openLesson } from "../state/navigation.ts";
 import { draftId, origin } from "../state/program.ts";
@@ -9,6 +9,7 @@ export function ProgramPicker() {
   const fileInput = useRef<HTMLInputElement>(null);
   const { lesson, link } = origin.value;
   const draft = draftId.value;
+  const titles = titlesOf(drafts.value);
   const current = draft ?? lesson?.name ?? (link ? ":link" : ":blank");
 
   const choose = ({ currentTarget: select }: { currentTarget: HTMLSelectElement }) => {
@@ -45,9 +46,9 @@ export function ProgramPicker() {
           <option value=":blank">New program</option>
           <option value=":file">Open a file…</option>
           {draft && <option value=":delete">Delete this draft…</option>}
-          {drafts.value.map((entry) => (
+          {drafts.value.map((entry, index) => (
             <option key={entry.id} value={entry.id}>
-              {isSaved(entry.id) ? "Draft" : "Not saved"}: {draftTitle(entry)}
+              {isSaved(entry.id) ? "Draft" : "Not saved"}: {titles[index]}
             </option>
           ))}
         </optgroup>

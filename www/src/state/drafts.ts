@@ -13,8 +13,6 @@ export interface Draft {
   lesson?: string;
 }
 
-const TIME = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
-
 const stored = signal(loadDrafts());
 /** Those that the browser did not take. They last as long as the tab. */
 const unsaved = signal<Draft[]>([]);
@@ -49,9 +47,14 @@ export function deleteDraft(id: string) {
   for (const draft of unsaved.value) saveDraft(draft.id, draft);
 }
 
-export function draftTitle({ id, source }: Draft): string {
-  const time = TIME.format(Number.parseInt(id, 10) || 0);
-  return `${source.match(/\S.{0,35}/)?.[0] ?? "(empty)"} · ${time}`;
+/** The start of each one's source, and its date where that does not tell it from the others. */
+export function titlesOf(list: Draft[]): string[] {
+  const starts = list.map(({ source }) => source.match(/\S.{0,35}/)?.[0] ?? "(empty)");
+  return starts.map((start, index) => {
+    if (starts.indexOf(start) === starts.lastIndexOf(start)) return start;
+    const made = new Date(Number.parseInt(list[index]?.id ?? "", 10));
+    return `${start} · ${made.toLocaleString()}`;
+  });
 }
 
 function without(list: Draft[], id: string | undefined): Draft[] {

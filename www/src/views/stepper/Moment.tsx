@@ -46,7 +46,8 @@ function captionOf({ trace, point, deopt, moment: { step }, isPoint }: Instructi
   const lazy = point.kind === "lazy";
   if (step === trace.before.at(-1)) {
     const arrival = lazy ? "The call has returned to this exit instead of into the code. " : "";
-    return `${arrival}**The exit calls the deoptimizer,** which sees only the table, these registers and this stack.`;
+    const forcing = deopt.forced ? "The guard was made to fail, which leads here. " : "";
+    return `${arrival}${forcing}**The exit calls the deoptimizer,** which sees only the table, these registers and this stack.`;
   }
   if (step === trace.after[0]) {
     const frames = count(point.frames.length, "interpreter frame");
