@@ -1,4 +1,5 @@
 import { expect, linkTo, test } from "./fixtures.ts";
+import { Playground } from "./playground.ts";
 
 test("names a syntax error and an unsupported feature in the editor", async ({ playground }) => {
   await playground.open();
@@ -84,8 +85,8 @@ test("the Content-Security-Policy forbids inline code, eval and other origins, i
   page,
   site,
 }) => {
-  await page.goto(site);
-  await expect(page.getByRole("status", { name: "Verdict" })).toContainText("matches");
+  // The `playground` fixture would fail on these breaches.
+  await new Playground(page, site).open();
   // The test's own server, under another name.
   const elsewhere = site.replace("127.0.0.1", "localhost");
   const attempts = (url: string) =>

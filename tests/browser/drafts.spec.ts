@@ -19,17 +19,13 @@ function storedSources(page: Page): Promise<string[]> {
   );
 }
 
-async function choose({ picker }: Playground, text: string) {
-  await picker.selectOption(await picker.getByRole("option", { name: text }).getAttribute("value"));
-}
-
 test("the draft survives a reload, and opening and editing a link", async ({ playground, page }) => {
   await playground.open();
   await playground.run("console.log('mine')");
   await page.reload();
   await expect(playground.output).toHaveText("mine");
 
-  await page.goto(playground.site + linkTo({ source: "console.log('theirs')" }));
+  await page.goto(page.url() + linkTo({ source: "console.log('theirs')" }));
   await expect(playground.output).toHaveText("theirs");
   await playground.open();
   await expect(playground.output).toHaveText("mine");
@@ -38,7 +34,7 @@ test("the draft survives a reload, and opening and editing a link", async ({ pla
   await playground.run("console.log('edited')");
   await page.reload();
   await expect(playground.output).toHaveText("edited");
-  await choose(playground, "Draft: console.log('mine')");
+  await playground.choose("Draft: console.log('mine')");
   await expect(playground.output).toHaveText("mine");
 });
 
@@ -62,7 +58,7 @@ test("drafts of the first release open whole", async ({ playground, page }) => {
   await expect(page.getByLabel("Time limit")).toHaveValue("5");
   await page.keyboard.press("Escape");
 
-  await choose(playground, "second");
+  await playground.choose("second");
   await expect(playground.output).toHaveText("second");
   await expect(page.getByRole("complementary")).toContainText("Your edit of lesson 4");
   const stored = await page.evaluate(() => JSON.parse(localStorage["bailout.drafts"]));
@@ -78,7 +74,7 @@ test("no number of drafts pushes an old one out", async ({ playground, page }) =
   await playground.open("#lesson=overflow");
   await playground.run("'new'");
   expect(await storedSources(page)).toEqual(["'new'", ...sources]);
-  await choose(playground, "console.log(199)");
+  await playground.choose("console.log(199)");
   await expect(playground.output).toHaveText("199");
 });
 
@@ -98,21 +94,22 @@ test("full storage is named, and loses no draft, old or new", async ({ playgroun
   await expect(playground.warning).toContainText("storage is full");
   expect(await storedSources(page)).toHaveLength(2);
 
-  await choose(playground, "é😀");
+  await playground.choose("é😀");
   await expect(playground.picker).toContainText("Not saved: console.log('new')");
   page.once("dialog", (dialog) => dialog.accept());
-  await choose(playground, "Delete this draft");
+  await playground.choose("Delete this draft");
   await expect(playground.warning).toHaveCount(0);
   expect(await storedSources(page)).toEqual(["console.log('new')", "console.log('second');"]);
 });
 
-test("two tabs that edit one draft keep both edits", async ({ playground, context, page }) => {
+test("two tabs that edit one draft keep both edits", async ({ playground, page }) => {
   await storeDrafts(playground, FIRST_RELEASE);
-  const other = new Playground(await context.newPage(), playground.site);
+  const other = new Playground(await page.context().newPage(), playground.site);
   await other.open();
   await playground.open();
   await other.run("'theirs'");
   await expect.poll(() => storedSources(page)).toContain("'theirs'");
+  await other.page.close();
   await playground.run("'ours'");
   expect(await storedSources(page)).toEqual(["'ours'", "'theirs'", "console.log('second');"]);
 });

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join, resolve } from "node:path";
 import { deflateRawSync } from "node:zlib";
-import { test as base, expect } from "@playwright/test";
+import { test as base, type ConsoleMessage, expect, type Page } from "@playwright/test";
 import type { Permalink } from "bailout";
 import { Playground } from "./playground.ts";
 
@@ -20,7 +20,7 @@ const TYPES: Record<string, string> = {
   ".wasm": "application/wasm",
 };
 
-export const test = base.extend<{ playground: Playground }, { site: string }>({
+export const test = base.extend<{ playground: Playground }, { site: string; tab: Page }>({
   // A bare file server over dist/, so every test also shows that the site works under a sub-path.
   site: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
@@ -38,14 +38,38 @@ export const test = base.extend<{ playground: Playground }, { site: string }>({
     { scope: "worker" },
   ],
 
+  // A new profile costs Chromium more time than most tests take, so they share one, and leave it clean.
+  tab: [
+    async ({ browser }, use) => {
+      const permissions = ["clipboard-read", "clipboard-write"];
+      const context = await browser.newContext({ permissions, serviceWorkers: "block" });
+      await use(await context.newPage());
+      await context.close();
+    },
+    { scope: "worker" },
+  ],
+  page: async ({ tab, site, viewport }, use) => {
+    if (viewport) await tab.setViewportSize(viewport);
+    await tab.emulateMedia({ colorScheme: "light" });
+    await use(tab);
+    const session = await tab.context().newCDPSession(tab);
+    await session.send("Storage.clearDataForOrigin", {
+      origin: new URL(site).origin,
+      storageTypes: "local_storage",
+    });
+    await session.detach();
+  },
+
   // Any uncaught error or breach of the Content-Security-Policy fails the test.
   playground: async ({ page, site }, use) => {
     const problems: string[] = [];
-    page.on("pageerror", (error) => problems.push(error.message));
-    page.on("console", (message) => {
+    const onError = (error: Error) => problems.push(error.message);
+    const onMessage = (message: ConsoleMessage) => {
       if (/Content.Security.Policy/.test(message.text())) problems.push(message.text());
-    });
+    };
+    page.on("pageerror", onError).on("console", onMessage);
     await use(new Playground(page, site));
+    page.off("pageerror", onError).off("console", onMessage);
     expect(problems).toEqual([]);
   },
 });

@@ -102,6 +102,7 @@ test("4 MB of output are shown whole, and more are cut with a notice", async ({ 
   await expect(notices).toHaveText([/limit of 4 MB/]);
   await playground.type(`${printing(5 * MEGABYTE)}; for (;;) {}`);
   await expect(notices).toHaveText([/has reached its limit of 4 MB/]);
+  await playground.click("Stop");
 });
 
 test("output and errors may take 2,000 turns, and more are cut with a notice", async ({ playground }) => {

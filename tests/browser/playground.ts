@@ -35,8 +35,11 @@ export class Playground {
 
   /** Loads the page afresh, without waiting for its run. */
   async load(suffix: string) {
-    if (this.page.url() !== "about:blank") await this.page.goto("about:blank");
-    await this.page.goto(this.site + suffix);
+    const address = new URL(suffix, this.site);
+    // An address that differs only in its fragment would not load anything.
+    if (address.href.split("#")[0] === this.page.url().split("#")[0])
+      address.searchParams.append("again", "");
+    await this.page.goto(address.href);
   }
 
   /** Replaces the source with a file's. */
@@ -76,6 +79,13 @@ export class Playground {
     await this.page.getByRole("dialog").getByText(name, { exact: true }).click();
     await this.page.keyboard.press("Escape");
     await this.settled();
+  }
+
+  /** Chooses a lesson, a draft or an action from the picker, by a part of its label. */
+  async choose(text: string) {
+    await this.picker.selectOption(
+      await this.picker.getByRole("option", { name: text }).getAttribute("value"),
+    );
   }
 
   async share(): Promise<string> {

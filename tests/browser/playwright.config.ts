@@ -6,13 +6,11 @@ export default defineConfig({
   workers: 2,
   forbidOnly: true,
   reporter: "list",
-  timeout: 120_000,
+  timeout: 180_000,
   expect: { timeout: 20_000 },
   use: {
     viewport: { width: 1440, height: 860 },
-    permissions: ["clipboard-read", "clipboard-write"],
-    // Only the test of working offline needs a copy of the site.
-    serviceWorkers: "block",
-    launchOptions: { executablePath: process.env.CHROMIUM },
+    // Without a GPU, Chromium would emulate one.
+    launchOptions: { executablePath: process.env.CHROMIUM, args: ["--disable-gpu"] },
   },
 });

@@ -53,7 +53,7 @@ test("the page opens released drafts, with their options and notes", async ({ pl
 test("each released lesson keeps its address", async ({ playground, page }) => {
   await playground.open();
   for (const name of saved.lessons) {
-    await page.goto(`${playground.site}#lesson=${name}`);
+    await page.goto(new URL(`#lesson=${name}`, page.url()).href);
     await expect(page.getByLabel("Lesson or draft")).toHaveValue(name);
   }
 });

@@ -18,15 +18,15 @@ test("a permalink shows a new profile the same source, options, point and note",
   await page.keyboard.press("Escape");
   const link = await playground.share();
 
-  const other = new Playground(await (await browser.newContext()).newPage(), link);
-  await other.open();
+  const other = new Playground(await browser.newPage(), playground.site);
+  await other.open(new URL(link).hash);
   expect(await other.source()).toBe(UINT32);
   await expect(other.headline).toHaveText((await playground.headline.textContent()) ?? "");
   await expect(other.page.getByRole("complementary")).toContainText("Look at u.");
   await other.click(/^Optimizer/);
   await expect(other.page.getByRole("checkbox", { name: /^licm/ })).not.toBeChecked();
   await expect(other.page.getByRole("checkbox", { name: /^gvn/ })).toBeChecked();
-  await other.page.context().close();
+  await other.page.close();
 
   expect(bailout(["run", link]).stdout).toBe(caseFile("first-uint32-in-frame.out"));
 });
@@ -92,18 +92,17 @@ test("opens a chosen file and a dropped one", async ({ playground, page }) => {
   expect(await playground.source()).toBe("console.log('dropped')");
 });
 
-test.describe(() => {
-  test.use({ serviceWorkers: "allow" });
-
-  test("needs no network once loaded, for Stop or for a reload", async ({ playground, page, context }) => {
-    await playground.open();
-    await page.evaluate(() => navigator.serviceWorker.ready);
-    await context.setOffline(true);
-    await playground.type("console.log('looping'); for (;;) {}");
-    await expect(playground.output).toHaveText("looping");
-    await playground.click("Stop");
-    await playground.run("console.log('offline')");
-    await page.reload();
-    await expect(playground.output).toHaveText("offline");
-  });
+test("needs no network once loaded, for Stop or for a reload", async ({ browser, site }) => {
+  const page = await browser.newPage();
+  const playground = new Playground(page, site);
+  await playground.open();
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  await page.context().setOffline(true);
+  await playground.type("console.log('looping'); for (;;) {}");
+  await expect(playground.output).toHaveText("looping");
+  await playground.click("Stop");
+  await playground.run("console.log('offline')");
+  await page.reload();
+  await expect(playground.output).toHaveText("offline");
+  await page.close();
 });

@@ -51,7 +51,11 @@ test("the timeline, the shape tree and the x86 lead to each other", async ({ pla
   await expect(playground.headline).toContainText("wrong map");
   await expect(page.getByRole("figure")).toContainText(["made at line 5", "made at line 8"]);
   await playground.tab("x86");
-  await playground.listing.getByRole("option").filter({ hasText: "; Smi" }).first().click();
+  await playground.listing
+    .getByRole("option")
+    .filter({ hasText: /deopt\d+; Smi/ })
+    .first()
+    .click();
   await playground.tab("Deopt table");
   await expect(playground.headline).toContainText(/Smi.*never fired/);
 });
