@@ -66,6 +66,9 @@ pub fn glossary() -> Result<JsValue, JsError> {
 #[wasm_bindgen(start, private)]
 pub fn start() {
     console_error_panic_hook::set_once();
+    // The allocator grows the memory a page at a time, and V8 answers each growth of so large a memory
+    // with collections of its own heap. Pages cost nothing until they are touched.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(128 << 20)));
 }
 
 /// What `run` tells its listener while it works.

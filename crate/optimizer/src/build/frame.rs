@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::control::{Arm, Edge, OpenLoop};
-use crate::ir::{FAN_OUT, FrameInfo, NodeId, Resume, StateInputs};
+use crate::ir::{FrameInfo, NodeId, Resume, StateInputs};
 use bailout_bytecode::{Function, Instruction, Liveness, Offset, Register, Registers};
 use bailout_heap::Value;
 use bailout_runtime::FunctionId;
@@ -25,8 +25,6 @@ pub struct Frame {
     pub loops: FxHashMap<Offset, OpenLoop>,
     /// The state before the current instruction, once a guard has asked for it.
     pub state_before: Option<NodeId>,
-    /// The leaves and the lowest level of the last state tree, most of which the next one reuses.
-    last_tree: (Vec<NodeId>, Vec<NodeId>),
 }
 
 pub struct InlinedCall {
@@ -52,7 +50,6 @@ impl Builder<'_, '_> {
             waiting: FxHashMap::default(),
             loops: FxHashMap::default(),
             state_before: None,
-            last_tree: Default::default(),
         }
     }
 
@@ -119,25 +116,17 @@ impl Builder<'_, '_> {
     fn state(&mut self, resume: Resume, live: &FixedBitSet) -> NodeId {
         let graph = &mut self.compilation.graph;
         let frame = self.frames.last_mut().expect("the outermost frame stays");
-        let mut leaves = vec![graph.optimized_out(); 1 + frame.registers.len()];
-        for index in live.ones() {
-            leaves[1 + index] = frame.registers[index];
+        let mut leaves: Vec<(usize, NodeId)> = Vec::new();
+        leaves.extend(frame.inlined.is_some().then_some((0, frame.callee)));
+        leaves.extend(live.ones().map(|index| (1 + index, frame.registers[index])));
+        let mut length = 1 + frame.registers.len();
+        for &extra in
+            frame.inlined.iter().flat_map(|call| &call.arguments).skip(frame.bytecode.parameter_count.into())
+        {
+            leaves.push((length, extra));
+            length += 1;
         }
-        if let Some(call) = &frame.inlined {
-            leaves[0] = frame.callee;
-            leaves.extend(call.arguments.iter().skip(frame.bytecode.parameter_count.into()));
-        }
-        let (last_leaves, last_level) = &frame.last_tree;
-        let mut last = last_leaves.chunks(FAN_OUT).zip(last_level);
-        let level: Vec<NodeId> = leaves
-            .chunks(FAN_OUT)
-            .map(|chunk| match last.next() {
-                Some((same, &tree)) if same == chunk => tree,
-                _ => graph.state_tree(chunk),
-            })
-            .collect();
-        let values = if let [only] = level[..] { only } else { graph.state_tree(&level) };
-        frame.last_tree = (leaves, level);
+        let values = graph.sparse_state_tree(0..length, &leaves);
         let argument_count = frame.inlined.as_ref().map(|call| call.arguments.len() as u16);
         let info = FrameInfo { function: frame.function, offset: frame.offset, resume, argument_count };
         let parent = frame.inlined.as_ref().map(|call| call.caller_state);

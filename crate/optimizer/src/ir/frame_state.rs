@@ -9,9 +9,11 @@ use super::{Allocation, Graph, NodeId, Op, Representation};
 use crate::types::Type;
 use bailout_bytecode::Offset;
 use bailout_runtime::FunctionId;
+use smallvec::SmallVec;
+use std::ops::Range;
 
 /// The most inputs that a `StateValues` node has.
-pub const FAN_OUT: usize = 8;
+const FAN_OUT: usize = 8;
 
 /// How the deoptimizer must read a value's bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
@@ -101,11 +103,33 @@ pub struct StateEntry {
 
 impl Graph {
     pub fn state_tree(&mut self, leaves: &[NodeId]) -> NodeId {
-        if leaves.len() <= FAN_OUT {
-            return self.intern(Op::StateValues, leaves, Type::NONE);
+        self.sparse_state_tree(0..leaves.len(), &leaves.iter().copied().enumerate().collect::<Vec<_>>())
+    }
+
+    /// A tree for these positions, which are optimized out but for the `leaves`. It takes time for
+    /// those alone, since most registers of a long function are dead at any one guard.
+    pub fn sparse_state_tree(&mut self, positions: Range<usize>, mut leaves: &[(usize, NodeId)]) -> NodeId {
+        let is_absent = leaves.is_empty();
+        if let Some(&tree) = self.absent_trees.get(&positions.len()).filter(|_| is_absent) {
+            return tree;
         }
-        let level: Vec<NodeId> = leaves.chunks(FAN_OUT).map(|chunk| self.state_tree(chunk)).collect();
-        self.state_tree(&level)
+        let part_length = FAN_OUT.pow(positions.len().saturating_sub(1).max(1).ilog(FAN_OUT));
+        let mut parts = SmallVec::<[NodeId; FAN_OUT]>::new();
+        for start in positions.clone().step_by(part_length) {
+            let end = positions.end.min(start + part_length);
+            let inside;
+            (inside, leaves) = leaves.split_at(leaves.partition_point(|leaf| leaf.0 < end));
+            parts.push(match (part_length, inside) {
+                (1, []) => self.optimized_out(),
+                (1, &[(_, value)]) => value,
+                _ => self.sparse_state_tree(start..end, inside),
+            });
+        }
+        let tree = self.intern(Op::StateValues, &parts, Type::NONE);
+        if is_absent {
+            self.absent_trees.insert(positions.len(), tree);
+        }
+        tree
     }
 
     pub fn frame_state(&mut self, info: FrameInfo, inputs: StateInputs) -> NodeId {

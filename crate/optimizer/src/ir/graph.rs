@@ -112,6 +112,9 @@ pub struct Graph {
     /// The live blocks, entry first. Only a loop's back edge goes to an earlier block.
     pub order: Vec<BlockId>,
     floating: FxHashMap<(Op, Inputs), NodeId>,
+    optimized_out: Option<NodeId>,
+    /// The `StateValues` trees in which everything is optimized out, by their length.
+    pub(super) absent_trees: FxHashMap<usize, NodeId>,
     replacements: SecondaryMap<NodeId, Option<NodeId>>,
     has_replacements_to_apply: bool,
 }
@@ -124,6 +127,8 @@ impl Graph {
             blocks: PrimaryMap::new(),
             order: Vec::new(),
             floating: FxHashMap::default(),
+            optimized_out: None,
+            absent_trees: FxHashMap::default(),
             replacements: SecondaryMap::new(),
             has_replacements_to_apply: false,
         }
@@ -162,7 +167,8 @@ impl Graph {
     }
 
     pub fn optimized_out(&mut self) -> NodeId {
-        self.intern(Op::OptimizedOut, &[], Type::NONE)
+        let node = self.optimized_out.unwrap_or_else(|| self.intern(Op::OptimizedOut, &[], Type::NONE));
+        *self.optimized_out.insert(node)
     }
 
     /// Every node that is in a block, in order, without the blocks' parameters.

@@ -13,7 +13,7 @@ pub use access::{Class, FieldAccess, Region, ShapeSet};
 pub use control_flow::{ControlFlow, Loop};
 pub use effects::{Effects, Writes};
 pub use frame_state::{
-    FAN_OUT, FlatFrame, FlatObject, FlatState, FrameInfo, MachineType, Resume, StateEntry, StateInputs,
+    FlatFrame, FlatObject, FlatState, FrameInfo, MachineType, Resume, StateEntry, StateInputs,
 };
 pub use graph::{Block, BlockId, Graph, Node, NodeId, Terminator};
 pub use op::{
