@@ -3,7 +3,7 @@ import { type Range, RangeSet, StateEffect, StateField, type Text } from "@codem
 import { Decoration, type DecorationSet, EditorView, type GutterMarker, gutter } from "@codemirror/view";
 import type { Failure, FunctionReport, Report, SourceRange } from "bailout";
 import { inScript, type Place } from "../state/linking.ts";
-import type { Selection } from "../state/selection.ts";
+import { inlinedFunctions, type Selection } from "../state/selection.ts";
 import { jumpTo, show, view } from "../state/view.ts";
 import { classes, clipped, count } from "../text.ts";
 import { byImportance, type Site, sitesOf } from "./sites.ts";
@@ -63,10 +63,7 @@ export function marksOf(text: Text, report: Report | undefined, selection: Selec
   };
 
   for (const site of sitesOf(report, selection)) onLine(site.point.line).sites.push(site);
-  const innerFrames = report.compilations.flatMap(({ points }) =>
-    points.flatMap(({ frames }) => frames.slice(1)),
-  );
-  const inlined = new Set(innerFrames.map(({ functionId }) => functionId));
+  const inlined = inlinedFunctions(report);
   for (const entry of report.functions) {
     const shown = inScript(entry.range) && !entry.topLevel && entry.status !== "never-called";
     if (shown) onLine(entry.range.line).chips.push(functionChip(report, entry, inlined.has(entry.id)));

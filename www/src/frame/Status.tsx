@@ -15,6 +15,7 @@ export function Status() {
   const showRow = () => {
     if (deopt) jumpTo(deopt.compilation, deopt.point, row.deopt);
     show({ tab: "table" });
+    requestAnimationFrame(() => document.querySelector("tr.mismatch")?.scrollIntoView({ block: "center" }));
   };
   return (
     <p class={`status ${tone}`} role="status" aria-label="Verdict" aria-busy={pending.value}>

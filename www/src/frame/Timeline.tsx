@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import { useFirst } from "../parts/useFirst.tsx";
 import { inScript, lights } from "../state/linking.ts";
 import { report } from "../state/run.ts";
+import { inlinedFunctions } from "../state/selection.ts";
 import { jumpTo, show } from "../state/view.ts";
 import { count, lineOf } from "../text.ts";
 
@@ -83,6 +84,7 @@ function tracksOf(report: Report): Track[] {
     events.set(event.functionId, own);
     own.push(event);
   }
+  const inlined = inlinedFunctions(report);
   const eventCount = ({ id }: FunctionReport) => events.get(id)?.length ?? 0;
   const worthShowing = (entry: FunctionReport) =>
     eventCount(entry) > 0 ||
@@ -90,10 +92,13 @@ function tracksOf(report: Report): Track[] {
   return report.functions
     .filter(worthShowing)
     .sort((a, b) => eventCount(b) - eventCount(a))
-    .map((entry) => ({ entry, segments: segmentsOf(report, entry, events.get(entry.id) ?? []) }));
+    .map((entry) => ({
+      entry,
+      segments: segmentsOf(report, entry, events.get(entry.id) ?? [], inlined.has(entry.id)),
+    }));
 }
 
-function segmentsOf(report: Report, entry: FunctionReport, events: TierEvent[]): Segment[] {
+function segmentsOf(report: Report, entry: FunctionReport, events: TierEvent[], inlined: boolean): Segment[] {
   const segments: Segment[] = [];
   let live: number[] = [];
   let start = 0;
@@ -102,7 +107,9 @@ function segmentsOf(report: Report, entry: FunctionReport, events: TierEvent[]):
     const span = { ticks: Math.max(1, end - start), title: `From tick ${start} to ${end}` };
     if (compilation === undefined) {
       const select = () => show({ tab: "bytecode", function: entry.id });
-      segments.push({ ...span, kind: "interpreted", label: "interpreter", select });
+      const label =
+        inlined && events.length === 0 ? "interpreter, or inlined in a caller's x86" : "interpreter";
+      segments.push({ ...span, kind: "interpreted", label, select });
     } else {
       const label = `x86, compilation ${compilation}${report.compilations[compilation]?.osrEntry ? " (OSR)" : ""}`;
       segments.push({ ...span, kind: "optimized", label, select: () => jumpTo(compilation) });

@@ -163,8 +163,8 @@ function arrange(blocks: IrBlock[]) {
 
 /** A long block keeps its start and its end, where it branches. */
 function visibleLines({ header, lines: all }: IrBlock): IrLine[] {
-  const lines = all.filter(({ text }) => !/= (FrameState|(Typed)?StateValues)\b/.test(text));
-  const heading = { text: header, range: null };
+  const lines = all.filter(({ text }) => !/= (FrameState|(Typed)?StateValues|VirtualObject)\b/.test(text));
+  const heading = { text: header.replace(/: .*?(?=, v\d|\)$)/g, ""), range: null };
   if (lines.length <= MAX_LINES + 1) return [heading, ...lines];
   const gap = { text: `… ${lines.length - MAX_LINES} more`, range: null };
   return [heading, ...lines.slice(0, MAX_LINES / 2), gap, ...lines.slice(-MAX_LINES / 2)];

@@ -42,6 +42,10 @@ export function ShapeComparison({ report, deopt }: { report: Report; deopt: Deop
 function ShapeCard({ title, shape, other }: { title: string; shape: ShapeReport; other?: ShapeReport }) {
   const part = (text: string, counterpart: string | null | undefined) =>
     other && text !== counterpart ? <mark>{text}</mark> : text;
+  const properties = shape.properties.map((name, slot) => [
+    slot > 0 && ", ",
+    part(name, other?.properties[slot]),
+  ]);
   return (
     <figure class={title.toLowerCase()} aria-label={`${title} shape`}>
       <figcaption>
@@ -50,9 +54,8 @@ function ShapeCard({ title, shape, other }: { title: string; shape: ShapeReport;
         {shape.madeAt && <LineLink range={shape.madeAt} />}
       </figcaption>
       <code>
-        {part(shape.name, other?.name)} {"{"}
-        {shape.properties.map((name, slot) => [slot > 0 && ", ", part(name, other?.properties[slot])])}
-        {"} "}
+        {part(shape.name, other?.name)}{" "}
+        {shape.elements && properties.length === 0 ? "with " : ["{", properties, "} "]}
         {shape.elements && part(shape.elements, other?.elements)}
         {shape.dictionary && <mark>dictionary mode</mark>} {shape.deprecated && <mark>deprecated</mark>}
       </code>

@@ -1,7 +1,10 @@
-import type { Deopt, Point, Report, Step, Trace } from "bailout";
+import { computed } from "@preact/signals";
+import type { Deopt, Point, Report, SourceRange, Step, Trace } from "bailout";
 import type { ComponentChildren } from "preact";
 import { Prose } from "../../parts/Prose.tsx";
 import { explains, firstTerm, lookUp } from "../../state/glossary.ts";
+import { inScript } from "../../state/linking.ts";
+import { result } from "../../state/run.ts";
 import { classes, count, lineOf } from "../../text.ts";
 import { Instruction } from "../Assembly.tsx";
 import { absence } from "../frames.ts";
@@ -9,6 +12,8 @@ import { Machine } from "./Machine.tsx";
 import type { InstructionMoment, ValueMoment } from "./moments.ts";
 
 const LINES_AROUND = 2;
+const MAX_QUOTED = 24;
+const sourceLines = computed(() => result.value?.source.split(/\r\n?|\n/) ?? []);
 
 interface InstructionProps {
   report: Report;
@@ -29,6 +34,7 @@ export function InstructionStep(props: InstructionProps) {
       <h2 class="headline">
         {name}
         {step.range && `, ${lineOf(step.range)}`}
+        {inScript(step.range) && <code class="quote">{quote(step.range)}</code>}
         <span class="tag">
           {step.compilation === null ? "interpreter" : `x86, compilation ${step.compilation}`}
         </span>
@@ -40,6 +46,13 @@ export function InstructionStep(props: InstructionProps) {
       <Machine step={step} previous={previous} />
     </>
   );
+}
+
+/** On a phone the source is out of sight. */
+function quote({ line, column, endLine, endColumn }: SourceRange): string {
+  const text =
+    sourceLines.value[line - 1]?.slice(column - 1, endLine === line ? endColumn - 1 : undefined) ?? "";
+  return text.length > MAX_QUOTED || endLine > line ? `${text.slice(0, MAX_QUOTED)}…` : text;
 }
 
 function captionOf({ trace, point, deopt, moment: { step }, isPoint }: InstructionProps): string {
