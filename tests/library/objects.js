@@ -21,3 +21,4 @@ for (const text of ["2020-03-07", "2020-03-07T10:00:00.5+01:30", "March 7, 2020 
 }
 const start = process.hrtime();
 console.log(process.hrtime(start).length, require("perf_hooks").performance.now() >= 0, Date.now() > 1e12, [] instanceof RegExp);
+console.log(new Date(2020, 0).getYear(), Date.parse("1 2 3 4 5 6 7 8 9 x"));

@@ -16,3 +16,8 @@ console.log(view.getUint32(0).toString(16), view.getInt8(6), view.getUint16(6), 
 for (const attempt of [() => new Int32Array(-1), () => new Int32Array(new ArrayBuffer(3)), () => bytes.set([1], 8), () => view.getInt32(5), () => Uint8Array(1)]) {
   try { attempt(); } catch (error) { console.log(String(error)); }
 }
+try {
+  new Int8Array(new ArrayBuffer(2), -1);
+} catch (error) {
+  console.log(error.message);
+}

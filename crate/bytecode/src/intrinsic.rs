@@ -6,26 +6,13 @@ use strum::{EnumMessage, EnumProperty};
 /// result gives undefined.
 ///
 /// The `native` ones can be written in any program as `%Name(…)`, with any arguments. Built-ins can
-/// call all of them that way. A `leaf` never runs JavaScript, though it may allocate or throw.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    strum::Display,
-    strum::EnumString,
-    EnumMessage,
-    EnumProperty,
-    strum::VariantArray
-)]
+/// call all of them that way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(strum::Display, strum::EnumString, EnumMessage, EnumProperty, strum::VariantArray)]
 pub enum Intrinsic {
     /// (name, function): gives a top-level function declaration its value, as a property of the global object.
-    #[strum(props(leaf = true))]
     DefineGlobalFunction,
     /// (name): `delete name` for a global. Gives false for a declared variable and true otherwise.
-    #[strum(props(leaf = true))]
     DeleteGlobal,
     /// (object, key, strict): `delete object[key]`. Gives whether the property is gone; if strict, throws instead of giving false.
     DeleteProperty,
@@ -34,36 +21,27 @@ pub enum Intrinsic {
     /// (value): gives the string or symbol that the value stands for as a property key.
     ToPropertyKey,
     /// (value): gives the value as an object, wrapping a primitive. Throws for null and undefined.
-    #[strum(props(leaf = true))]
     ToObject,
     /// (value): gives the value as an integer from 0 to 2^53 - 1.
     ToLength,
     /// (value): gives a new array of the string keys that for-in visits, empty for null and undefined.
-    #[strum(props(leaf = true))]
     ForInKeys,
     /// (value, key): gives whether a key from ForInKeys is still a property of the value or of its prototypes.
-    #[strum(props(leaf = true))]
     ForInHas,
 
     /// (constructor, parent): links a class to what it extends (the hole for nothing), or throws if that is neither a constructor nor null. Gives the new, read-only `prototype`, which has its `constructor`.
     CreateClass,
     /// (object, key, function): defines a class's method: writable, configurable and not enumerable. Throws if the key cannot be redefined.
-    #[strum(props(leaf = true))]
     DefineMethod,
     /// (object, key, function, enumerable): defines a configurable getter and keeps any setter. Throws if the key cannot be redefined.
-    #[strum(props(leaf = true))]
     DefineGetter,
     /// (object, key, function, enumerable): defines a configurable setter and keeps any getter. Throws if the key cannot be redefined.
-    #[strum(props(leaf = true))]
     DefineSetter,
     /// (function, key, prefix): sets `name` from a computed key (`[description]` for a symbol), after the prefix "", "get " or "set ".
-    #[strum(props(leaf = true))]
     SetFunctionName,
     /// (description): gives a new private symbol. It is never inherited or listed, and ignores freezing. Reading or assigning a missing one throws, as does defining one twice.
-    #[strum(props(leaf = true))]
     CreatePrivateName,
     /// (private symbol, object): gives `#name in object`. Throws if that is no object.
-    #[strum(props(leaf = true))]
     HasPrivate,
     /// (start, receiver, key): gives `super[key]`: looks the key up from `start`, and gives a getter `receiver` as this.
     GetSuperKeyed,
@@ -71,20 +49,16 @@ pub enum Intrinsic {
     SetSuperKeyed,
 
     /// (object, value): `__proto__: value` in a literal. Ignores a value that is neither an object nor null.
-    #[strum(props(leaf = true))]
     SetLiteralPrototype,
     /// (object, source, ...keys): defines on the object the own enumerable properties of the source, which may be any value, except the given keys.
     CopyProperties,
     /// (array, ...values): adds values to the end of an array literal. The hole stands for an elision.
-    #[strum(props(leaf = true))]
     AppendValues,
     /// (array, iterable, text): adds all that the iterable yields to the end of an array literal, or throws "`text` is not iterable".
     AppendSpread,
     /// (cooked, raw): freezes both arrays and makes the second the `raw` of the first. Gives the first.
-    #[strum(props(leaf = true))]
     CreateTemplateObject,
     /// (arguments, context, ...slots): makes element i of an arguments object, if it has one, an alias of the context's slot `slots[i]`, unless that is undefined.
-    #[strum(props(leaf = true))]
     MapArguments,
 
     /// (iterable, text): calls the Symbol.iterator method, or throws "`text` is not iterable". Gives the iterator, or throws if that is no object.
@@ -97,65 +71,60 @@ pub enum Intrinsic {
     CloseIteratorQuietly,
 
     /// (message): gives a new TypeError, to be thrown.
-    #[strum(props(leaf = true))]
     CreateTypeError,
     /// (message): gives a new ReferenceError, to be thrown.
-    #[strum(props(leaf = true))]
     CreateReferenceError,
-    /// (message): gives a new RangeError, to be thrown.
-    #[strum(props(leaf = true))]
-    CreateRangeError,
 
     /// (function): accepted for V8's sake; feedback is always gathered.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     PrepareFunctionForOptimization,
     /// (function): compiles the function when it is next called.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     OptimizeFunctionOnNextCall,
     /// (function): keeps the function in the interpreter, and from being inlined.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     NeverOptimizeFunction,
     /// (function): gives whether the function has optimized code.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     ActiveTierIsTurbofan,
     /// (function): invalidates the function's optimized code.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     DeoptimizeFunction,
     /// (): invalidates the optimized code that made this call.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     DeoptimizeNow,
     /// (): enters optimized code at the next loop header.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     OptimizeOsr,
     /// (function): gives the function's tier as V8's bit set.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     GetOptimizationStatus,
     /// (value): prints how the value is stored, and gives it back.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     DebugPrint,
     /// (value): gives whether the value is stored as a small integer.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     IsSmi,
     /// (object, object): gives whether both have the same hidden class.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     HaveSameMap,
     /// (object): gives whether its hidden class describes its properties, rather than a dictionary.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     HasFastProperties,
     /// (object): gives whether its elements are stored as small integers.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     HasSmiElements,
     /// (object): gives whether its elements are stored as raw float64s.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     HasDoubleElements,
     /// (object): gives whether its elements are stored as tagged values of any type.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     HasObjectElements,
     /// (object): gives whether its elements may have holes.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     HasHoleyElements,
     /// (object): gives whether its elements are stored in a dictionary.
-    #[strum(props(native = true, leaf = true))]
+    #[strum(props(native = true))]
     HasDictionaryElements,
 }
 
@@ -167,10 +136,5 @@ impl Intrinsic {
     /// Whether any program may write it as `%Name(…)`.
     pub fn is_native(self) -> bool {
         self.get_bool("native").unwrap_or(false)
-    }
-
-    /// Whether it can reach a getter, a `valueOf` or any other code of the program.
-    pub fn may_call_javascript(self) -> bool {
-        !self.get_bool("leaf").unwrap_or(false)
     }
 }

@@ -116,7 +116,6 @@ impl Vm {
 
             Intrinsic::CreateTypeError => self.create_error(ErrorKind::Type, first),
             Intrinsic::CreateReferenceError => self.create_error(ErrorKind::Reference, first),
-            Intrinsic::CreateRangeError => self.create_error(ErrorKind::Range, first),
 
             Intrinsic::PrepareFunctionForOptimization
             | Intrinsic::OptimizeFunctionOnNextCall

@@ -6,6 +6,9 @@ use super::support::{
 use crate::number::to_int32;
 use crate::{Arguments, Builtin, ElementsKind, HostData, InstanceType, Result, Value, Vm};
 
+pub const BAD_OFFSET: &str = "Start offset {} is outside the bounds of the buffer";
+const OUT_OF_BOUNDS: &str = "Offset is outside the bounds of the DataView";
+
 #[derive(Clone, Copy)]
 pub struct DataView {
     pub buffer: Value,
@@ -105,7 +108,6 @@ fn slice(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 }
 
 fn construct_view(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    const BAD_OFFSET: &str = "Start offset {} is outside the bounds of the buffer";
     const BAD_LENGTH: &str = "Invalid DataView length {}";
     require_new(vm, call)?;
     let buffer = call.get(0);
@@ -128,8 +130,6 @@ fn construct_view(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 fn this_view(vm: &mut Vm, call: &Arguments) -> Result<DataView> {
     vm.host_data(call.this).copied().ok_or_else(|| incompatible_receiver(vm, call))
 }
-
-const OUT_OF_BOUNDS: &str = "Offset is outside the bounds of the DataView";
 
 fn bytes_at(vm: &mut Vm, view: DataView, index: u64, kind: ElementsKind) -> Result<&mut [u8]> {
     let size = kind.element_size();

@@ -45,6 +45,9 @@ const METHODS: &[Builtin] = &[
     Builtin::native("Date.prototype.getTime", 0, value_of),
     Builtin::native("Date.prototype.getTimezoneOffset", 0, |vm, call| get(vm, call, |_| 0.0)),
     Builtin::native("Date.prototype.getUTCDay", 0, |vm, call| get(vm, call, |civil| civil.weekday as f64)),
+    Builtin::native("Date.prototype.getYear", 0, |vm, call| {
+        get(vm, call, |civil| civil.fields()[0] - 1900.0)
+    }),
     Builtin::native("Date.prototype.setTime", 1, |vm, call| {
         this_time(vm, call)?;
         let time = vm.to_number(call.get(0))?;

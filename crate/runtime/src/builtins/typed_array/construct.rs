@@ -3,7 +3,7 @@
 use super::methods::{copy_elements, copy_values};
 use super::{checked, class_name};
 use crate::builtins::array::ArrayLike;
-use crate::builtins::array_buffer::buffer_length;
+use crate::builtins::array_buffer::{BAD_OFFSET, buffer_length};
 use crate::builtins::support::{get_method, require_new, species_constructor, to_index};
 use crate::{Arguments, ElementsKind, Result, Value, Vm};
 
@@ -39,14 +39,14 @@ fn window(vm: &mut Vm, call: &Arguments, kind: ElementsKind, size: u64) -> Resul
     let misaligned = |vm: &mut Vm, what| {
         Err(vm.range_error(format!("{what} of {} should be a multiple of {unit}", class_name(kind))))
     };
-    let offset = to_index(vm, call.get(1), "Start offset is too large:")?;
+    let offset = to_index(vm, call.get(1), BAD_OFFSET)?;
     if !offset.is_multiple_of(unit) {
         return misaligned(vm, "start offset");
     }
     if !call.get(2).is_undefined() {
         let length = to_index(vm, call.get(2), BAD_LENGTH)?;
         if offset + length * unit > size {
-            return Err(vm.range_error(format!("Invalid typed array length: {length}")));
+            return Err(vm.range_error(BAD_LENGTH.replace("{}", &length.to_string())));
         }
         return Ok((offset, length));
     }
@@ -54,14 +54,14 @@ fn window(vm: &mut Vm, call: &Arguments, kind: ElementsKind, size: u64) -> Resul
         return misaligned(vm, "byte length");
     }
     if offset > size {
-        return Err(vm.range_error(format!("Start offset {offset} is outside the bounds of the buffer")));
+        return Err(vm.range_error(BAD_OFFSET.replace("{}", &offset.to_string())));
     }
     Ok((offset, (size - offset) / unit))
 }
 
 fn allocate(vm: &mut Vm, prototype: Value, kind: ElementsKind, length: u64) -> Result<Value> {
     if length > 1 << 32 {
-        return Err(vm.range_error(format!("Invalid typed array length: {length}")));
+        return Err(vm.range_error(BAD_LENGTH.replace("{}", &length.to_string())));
     }
     let buffer =
         vm.new_array_buffer(vm.hidden("$arrayBufferPrototype"), length * u64::from(kind.element_size()))?;
