@@ -12,7 +12,7 @@ const NESTINGS: Nesting[] = JSON.parse(readFileSync(new URL("../nestings.json", 
 /** Finds the deepest script of each kind that is not refused. One that overflows the stack throws. */
 function fallShort(run: typeof engine.run, nestings: Nesting[]): Nesting[] {
   return nestings.filter(([before, middle, after, promised]) => {
-    let [accepted, refused] = [0, 4096];
+    let [accepted, refused] = [promised - 1, 4096];
     while (refused - accepted > 1) {
       const depth = (accepted + refused) >> 1;
       const { error } = run(`throw 0; ${before.repeat(depth)}${middle}${after.repeat(depth)}`);

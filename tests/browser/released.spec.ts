@@ -30,8 +30,9 @@ test("the package reads each released permalink whole, and reports the same", ()
 
 test("the page opens each released permalink, also embedded", async ({ playground, page }) => {
   for (const [index, { name, link, holds, report }] of saved.permalinks.entries()) {
-    await playground.open(index === 0 ? `?embed${link}` : link);
-    expect(await playground.source(), name).toBe(holds.source.replaceAll("\r\n", "\n"));
+    await page.goto(playground.site + (index === 0 ? `?embed${link}` : link));
+    await expect.poll(() => playground.source(), name).toBe(holds.source.replaceAll("\r\n", "\n"));
+    await playground.settled();
     await expect.poll(() => playground.printed(), name).toContain(report.output);
     if (holds.note)
       await expect(page.getByRole("complementary")).toContainText(holds.note.replaceAll("`", ""));

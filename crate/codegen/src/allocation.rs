@@ -28,7 +28,11 @@ impl Allocation {
         for register in allocatable().map(physical) {
             machine.preferred_regs_by_class[register.class() as usize].add(register);
         }
-        let settings = RegallocOptions { verbose_log: false, validate_ssa: cfg!(debug_assertions), algorithm: Algorithm::Ion };
+        let settings = RegallocOptions {
+            verbose_log: false,
+            validate_ssa: cfg!(debug_assertions),
+            algorithm: Algorithm::Ion,
+        };
         let mut output = regalloc2::run(function, &machine, &settings)
             .map_err(|error| Error::Internal(format!("register allocation failed: {error}")))?;
         remove_dead_moves(function, &mut output);

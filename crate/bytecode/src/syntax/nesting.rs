@@ -19,12 +19,14 @@ const BLOCK: u32 = 800;
 const BODY: u32 = 1_250;
 /// An arrow, `**`, or a function or class as an expression.
 const RIGHT_LEANING: u32 = 1_000;
-/// A prefix operator or a property access.
+/// A call of a call's result, an optional call or a tagged template.
+const CHAINED_CALL: u32 = 1_900;
+/// A prefix operator, a property access or any other call.
 const LINK: u32 = 620;
-/// An assignment, or a statement with a body.
+/// An assignment, a label or any other colon, or a statement with a body.
 const CLAUSE: u32 = 600;
 const ELSE_IF: u32 = 320;
-/// A binary operator, half of a conditional, a call, a spread or a `return`.
+/// A binary operator, a `?`, a spread, a `return`, or a call of something in parentheses.
 const OPERATOR: u32 = 250;
 
 pub fn check(source: &str) -> Result<(), Refusal> {
@@ -113,16 +115,19 @@ struct Scanner<'a> {
     outer: Vec<Level>,
     previous: Previous,
     on_new_line: bool,
+    /// The `link` of the brackets that the last token closed.
+    closed_link: Option<u32>,
 }
 
 impl<'a> Scanner<'a> {
     fn token(&mut self, first: char) {
+        let closed_link = self.closed_link.take();
         if is_word_part(first) {
             let word = self.skip_until(|next| !is_word_part(next));
             self.previous = self.word(word);
         } else {
             self.rest = &self.rest[first.len_utf8()..];
-            self.previous = self.punctuation(first);
+            self.previous = self.punctuation(first, closed_link);
         }
         self.on_new_line = false;
     }
@@ -169,16 +174,17 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn punctuation(&mut self, first: char) -> Previous {
+    fn punctuation(&mut self, first: char, closed_link: Option<u32>) -> Previous {
         let after_operand = self.previous == Previous::Operand;
         match first {
             '(' if self.previous == Previous::HeadKeyword => self.open(BRACKET, Previous::Head),
             '(' | '[' => {
                 self.open(BRACKET, Previous::Operand);
-                self.level.link = match first {
-                    _ if !after_operand => 0,
-                    '(' => OPERATOR,
-                    _ => LINK,
+                self.level.link = match (first, self.previous, closed_link) {
+                    ('(', Previous::Dot, _) | ('(', Previous::Operand, Some(1..)) => CHAINED_CALL,
+                    ('(', Previous::Operand, Some(0)) => OPERATOR,
+                    (_, Previous::Operand, _) => LINK,
+                    _ => 0,
                 };
                 Previous::Operator
             }
@@ -189,7 +195,7 @@ impl<'a> Scanner<'a> {
             }
             ')' | ']' | '}' => self.close(),
             '`' => {
-                self.level.operand += LINK;
+                self.level.operand += if after_operand { CHAINED_CALL } else { LINK };
                 self.template()
             }
             '"' | '\'' => {
@@ -231,8 +237,8 @@ impl<'a> Scanner<'a> {
                 self.operator(RIGHT_LEANING);
                 Previous::Head
             }
-            '=' => self.operator(CLAUSE),
-            '?' | ':' => self.operator(OPERATOR),
+            '=' | ':' => self.operator(CLAUSE),
+            '?' => self.operator(OPERATOR),
             _ => self.operator(if after_operand { OPERATOR } else { LINK }),
         }
     }
@@ -271,6 +277,7 @@ impl<'a> Scanner<'a> {
         let Some(outer) = self.outer.pop() else { return Previous::Operand };
         let mut inner = std::mem::replace(&mut self.level, outer);
         inner.end_expression();
+        self.closed_link = Some(inner.link);
         self.level.operand = (self.level.operand + inner.link).max(inner.tallest + inner.cost);
         if inner.is_substitution { self.template() } else { inner.closes_as }
     }
