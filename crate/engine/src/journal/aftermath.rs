@@ -93,12 +93,16 @@ fn operators_at(graph: &Graph, site: Site) -> Vec<String> {
     for node in graph.scheduled().filter(|&node| graph[node].site == site) {
         let kind = OpKind::from(&graph[node].op);
         let name = format!("`{kind}`");
-        if !matches!(kind, OpKind::Refine | OpKind::Parameter | OpKind::Tick | OpKind::CountTicks)
-            && !operators.contains(&name)
-        {
+        let is_plumbing =
+            matches!(kind, OpKind::Refine | OpKind::Parameter | OpKind::Tick | OpKind::CountTicks)
+                || name.starts_with("`Change");
+        if !is_plumbing && !operators.contains(&name) {
             operators.push(name);
         }
     }
-    operators.truncate(MAX_NAMED_OPERATORS);
+    if operators.len() > MAX_NAMED_OPERATORS {
+        operators.truncate(MAX_NAMED_OPERATORS);
+        operators.push("more".to_owned());
+    }
     operators
 }

@@ -41,7 +41,7 @@ fn for_operands(seen: Seen, opcode: Opcode) -> &'static str {
     let is_arithmetic =
         matches!(opcode, Add | Subtract | Multiply | Divide | Modulus | Negate | Increment | Decrement);
     if !(NUMBERS | Seen::ODDBALL).contains(seen) {
-        "take any value, the slow and general way"
+        "take any value, and test its kind each time"
     } else if seen.contains(Seen::ODDBALL) {
         "take booleans, null and undefined too"
     } else if is_arithmetic {

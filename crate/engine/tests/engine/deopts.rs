@@ -38,7 +38,7 @@ fn a_temporary_is_named_by_its_expression() {
 fn what_an_explanation_foretells_is_what_the_next_compilation_does() {
     for (body, first, second, remedy, operator) in [
         ("x * x", "2", "100000", "compute in float64", "`Float64Mul`"),
-        ("x + 1", "2", "'a'", "take any value", "`Generic`"),
+        ("x - 1", "2", "'a'", "take any value", "`Generic`"),
         ("x()", "() => 1", "() => 2", "make a real call", "`Call`"),
         ("x.a", "{ a: 1 }", "{ b: 1, a: 2 }", "allow for the 2 shapes", "`CompareMaps`"),
         ("x ? x + 1 : 0", "0", "1", "include this code", "Add`"),

@@ -126,7 +126,7 @@ fn much_compiled_code_lengthens_the_warm_up_but_not_for_a_function_that_is_asked
     let report = checked(&source, r#"{"disable": ["osr"]}"#);
     let statuses = ["warm", "hot", "asked"].map(|name| function(&report, name).status);
     assert_eq!(statuses, [TierStatus::Interpreted, TierStatus::Optimized, TierStatus::Optimized]);
-    assert_mentions(&function(&report, "warm").why, &["of the 9600"]);
+    assert_mentions(&function(&report, "warm").why, &["takes 9600 calls", "The bar rises"]);
 }
 
 #[test]
