@@ -1,5 +1,7 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
-import { expect, linkTo, test } from "./fixtures.ts";
+import { glossary, initSync, run, type Topic } from "../../dist/pkg/bailout.js";
+import { caseFile, expect, linkTo, test } from "./fixtures.ts";
 
 const TABS = ["Deopt table", "Bytecode", "IR", "Graph", "x86", "Shapes", "Compare"];
 
@@ -28,6 +30,40 @@ test("shows the IR with remarks, as changes, as CPS and as a graph", async ({ pl
   await expect(playground.listing.locator(".added").first()).toBeVisible();
   await playground.tab("Graph");
   await expect(playground.panel.getByRole("img")).toContainText("Return");
+});
+
+test("the x86 marks each safepoint with what the collector scans", async ({ playground }) => {
+  await playground.open("#lesson=lazy-deopt");
+  await playground.tab("x86");
+  await expect(playground.listing.locator(".guard + .safepoint").first()).toContainText("safepoint:");
+});
+
+test("every opcode, operator, pass, mnemonic and reason in the test programs has an explanation", () => {
+  initSync({ module: readFileSync(new URL("../../dist/pkg/bailout_bg.wasm", import.meta.url)) });
+  const terms = glossary();
+  expect(terms.filter(({ explanation }) => explanation === "")).toEqual([]);
+  const known = new Set(terms.map(({ topic, name }) => `${topic} ${name}`));
+  const unexplained = new Set<string>();
+  const need = (topic: Topic, names: string[]) => {
+    if (!names.some((name) => known.has(`${topic} ${name}`))) unexplained.add(`${topic}: ${names.join(" ")}`);
+  };
+  const words = ({ text }: { text: string }) => text.match(/\w+/g) ?? [];
+  for (const file of readdirSync(new URL("../cases", import.meta.url)).filter((file) =>
+    file.endsWith(".js"),
+  )) {
+    const report = run(caseFile(file), { check: false, listings: ["bytecode", "ir", "asm"] });
+    for (const line of report.functions.flatMap(({ bytecode }) => bytecode)) need("opcode", words(line));
+    for (const { reason } of report.deopts) need("reason", [reason]);
+    for (const { points, passes, asm } of report.compilations) {
+      for (const { reason } of points) need("reason", [reason]);
+      for (const line of asm) need("mnemonic", words(line));
+      for (const { pass, blocks } of passes) {
+        need("pass", [pass]);
+        for (const line of blocks.flatMap(({ lines }) => lines)) need("operator", words(line));
+      }
+    }
+  }
+  expect([...unexplained]).toEqual([]);
 });
 
 test("a large graph is drawn in parts, starting with the selected deopt", async ({ playground }) => {
@@ -99,6 +135,9 @@ test("works from the keyboard", async ({ playground, page }) => {
   await expect(page.getByRole("tab", { name: "Deopt table" })).toBeFocused();
   await page.keyboard.press("ArrowRight");
   await expect(page.getByRole("tab", { name: "Bytecode", selected: true })).toBeFocused();
+  for (const key of ["Tab", "Tab", "End"]) await page.keyboard.press(key);
+  await expect(playground.listing).toBeFocused();
+  await expect(page.locator(".explanation strong")).toHaveText("Return");
 });
 
 for (const colorScheme of ["light", "dark"] as const) {

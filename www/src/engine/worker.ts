@@ -35,9 +35,8 @@ let waiting: RunEvent[] = [];
 
 function tell(event: RunEvent) {
   const last = waiting.at(-1);
-  if (event.kind === "pulse") {
-    if (last) reply({ kind: "events", events: waiting });
-  } else if (event.kind === "output" && last?.kind === "output" && last.error === event.error)
-    last.text += event.text;
-  else waiting.push(event);
+  const continuesLast = event.kind === "output" && last?.kind === "output" && last.error === event.error;
+  if (continuesLast) last.text += event.text;
+  else if (event.kind !== "pulse") waiting.push(event);
+  else if (last) reply({ kind: "events", events: waiting });
 }

@@ -2,7 +2,7 @@ import type { Failure } from "bailout";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { LineLink } from "../parts/LineLink.tsx";
 import { Prose } from "../parts/Prose.tsx";
-import { CUT_NOTICE, output } from "../state/output.ts";
+import { type Chunk, CUT_NOTICE, output } from "../state/output.ts";
 import { busy, report } from "../state/run.ts";
 import { classes, clipped, sentence } from "../text.ts";
 
@@ -21,20 +21,10 @@ export function Output() {
     full && "The output has reached its limit of 4 MB.",
   ].filter((notice) => notice !== false);
 
-  // A long run's output is followed, until the reader scrolls up. Its ending is told at the top.
-  const scroller = useRef<HTMLDivElement>(null);
-  const lastTop = useRef(0);
-  useLayoutEffect(() => {
-    const box = scroller.current;
-    if (!box || !streaming || box.scrollTop < Math.min(lastTop.current, box.scrollHeight - box.clientHeight))
-      return;
-    box.scrollTop = box.scrollHeight;
-    lastTop.current = box.scrollTop;
-  }, [chunks, streaming]);
-  const hasNews = Boolean(error || allNotices.length > 0 || verdict?.kind === "mismatch");
-  useLayoutEffect(() => {
-    if (hasNews) scroller.current?.scrollTo(0, 0);
-  }, [hasNews]);
+  const scroller = useScroller(
+    streaming && chunks,
+    Boolean(error) || allNotices.length > 0 || verdict?.kind === "mismatch",
+  );
   return (
     <section class="card output">
       <h2>Output</h2>
@@ -61,6 +51,24 @@ export function Output() {
       </div>
     </section>
   );
+}
+
+/** Follows output that grows, until the reader scrolls up. Returns to the top when there is news there. */
+function useScroller(growing: Chunk[] | false, hasNews: boolean) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const followedTo = useRef(0);
+  useLayoutEffect(() => {
+    const box = scroller.current;
+    if (!growing) followedTo.current = 0;
+    else if (box && box.scrollTop >= followedTo.current) {
+      box.scrollTop = box.scrollHeight;
+      followedTo.current = box.scrollTop;
+    }
+  }, [growing]);
+  useLayoutEffect(() => {
+    if (hasNews) scroller.current?.scrollTo(0, 0);
+  }, [hasNews]);
+  return scroller;
 }
 
 function FailureText({ failure: { message, range, stack } }: { failure: Failure }) {

@@ -16,7 +16,7 @@ export const origin = signal<Origin>({});
 export const warning = signal("");
 
 /** Where the source came from. It is a new object for each program that is opened. */
-export interface Origin {
+interface Origin {
   lesson?: Lesson;
   experiment?: boolean;
   link?: boolean;

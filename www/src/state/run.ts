@@ -16,7 +16,7 @@ export type Phase =
   | { kind: "stopped" }
   | { kind: "crashed"; message: string };
 
-export interface Result {
+interface Result {
   report: Report;
   /** What was run, which the editor may have left behind. */
   source: string;

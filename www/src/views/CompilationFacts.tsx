@@ -1,4 +1,5 @@
 import type { Point } from "bailout";
+import { ColumnHeads } from "../parts/ColumnHeads.tsx";
 import { LineLink } from "../parts/LineLink.tsx";
 import { Prose } from "../parts/Prose.tsx";
 import { useFirst } from "../parts/useFirst.tsx";
@@ -23,15 +24,7 @@ export function CompilationFacts({ report, compilation }: Shown) {
         {several && <CompilationPicker report={report} compilation={compilation} />}
       </div>
       <table class="points" aria-label="Deopt points">
-        <thead>
-          <tr>
-            {["#", "Line", "Reason", "Kind", "pc", "Fired"].map((column) => (
-              <th key={column} scope="col">
-                {column}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <ColumnHeads names={["#", "Line", "Reason", "Kind", "pc", "Fired"]} />
         <tbody>
           {points.map((point) => (
             <PointRow key={point.id} compilation={compilation.id} point={point} />

@@ -1,3 +1,4 @@
+import { ColumnHeads } from "../parts/ColumnHeads.tsx";
 import { Explained } from "../parts/Explained.tsx";
 import { Prose } from "../parts/Prose.tsx";
 import { useFirst } from "../parts/useFirst.tsx";
@@ -18,15 +19,7 @@ export function FrameTable({ section, fired }: { section: Section; fired: boolea
         <p class="muted">It holds no values.</p>
       ) : (
         <table class={classes("frame", fired && "filled")} aria-label={section.title.replaceAll("`", "")}>
-          <thead>
-            <tr>
-              {columns.map((column) => (
-                <th key={column} scope="col">
-                  {column}
-                </th>
-              ))}
-            </tr>
-          </thead>
+          <ColumnHeads names={columns} />
           <tbody>
             {[...rows, ...(beyond ? [beyond] : [])].map((row, index) => (
               <ValueRow key={index} row={row} width={columns.length} />

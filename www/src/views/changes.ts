@@ -3,7 +3,7 @@ import { diffArrays } from "diff/lib/diff/array.js";
 /** Past this many edits the lines have nothing to do with each other, and finding out takes long. */
 const MAX_EDITS = 2000;
 
-export interface Change<Line> {
+interface Change<Line> {
   before: Line[];
   after: Line[];
   same: boolean;
