@@ -67,7 +67,8 @@ class Generator {
     const parts = ["function shown() { return [", ...shown, "]; }\n%NeverOptimizeFunction(shown);\n"];
     for (let count = this.pick([1, 1, 1, 2, 2, 3]); count > 0; count--)
       parts.push(this.function(count === 1));
-    parts.push(this.round(0), this.round(1));
+    // A round is a compilation, which is most of what a program costs.
+    for (const variety of this.pick([[0], [1], [0, 1], [0, 1]])) parts.push(this.round(variety));
     return { sort: "program", parts };
   }
 

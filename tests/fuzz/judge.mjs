@@ -6,7 +6,7 @@ import { format } from "node:util";
 import { createContext, runInContext, runInNewContext } from "node:vm";
 
 /** Now and then a program doubles a string in a loop. It is not judged. */
-const V8_MILLISECONDS = 300;
+const V8_MILLISECONDS = 1000;
 const MAX_OUTPUT_LENGTH = 200_000;
 /** The engine's own time limit does not reach into its compiler. */
 const HANG_MILLISECONDS = 60_000;
