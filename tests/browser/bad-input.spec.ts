@@ -66,9 +66,10 @@ test("ignores a link's view where it makes no sense", async ({ playground }) => 
 test("a link's source, output and note are only text", async ({ playground, page }) => {
   const markup = "<img src=x onerror=alert(1)>";
   await playground.open(
-    linkTo({ source: `console.log("${markup}"); throw "${markup}"`, note: `**${markup}**` }),
+    linkTo({ source: `console.log("${markup}"); throw "${markup}"`, note: `**${markup}** \`\` \`a\` \`\`` }),
   );
   await expect(page.getByRole("complementary")).toContainText(markup);
+  await expect(page.getByRole("complementary").locator("code")).toHaveText("`a`");
   expect(await playground.printed()).toBe(`${markup}\n`);
   await expect(page.locator("img[src]")).toHaveCount(0);
 });

@@ -2,8 +2,9 @@
 export function Prose({ text }: { text: string }) {
   return (
     <>
-      {text.split(/(`[^`]+`|\*\*\S[^*]*\*\*)/).map((piece, index) => {
+      {text.split(/(`` .{1,200}? ``|`[^`]+`|\*\*\S[^*]*\*\*)/).map((piece, index) => {
         if (index % 2 === 0) return piece;
+        if (piece.startsWith("``")) return <code>{piece.slice(3, -3)}</code>;
         if (piece.startsWith("`")) return <code>{piece.slice(1, -1)}</code>;
         return (
           <strong>

@@ -8,7 +8,7 @@ use bailout_runtime::feedback::Feedback;
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Site, Vm};
 
-use super::{feedback, list, names, value};
+use super::{code, feedback, list, names, value};
 use crate::jit::{Installed, Rebuilt};
 use crate::program::{Program, function_name};
 
@@ -79,7 +79,7 @@ impl<'a> Guard<'a> {
                     }
                     false => "",
                 };
-                format!("This time {subject} was `{}`, which has {shape}{aside}", shown(object))
+                format!("This time {subject} was {}, which has {shape}{aside}", code(&shown(object)))
             }
             (Reason::NotASmi, Some(number), _) if self.vm.is_number(number) => {
                 let why = match self.vm.as_number(number) {
@@ -90,7 +90,7 @@ impl<'a> Guard<'a> {
                 };
                 format!("This time {subject} was {}, which {why}", shown(number))
             }
-            (_, Some(offender), _) => format!("This time {subject} was `{}`", shown(offender)),
+            (_, Some(offender), _) => format!("This time {subject} was {}", code(&shown(offender))),
         };
         format!("{assumption} {fact}.")
     }
@@ -110,7 +110,7 @@ impl<'a> Guard<'a> {
 
     fn assumption_about(&self, subject: Option<String>) -> String {
         let place = match self.program.quote_site(self.vm, self.point.site) {
-            Some(text) => format!("`{text}`"),
+            Some(text) => code(&text),
             None => format!("a step of the built-in `{}`", function_name(self.vm, self.point.site.function)),
         };
         let PointKind::Eager(reason) = self.point.kind else {
@@ -205,7 +205,7 @@ impl<'a> Guard<'a> {
         let function = self.vm.bytecode(self.resume.function);
         let mut candidates = self.input_registers().into_iter().chain(function.frame_registers());
         let register = candidates.find(|&register| is_subject(function.frame_index(register)))?;
-        Some(format!("`{}`", names::register(self.program, &function, self.resume, register)))
+        Some(code(&names::register(self.program, &function, self.resume, register)))
     }
 
     /// "This time `a` was 1 and `b` was 2".
@@ -218,9 +218,9 @@ impl<'a> Guard<'a> {
             let (name, shown) =
                 (names::register(self.program, &function, self.resume, register), value(self.vm, input));
             let fact = if self.vm.is_number(input) {
-                format!("`{name}` was {shown}")
+                format!("{} was {shown}", code(&name))
             } else {
-                format!("`{name}` was `{shown}`")
+                format!("{} was {}", code(&name), code(&shown))
             };
             if name != shown && !self.vm.is_callable(input) && !facts.contains(&fact) {
                 facts.push(fact);

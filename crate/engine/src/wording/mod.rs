@@ -11,6 +11,11 @@ use std::borrow::Borrow;
 pub use remedy::remedy;
 pub use values::{exception, number, value};
 
+/// Marks text as code the way Markdown does, which takes two backticks around a template literal.
+pub fn code(text: &str) -> String {
+    if text.contains('`') { format!("`` {text} ``") } else { format!("`{text}`") }
+}
+
 /// "1 call", "2 calls".
 pub fn count(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -62,6 +62,12 @@ fn the_explanation_counts_the_other_guards_that_failed_in_the_function() {
 }
 
 #[test]
+fn a_template_literal_is_quoted_whole() {
+    let source = "function f(n) { return n * `${n}`.length; } f(2); %OptimizeFunctionOnNextCall(f); f(5e8);";
+    assert_mentions(&checked(source, "{}").deopts[0].explanation, &["At `` n * `${n}`.length `` the"]);
+}
+
+#[test]
 fn a_wrong_map_names_both_shapes_and_their_lines() {
     let source = "function f(box) { return box.width; }
         const first = { width: 1, height: 2 };
