@@ -65,7 +65,7 @@ function TrackRow({ track: { entry, segments } }: { track: Track }) {
             type="button"
             class={kind}
             title={title}
-            style={{ flexGrow: ticks }}
+            style={{ flexGrow: ticks || undefined }}
             onClick={select}
           >
             {label}

@@ -14,6 +14,8 @@ const BLOCKS_PER_PART = 60;
 const MAX_LINES = 30;
 const MAX_CHARACTERS = 52;
 const [CHARACTER_WIDTH, LINE_HEIGHT, PADDING] = [7.25, 17, 8];
+/** Any smaller, and fitted text could not be read. */
+const MIN_SCALE = 0.5;
 const SIZES = { fit: "Fit", full: "Full size" };
 
 export function Graph({ report, compilation }: Shown) {
@@ -49,7 +51,12 @@ export function Graph({ report, compilation }: Shown) {
       </p>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <section class={`graph ${size}`} ref={scroller} aria-label="Control-flow graph" tabIndex={0}>
-        <svg viewBox={`0 0 ${drawing.width} ${drawing.height}`} width={drawing.width} role="img">
+        <svg
+          viewBox={`0 0 ${drawing.width} ${drawing.height}`}
+          width={drawing.width}
+          style={{ minWidth: `${drawing.width * MIN_SCALE}px` }}
+          role="img"
+        >
           <title>{count(drawing.boxes.length, "basic block")}</title>
           <marker
             id="arrow"
