@@ -7,7 +7,8 @@ import { preview } from "vite";
 
 const root = fileURLToPath(new URL("../www", import.meta.url));
 const server = await preview({ root, logLevel: "error", preview: { host: "127.0.0.1", port: 0 } });
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+// Without a GPU, Chromium would emulate one.
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu"] });
 try {
   const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
   await page.goto(server.resolvedUrls.local[0]);
@@ -46,7 +47,8 @@ async function timeRun(source) {
   const modifier = navigator.platform.startsWith("Mac") ? "metaKey" : "ctrlKey";
   editor.dispatchEvent(new KeyboardEvent("keydown", { key: "a", [modifier]: true }));
   editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
-  await painted();
+  // Long enough for the paste to reach the screen, and too short for it to start a run of its own.
+  await new Promise((resolve) => setTimeout(resolve, 120));
 
   const start = performance.now();
   document.querySelector("header .primary").click();
