@@ -78,7 +78,7 @@ function verdict(report, expected) {
   const internal = notices.find((notice) => notice.startsWith("Internal error"));
   if (internal) return { fault: "the compiler failed", detail: internal };
   if (statistics.untranslatable > 0) return { fault: "the translator declined", detail: "" };
-  return verdict.kind === "passed" ? { report } : {};
+  return verdict.kind === "passed" || report.compilations.length === 0 ? { report } : {};
 }
 
 function difference(expected, actual) {
