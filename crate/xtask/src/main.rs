@@ -28,7 +28,7 @@ enum Job {
     Build,
     /// Run every check: formatting, lints, types, the Rust tests and the browser tests.
     Test,
-    /// Time the package under Node, beside QuickJS in WebAssembly, `node --jitless` and plain Node.
+    /// Time the package under Node, beside QuickJS in WebAssembly, `node --jitless` and plain Node; and the page.
     Bench(bench::Arguments),
     /// Compare Bailout with Node on generated programs.
     Fuzz(fuzz::Arguments),

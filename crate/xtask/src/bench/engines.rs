@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use serde::Deserialize;
 use xshell::{Shell, cmd};
 
-use crate::{announce, build, tools};
+use super::Arguments;
 
 const OCTANE_FOLDER: &str = "node_modules/benchmark-octane/lib/octane";
 
@@ -25,22 +25,6 @@ const RATIOS: [(Engine, Engine); 4] = [
     (Engine::Interpreter, Engine::Quickjs),
 ];
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// The programs to time; all by default.
-    #[arg(value_parser = SUITES.iter().flat_map(|(_, names)| names.iter().copied()).collect::<Vec<_>>())]
-    programs: Vec<String>,
-    /// The engines to time. Plain Node always runs, since its output is the reference.
-    #[arg(long, value_delimiter = ',', default_value = "bailout,interpreter,quickjs,jitless")]
-    engines: Vec<Engine>,
-    /// How often to run each program in each engine. The median counts.
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
-    runs: u8,
-    /// Use dist/pkg as it is.
-    #[arg(long)]
-    no_build: bool,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Suite {
     Octane,
@@ -49,7 +33,7 @@ enum Suite {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
-enum Engine {
+pub enum Engine {
     /// Bailout with the checker off.
     Bailout,
     /// Bailout's interpreter alone.
@@ -70,17 +54,11 @@ struct Measurement {
 /// Milliseconds.
 type Times = BTreeMap<Engine, f64>;
 
-pub fn run(shell: &Shell, arguments: &Arguments) -> Result<()> {
-    tools::npm_packages(shell)?;
-    if !arguments.no_build {
-        build::package(shell)?;
-    }
-    let node = cmd!(shell, "node --version").read()?;
-    announce(&format!(
-        "Timing on Node {node}: median milliseconds of {} runs, and ratios of speed",
-        arguments.runs
-    ));
+pub fn programs() -> impl Iterator<Item = &'static str> {
+    SUITES.iter().flat_map(|(_, names)| names.iter().copied())
+}
 
+pub fn compare(shell: &Shell, arguments: &Arguments) -> Result<()> {
     for (suite, names) in SUITES {
         let mut engines = [arguments.engines.as_slice(), &[Engine::Node]].concat();
         engines.sort();
@@ -88,10 +66,7 @@ pub fn run(shell: &Shell, arguments: &Arguments) -> Result<()> {
         // The loop would keep the interpreters busy for minutes.
         engines.retain(|engine| suite != Suite::Loop || matches!(engine, Engine::Bailout | Engine::Node));
         let mut rows = Vec::new();
-        for &name in names {
-            if !arguments.programs.is_empty() && !arguments.programs.iter().any(|wanted| wanted == name) {
-                continue;
-            }
+        for &name in names.iter().filter(|name| arguments.wants(name)) {
             if rows.is_empty() {
                 print_heading(suite, &engines);
             }
@@ -107,6 +82,10 @@ pub fn run(shell: &Shell, arguments: &Arguments) -> Result<()> {
         }
     }
     Ok(())
+}
+
+pub fn time_in_node(shell: &Shell, name: &str, runs: u8) -> Result<f64> {
+    Ok(time_program(shell, &read_program(shell, Suite::Loop, name)?, &[Engine::Node], runs)?[&Engine::Node])
 }
 
 fn read_program(shell: &Shell, suite: Suite, name: &str) -> Result<String> {
@@ -153,7 +132,6 @@ impl Engine {
     }
 }
 
-/// The table is Markdown, ready for the docs.
 fn print_heading(suite: Suite, engines: &[Engine]) {
     let ratios = RATIOS.iter().filter(|(first, second)| engines.contains(first) && engines.contains(second));
     let ratios = ratios.map(|(first, second)| format!("{} vs {}", first.name(), second.name()));
