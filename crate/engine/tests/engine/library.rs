@@ -112,3 +112,10 @@ fn methods_keep_elements_kinds() {
         ].map(kind).join());";
     assert_eq!(output(source), "smi,double,double,double,holey smi,holey double,object,smi\n");
 }
+
+#[test]
+fn a_sorted_copy_may_have_more_elements_than_a_call_has_arguments() {
+    let source =
+        "const list = new Array(1100000).fill(undefined); list[5] = 1; console.log(list.toSorted()[0]);";
+    assert_eq!(output(source), "1\n");
+}

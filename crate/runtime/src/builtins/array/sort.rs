@@ -25,7 +25,7 @@ pub fn to_sorted(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let comparator = checked_comparator(vm, call.get(0))?;
     let array = ArrayLike::of_this(vm, call)?;
     let copy = generate(vm, array.length, &|vm, index| array.get(vm, index))?;
-    let elements = vm.list_from_array_like(copy)?;
+    let elements = vm.array_elements(copy, 0..array.length as u32)?;
     let sorted = sort_values(vm, elements, comparator)?;
     vm.new_array(&sorted)
 }
