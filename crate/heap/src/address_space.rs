@@ -43,8 +43,8 @@ pub const FIXED_OBJECT_SIZE: u32 = 32;
 /// The tagged, internalized strings of one code unit, for the units 0 to 255.
 pub const CHARACTER_STRINGS: Range<Address> = 0x5000..0x5400;
 
-/// What megamorphic loads have found, by shape and name, for machine code to look up.
-pub mod load_cache {
+/// What megamorphic loads have found, by shape and name, for machine code to look up. The name is V8's.
+pub mod stub_cache {
     use super::{Address, Range, Value};
 
     pub const ENTRIES: Range<Address> = 0x8000..0xc000;

@@ -71,7 +71,6 @@ pub struct ListedBlock {
     pub id: u32,
     /// Its name and parameters.
     pub heading: String,
-    pub is_loop_header: bool,
     pub lines: Vec<Line>,
     pub successors: Vec<u32>,
 }

@@ -79,9 +79,7 @@ impl Broker for Vm {
         ShapeFacts {
             instance_type: self.heap.type_in(shape),
             elements_kind: self.heap.kind_in(shape),
-            prototype: self.prototype_in(shape),
             instance_size: self.heap.instance_size(shape),
-            deprecated: self.heap.shape(shape).deprecated,
             plain_elements: self.has_plain_elements(shape),
         }
     }

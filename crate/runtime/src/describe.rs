@@ -56,7 +56,10 @@ impl Vm {
             InstanceType::Cell => {
                 format!("cell of {}", self.key_text(Key::Name(self.heap.field(value, cell::NAME))))
             }
-            InstanceType::SharedFunction => format!("code of {}", self.declared_name(self.id_in(value))),
+            InstanceType::SharedFunction => match self.declared_name(self.id_in(value)).as_str() {
+                "" => "code of an anonymous function".to_owned(),
+                name => format!("code of {name}"),
+            },
             InstanceType::Array => format!("Array({})", self.array_length(value)),
             _ if value == self.realm.global => "the global object".to_owned(),
             receiver if receiver.is_receiver() => match self.well_known_name(value) {

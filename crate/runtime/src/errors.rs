@@ -1,6 +1,6 @@
 //! Error objects and their stack traces.
 
-use crate::{Abrupt, Attributes, HostData, InstanceType, Result, Site, Value, Vm};
+use crate::{Abrupt, Attributes, FunctionId, HostData, InstanceType, Result, Site, Value, Vm};
 use std::fmt::Write;
 
 /// As many frames as V8 keeps.
@@ -124,7 +124,7 @@ impl Vm {
         self.new_string(&text)
     }
 
-    fn is_constructor_in_chain(&self, function: crate::FunctionId, prototype: Value) -> bool {
+    fn is_constructor_in_chain(&self, function: FunctionId, prototype: Value) -> bool {
         self.chain(prototype)
             .filter_map(|link| self.peek_own(link, self.names.constructor.name()))
             .any(|constructor| self.is_class(constructor) && self.function_of(constructor) == Some(function))

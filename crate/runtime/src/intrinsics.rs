@@ -1,7 +1,9 @@
 //! The operations that bytecode leaves to the runtime. [`Intrinsic`] says what each must do.
 
 use crate::strings::{SymbolKind, new_symbol};
-use crate::{Attributes, Descriptor, ElementsKind, ErrorKind, Key, Result, Site, Stream, Value, Vm};
+use crate::{
+    Attributes, Descriptor, ElementsKind, ErrorKind, FunctionId, Key, Result, Site, Stream, Value, Vm,
+};
 use bailout_bytecode::Intrinsic;
 use bailout_heap::Mode;
 
@@ -152,7 +154,7 @@ impl Vm {
         }
     }
 
-    fn ask_tier(&mut self, intrinsic: Intrinsic, function: Option<crate::FunctionId>) -> Value {
+    fn ask_tier(&mut self, intrinsic: Intrinsic, function: Option<FunctionId>) -> Value {
         if let (Intrinsic::NeverOptimizeFunction, Some(function)) = (intrinsic, function) {
             self.record_mut(function).never_optimize = true;
         }

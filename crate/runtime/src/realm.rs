@@ -1,5 +1,6 @@
 //! The objects and property names that the runtime itself must know.
 
+use crate::strings::{SymbolKind, new_symbol};
 use crate::{Attributes, Builtin, ElementsKind, ErrorKind, InstanceType, Key, Result, Value, Vm, builtins};
 use bailout_heap::{Allocation, Heap, Mode, Root};
 
@@ -109,7 +110,7 @@ fn intern(heap: &mut Heap, text: &str) -> Allocation {
 
 fn well_known_symbol(heap: &mut Heap, name: &str) -> Allocation {
     let description = intern(heap, &format!("Symbol.{name}"))?;
-    crate::strings::new_symbol(heap, description, crate::strings::SymbolKind::Public)
+    new_symbol(heap, description, SymbolKind::Public)
 }
 
 const THROW_TYPE_ERROR: Builtin = Builtin::native("", 0, |vm, _| {

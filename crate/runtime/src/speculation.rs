@@ -117,10 +117,7 @@ pub enum Callee {
 pub struct ShapeFacts {
     pub instance_type: InstanceType,
     pub elements_kind: ElementsKind,
-    pub prototype: Value,
     pub instance_size: u32,
-    /// Its objects move to [`Broker::updated_shape`] when they are next accessed.
-    pub deprecated: bool,
     /// Its indexed properties are just its elements, its prototypes are the built-in ones that
     /// [`Assumption::NoElementsOnPrototypes`] covers, and storing or appending an element needs no notice.
     pub plain_elements: bool,

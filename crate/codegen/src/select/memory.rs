@@ -6,7 +6,7 @@ use crate::machine::Source;
 use crate::x86::Argument::{self, Immediate, Tagged};
 use crate::x86::{Condition, Mnemonic::*, Width};
 use bailout_heap::Value;
-use bailout_heap::address_space::{cell, load_cache};
+use bailout_heap::address_space::{cell, stub_cache};
 use bailout_heap::layout::{self, ALIGNMENT, ElementsKind, SHAPE, WORD, fixed_array};
 use bailout_optimizer::ir::{NodeId, Representation};
 
@@ -62,19 +62,19 @@ impl Selector<'_> {
         let (name, entry, result) = (self.register_or_immediate(name), self.temporary(), self.temporary());
         let missing = self.out_of_line(done, |this| this.emit(Mov, [result, Tagged(Value::HOLE)]));
         let object = self.heap_object(object, missing);
-        let word = |offset| entry.at((load_cache::ENTRIES.start + offset) as i32);
+        let word = |offset| entry.at((stub_cache::ENTRIES.start + offset) as i32);
         self.emit(Mov, [result, object.field(SHAPE)]);
         self.emit(Mov, [entry, result]);
         self.emit(Add, [entry, name]);
-        self.emit(Imul, [entry, entry, Immediate(load_cache::MULTIPLIER as i32)]);
-        self.emit(Shr, [entry, Immediate(load_cache::SHIFT as i32)]);
-        self.emit(And, [entry, Immediate(load_cache::MASK as i32)]);
+        self.emit(Imul, [entry, entry, Immediate(stub_cache::MULTIPLIER as i32)]);
+        self.emit(Shr, [entry, Immediate(stub_cache::SHIFT as i32)]);
+        self.emit(And, [entry, Immediate(stub_cache::MASK as i32)]);
         self.note("the entry for this shape and name");
-        for (offset, expected) in [(load_cache::SHAPE, result), (load_cache::NAME, name)] {
+        for (offset, expected) in [(stub_cache::SHAPE, result), (stub_cache::NAME, name)] {
             self.emit(Cmp, [word(offset), expected]);
             self.jump_if(Condition::NotEqual, missing);
         }
-        self.emit(Mov, [result, word(load_cache::HANDLER)]);
+        self.emit(Mov, [result, word(stub_cache::HANDLER)]);
         self.note("the value itself, or a Smi that says where it is");
         self.test_smi(result);
         self.jump_if(Condition::NOT_ZERO, done);

@@ -140,8 +140,9 @@ impl Builder<'_, '_> {
                 (Intrinsic::ToObject, &[value]) => self.as_receiver(value)?,
                 (Intrinsic::ToPropertyKey, &[key]) if self.ty(key).only(Kinds::STRING | Kinds::SYMBOL) => key,
                 (Intrinsic::ForInHas | Intrinsic::CreateTypeError, _) => self.harmless_generic()?,
-                // An array pattern needs this only for what is no plain array, or too short.
-                (Intrinsic::TakeValues, _) => {
+                // These stand on side paths of array patterns and array methods, and a call there
+                // would keep the loop around it from relying on anything.
+                (Intrinsic::TakeValues | Intrinsic::ToLength | Intrinsic::HasProperty, _) => {
                     self.feedback_or_deoptimize(Reason::UnreachedCall)?;
                     self.generic()?
                 }

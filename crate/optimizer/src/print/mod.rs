@@ -6,7 +6,7 @@ mod operators;
 pub use continuations::continuations;
 pub use operators::glossary;
 
-use crate::ir::{BlockId, ControlFlow, Graph, NodeId, Op, Representation, Terminator};
+use crate::ir::{BlockId, Graph, NodeId, Op, Representation, Terminator};
 use crate::{Line, ListedBlock, Listing};
 use bailout_runtime::speculation::Broker;
 use cranelift_entity::SecondaryMap;
@@ -19,7 +19,6 @@ struct Printer<'a> {
 }
 
 pub fn listing(graph: &Graph, broker: &dyn Broker) -> Listing {
-    let flow = ControlFlow::new(graph);
     let mut printer = Printer { graph, broker, printed: SecondaryMap::new() };
     let list = |&block: &BlockId| {
         let mut lines = Vec::new();
@@ -31,7 +30,6 @@ pub fn listing(graph: &Graph, broker: &dyn Broker) -> Listing {
         ListedBlock {
             id: block.as_u32(),
             heading: format!("{block}({})", printer.parameters(block)),
-            is_loop_header: flow.loop_headed_by(block).is_some(),
             lines,
             successors: graph[block].terminator.successors().iter().map(|block| block.as_u32()).collect(),
         }

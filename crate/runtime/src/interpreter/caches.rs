@@ -7,7 +7,7 @@ use crate::feedback::{AccessFeedback, KeyFeedback, MAX_POLYMORPHISM};
 use crate::speculation::{Assumption, Broker, Load, Plan, Store};
 use crate::{FunctionId, Site, Value, Vm};
 use bailout_heap::Memory;
-use bailout_heap::address_space::load_cache;
+use bailout_heap::address_space::stub_cache;
 use smallvec::SmallVec;
 
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl Caches {
     /// The shared caches keep nothing alive, so a collection empties them.
     pub fn forget_shared(&mut self, memory: &mut Memory) {
         if !self.loads.entries.is_empty() {
-            memory.bytes_mut(load_cache::ENTRIES.start, load_cache::ENTRIES.len() as u32).fill(0);
+            memory.bytes_mut(stub_cache::ENTRIES.start, stub_cache::ENTRIES.len() as u32).fill(0);
         }
         self.loads.clear();
         self.assignments.clear();
@@ -161,7 +161,7 @@ pub(super) fn recorded_shape(shape: Value) -> Value {
     }
 }
 
-/// A hash table with one place for each pair of values, where a newcomer replaces whoever was there.
+/// A hash table with two places for each pair of values, where a newcomer pushes the older one out.
 pub(super) struct SharedCache<T> {
     /// Empty until something is cached.
     entries: Vec<Option<([Value; 2], T)>>,
@@ -174,16 +174,20 @@ impl<T> Default for SharedCache<T> {
 }
 
 impl<T: Copy> SharedCache<T> {
-    const BITS: u32 = 10;
+    const BITS: u32 = 9;
 
     #[inline(always)]
     pub fn get(&self, key: [Value; 2]) -> Option<T> {
-        self.entries.get(Self::place(key))?.as_ref().filter(|(known, _)| *known == key).map(|(_, item)| *item)
+        let at = |place: usize| self.entries.get(place)?.as_ref().filter(|(known, _)| *known == key);
+        at(Self::place(key)).or_else(|| at(Self::place(key) + 1)).map(|(_, item)| *item)
     }
 
     pub fn insert(&mut self, key: [Value; 2], item: T) {
-        self.entries.resize(1 << Self::BITS, None);
-        self.entries[Self::place(key)] = Some((key, item));
+        self.entries.resize(2 << Self::BITS, None);
+        let place = Self::place(key);
+        if let Some(older) = self.entries[place].replace((key, item)).filter(|(known, _)| *known != key) {
+            self.entries[place + 1] = Some(older);
+        }
     }
 
     fn clear(&mut self) {
@@ -192,8 +196,8 @@ impl<T: Copy> SharedCache<T> {
 
     #[inline(always)]
     fn place([first, second]: [Value; 2]) -> usize {
-        (first.0.wrapping_add(second.0.wrapping_mul(31)).wrapping_mul(0x9e37_79b9) >> (32 - Self::BITS))
-            as usize
+        let hash = first.0.wrapping_add(second.0.wrapping_mul(31)).wrapping_mul(0x9e37_79b9);
+        2 * (hash >> (32 - Self::BITS)) as usize
     }
 }
 
@@ -208,10 +212,10 @@ impl Vm {
             Load::Constant(value) if !value.is_smi() => value,
             Load::Field { .. } | Load::Constant(_) | Load::Getter(_) => return,
         };
-        let (entry, memory) = (load_cache::entry(shape, name), &mut self.heap.memory);
-        memory.write(entry + load_cache::SHAPE, shape);
-        memory.write(entry + load_cache::NAME, name);
-        memory.write(entry + load_cache::HANDLER, handler);
+        let (entry, memory) = (stub_cache::entry(shape, name), &mut self.heap.memory);
+        memory.write(entry + stub_cache::SHAPE, shape);
+        memory.write(entry + stub_cache::NAME, name);
+        memory.write(entry + stub_cache::HANDLER, handler);
     }
 
     /// Takes on a plan's assumptions for the caches.

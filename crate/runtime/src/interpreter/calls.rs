@@ -4,8 +4,8 @@ use super::frames::{Activation, STACK_LIMIT, frame_end};
 use super::generic::PendingCall;
 use crate::natives::BuiltinCode;
 use crate::{
-    Abrupt, Address, Arguments, Builtin, Call, Frame, FrameKind, FunctionId, Native, Result, Transfer, Value,
-    Vm,
+    Abrupt, Address, Arguments, Builtin, Call, Frame, FrameKind, FunctionId, Native, Result, Site, Transfer,
+    Value, Vm,
 };
 use bailout_heap::address_space::{CALL_INTERPRETER, RETURN_TO_RUNTIME};
 use bailout_heap::layout::{WORD, frame, function, shared_function};
@@ -125,7 +125,7 @@ impl Vm {
 
     /// `what` is "function" or "constructor".
     #[cold]
-    pub(super) fn not_callable(&mut self, callee: Value, site: Option<crate::Site>, what: &str) -> Abrupt {
+    pub(super) fn not_callable(&mut self, callee: Value, site: Option<Site>, what: &str) -> Abrupt {
         let written = site.and_then(|site| {
             let span = self.record(site.function).bytecode.as_ref()?.callee_span(site.offset)?;
             self.source_text(site.function, span)

@@ -82,15 +82,6 @@ impl Vm {
         self.sites().find(|site| self.is_user_function(site.function))
     }
 
-    /// Where each bytecode function is, inlined and built-in ones too, innermost first.
-    pub fn stack_sites(&self, limit: usize) -> Vec<Site> {
-        self.sites().take(limit).collect()
-    }
-
-    pub fn frame_depth(&self) -> usize {
-        self.sites().count()
-    }
-
     pub fn frame_site(&self, frame: Address) -> Site {
         self.caches.site(self.word(frame, frame::POSITION).0 as usize)
     }
@@ -141,11 +132,6 @@ impl Vm {
         self.set_word(frame, frame::RETURN_ADDRESS, Value(RETURN_TO_INTERPRETER));
         self.write_header(frame, caller, callee, argument_count);
         self.rewrite_frame(frame, site, values).map(|()| frame)
-    }
-
-    /// For a frame that resumes at its `LoadNewTarget`.
-    pub fn set_new_target(&mut self, value: Value) {
-        self.stack.new_target = value;
     }
 
     /// Leaves out built-ins, since it is up to the optimizer whether those have a frame.

@@ -1,7 +1,7 @@
 //! The commonest cases of the natives that loops call most. Their work is less than that of a call.
 
 use crate::{Call, Value, Vm};
-use bailout_heap::layout::{WORD, shared_function};
+use bailout_heap::layout::{WORD, array, shared_function};
 
 /// Each parses from the path of its built-in. A shared function holds 0 for none.
 #[derive(Clone, Copy, strum::EnumString, strum::FromRepr)]
@@ -62,7 +62,7 @@ impl Vm {
         (length < self.heap.capacity(store)).then(|| {
             self.write_item(store, kind, length, value);
             let length = Value::smi(length as i32 + 1);
-            self.heap.set_field(array, bailout_heap::layout::array::LENGTH, length);
+            self.heap.set_field(array, array::LENGTH, length);
             length
         })
     }

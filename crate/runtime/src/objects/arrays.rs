@@ -1,7 +1,7 @@
 //! Making arrays, changing their length, and bulk operations on fast ones.
 
 use super::elements::MAX_FAST_LENGTH;
-use crate::{ElementsKind, InstanceType, Key, Result, Site, Value, Vm};
+use crate::{ElementsKind, InstanceType, Key, Result, Site, Stop, Value, Vm};
 use bailout_heap::Heap;
 use bailout_heap::layout::{SHAPE, array, object, shape};
 use rustc_hash::FxHashMap;
@@ -147,7 +147,7 @@ impl Vm {
         let new_tail = start.saturating_add(items.len() as u32);
         let new_length = new_tail.saturating_add(old_length - tail);
         if new_length > MAX_FAST_LENGTH {
-            return Err(self.stop(crate::Stop::Memory));
+            return Err(self.stop(Stop::Memory));
         }
         if new_tail == 0 && new_length >= SHORTEST_TRIMMED {
             let trimmed =
@@ -247,7 +247,7 @@ impl Vm {
 
     pub(crate) fn new_filled_array(&mut self, kind: ElementsKind, values: &[Value]) -> Result<Value> {
         if values.len() > MAX_FAST_LENGTH as usize {
-            return Err(self.stop(crate::Stop::Memory));
+            return Err(self.stop(Stop::Memory));
         }
         let array = self.new_array_of_kind(kind, values.len() as u32)?;
         let store = self.elements(array);

@@ -8,7 +8,7 @@ use crate::natives::Role;
 use crate::scripts::BOUND;
 use crate::{Arguments, Attributes, FunctionId, InstanceType, Key, Property, Result, Value, Vm};
 use bailout_bytecode::{Function, FunctionKind};
-use bailout_heap::layout::function;
+use bailout_heap::layout::{SHAPE, function};
 use bailout_heap::{Mode, Root};
 
 /// A bound function's context is a fixed array of its target, its receiver and its arguments.
@@ -55,7 +55,7 @@ impl Vm {
         let bound = self.new_closure(BOUND, parts)?;
         let root = Root { prototype: self.prototype_of(target), lazy: false, ..self.root_of(bound) };
         let shape = self.root_shape(root)?;
-        self.heap.set_field(bound, bailout_heap::layout::SHAPE, shape);
+        self.heap.set_field(bound, SHAPE, shape);
         let mut length = 0.0;
         if self.find_own(target, self.names.length)?.is_some() {
             let of_target = self.get(target, self.names.length)?;

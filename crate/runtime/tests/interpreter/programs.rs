@@ -13,7 +13,7 @@ struct Log(RefCell<Vec<(u64, usize, u32)>>);
 impl Observer for Log {
     fn observe(&self, vm: &mut Vm, _: Address, site: Site, moment: Moment) -> Result<()> {
         if moment == Moment::Before && self.0.borrow().len() < 1000 {
-            self.0.borrow_mut().push((vm.ticks(), vm.frame_depth(), site.offset));
+            self.0.borrow_mut().push((vm.ticks(), vm.frames().len(), site.offset));
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ mod cursor;
 mod objects;
 
 use super::operation::Code;
+use crate::feedback::Seen;
 use crate::objects::CellState;
 use crate::{Address, Frame, FrameKind, InstanceType, Transfer, Value, Vm};
 use bailout_bytecode::Opcode;
@@ -48,7 +49,7 @@ impl Cursor<'_> {
             Code::LoadNewTarget => self.finish(self.vm.stack.new_target),
             Code::ConvertReceiver => match self.first() {
                 receiver if self.is_receiver(receiver) => self.finish(receiver),
-                Value::UNDEFINED if self.operation().seen & crate::feedback::Seen::ODDBALL.bits() != 0 => {
+                Value::UNDEFINED if self.operation().seen & Seen::ODDBALL.bits() != 0 => {
                     self.finish(self.vm.realm.global)
                 }
                 _ => None,
