@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { initSync, run } from "../dist/pkg/bailout.js";
 
 const LENGTHS = [200, 2000];
-const RUNS = 5;
+const ROUNDS = 5;
 
 /** Each gives the statement at an index, of a function `f(x, list, point)` that returns `sum`. */
 const kinds = {
@@ -30,29 +30,31 @@ function program(statement, length) {
     f(1, [1, 2], { x: 1, y: 2 });`;
 }
 
-function fastest(source, tier) {
-  const times = Array.from({ length: RUNS }, () => {
-    const start = performance.now();
-    const report = run(source, { tier, check: false, timeout: 0, disable: ["osr"], translate: "never" });
-    const milliseconds = performance.now() - start;
-    const compilations = report.compilations.filter((compilation) => compilation.function === "f");
-    if (report.status !== "ok" || compilations.length !== (tier === "auto" ? 1 : 0)) {
-      throw new Error(report.error?.message ?? `f was compiled ${compilations.length} times`);
-    }
-    return milliseconds;
-  });
-  return Math.min(...times);
+function timeOfRun(source, tier) {
+  const start = performance.now();
+  const report = run(source, { tier, check: false, timeout: 0, disable: ["osr"], translate: "never" });
+  const milliseconds = performance.now() - start;
+  const compilations = report.compilations.filter((compilation) => compilation.function === "f");
+  if (report.status !== "ok" || compilations.length !== (tier === "auto" ? 1 : 0)) {
+    throw new Error(report.error?.message ?? `f was compiled ${compilations.length} times`);
+  }
+  return milliseconds;
 }
 
-function timeToOptimize(statement, length) {
+/** Repeats a short function, so that each sample lasts about as long and meets as much of the machine's noise. */
+function sample(statement, length) {
   const source = program(statement, length);
-  return fastest(source, "auto") - fastest(source, "interpreter");
+  const repeats = Math.max(...LENGTHS) / length;
+  let total = 0;
+  for (let i = 0; i < repeats; i++) total += timeOfRun(source, "auto") - timeOfRun(source, "interpreter");
+  return total / repeats;
+}
+
+function medianTimes(statement) {
+  const rounds = Array.from({ length: ROUNDS }, () => LENGTHS.map((length) => sample(statement, length)));
+  return LENGTHS.map((_, index) => rounds.map((round) => round[index]).sort((a, b) => a - b)[ROUNDS >> 1]);
 }
 
 initSync({ module: readFileSync(new URL("../dist/pkg/bailout_bg.wasm", import.meta.url)) });
-for (const statement of Object.values(kinds)) timeToOptimize(statement, LENGTHS[0]);
-const times = Object.entries(kinds).map(([kind, statement]) => [
-  kind,
-  LENGTHS.map((length) => timeToOptimize(statement, length)),
-]);
-console.log(JSON.stringify(times));
+for (const statement of Object.values(kinds)) sample(statement, LENGTHS[0]);
+console.log(JSON.stringify(Object.entries(kinds).map(([kind, statement]) => [kind, medianTimes(statement)])));

@@ -106,6 +106,15 @@ fn a_field_written_in_a_loop_becomes_a_phi() {
 }
 
 #[test]
+fn any_number_of_brief_objects_is_removed() {
+    let steps = "p = { x: p.y + 1, y: p.x };".repeat(600);
+    let source = format!("function f(p) {{ {steps} return p.x; }} f({{ x: 1, y: 2 }});");
+    let graph = after(Pass::EscapeAnalysis, &source);
+    assert!(graph.contains("allocation removed"));
+    assert_eq!(graph.matches("Allocate").count(), 0);
+}
+
+#[test]
 fn a_returned_object_escapes() {
     let source = "function f(n) { return { inner: [n] }; } f(2);";
     expect![[r#"

@@ -31,8 +31,8 @@ pub fn run(compilation: &mut Compilation<'_>) {
         if removable.is_empty() {
             break;
         }
-        for &object in &removable {
-            let node = &compilation.graph[object];
+        for object in &removable {
+            let node = &compilation.graph[object.allocation];
             if let Op::Allocate(
                 kind @ (Allocation::Object | Allocation::Array | Allocation::Closure | Allocation::Context),
             ) = node.op

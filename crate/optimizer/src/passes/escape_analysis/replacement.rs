@@ -1,6 +1,6 @@
 //! Turns the words of removed objects into SSA values, and puts them into the frame states.
 
-use super::candidates::word_of;
+use super::candidates::{Candidate, word_of};
 use crate::ir::{BlockId, ControlFlow, Graph, NodeId, Op, Reason, StateInputs, Terminator};
 use crate::types::Type;
 use bailout_heap::Value;
@@ -9,12 +9,12 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// The current words of each removed object, for those that have been allocated on the way here.
-type Contents = Vec<Option<Rc<Vec<NodeId>>>>;
+type Contents = FxHashMap<usize, Rc<Vec<NodeId>>>;
 
 struct Replacer<'a> {
     graph: &'a mut Graph,
     flow: &'a ControlFlow,
-    objects: &'a [NodeId],
+    objects: &'a [Candidate],
     index_of: FxHashMap<NodeId, usize>,
     first_id: u32,
     /// The objects that each part of a frame state names directly or through its parts.
@@ -25,8 +25,8 @@ struct Replacer<'a> {
     names: Vec<(NodeId, usize)>,
 }
 
-pub fn remove(graph: &mut Graph, flow: &ControlFlow, objects: &[NodeId], first_id: u32) {
-    let index_of = objects.iter().enumerate().map(|(index, &object)| (object, index)).collect();
+pub fn remove(graph: &mut Graph, flow: &ControlFlow, objects: &[Candidate], first_id: u32) {
+    let index_of = objects.iter().enumerate().map(|(index, object)| (object.allocation, index)).collect();
     let (mentioned, new_phis, names) = Default::default();
     let mut replacer = Replacer { graph, flow, objects, index_of, first_id, mentioned, new_phis, names };
     let mut at_end: SecondaryMap<BlockId, Contents> = SecondaryMap::new();
@@ -36,12 +36,12 @@ pub fn remove(graph: &mut Graph, flow: &ControlFlow, objects: &[NodeId], first_i
         let nodes = replacer.graph[block].nodes.clone();
         replacer.graph[block].nodes =
             nodes.into_iter().filter_map(|node| replacer.visit(node, &mut contents)).collect();
+        contents.retain(|&object, _| !objects[object].is_brief);
         at_end[block] = contents;
     }
     for &block in &order {
         if let Terminator::Goto { target, arguments } = &mut replacer.graph[block].terminator {
-            let word =
-                |&(object, word): &(usize, usize)| at_end[block][object].as_ref().map(|words| words[word]);
+            let word = |&(object, word): &(usize, usize)| at_end[block].get(&object).map(|words| words[word]);
             arguments.extend(replacer.new_phis[*target].iter().filter_map(word));
         }
     }
@@ -65,20 +65,12 @@ impl Replacer<'_> {
             .filter(|&&from| !flow.is_back_edge(from, block))
             .map(|&from| &at_end[from])
             .collect();
-        let Some(mut contents) = forward.first().map(|&first| first.clone()) else {
-            return vec![None; self.objects.len()];
-        };
+        let mut contents = forward.first().map(|&first| first.clone()).unwrap_or_default();
+        contents.retain(|object, _| forward.iter().all(|other| other.contains_key(object)));
         let mut varying = Vec::new();
-        for (object, words) in contents.iter_mut().enumerate() {
-            let all: Option<Vec<_>> = forward.iter().map(|contents| contents[object].as_ref()).collect();
-            match all {
-                Some(all) => varying.extend(
-                    (0..all[0].len())
-                        .filter(|&word| all.iter().any(|other| other[word] != all[0][word]))
-                        .map(|word| (object, word)),
-                ),
-                None => *words = None,
-            }
+        for (&object, words) in &contents {
+            let varies = |&word: &usize| forward.iter().any(|other| other[&object][word] != words[word]);
+            varying.extend((0..words.len()).filter(varies).map(|word| (object, word)));
         }
         for &node in flow
             .loop_headed_by(block)
@@ -88,14 +80,15 @@ impl Replacer<'_> {
         {
             if matches!(self.graph[node].op, Op::StoreField(_) | Op::StoreElement(_)) {
                 let object =
-                    self.object(self.graph[node].inputs[0]).filter(|&object| contents[object].is_some());
+                    self.object(self.graph[node].inputs[0]).filter(|object| contents.contains_key(object));
                 varying.extend(object.and_then(|object| Some((object, word_of(self.graph, node)?))));
             }
         }
         varying.sort_unstable();
         varying.dedup();
         for &(object, word) in &varying {
-            let phi = self.graph.add(Op::Phi, &[], Type::ANY, self.graph[self.objects[object]].site);
+            let phi =
+                self.graph.add(Op::Phi, &[], Type::ANY, self.graph[self.objects[object].allocation].site);
             self.graph[block].parameters.push(phi);
             set_word(&mut contents, object, word, phi);
         }
@@ -111,12 +104,12 @@ impl Replacer<'_> {
         }
         let inputs = self.graph[node].inputs.clone();
         if let Some(&object) = self.index_of.get(&node) {
-            contents[object] = Some(Rc::new(inputs.to_vec()));
+            contents.insert(object, Rc::new(inputs.to_vec()));
             self.names.push((node, object));
             return None;
         }
         let Some(object) = inputs.iter().find_map(|&input| self.object(input)) else { return Some(node) };
-        let words = contents[object].clone().expect("an allocation dominates its uses");
+        let words = contents.get(&object).expect("an allocation dominates its uses").clone();
         match (self.graph[node].op.clone(), word_of(self.graph, node)) {
             (Op::LoadField(_) | Op::LoadElement(_), Some(word)) => {
                 self.graph.replace_keeping_type(node, words[word]);
@@ -126,7 +119,9 @@ impl Replacer<'_> {
                 set_word(contents, object, word, inputs[inputs.len() - 1])
             }
             (Op::ReferenceEqual, _) => self.answer(node, self.object(inputs[0]) == self.object(inputs[1])),
-            (Op::ObjectIs(class), _) => self.answer(node, self.graph[self.objects[object]].ty.is(class.ty())),
+            (Op::ObjectIs(class), _) => {
+                self.answer(node, self.graph[self.objects[object].allocation].ty.is(class.ty()))
+            }
             (Op::CheckMaps { shapes, .. }, _)
                 if !self.graph.heap_constant(words[0]).is_some_and(|shape| shapes.contains(shape)) =>
             {
@@ -160,13 +155,13 @@ impl Replacer<'_> {
             .collect();
         while let Some(&object) = reached.get(next) {
             next += 1;
-            let words = contents[object].as_ref().expect("an allocation dominates the states that hold it");
+            let words = contents.get(&object).expect("an allocation dominates the states that hold it");
             for inner in words.iter().filter_map(|&word| self.object(word)) {
                 if !reached.contains(&inner) {
                     reached.push(inner);
                 }
             }
-            let Op::Allocate(allocation) = self.graph[self.objects[object]].op else { continue };
+            let Op::Allocate(allocation) = self.graph[self.objects[object].allocation].op else { continue };
             let tree = self.graph.state_tree(words);
             described.push(self.graph.intern(
                 Op::VirtualObject(self.first_id + object as u32, allocation),
@@ -200,7 +195,7 @@ impl Replacer<'_> {
 }
 
 fn set_word(contents: &mut Contents, object: usize, word: usize, value: NodeId) {
-    if let Some(words) = &mut contents[object] {
+    if let Some(words) = contents.get_mut(&object) {
         Rc::make_mut(words)[word] = value;
     }
 }
