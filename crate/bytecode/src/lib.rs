@@ -3,6 +3,7 @@
 mod function;
 mod generator;
 mod intrinsic;
+mod lines;
 mod listing;
 mod liveness;
 mod opcodes;
@@ -14,6 +15,7 @@ pub use function::{
     Constant, Function, FunctionKind, GlobalDeclaration, GlobalKind, Handler, Local, Script, Span,
 };
 pub use intrinsic::Intrinsic;
+pub use lines::Lines;
 pub use liveness::{Liveness, assigned_in_loop};
 pub use opcodes::{Instruction, Opcode};
 pub use operand::{ConstantIndex, Destination, FunctionIndex, Offset, Register, Registers, Target, TypeName};

@@ -8,14 +8,10 @@ use crate::instruction::{Condition, Operation, Test};
 /// Whether the emulator executes this form. A few operands of supported forms still fault: a
 /// prefix for a segment, a lock or 16-bit addresses, and whatever moves the high half of an XMM
 /// register (`movaps` with memory, lanes 2 and 3).
+///
+/// The tests compare every such form with a real CPU, and fail if they have no case for one.
 pub fn is_supported(code: Code) -> bool {
     operation_of(code).is_some()
-}
-
-/// Whether the tests run this form on a real CPU and compare the stepper with it. They generate
-/// cases for every form that this accepts, and fail if one has none.
-pub fn is_compared_with_cpu(code: Code) -> bool {
-    is_supported(code)
 }
 
 pub(crate) fn operation_of(code: Code) -> Option<Operation> {

@@ -21,7 +21,7 @@ use std::fmt;
 
 pub use cpu::{Cpu, Flags, Gpr};
 pub use emulator::Emulator;
-pub use forms::{is_compared_with_cpu, is_supported};
+pub use forms::is_supported;
 pub use memory::PADDING;
 
 /// The embedder: it owns the guest's memory and serves the host entry points.

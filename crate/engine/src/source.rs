@@ -1,7 +1,8 @@
-//! Named scripts, and the conversion between byte offsets and the positions that people read.
+//! Named scripts, and the ranges in them that a report gives.
 
 use std::ops::Range;
 
+use bailout_bytecode::Lines;
 pub use bailout_bytecode::MAX_SOURCE_BYTES;
 
 use crate::report::SourceRange;
@@ -10,28 +11,14 @@ use crate::report::SourceRange;
 pub struct Source {
     name: String,
     text: String,
-    line_starts: Vec<usize>,
-    /// Where each character outside ASCII ends, in bytes and in UTF-16 units. A minified script is one long line.
-    wide_ends: Vec<(u32, u32)>,
+    lines: Lines,
 }
 
 impl Source {
     /// Drops a byte-order mark, which editors neither show nor count as a column.
     pub fn new(name: &str, text: &str) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let line_ends = text
-            .match_indices(['\n', '\r'])
-            .filter(|&(offset, _)| !text[offset..].starts_with("\r\n"))
-            .map(|(offset, _)| offset + 1);
-        let line_starts = std::iter::once(0).chain(line_ends).collect();
-        let (mut wide_ends, mut units) = (Vec::new(), 0);
-        for (offset, character) in text.char_indices() {
-            units += character.len_utf16() as u32;
-            if !character.is_ascii() {
-                wide_ends.push(((offset + character.len_utf8()) as u32, units));
-            }
-        }
-        Self { name: name.to_owned(), text: text.to_owned(), line_starts, wide_ends }
+        Self { name: name.to_owned(), text: text.to_owned(), lines: Lines::new(text) }
     }
 
     pub fn name(&self) -> &str {
@@ -60,19 +47,11 @@ impl Source {
     }
 
     fn position(&self, offset: u32) -> (u32, u32) {
-        let offset = self.text.floor_char_boundary(offset as usize);
-        let line = self.line_starts.partition_point(|&start| start <= offset);
-        let start = self.line_starts[line - 1];
-        (line as u32, self.units_before(offset as u32) - self.units_before(start as u32) + 1)
-    }
-
-    fn units_before(&self, offset: u32) -> u32 {
-        let passed = &self.wide_ends[..self.wide_ends.partition_point(|&(end, _)| end <= offset)];
-        passed.last().map_or(offset, |&(end, units)| units + (offset - end))
+        self.lines.position(self.text.floor_char_boundary(offset as usize) as u32)
     }
 
     fn offset(&self, line: u32, column: u32) -> usize {
-        let Some(&start) = self.line_starts.get(line.saturating_sub(1) as usize) else {
+        let Some(start) = self.lines.start_of(line).map(|start| start as usize) else {
             return self.text.len();
         };
         let mut reached = 1;

@@ -2,9 +2,10 @@
 
 use crate::interpreter::Shortcut;
 use crate::natives::BuiltinCode;
-use crate::{Builtin, Counters, FunctionId, Result, Site, Value, Vm};
+use crate::objects::call_bound_function;
+use crate::{Abrupt, Builtin, Counters, FunctionId, Result, Site, Value, Vm};
 use bailout_bytecode::{
-    Constant, Function, FunctionIndex, FunctionKind, GlobalDeclaration, Options, Script, Span,
+    Constant, Function, FunctionIndex, FunctionKind, GlobalDeclaration, Lines, Options, Script, Span,
 };
 use bailout_heap::address_space::CALL_INTERPRETER;
 use bailout_heap::layout::{SHAPE, function, shared_function};
@@ -33,7 +34,7 @@ pub(crate) struct ScriptRecord {
     name: String,
     source: String,
     number: u32,
-    line_starts: OnceCell<Vec<u32>>,
+    lines: OnceCell<Lines>,
     /// By [`FunctionIndex`].
     functions: Vec<FunctionId>,
     globals: Vec<GlobalDeclaration>,
@@ -69,21 +70,14 @@ impl Vm {
         let top_level = FunctionId(self.functions.len() as u32);
         let functions =
             script.functions.into_iter().map(|bytecode| self.add_function(None, Some(bytecode))).collect();
-        let (name, source, line_starts) = (name.to_owned(), source.to_owned(), OnceCell::new());
-        self.scripts.push(ScriptRecord {
-            name,
-            source,
-            number,
-            line_starts,
-            functions,
-            globals: script.globals,
-        });
+        let (name, source, lines) = (name.to_owned(), source.to_owned(), OnceCell::new());
+        self.scripts.push(ScriptRecord { name, source, number, lines, functions, globals: script.globals });
         top_level
     }
 
     pub fn run_script(&mut self, top_level: FunctionId) -> Result<Value> {
         if self.stop_reason().is_some() {
-            return Err(crate::Abrupt::Stop);
+            return Err(Abrupt::Stop);
         }
         let script = self.record(top_level).script;
         let declarations = std::mem::take(&mut self.scripts[script].globals);
@@ -109,11 +103,8 @@ impl Vm {
             return Position { script: Position::BUILTIN, span: Span::default(), line: 1, column: 1 };
         };
         let span = bytecode.spans.get(site.offset as usize).copied().unwrap_or(bytecode.span);
-        let starts = script.line_starts.get_or_init(|| line_starts(&script.source));
-        let line = starts.partition_point(|&start| start <= span.start).max(1);
-        let before = script.source.get(starts[line - 1] as usize..span.start as usize).unwrap_or_default();
-        let column = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
-        Position { script: script.number, span, line: line as u32, column: column as u32 + 1 }
+        let (line, column) = script.lines.get_or_init(|| Lines::new(&script.source)).position(span.start);
+        Position { script: script.number, span, line, column }
     }
 
     /// The id comes from guest memory, so it may be wrong.
@@ -166,7 +157,7 @@ impl Vm {
     }
 
     pub(crate) fn register_bound_functions(&mut self) -> Result<()> {
-        self.register_builtin(Builtin::native("bound", 0, crate::objects::call_bound_function)).map(|_| ())
+        self.register_builtin(Builtin::native("bound", 0, call_bound_function)).map(|_| ())
     }
 
     pub(crate) fn register_builtin(&mut self, builtin: Builtin) -> Result<FunctionId> {
@@ -176,7 +167,7 @@ impl Vm {
                 .memory
                 .write_u8(self.record(function).shared.field(shared_function::SHORTCUT), shortcut as u8);
         }
-        if self.stop_reason().is_some() { Err(crate::Abrupt::Stop) } else { Ok(function) }
+        if self.stop_reason().is_some() { Err(Abrupt::Stop) } else { Ok(function) }
     }
 
     /// The function's bytecode, which for a built-in is compiled now if it has not been.
@@ -199,8 +190,8 @@ impl Vm {
         let script = self.scripts.len();
         let record = self.record_mut(function);
         (record.bytecode, record.script) = (Some(Rc::clone(&bytecode)), script);
-        let (name, number, line_starts) = (path.to_owned(), Position::BUILTIN, OnceCell::new());
-        self.scripts.push(ScriptRecord { name, source, number, line_starts, functions, globals: Vec::new() });
+        let (name, number, lines) = (path.to_owned(), Position::BUILTIN, OnceCell::new());
+        self.scripts.push(ScriptRecord { name, source, number, lines, functions, globals: Vec::new() });
         Ok(bytecode)
     }
 
@@ -255,10 +246,4 @@ impl Vm {
 
 fn is_hidden_name(units: &[u16]) -> bool {
     matches!(units, &[0x24, letter, ..] if u8::try_from(letter).is_ok_and(|letter| letter.is_ascii_alphabetic()))
-}
-
-fn line_starts(source: &str) -> Vec<u32> {
-    let ends = source.match_indices(['\n', '\r']).filter(|&(index, _)| !source[index..].starts_with("\r\n"));
-    let first = if source.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-    std::iter::once(first as u32).chain(ends.map(|(index, _)| index as u32 + 1)).collect()
 }

@@ -87,10 +87,7 @@ impl Guest {
         let code = generate(graph, &options).unwrap();
         for instruction in iced_x86::Decoder::new(32, &code.bytes, 0) {
             let form = instruction.code();
-            assert!(
-                bailout_emulator::is_supported(form) && bailout_emulator::is_compared_with_cpu(form),
-                "{form:?}"
-            );
+            assert!(bailout_emulator::is_supported(form), "{form:?}");
         }
         for line in code.listing(&|_| String::new()) {
             let bytes = &code.bytes[line.pc as usize..][..line.length as usize];

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use bailout_emulator::{Cpu, FaultKind, Flags, Flow, Gpr, Translate, is_compared_with_cpu};
+use bailout_emulator::{Cpu, FaultKind, Flags, Flow, Gpr, Translate, is_supported};
 use iced_x86::{Code, Encoder, Instruction, Mnemonic, OpKind, Register};
 use rand::Rng;
 
@@ -27,7 +27,7 @@ const EFLAGS_BITS: [(Flags, u32); 5] =
 fn the_stepper_agrees_with_the_real_cpu() {
     let mut generator = Generator::new(2);
     let codes = generator.codes.clone();
-    let promised: Vec<_> = Code::values().filter(|&code| is_compared_with_cpu(code)).collect();
+    let promised: Vec<_> = Code::values().filter(|&code| is_supported(code)).collect();
     assert_eq!(codes, promised);
     let Some(judge) = build_judge() else {
         // Written past the test harness, which hides the output of a test that passes.

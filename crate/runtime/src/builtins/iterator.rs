@@ -2,7 +2,7 @@
 
 use super::script::{ITERATOR, script};
 use super::support::define_tag;
-use crate::{Arguments, Attributes, Builtin, HostData, Key, Result, Value, Vm};
+use crate::{Abrupt, Arguments, Attributes, Builtin, HostData, Key, Result, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Yields {
@@ -80,7 +80,7 @@ fn step_string_iterator(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     vm.substring(flat, position, end)
 }
 
-pub fn incompatible_iterator(vm: &mut Vm, class: &str, receiver: Value) -> crate::Abrupt {
+pub fn incompatible_iterator(vm: &mut Vm, class: &str, receiver: Value) -> Abrupt {
     let shown = vm.display(receiver);
     vm.type_error(format!("Method {class} Iterator.prototype.next called on incompatible receiver {shown}"))
 }
