@@ -1,9 +1,7 @@
 //! The operations that bytecode leaves to the runtime. [`Intrinsic`] says what each must do.
 
 use crate::strings::{SymbolKind, new_symbol};
-use crate::{
-    Attributes, Descriptor, ElementsKind, ErrorKind, FunctionId, Key, Result, Site, Stream, Value, Vm,
-};
+use crate::{Attributes, Descriptor, ElementsKind, ErrorKind, FunctionId, Result, Site, Stream, Value, Vm};
 use bailout_bytecode::Intrinsic;
 use bailout_heap::Mode;
 
@@ -217,17 +215,5 @@ impl Vm {
         };
         let name = self.concat(prefix, name)?;
         self.define_value(function, self.names.name, name, Attributes::CONFIGURABLE)
-    }
-
-    fn copy_properties(&mut self, target: Value, source: Value, excluded: &[Value]) -> Result<()> {
-        let excluded = excluded.iter().map(|&key| self.to_key(key)).collect::<Result<Vec<Key>>>()?;
-        for key in self.own_keys(source)? {
-            self.poll()?;
-            if !excluded.contains(&key) && self.is_enumerable(source, key)? {
-                let value = self.get(source, key)?;
-                self.define_value(target, key, value, Attributes::ALL)?;
-            }
-        }
-        Ok(())
     }
 }

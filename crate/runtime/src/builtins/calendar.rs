@@ -12,8 +12,8 @@ pub type Fields = [f64; 7];
 
 /// Fields out of range carry into their neighbours.
 pub fn compose(fields: Fields) -> f64 {
-    let [year, month, day, hours, minutes, seconds, milliseconds] = fields.map(libm::trunc);
-    let year = year + libm::floor(month / 12.0);
+    let [year, month, day, hours, minutes, seconds, milliseconds] = fields.map(f64::trunc);
+    let year = year + f64::floor(month / 12.0);
     if !fields.iter().all(|field| field.is_finite()) || year.abs() > 1e6 {
         return f64::NAN;
     }
@@ -23,7 +23,7 @@ pub fn compose(fields: Fields) -> f64 {
 }
 
 pub fn clip(time: f64) -> f64 {
-    if time.abs() <= LATEST { libm::trunc(time) + 0.0 } else { f64::NAN }
+    if time.abs() <= LATEST { f64::trunc(time) + 0.0 } else { f64::NAN }
 }
 
 /// A valid time, taken apart.
@@ -243,7 +243,7 @@ impl<'a> Scanner<'a> {
         let (sign, before) = (self.sign()?, self.0.len());
         let number = self.digits(1..=4)?;
         if before - self.0.len() > 2 {
-            return Some(sign * (libm::floor(number / 100.0) * 60.0 + number % 100.0));
+            return Some(sign * (f64::floor(number / 100.0) * 60.0 + number % 100.0));
         }
         Some(sign * (number * 60.0 + if self.skip(':') { self.digits(2..=2)? } else { 0.0 }))
     }

@@ -124,7 +124,7 @@ fn time_from_value(vm: &mut Vm, value: Value) -> Result<f64> {
 fn time_from_arguments(vm: &mut Vm, call: &Arguments) -> Result<f64> {
     let mut fields = [f64::NAN, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0];
     read_fields(vm, call, &mut fields)?;
-    let year = libm::trunc(fields[0]);
+    let year = f64::trunc(fields[0]);
     fields[0] = if (0.0..=99.0).contains(&year) { year + 1900.0 } else { year };
     Ok(calendar::compose(fields))
 }

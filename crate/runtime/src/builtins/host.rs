@@ -104,7 +104,7 @@ fn hrtime(vm: &mut Vm, call: &Arguments) -> Result<Value> {
             nanoseconds -= vm.to_number(earlier)? * unit;
         }
     }
-    let seconds = libm::floor(nanoseconds / NANOSECONDS_PER_SECOND);
+    let seconds = f64::floor(nanoseconds / NANOSECONDS_PER_SECOND);
     let parts = [vm.number(seconds)?, vm.number(nanoseconds - seconds * NANOSECONDS_PER_SECOND)?];
     vm.new_array(&parts)
 }

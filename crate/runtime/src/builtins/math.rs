@@ -28,7 +28,7 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::native("Math.atan2", 2, |vm, call| binary(vm, call, libm::atan2)),
     Builtin::native("Math.atanh", 1, |vm, call| unary(vm, call, libm::atanh)),
     Builtin::native("Math.cbrt", 1, |vm, call| unary(vm, call, libm::cbrt)),
-    Builtin::native("Math.ceil", 1, |vm, call| unary(vm, call, libm::ceil)),
+    Builtin::native("Math.ceil", 1, |vm, call| unary(vm, call, f64::ceil)),
     Builtin::native("Math.clz32", 1, |vm, call| {
         unary(vm, call, |number| to_int32(number).leading_zeros().into())
     }),
@@ -36,7 +36,7 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::native("Math.cosh", 1, |vm, call| unary(vm, call, libm::cosh)),
     Builtin::native("Math.exp", 1, |vm, call| unary(vm, call, crate::number::exp)),
     Builtin::native("Math.expm1", 1, |vm, call| unary(vm, call, libm::expm1)),
-    Builtin::native("Math.floor", 1, |vm, call| unary(vm, call, libm::floor)),
+    Builtin::native("Math.floor", 1, |vm, call| unary(vm, call, f64::floor)),
     Builtin::native("Math.fround", 1, |vm, call| unary(vm, call, |number| f64::from(number as f32))),
     Builtin::native("Math.hypot", 2, hypot),
     Builtin::native("Math.imul", 2, |vm, call| binary(vm, call, multiply_integers)),
@@ -55,10 +55,10 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::native("Math.sign", 1, |vm, call| unary(vm, call, sign)),
     Builtin::native("Math.sin", 1, |vm, call| unary(vm, call, libm::sin)),
     Builtin::native("Math.sinh", 1, |vm, call| unary(vm, call, libm::sinh)),
-    Builtin::native("Math.sqrt", 1, |vm, call| unary(vm, call, libm::sqrt)),
+    Builtin::native("Math.sqrt", 1, |vm, call| unary(vm, call, f64::sqrt)),
     Builtin::native("Math.tan", 1, |vm, call| unary(vm, call, libm::tan)),
     Builtin::native("Math.tanh", 1, |vm, call| unary(vm, call, libm::tanh)),
-    Builtin::native("Math.trunc", 1, |vm, call| unary(vm, call, libm::trunc)),
+    Builtin::native("Math.trunc", 1, |vm, call| unary(vm, call, f64::trunc)),
 ];
 
 pub fn install(vm: &mut Vm) -> Result<()> {
@@ -78,7 +78,7 @@ fn binary(vm: &mut Vm, call: &Arguments, function: fn(f64, f64) -> f64) -> Resul
 
 /// Halves go up. Adding 0.5 first would lose -0, and round 0.49999999999999994 to 1.
 fn round(number: f64) -> f64 {
-    let above = libm::ceil(number);
+    let above = f64::ceil(number);
     if above - 0.5 > number { above - 1.0 } else { above }
 }
 
@@ -114,7 +114,7 @@ fn hypot(vm: &mut Vm, call: &Arguments) -> Result<Value> {
         lost = ((sum + square) - sum) - square;
         sum += square;
     }
-    vm.number(libm::sqrt(sum) * largest)
+    vm.number(f64::sqrt(sum) * largest)
 }
 
 impl Vm {

@@ -78,7 +78,7 @@ fn test(vm: &Vm, call: &Arguments, holds: fn(f64) -> bool) -> Result<Value> {
 }
 
 fn is_integer(number: f64) -> bool {
-    number.is_finite() && libm::trunc(number) == number
+    number.is_finite() && f64::trunc(number) == number
 }
 
 fn this_boolean(vm: &mut Vm, call: &Arguments) -> Result<Value> {

@@ -113,7 +113,7 @@ pub fn to_radix(number: f64, radix: u32) -> String {
     }
     let base = f64::from(radix);
     let magnitude = number.abs();
-    let mut whole = libm::floor(magnitude);
+    let mut whole = f64::floor(magnitude);
     let mut fraction = magnitude - whole;
     let mut tolerance = ((magnitude.next_up() - magnitude) / 2.0).max(f64::from_bits(1));
     let mut fraction_digits: Vec<u32> = Vec::new();

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod arrays;
+mod copy;
 mod creation;
 mod define;
 mod elements;

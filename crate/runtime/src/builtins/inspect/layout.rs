@@ -34,9 +34,9 @@ impl Block {
         if widest * 3 >= room || (total <= 5 * widest && widest > 6 + SEPARATOR) {
             return false;
         }
-        let bias = libm::sqrt(widest as f64 - total as f64 / self.entries.len() as f64);
+        let bias = f64::sqrt(widest as f64 - total as f64 / self.entries.len() as f64);
         let biased = (widest as f64 - 3.0 - bias).max(1.0);
-        let square = libm::round(libm::sqrt(2.5 * biased * count as f64) / biased) as usize;
+        let square = libm::round(f64::sqrt(2.5 * biased * count as f64) / biased) as usize;
         let columns = square.min(room / widest).min(MOST_COLUMNS);
         if columns <= 1 {
             return false;

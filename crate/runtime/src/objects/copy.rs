@@ -1,0 +1,63 @@
+//! Copies properties for `{ ...source }` and `{ a, ...rest } = source`.
+
+use crate::{Attributes, Key, Result, Value, Vm};
+use bailout_heap::layout::{InstanceType, SHAPE};
+use bailout_heap::{Entry, Mode};
+
+impl Vm {
+    pub(crate) fn copy_properties(&mut self, target: Value, source: Value, excluded: &[Value]) -> Result<()> {
+        let excluded = excluded.iter().map(|&key| self.to_key(key)).collect::<Result<Vec<Key>>>()?;
+        if let Some(fields) = self.plain_fields(source) {
+            return self.copy_fields(target, source, &fields, &excluded);
+        }
+        for key in self.own_keys(source)? {
+            self.poll()?;
+            if !excluded.contains(&key) && self.is_enumerable(source, key)? {
+                let value = self.get(source, key)?;
+                self.define_value(target, key, value, Attributes::ALL)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An object's properties, if assignments under string names could have made them all. Reading those runs no code.
+    fn plain_fields(&self, object: Value) -> Option<Vec<(Value, Entry)>> {
+        let shape = self.heap.shape(self.shape_of(self.is_receiver(object).then_some(object)?));
+        let is_plain = shape.mode == Mode::Shared
+            && !shape.deprecated
+            && shape.root.instance_type == InstanceType::Object
+            && self.elements(object) == Value::EMPTY_FIXED_ARRAY;
+        let is_assigned =
+            |&(name, entry): &(Value, Entry)| entry.attributes == Attributes::ALL && !self.is_symbol(name);
+        is_plain.then(|| shape.entries()).filter(|fields| fields.iter().all(is_assigned))
+    }
+
+    fn copy_fields(
+        &mut self,
+        target: Value,
+        source: Value,
+        fields: &[(Value, Entry)],
+        excluded: &[Key],
+    ) -> Result<()> {
+        let shape = self.shape_of(source);
+        let (from, to) = (self.heap.shape(shape), self.heap.shape(self.shape_of(target)));
+        // Adding the fields one by one would lead to the source's shape.
+        let is_clone = excluded.is_empty()
+            && to.mode == Mode::Shared
+            && to.property_count() == 0
+            && to.root == from.root;
+        if is_clone {
+            self.grow_properties(target, from.property_capacity())?;
+            self.heap.set_field(target, SHAPE, shape);
+        }
+        for &(name, entry) in fields {
+            let value = self.heap.memory.read(self.heap.slot_address(source, entry.slot));
+            if is_clone {
+                self.heap.memory.write(self.heap.slot_address(target, entry.slot), value);
+            } else if !excluded.contains(&Key::Name(name)) {
+                self.define_value(target, Key::Name(name), value, Attributes::ALL)?;
+            }
+        }
+        Ok(())
+    }
+}
