@@ -29,6 +29,14 @@ async function playBack(playground: Playground, shown: string[]) {
   }
 }
 
+test("names a register that points at the same object as a variable", async ({ playground }) => {
+  await playground.open("#lesson=hidden-classes");
+  await startStepping(playground);
+  await expect(playground.panel.getByRole("row", { name: "the same as" })).toHaveText([
+    /^edx.*the same as box/,
+  ]);
+});
+
 test("steps forward and back through an eager deopt with inlined frames", async ({ playground }) => {
   await playground.open("#lesson=inlining");
   await startStepping(playground);

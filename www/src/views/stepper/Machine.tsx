@@ -30,7 +30,7 @@ export function Machine({ step, previous, reading }: Props) {
       <div>
         <Cells
           title="Registers"
-          cells={step.registers.filter(inUse)}
+          cells={step.registers.filter(inUse).map((cell) => nameIfCopy(cell, step))}
           before={before?.registers}
           reading={reading}
         />
@@ -41,6 +41,15 @@ export function Machine({ step, previous, reading }: Props) {
       </div>
     </div>
   );
+}
+
+/** A deopt table gives one place for each variable. Equal pointers are one object, whereas equal numbers may be chance. */
+function nameIfCopy(cell: Cell, step: Step): Cell {
+  if (cell.variable || BigInt(cell.bits) % 2n === 0n) return cell;
+  const original = [...step.registers, ...step.frame].find(
+    ({ variable, type, bits }) => variable && type === "tagged" && bits === cell.bits,
+  );
+  return original ? { ...cell, variable: `(the same as ${original.variable})` } : cell;
 }
 
 function Cells(props: { title: string; cells: Cell[]; before?: Cell[]; reading?: string }) {
