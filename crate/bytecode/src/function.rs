@@ -61,12 +61,22 @@ pub struct Function {
     pub constants: Vec<Constant>,
     /// Inner handlers come before the ones around them.
     pub handlers: Vec<Handler>,
+    /// In the order of their registers in the frame, and then of their scopes.
     pub locals: Vec<Local>,
 }
 
 impl Function {
     pub fn handler_at(&self, offset: Offset) -> Option<Offset> {
         self.handlers.iter().find(|handler| handler.covers.contains(&offset)).map(|handler| handler.target)
+    }
+
+    /// The variable that lives in a register at an instruction.
+    pub fn local_at(&self, register: Register, offset: Offset) -> Option<&Local> {
+        let place = (self.frame_index(register), offset);
+        let end = self
+            .locals
+            .partition_point(|local| (self.frame_index(local.register), local.scope.start) <= place);
+        self.locals[..end].last().filter(|local| local.register == register && local.scope.contains(&offset))
     }
 
     /// The text to quote in "… is not a function" or "… is not a constructor".

@@ -1,7 +1,7 @@
 //! Bytecode as text, with constants and functions spelled out.
 
 use crate::operand::Reference;
-use crate::{Constant, Function, Offset, Register, Script};
+use crate::{Constant, Function, Offset, Script};
 use std::fmt;
 
 /// A longer string is cut short, to keep an instruction on one line.
@@ -14,15 +14,6 @@ impl Script {
             Reference::Constant(index) => Some(function.constants[index.0 as usize].to_string()),
             Reference::Function(index) => Some(self.functions[index.0 as usize].label.clone()),
         })
-    }
-}
-
-impl Function {
-    /// The variable that lives in a register at an instruction.
-    pub fn register_name(&self, register: Register, offset: Offset) -> Option<&str> {
-        let local =
-            self.locals.iter().rfind(|local| local.register == register && local.scope.contains(&offset));
-        local.map(|local| local.name.as_str())
     }
 }
 

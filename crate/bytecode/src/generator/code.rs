@@ -140,10 +140,13 @@ impl Code {
         for Handler { covers, target } in self.handlers {
             function.handlers.push(Handler { covers: moved_range(&covers), target: moved(target) });
         }
-        for local in &mut function.locals {
+        let mut locals = std::mem::take(&mut function.locals);
+        for local in &mut locals {
             local.scope = moved_range(&local.scope);
             local.assigned_from = moved(local.assigned_from);
         }
+        locals.sort_by_cached_key(|local| function.frame_index(local.register));
+        function.locals = locals;
         function.constants.extend(self.constants.into_iter().map(|constant| match constant {
             ConstantKey::Number(bits) => Constant::Number(f64::from_bits(bits)),
             ConstantKey::String(units) => Constant::String(units),

@@ -8,7 +8,10 @@ fn first(function: &Function, opcode: Opcode) -> Offset {
 
 fn names(function: &Function, set: &FixedBitSet, offset: Offset) -> String {
     let members = function.frame_registers().filter(|&register| set.contains(function.frame_index(register)));
-    members.filter_map(|register| function.register_name(register, offset)).collect::<Vec<_>>().join(" ")
+    members
+        .filter_map(|register| Some(&*function.local_at(register, offset)?.name))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The variables of the script's first function that are live at the first instruction of a kind.

@@ -65,7 +65,7 @@ fn check_temporaries_are_written_first(function: &Function) {
     for register in function.frame_registers().filter(|register| register.0 >= 0) {
         let is_live = liveness.live_in(0).contains(function.frame_index(register));
         assert!(
-            !is_live || function.register_name(register, 0).is_some(),
+            !is_live || function.local_at(register, 0).is_some(),
             "{register} is read before it is written"
         );
     }

@@ -33,7 +33,7 @@ pub fn of_frame(program: &Program, vm: &Vm, point: &Point, depth: usize) -> Vec<
     let mut rows = Vec::new();
     for (index, register) in function.frame_registers().enumerate() {
         let entry = frame.values[index];
-        let variable = names::variable(&function, site.offset, register);
+        let variable = function.local_at(register, site.offset);
         let absent = entry.location == Location::OptimizedOut;
         // Every function has a receiver and some have hidden variables, which only clutter while unused.
         let declared =

@@ -139,8 +139,7 @@ impl Tracer {
         let inputs = function.instructions[site.offset as usize].inputs();
         let registers = function.frame_registers().zip(vm.frame_values(frame));
         let cells = registers.take(MAX_CELLS).map(|(register, value): (_, Value)| {
-            let named =
-                inputs.contains(&register) || names::variable(&function, site.offset, register).is_some();
+            let named = inputs.contains(&register) || function.local_at(register, site.offset).is_some();
             report::Cell {
                 place: register.to_string(),
                 bits: format!("{:#010x}", value.0),

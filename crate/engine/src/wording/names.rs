@@ -1,6 +1,6 @@
 //! Source-level names for the registers of a frame.
 
-use bailout_bytecode::{Constant, Function, Instruction, Local, Offset, Register, Span};
+use bailout_bytecode::{Constant, Function, Instruction, Offset, Register, Span};
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Site, Vm};
 
@@ -9,14 +9,9 @@ use crate::program::Program;
 /// How far back to look for the instruction that filled a temporary.
 const MAX_DISTANCE: Offset = 1000;
 
-/// The variable that lives in the register at this instruction.
-pub fn variable(function: &Function, offset: Offset, register: Register) -> Option<&Local> {
-    function.locals.iter().rev().find(|local| local.register == register && local.scope.contains(&offset))
-}
-
 /// The variable's name, or else the text of the expression whose value the register holds.
 pub fn register(program: &Program, function: &Function, site: Site, register: Register) -> String {
-    if let Some(local) = variable(function, site.offset, register) {
+    if let Some(local) = function.local_at(register, site.offset) {
         return local.name.clone();
     }
     if register == Register::RECEIVER {
