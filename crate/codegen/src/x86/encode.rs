@@ -14,7 +14,7 @@ pub fn encode<'a>(
     let provisional = |index: usize| u64::from(address_space::SIZE) + index as u64;
     let mut converted = Vec::new();
     for instruction in instructions {
-        let code = form(instruction)?;
+        let code = form(instruction.mnemonic, [0, 1, 2].map(|index| kind(instruction.arguments.get(index))))?;
         let mut encodable = match instruction.arguments[..] {
             [Argument::Label(label)] => {
                 iced_x86::Instruction::with_branch(code, provisional(position(label)))
@@ -54,12 +54,11 @@ fn kind(argument: Option<&Argument>) -> Kind {
     }
 }
 
-fn form(instruction: &Instruction) -> Result<Code, IcedError> {
+fn form(mnemonic: Mnemonic, [first, second, third]: [Kind; 3]) -> Result<Code, IcedError> {
     use Code::*;
     use Kind::{Absent, Float, General, Long, Memory, Short};
     use Mnemonic as M;
     use Width::{Byte, Half};
-    let [first, second, third] = [0, 1, 2].map(|index| kind(instruction.arguments.get(index)));
     let arithmetic = |[from_memory, from_register, short, long]: [Code; 4]| match second {
         Memory(_) => from_memory,
         Short => short,
@@ -68,7 +67,7 @@ fn form(instruction: &Instruction) -> Result<Code, IcedError> {
     };
     let shift =
         |[by_constant, by_register]: [Code; 2]| if second == Short { by_constant } else { by_register };
-    Ok(match (instruction.mnemonic, first, second) {
+    Ok(match (mnemonic, first, second) {
         (M::Mov, Memory(Byte), General(_)) => Mov_rm8_r8,
         (M::Mov, Memory(Byte), _) => Mov_rm8_imm8,
         (M::Mov, Memory(Half), General(_)) => Mov_rm16_r16,
@@ -199,4 +198,29 @@ fn memory(memory: Memory) -> MemoryOperand {
         memory.displacement.into(),
         displacement_size,
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::x86::Condition;
+    use strum::IntoEnumIterator;
+
+    /// The emulator's own tests compare each form that it supports with a real CPU.
+    #[test]
+    fn every_form_that_can_be_chosen_is_one_that_the_emulator_supports() {
+        let sized =
+            [Width::Byte, Width::Half, Width::Word].map(|width| [Kind::General(width), Kind::Memory(width)]);
+        let kinds = [sized.as_flattened(), &[Kind::Absent, Kind::Float, Kind::Short, Kind::Long]].concat();
+        let conditional = Condition::iter()
+            .flat_map(|when| [Mnemonic::JumpIf(when), Mnemonic::SetIf(when), Mnemonic::MoveIf(when)]);
+        for mnemonic in Mnemonic::iter().chain(conditional) {
+            for combination in 0..kinds.len().pow(3) {
+                let operands =
+                    [0, 1, 2].map(|place| kinds[combination / kinds.len().pow(place) % kinds.len()]);
+                let code = form(mnemonic, operands).unwrap();
+                assert!(bailout_emulator::is_supported(code), "{code:?}");
+            }
+        }
+    }
 }
