@@ -49,7 +49,8 @@ export class Judge {
    */
   async compare(source, options) {
     const expected = runOnV8(source);
-    if (expected === undefined) return {};
+    // How far a runaway recursion gets depends on the engine.
+    if (expected === undefined || expected.includes("stack overflow")) return {};
     this.#engine ??= await this.#instantiate();
     try {
       this.#watched.run = () => this.#engine.run(source, { ...options, timeout: 20 });

@@ -1,7 +1,7 @@
 // What generated programs refer to. A program gets the definitions that it names, and those that they name.
 // A definition lasts until the next `class`, `const`, `function`, `let` or `var` in the first column.
 let notes = [];
-function note(value) { if (notes.length < 12) notes.push(value instanceof Error ? value.name : value); }
+function note(value) { if (value instanceof Error && value.message.includes("call stack")) console.log("stack overflow"); if (notes.length < 12) notes.push(value instanceof Error ? value.name : value); }
 %NeverOptimizeFunction(note);
 function attempt(f, a, b, c, s, object, list) {
   let result;
