@@ -36,6 +36,34 @@ fn a_uint32_across_a_call_needs_no_guard() {
     assert_eq!((report.output.as_str(), reasons(&report)), ("3 4294967295 false\n", vec!["lost precision"]));
 }
 
+#[test]
+fn a_check_whose_result_is_a_constant_keeps_the_guards_that_it_rests_on() {
+    for (body, printed) in [
+        ("return [0, o.y * 0];", "[ 0, -0 ]\n"),
+        ("return [0, o.y % 1];", "[ 0, -0 ]\n"),
+        ("let z = 0; for (let i = 0; i < o.n; i++) z = o.y * 0; return [0, z];", "[ 0, -0 ]\n"),
+        ("const p = { z: 0 }; p.z = o.y * 0; return p;", "{ z: -0 }\n"),
+    ] {
+        let source = format!(
+            "function f(o) {{ {body} }}
+            f({{ y: 1, n: 1 }}); f({{ y: 2, n: 1 }}); %OptimizeFunctionOnNextCall(f); console.log(f({{ y: -3, n: 1 }}));"
+        );
+        assert_eq!(checked(&source, "{}").output, printed, "{body}");
+    }
+}
+
+#[test]
+fn a_widened_uint32_keeps_the_type_that_guards_gave_it() {
+    let source = "function f(x, rare) {
+          let d = -3;
+          for (let i = 0; i < 4; i++) d = (Infinity + (i + x * 0.5)) >>> 0;
+          if (rare) return d * 31;
+        }
+        f(2); %OptimizeFunctionOnNextCall(f); f(2); console.log(f(2, true));";
+    let report = checked(source, "{}");
+    assert_eq!((report.output.as_str(), report.compilations.len()), ("0\n", 1));
+}
+
 /// The instructions from the target of the first backward jump up to that jump.
 fn first_loop(report: &Report) -> Vec<&str> {
     let asm = &report.compilations[0].asm;

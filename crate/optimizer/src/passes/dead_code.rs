@@ -20,8 +20,9 @@ pub fn run(compilation: &mut Compilation<'_>) {
 pub fn sweep(graph: &mut Graph) {
     let flow = ControlFlow::new(graph);
     let phis = graph.phi_positions();
+    let values = graph.order.iter().flat_map(|&block| graph[block].values());
     let mut pending: Vec<NodeId> =
-        graph.scheduled().filter(|&node| graph[node].op.effects().required).collect();
+        values.filter(|&node| graph[node].is_checked || graph[node].op.effects().required).collect();
     pending.extend(graph.order.iter().filter_map(|&block| graph[block].terminator.operand()));
     let mut live: SecondaryMap<NodeId, bool> = SecondaryMap::new();
     while let Some(node) = pending.pop() {

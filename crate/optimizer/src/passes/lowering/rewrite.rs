@@ -155,6 +155,10 @@ impl Rewriter<'_, '_> {
         }
         let input = data.inputs.first().copied().unwrap_or(node);
         let is_number = self.ty(input).is(Type::NUMBER);
+        // These come to nothing if `a * b` has a guard of its own, which must then not go as unused.
+        if matches!(data.op, Op::Check(Class::Smi) | Op::Abstract(Abstract::CheckInt32(_))) {
+            self.graph()[input].is_checked = true;
+        }
         match data.op {
             Op::Refine(refinement) => self.rename(node, refinement.proof, input, self.unboxed[input]),
             Op::Abstract(Abstract::SpeculateNumber { .. } | Abstract::SpeculateNumberOrOddball)
@@ -305,6 +309,7 @@ impl Rewriter<'_, '_> {
         self.finish(node, op, &lowered);
         if is_too_wide {
             self.widen_unsigned(node, operation.hint);
+            self.graph()[node].ty = self.analysis.final_type(node);
         }
     }
 
