@@ -6,8 +6,8 @@ test("names a syntax error and an unsupported feature in the editor", async ({ p
   await playground.run("let a = 1;\nlet b = ;");
   await expect(playground.editor).toContainText(/Line 2, column 9: .*Unexpected token/);
   await expect(playground.verdict).toContainText("refused");
-  await playground.run("\n  function* numbers() {}");
-  await expect(playground.editor).toContainText(/Line 2, column 3: .*generator/i);
+  await playground.run("\n  @sealed class A {}");
+  await expect(playground.editor).toContainText(/Line 2, column 3: .*decorator/i);
   await playground.run("console.log('mended')");
   await expect(playground.editor).not.toContainText("column");
 });

@@ -32,7 +32,7 @@ pub struct RunArguments {
     /// Write listings to standard error
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub print: Vec<Print>,
-    /// Write the report as JSON
+    /// Write the report as JSON; with `-` to standard output, in place of the program's output
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
 }

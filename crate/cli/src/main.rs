@@ -6,7 +6,7 @@ mod input;
 mod listings;
 mod table;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::{Instant, SystemTime};
 use std::{fs, thread};
@@ -33,7 +33,9 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &RunArguments) -> Result<Status, String> {
-    if let Some(path) = arguments.report.as_ref().and_then(|path| path.canonicalize().ok())
+    let report_file = arguments.report.as_ref().filter(|path| path.as_os_str() != "-");
+    let prints_report = arguments.report.is_some() && report_file.is_none();
+    if let Some(path) = report_file.and_then(|path| path.canonicalize().ok())
         && path.is_file()
         && arguments.files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == path))
     {
@@ -43,7 +45,8 @@ fn run(arguments: &RunArguments) -> Result<Status, String> {
         Ok(Input { sources, options, .. }) => {
             let listings = arguments.print.iter().filter_map(|print| print.listing()).collect();
             let options = Options { listings, ..arguments.flags.apply(options) };
-            let report = on_a_large_stack(|| bailout_engine::run(&sources, &options, Terminal::new()))?;
+            let terminal = Terminal { shows_output: !prints_report, ..Terminal::new() };
+            let report = on_a_large_stack(|| bailout_engine::run(&sources, &options, terminal))?;
             (sources, report)
         }
         Err(message) => (Vec::new(), Report::refused(message, None)),
@@ -53,14 +56,12 @@ fn run(arguments: &RunArguments) -> Result<Status, String> {
     // If standard error is closed there is nobody to tell, and the exit code still holds.
     let _ = anstream::stderr().write_all(text.as_bytes());
 
-    if let Some(path) = &arguments.report {
-        let write = || -> io::Result<()> {
-            let mut file = BufWriter::new(fs::File::create(path)?);
-            serde_json::to_writer_pretty(&mut file, &report)?;
-            writeln!(file)?;
-            file.flush()
-        };
-        write().map_err(|error| format!("cannot write the report to {}: {error}", path.display()))?;
+    let json = || serde_json::to_string_pretty(&report).expect("every key of a report is a string") + "\n";
+    if let Some(path) = report_file {
+        fs::write(path, json())
+            .map_err(|error| format!("cannot write the report to {}: {error}", path.display()))?;
+    } else if prints_report {
+        Terminal::new().write(Stream::Output, &json());
     }
     Ok(report.status)
 }
@@ -90,12 +91,14 @@ fn on_a_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Strin
 struct Terminal {
     start: Instant,
     start_since_1970: f64,
+    /// Not when standard output is for the report, which holds the program's output.
+    shows_output: bool,
 }
 
 impl Terminal {
     fn new() -> Self {
         let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        Self { start: Instant::now(), start_since_1970: since_1970.as_secs_f64() }
+        Self { start: Instant::now(), start_since_1970: since_1970.as_secs_f64(), shows_output: true }
     }
 }
 
@@ -107,7 +110,7 @@ impl Host for Terminal {
     fn write(&mut self, stream: Stream, text: &str) {
         if stream == Stream::Error {
             let _ = io::stderr().write_all(text.as_bytes());
-        } else if let Err(error) = io::stdout().write_all(text.as_bytes()) {
+        } else if self.shows_output && let Err(error) = io::stdout().write_all(text.as_bytes()) {
             // A reader such as `head` has seen enough.
             if error.kind() == io::ErrorKind::BrokenPipe {
                 std::process::exit(Status::Ok as i32);

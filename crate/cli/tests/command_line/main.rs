@@ -4,6 +4,7 @@ mod released;
 
 use std::fs;
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use rand::rngs::SmallRng;
@@ -30,12 +31,14 @@ impl Outcome {
     }
 }
 
-/// Runs in the folder of the released calls, which name its script.
 fn bailout(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
+    bailout_in(Path::new("."), arguments, input)
+}
+
+fn bailout_in(folder: &Path, arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
     let mut command = Command::new(env!("CARGO_BIN_EXE_bailout"));
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/released/v1"));
-    let mut child = command.env("NO_COLOR", "1").spawn().unwrap();
+    let mut child = command.current_dir(folder).env("NO_COLOR", "1").spawn().unwrap();
     // A refused command may exit without reading.
     let _ = child.stdin.take().unwrap().write_all(input.as_ref());
     let result = child.wait_with_output().unwrap();
@@ -71,7 +74,7 @@ fn an_uncaught_error_exits_1_with_its_stack() {
 #[test]
 fn a_refusal_exits_2_with_its_position() {
     bailout(&["run", "-"], "\u{feff}let a;\r\nlet é = ;").says(2, &["<stdin>:2:9"]);
-    bailout(&["run", "-"], "\nfunction* f() {}").says(2, &["enerator", "<stdin>:2:1"]);
+    bailout(&["run", "-"], "\n@d class A {}").says(2, &["Decorators", "<stdin>:2:1"]);
     bailout(&["run", "-"], "f(").says(2, &["<stdin>:1:"]);
 }
 
@@ -168,6 +171,14 @@ fn files_share_a_realm_and_the_report_is_json() {
         json!([1, "ok", outcome.output])
     );
     assert_eq!(json!([deopt["reason"], deopt["line"], deopt["column"]]), json!(["overflow", 2, 10]));
+}
+
+#[test]
+fn a_report_to_standard_output_is_all_that_is_there() {
+    for (source, status, output) in [(UINT32, "ok", UINT32_OUTPUT), ("f(", "refused", "")] {
+        let report: Value = serde_json::from_str(&bailout(&["run", "-", "--report", "-"], source).output).unwrap();
+        assert_eq!(json!([report["status"], report["output"]]), json!([status, output]));
+    }
 }
 
 #[test]
