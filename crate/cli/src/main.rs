@@ -110,7 +110,9 @@ impl Host for Terminal {
     fn write(&mut self, stream: Stream, text: &str) {
         if stream == Stream::Error {
             let _ = io::stderr().write_all(text.as_bytes());
-        } else if self.shows_output && let Err(error) = io::stdout().write_all(text.as_bytes()) {
+        } else if self.shows_output
+            && let Err(error) = io::stdout().write_all(text.as_bytes())
+        {
             // A reader such as `head` has seen enough.
             if error.kind() == io::ErrorKind::BrokenPipe {
                 std::process::exit(Status::Ok as i32);

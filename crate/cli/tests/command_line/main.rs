@@ -176,7 +176,8 @@ fn files_share_a_realm_and_the_report_is_json() {
 #[test]
 fn a_report_to_standard_output_is_all_that_is_there() {
     for (source, status, output) in [(UINT32, "ok", UINT32_OUTPUT), ("f(", "refused", "")] {
-        let report: Value = serde_json::from_str(&bailout(&["run", "-", "--report", "-"], source).output).unwrap();
+        let report: Value =
+            serde_json::from_str(&bailout(&["run", "-", "--report", "-"], source).output).unwrap();
         assert_eq!(json!([report["status"], report["output"]]), json!([status, output]));
     }
 }

@@ -93,7 +93,9 @@ fn collect_fields(value: &Value, path: &str, found: &mut BTreeSet<String>) {
             return items.iter().for_each(|item| collect_fields(item, &format!("{path}[]"), found));
         }
         Value::Object(fields) => {
-            return fields.iter().for_each(|(name, field)| collect_fields(field, &format!("{path}.{name}"), found));
+            return fields
+                .iter()
+                .for_each(|(name, field)| collect_fields(field, &format!("{path}.{name}"), found));
         }
     };
     found.insert(format!("{path}: {kind}"));
