@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hasher};
 use std::rc::Rc;
 
+use crate::host::{Host, Stream};
 use crate::limits::{MAX_OUTPUT_BYTES, MAX_RECORDED_READINGS};
-use crate::{Host, Stream};
 
 pub type SharedHost = Rc<RefCell<dyn Host>>;
 

@@ -1,8 +1,13 @@
 //! Tiering, the deoptimizer, the checker, the report and permalinks.
+//!
+//! `jit` runs optimized code and emits events. The `journal`, the `checker` and the `tracer` listen,
+//! and `run` puts them together. No file imports one that imports it, its parent module included.
 
 mod checker;
 mod environment;
+mod execution;
 pub mod glossary;
+mod host;
 mod jit;
 mod journal;
 pub mod limits;
@@ -15,31 +20,9 @@ pub mod source;
 mod tracer;
 mod wording;
 
+pub use host::{Host, Stream};
 pub use options::Options;
 pub use permalink::Permalink;
 pub use report::Report;
 pub use run::run;
 pub use source::Source;
-
-/// What a run needs from the program that embeds it.
-pub trait Host {
-    /// Milliseconds since 1970, with a fraction, never decreasing during a run.
-    fn now(&mut self) -> f64;
-
-    /// Receives the program's output while it runs, once: the checker's second run prints nothing.
-    fn write(&mut self, _stream: Stream, _text: &str) {}
-
-    /// Receives the report when the program has ended and the check is about to start.
-    fn before_check(&mut self, _report: &Report) {}
-
-    /// Hears now and then how far the check has come, from 0 to 1.
-    fn check_progress(&mut self, _fraction: f64) {}
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stream {
-    /// `console.log` and `print`.
-    Output,
-    /// `console.error`, `console.warn` and a failed `console.assert`.
-    Error,
-}

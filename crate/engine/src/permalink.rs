@@ -7,7 +7,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Options;
+use crate::options::Options;
 use crate::source::MAX_SOURCE_BYTES;
 
 /// JSON may spend six bytes on one byte of source; the rest is room for the view and the note.

@@ -3,15 +3,17 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use bailout_heap::Value;
-use bailout_runtime::{Abrupt, Config, Site, Stop, Vm};
-
+use crate::checker::{self, Evidence};
 use crate::environment::{Environment, Role, SharedHost, Tape, Transcript};
-use crate::jit::Jit;
-use crate::limits::{MAX_MESSAGE_CHARACTERS, MAX_OUTPUT_BYTES, MAX_STACK_ENTRIES};
-use crate::program::{Program, function_name, shorten};
-use crate::report::{Failure, StackEntry, Status, Verdict};
-use crate::{Host, Options, Report, Source, checker, tracer, wording};
+use crate::execution::{Completion, Ending, Execution, Realm};
+use crate::host::Host;
+use crate::jit::Listener;
+use crate::journal::Journal;
+use crate::limits::MAX_OUTPUT_BYTES;
+use crate::options::Options;
+use crate::report::{Report, Status, Verdict};
+use crate::source::Source;
+use crate::tracer;
 
 /// Runs the scripts in order in one realm, then checks the run against the interpreter.
 pub fn run(sources: &[Source], options: &Options, host: impl Host + 'static) -> Report {
@@ -27,10 +29,20 @@ pub fn run(sources: &[Source], options: &Options, host: impl Host + 'static) -> 
         Err(failure) => return Report::refused(failure.message, failure.range),
     };
 
+    let journal = Rc::new(RefCell::new(Journal::new(options, &realm.program)));
+    let evidence = Rc::new(RefCell::new(Evidence::default()));
+    let mut listeners: Vec<Rc<dyn Listener>> = vec![journal.clone()];
+    if options.check {
+        listeners.push(evidence.clone());
+    }
+    let jit = realm.add_jit(options, listeners);
+
     let execution = realm.execute();
-    let (mut report, evidence) = realm.jit.finish(&mut realm.vm);
+    let mut report = jit.summarize(|summary| journal.borrow_mut().finish(&mut realm.vm, summary));
+    let mut evidence = evidence.take();
+    evidence.machine_code_ran = jit.has_run_machine_code();
     // Both realms at once would double the memory.
-    drop(realm);
+    drop((realm, jit));
     execution.fill_in(&mut report, options);
     if options.step.is_some() {
         let tape = execution.transcript.tape.clone().rewound();
@@ -43,94 +55,6 @@ pub fn run(sources: &[Source], options: &Options, host: impl Host + 'static) -> 
         report.status = Status::Mismatch;
     }
     report
-}
-
-/// A program that is loaded and ready to run.
-pub struct Realm {
-    pub vm: Vm,
-    pub jit: Rc<Jit>,
-    pub program: Rc<Program>,
-    environment: Environment,
-}
-
-/// What a run did, as far as the two tiers must agree.
-pub struct Execution {
-    pub completion: Completion,
-    pub transcript: Transcript,
-    pub ticks: u64,
-    pub overflowed_stack: bool,
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Completion {
-    pub ending: Ending,
-    pub failure: Failure,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Ending {
-    Finished,
-    Threw,
-    Unsupported,
-    Stopped,
-    OutOfMemory,
-    /// Wrong machine code faulted, or damaged the heap.
-    Crashed,
-}
-
-impl Realm {
-    pub fn new(
-        sources: &Rc<[Source]>,
-        options: &Options,
-        environment: Environment,
-    ) -> Result<Realm, Failure> {
-        let mut vm = Vm::new(Box::new(environment.clone()), Config { gc_stress: options.gc_stress });
-        let program = Rc::new(Program::load(&mut vm, sources)?);
-        let jit = Rc::new(Jit::new(&mut vm, options, &program, environment.clone()));
-        vm.set_tier(jit.clone());
-        Ok(Realm { vm, jit, program, environment })
-    }
-
-    pub fn execute(&mut self) -> Execution {
-        let result = self.program.top_levels().try_for_each(|script| self.vm.run_script(script).map(drop));
-        let completion = match result {
-            Ok(()) => Completion { ending: Ending::Finished, failure: Failure::new(String::new(), None) },
-            Err(Abrupt::Throw) => self.uncaught(),
-            Err(Abrupt::Stop) => self.stopped(),
-        };
-        Execution {
-            completion,
-            transcript: self.environment.transcript.take(),
-            ticks: self.vm.ticks(),
-            overflowed_stack: self.vm.stack_overflowed(),
-        }
-    }
-
-    fn uncaught(&mut self) -> Completion {
-        let exception: Value = self.vm.take_exception();
-        let sites = self.vm.error_stack(exception).unwrap_or_default();
-        let stack = sites.iter().filter_map(|&site| self.stack_entry(site)).take(MAX_STACK_ENTRIES).collect();
-        let message =
-            format!("Uncaught {}", shorten(&wording::exception(&self.vm, exception), MAX_MESSAGE_CHARACTERS));
-        let range = self.vm.throw_site().and_then(|site| self.program.site_range(&self.vm, site));
-        Completion { ending: Ending::Threw, failure: Failure { message, range, stack } }
-    }
-
-    fn stack_entry(&self, site: Site) -> Option<StackEntry> {
-        let range = self.program.site_range(&self.vm, site)?;
-        Some(StackEntry { function: function_name(&self.vm, site.function), range })
-    }
-
-    fn stopped(&self) -> Completion {
-        let (ending, message) = match self.vm.stop_reason() {
-            Some(Stop::Host) | None => (Ending::Stopped, String::new()),
-            Some(Stop::Memory) => (Ending::OutOfMemory, "Stopped at the memory limit of 256 MB".to_owned()),
-            Some(Stop::Unsupported(feature)) => (Ending::Unsupported, format!("{feature} is not supported")),
-            Some(Stop::Corrupt(what)) => (Ending::Crashed, format!("Optimized code went wrong: {what}")),
-        };
-        let range = self.vm.stop_site().and_then(|site| self.program.site_range(&self.vm, site));
-        Completion { ending, failure: Failure::new(message, range) }
-    }
 }
 
 impl Execution {

@@ -1,11 +1,14 @@
 //! What the live run keeps of each deopt, for the checker to compare.
 
-use bailout_heap::{Address, Value};
+use std::cell::RefCell;
+
+use bailout_heap::Value;
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Site, Vm};
 
 use super::depth::Depths;
 use super::fingerprint::{Fingerprint, Fingerprinter};
+use crate::jit::{Deoptimization, InFlight, Listener, Rebuilt};
 use crate::limits::{MAX_CHECKED_VALUES, MAX_LISTED_DEOPTS};
 
 /// How many objects behind each value are looked into, besides the materialized ones.
@@ -19,7 +22,7 @@ pub struct Evidence {
     /// In the order of their moments.
     pub(super) witnesses: Vec<Witness>,
     values: usize,
-    pub depths: Depths,
+    depths: Depths,
 }
 
 pub(super) struct Witness {
@@ -29,7 +32,6 @@ pub(super) struct Witness {
     pub reach: usize,
     /// For each materialized object, whether the fingerprints cover it.
     pub objects_reached: Vec<bool>,
-    pub listed: Option<RowSlots>,
 }
 
 /// Names one point in the run, in a way that both tiers agree on. Between two ticks no call starts
@@ -47,49 +49,53 @@ pub(super) struct WitnessedFrame {
     pub site: Site,
     /// The registers, then any exception in flight. `None` is optimized out.
     pub slots: Vec<Option<Fingerprint>>,
+    /// The slot that has received the result or the exception in flight.
+    in_flight: Option<usize>,
 }
 
-/// What the innermost frame of a lazy deopt is about to receive.
-#[derive(Clone, Copy, PartialEq)]
-pub enum InFlight {
-    Nothing,
-    Result(Value),
-    Exception(Value),
+impl WitnessedFrame {
+    /// Where the checker finds a row of the deopt table. It looks once a result is stored, and so never
+    /// sees the value that this replaces.
+    pub fn slot_of(&self, index: Option<usize>) -> Option<usize> {
+        match index {
+            None => self.in_flight,
+            Some(slot) => (index != self.in_flight && slot < self.slots.len()).then_some(slot),
+        }
+    }
 }
 
-/// Ties a deopt of the report to its witness.
-pub struct RowSlots {
-    pub deopt: usize,
-    /// For each row of each frame, the slot that it shows, if that is compared.
-    pub slots: Vec<Vec<Option<usize>>>,
+impl Listener for RefCell<Evidence> {
+    fn deoptimized(&self, vm: &Vm, deoptimization: &Deoptimization) {
+        if !self.borrow().is_full() {
+            self.borrow_mut().witness(vm, deoptimization);
+        }
+    }
 }
 
 impl Evidence {
-    /// Takes down the interpreter frames at `frames`, outermost first, which have just been rebuilt.
-    pub fn witness(
-        &mut self,
-        vm: &Vm,
-        frames: &[Address],
-        depth: usize,
-        in_flight: InFlight,
-        materialized: &[Value],
-        listed: Option<RowSlots>,
-    ) {
+    /// Takes down the interpreter frames that have just been rebuilt.
+    fn witness(&mut self, vm: &Vm, deoptimization: &Deoptimization) {
+        let &Rebuilt { addresses: ref frames, objects: ref materialized, in_flight, .. } =
+            deoptimization.rebuilt;
+        let calls_in = |caller| deoptimization.sites_in(vm, caller).len();
+        let depth = self.depths.below(vm, frames[0], calls_in) + frames.len();
         let mut contents: Vec<(Site, Vec<Value>)> =
             frames.iter().map(|&frame| (vm.frame_site(frame), vm.frame_values(frame))).collect();
         let Some((site, values)) = contents.last_mut() else { return };
-        match in_flight {
-            InFlight::Nothing => {}
-            InFlight::Exception(exception) => values.push(exception),
+        let received = match in_flight {
+            InFlight::Nothing => None,
+            InFlight::Exception(exception) => {
+                values.push(exception);
+                Some(values.len() - 1)
+            }
             // Every instruction ends in the same place, whichever way it got its result.
             InFlight::Result(result) => {
                 let function = vm.bytecode(site.function);
-                if let Some(output) = function.instructions[site.offset as usize].output() {
-                    values[function.frame_index(output)] = result;
-                }
+                let output = function.instructions[site.offset as usize].output();
                 site.offset += 1;
+                output.map(|output| function.frame_index(output)).inspect(|&slot| values[slot] = result)
             }
-        }
+        };
         let threw = matches!(in_flight, InFlight::Exception(_));
         let moment = Moment { tick: vm.ticks(), depth, site: *site, threw };
 
@@ -102,10 +108,11 @@ impl Evidence {
             let slots = values
                 .into_iter()
                 .map(|value| (value != Value::OPTIMIZED_OUT).then(|| fingerprinter.take(value)));
-            frames.push(WitnessedFrame { site, slots: slots.collect() });
+            frames.push(WitnessedFrame { site, slots: slots.collect(), in_flight: None });
         }
+        frames[deoptimization.point.frames.len() - 1].in_flight = received;
         let objects_reached = materialized.iter().map(|&object| fingerprinter.has_covered(object)).collect();
-        self.witnesses.push(Witness { moment, frames, reach, objects_reached, listed });
+        self.witnesses.push(Witness { moment, frames, reach, objects_reached });
     }
 
     pub fn is_full(&self) -> bool {

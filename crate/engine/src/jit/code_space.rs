@@ -10,7 +10,7 @@ use bailout_heap::address_space::CODE;
 use bailout_heap::{Address, Value};
 use bailout_optimizer::Consulted;
 use bailout_runtime::speculation::Assumption;
-use bailout_runtime::{FunctionId, InstanceType, Site, Vm};
+use bailout_runtime::{Frame, FrameKind, FunctionId, InstanceType, Site, Vm};
 
 const ALIGNMENT: u32 = 16;
 
@@ -76,6 +76,23 @@ impl CodeSpace {
     pub fn containing(&self, return_address: Address) -> Option<Rc<Installed>> {
         let (_, installed) = self.by_address.range(..return_address).next_back()?;
         (return_address <= installed.code.end()).then(|| Rc::clone(installed))
+    }
+
+    /// The code that a machine frame runs, and where it will go on.
+    pub fn activation(&self, vm: &Vm, frame: Frame) -> Option<(Rc<Installed>, Address)> {
+        let FrameKind::Machine { pc_slot } = frame.kind else { return None };
+        let pc = vm.heap.memory.read_u32(pc_slot);
+        Some((self.containing(pc)?, pc))
+    }
+
+    /// Where a frame of either tier is, in each function inlined there, innermost first.
+    pub fn sites(&self, vm: &Vm, frame: Frame) -> Vec<Site> {
+        if frame.kind == FrameKind::Interpreter {
+            return vec![vm.frame_site(frame.base)];
+        }
+        let Some((installed, pc)) = self.activation(vm, frame) else { return Vec::new() };
+        let start = Site { function: installed.function, offset: 0 };
+        installed.code.safepoint(pc).map_or_else(|| vec![start], |safepoint| safepoint.sites.clone())
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Rc<Installed>> {

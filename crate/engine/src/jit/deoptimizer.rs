@@ -1,256 +1,292 @@
-//! The deoptimizer: turns one machine frame into interpreter frames.
+//! The deoptimizer: reads the interpreter's frames out of one frame of machine code.
 //!
-//! It knows nothing but the encoded table, the registers and the stack. The new frames take the
-//! place of the old one, so everything is read before anything is written.
+//! ```js
+//! function square(n) { return n * n; }
+//! function area(x) { const u = x >>> 0, box = { u }; return square(x) + box.u; }
+//! ```
+//!
+//! Optimized, `area` has one frame, with `square` inlined and no `box` at all. When `n * n`
+//! overflows, the interpreter needs two frames, with a JavaScript value in every slot:
+//!
+//! ```text
+//!        before                  the point in the table            after
+//!
+//!       │ x              │                                        │ x: optimized out │
+//!       │ this           │       area, in square(x)               │ this             │
+//!       │ return address │         x    optimized out             │ return address   │
+//! ebp → │ caller's ebp   │         u    optimized out             │ caller's ebp     │
+//!       │ callee, count  │         box  object #0                 │ callee, count    │
+//!   -12 │ 0xfffeee90     │                                        │ u: optimized out │
+//!       └────────────────┘       object #0                        │ box ─────────────┼→ { u: 4294897296 }
+//!                                  u    [ebp-12], uint32          ├──────────────────┤
+//!   ecx   0xfffeee90                                              │ n: -70000        │
+//!                                square, before n * n             │ this             │
+//!                                  n    ecx, int32                │ return address   │
+//!                                                           ebp → │ area's ebp       │
+//!                                                                 │ callee, count    │
+//!                                                                 └──────────────────┘
+//! ```
+//!
+//! The same 32 bits became -70000 and 4294897296: only the table tells how to read them.
+//!
+//! [`rebuild`] is a pure function. It sees neither the heap nor the compiler's graph, and writes
+//! nothing, which matters because the new frames take the place of the old one. `materializer.rs`
+//! then puts its answer on the heap and the stack.
 
 use bailout_codegen::{Entry, Location, Point, PointKind, VirtualObject};
 use bailout_emulator::{Cpu, Gpr};
-use bailout_heap::address_space::cell;
-use bailout_heap::layout::{ALIGNMENT, WORD, fixed_array};
+use bailout_heap::layout::{WORD, fixed_array};
 use bailout_heap::{Address, Value};
-use bailout_optimizer::ir::{Allocation, MachineType, Reason};
-use bailout_runtime::speculation::Broker;
-use bailout_runtime::{Frame, FrameKind, Result, Site, Stop, Tier, Transfer, Vm};
-
-use super::{Cause, Installed, Jit};
-use crate::checker::InFlight;
+use bailout_optimizer::ir::{Allocation, MachineType};
 
 /// The words of a backing store before its items.
 const STORE_HEADER_WORDS: usize = (fixed_array::ITEMS / WORD) as usize;
 
-/// All that one deopt has read, entry for entry like its point.
-pub struct Rebuilt {
-    pub frames: Vec<Vec<Reading>>,
-    callees: Vec<Value>,
-    /// The materialized objects, and their words.
-    pub objects: Vec<Value>,
-    pub object_words: Vec<Vec<Reading>>,
-    pub operands: Vec<Value>,
-    pub in_flight: InFlight,
-    /// The guard was failed on purpose. Such a deopt teaches nothing, so the code stays.
-    pub forced: bool,
+/// `None` if the point names a place that does not exist.
+pub fn rebuild(point: &Point, registers: &Cpu, stack: Stack) -> Option<Blueprint> {
+    let reader = Reader { point, registers, stack };
+    let frames = point.frames.iter().map(|frame| {
+        Some(FramePlan { callee: reader.read(frame.callee)?.value, values: reader.read_all(&frame.values)? })
+    });
+    Some(Blueprint {
+        frames: frames.collect::<Option<_>>()?,
+        objects: point.objects.iter().map(|object| reader.read_object(object)).collect::<Option<_>>()?,
+        operands: reader.read_all(&point.operands)?,
+        result: (point.kind == PointKind::Lazy).then_some(Value(registers[Gpr::Eax])),
+    })
 }
 
+/// The guest's stack, whose first byte has the address `start`.
 #[derive(Clone, Copy)]
-pub struct Reading {
+pub struct Stack<'a> {
+    pub start: Address,
+    pub bytes: &'a [u8],
+}
+
+/// What the interpreter is to get, entry for entry like the point.
+#[derive(Debug, PartialEq)]
+pub struct Blueprint {
+    /// Outermost first.
+    pub frames: Vec<FramePlan>,
+    /// The words of each object that escape analysis removed.
+    pub objects: Vec<Vec<Reading<Datum>>>,
+    /// What the guard tested.
+    pub operands: Vec<Reading<Datum>>,
+    /// What the call of a lazy point has just returned, which is [`Value::EXCEPTION`] if it threw.
+    pub result: Option<Value>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct FramePlan {
+    pub callee: Datum,
+    pub values: Vec<Reading<Datum>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reading<T = Value> {
     /// What the register or the stack held.
     pub bits: Option<Bits>,
-    pub value: Value,
+    pub value: T,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bits {
     Word(u32),
     Float64(u64),
 }
 
-impl Jit {
-    /// A deopt exit has just called the runtime. Returns where the interpreter goes on.
-    pub(super) fn deoptimize(&self, vm: &mut Vm, cpu: &Cpu) -> Result<Transfer> {
-        let frame = cpu[Gpr::Ebp];
-        let return_address = vm.heap.memory.read_u32(cpu[Gpr::Esp]);
-        let exit = self.code_space.borrow().containing(return_address).and_then(|installed| {
-            let index = installed.code.point_leaving_from(return_address)?;
-            Some((installed.code.table.point(index)?, index, installed))
-        });
-        let Some((point, index, installed)) = exit else {
-            return Err(vm.stop(Stop::Corrupt("a deopt from a place that no table lists".to_owned())));
-        };
-
-        self.tracer.get().inspect(|tracer| tracer.deoptimized());
-        let forced = self.take_forced(vm);
-        let rebuilt = Reader { vm, cpu, point: &point, objects: Vec::new() }.read_all(forced)?;
-        let listed = self.journal.borrow_mut().deoptimized(vm, &installed, index, &point, &rebuilt, || {
-            vm.frames().into_iter().skip(1).flat_map(|frame| self.sites_of(vm, frame)).collect()
-        });
-        match point.kind {
-            PointKind::Eager(_) if forced && !installed.expects_retired_shape(vm) => {
-                self.interpret_one_iteration(vm, installed.function);
-            }
-            PointKind::Eager(reason) => {
-                if !forced {
-                    self.learn(&installed, &point, reason);
-                }
-                self.discard(vm, &installed, Cause::GuardFailed { frame, site: point.site, reason });
-                self.discard_same_guess(vm, installed.function, point.site, reason);
-            }
-            PointKind::Lazy => {}
-        }
-
-        let witnessed = self.options.check && !self.evidence.borrow().is_full();
-        let depth = witnessed.then(|| self.calls_below(vm, frame) + point.frames.len());
-        let frames = write_frames(vm, frame, &point, &rebuilt)?;
-        if let Some(depth) = depth {
-            self.evidence.borrow_mut().witness(
-                vm,
-                &frames,
-                depth,
-                rebuilt.in_flight,
-                &rebuilt.objects,
-                listed,
-            );
-        }
-
-        let innermost = frames[frames.len() - 1];
-        Ok(match rebuilt.in_flight {
-            InFlight::Nothing => {
-                Transfer::Resume { frame: innermost, offset: vm.frame_site(innermost).offset }
-            }
-            InFlight::Result(result) => Transfer::finish(innermost, result),
-            InFlight::Exception(_) => {
-                Transfer::Throw(Frame { base: innermost, kind: FrameKind::Interpreter })
-            }
-        })
-    }
-
-    fn take_forced(&self, vm: &mut Vm) -> bool {
-        let counted_out =
-            self.options.deopt_every != 0 && vm.heap.memory.read_u32(cell::GUARD_COUNTDOWN) == 0;
-        if counted_out {
-            vm.heap.memory.write_u32(cell::GUARD_COUNTDOWN, self.options.deopt_every);
-        }
-        self.forcing.take() || counted_out
-    }
-
-    /// A guard that was inlined into many callers fails in each of them. That is one lesson, so only
-    /// code that was compiled after the last failure counts against the function again.
-    fn learn(&self, installed: &Installed, point: &Point, reason: Reason) {
-        let mut learned = self.learned.borrow_mut();
-        let known_since = learned.entry((point.site, reason)).or_default();
-        if installed.id >= *known_since {
-            *known_since = self.journal.borrow().compilation_count();
-            self.history.borrow_mut().record(&installed.consulted, point.site, reason, point.hoisted);
-        }
-    }
-
-    /// How many frames the interpreter alone would have below the one that is leaving.
-    fn calls_below(&self, vm: &Vm, frame: Address) -> usize {
-        self.evidence.borrow_mut().depths.below(vm, frame, |caller| self.sites_of(vm, caller).len())
-    }
-
-    fn sites_of(&self, vm: &Vm, frame: Frame) -> Vec<Site> {
-        match frame.kind {
-            FrameKind::Interpreter => vec![vm.frame_site(frame.base)],
-            _ => self.sites(vm, frame),
-        }
-    }
+/// A JavaScript value that may not be on the heap yet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Datum {
+    Tagged(Value),
+    /// It will need a box, unless it is a Smi.
+    Number(f64),
+    /// An index in [`Blueprint::objects`]. Two slots that have the same one get the same object.
+    Object(usize),
 }
 
-/// Returns the address of each frame, outermost first.
-fn write_frames(vm: &mut Vm, base: Address, point: &Point, rebuilt: &Rebuilt) -> Result<Vec<Address>> {
-    let mut addresses: Vec<Address> = Vec::new();
-    for ((frame, readings), &callee) in point.frames.iter().zip(&rebuilt.frames).zip(&rebuilt.callees) {
-        let site = Site { function: frame.info.function, offset: frame.info.offset };
-        let values: Vec<Value> = readings.iter().map(|reading| reading.value).collect();
-        let (registers, extra_arguments) = values.split_at(vm.bytecode(site.function).frame_size());
-        addresses.push(match (addresses.last(), frame.info.argument_count) {
-            (Some(&caller), Some(count)) => {
-                vm.push_frame(caller, callee, count.into(), extra_arguments, site, registers)?
-            }
-            _ => vm.rewrite_frame(base, site, registers).map(|()| base)?,
-        });
-    }
-    Ok(addresses)
+/// Whether this word of the object is a raw float64, and not a tagged value.
+pub fn is_float64_item(object: &VirtualObject, position: usize) -> bool {
+    object.allocation == Allocation::DoubleElements && position >= STORE_HEADER_WORDS
 }
 
-/// Turns table entries into JavaScript values. It allocates, but nothing collects meanwhile.
 struct Reader<'a> {
-    vm: &'a mut Vm,
-    cpu: &'a Cpu,
     point: &'a Point,
-    objects: Vec<Value>,
+    registers: &'a Cpu,
+    stack: Stack<'a>,
 }
 
 impl Reader<'_> {
-    fn read_all(mut self, forced: bool) -> Result<Rebuilt> {
-        let point = self.point;
-        // All objects get their addresses before any is filled, so shared and cyclic ones come out right.
-        for object in &point.objects {
-            let size = word_offset(object, object.words.len()).next_multiple_of(ALIGNMENT);
-            self.objects.push(self.vm.allocate(size)?);
-        }
-        let object_words = (0..point.objects.len()).map(|index| self.fill(index)).collect::<Result<_>>()?;
-        let frames = point.frames.iter().map(|frame| self.read_list(&frame.values)).collect::<Result<_>>()?;
-        let callees =
-            point.frames.iter().map(|frame| Ok(self.read(frame.callee)?.value)).collect::<Result<_>>()?;
-        let operands = self.read_list(&point.operands)?.into_iter().map(|reading| reading.value).collect();
-        let in_flight = match (point.kind, Value(self.cpu[Gpr::Eax])) {
-            (PointKind::Eager(_), _) => InFlight::Nothing,
-            (PointKind::Lazy, Value::EXCEPTION) => {
-                InFlight::Exception(self.vm.heap.memory.read(cell::PENDING_EXCEPTION))
+    fn read(&self, Entry { location, machine_type }: Entry) -> Option<Reading<Datum>> {
+        let found = |bits| Reading { bits: Some(bits), value: interpret(bits, machine_type) };
+        let known = |value| Reading { bits: None, value };
+        Some(match location {
+            Location::Register(number) => found(Bits::Word(*self.registers.gpr.get(usize::from(number))?)),
+            Location::FloatRegister(number) => {
+                found(Bits::Float64(*self.registers.xmm.get(usize::from(number))?))
             }
-            (PointKind::Lazy, result) => InFlight::Result(result),
-        };
-        Ok(Rebuilt { frames, callees, objects: self.objects, object_words, operands, in_flight, forced })
+            Location::Stack(offset) if machine_type == MachineType::Float64 => {
+                found(Bits::Float64(u64::from_le_bytes(self.slot(offset)?)))
+            }
+            Location::Stack(offset) => found(Bits::Word(u32::from_le_bytes(self.slot(offset)?))),
+            Location::Constant(word) => known(interpret(Bits::Word(word), machine_type)),
+            Location::Number(bits) => known(Datum::Number(f64::from_bits(bits))),
+            Location::Object(id) => {
+                known(Datum::Object(self.point.objects.iter().position(|object| object.id == id)?))
+            }
+            Location::OptimizedOut => known(Datum::Tagged(Value::OPTIMIZED_OUT)),
+        })
     }
 
-    fn fill(&mut self, index: usize) -> Result<Vec<Reading>> {
-        let object = &self.point.objects[index];
-        let mut words = self.read_list(&object.words)?;
-        for (position, (word, &entry)) in words.iter_mut().zip(&object.words).enumerate() {
-            let address = self.objects[index].field(word_offset(object, position));
-            if object.allocation != Allocation::DoubleElements || position < STORE_HEADER_WORDS {
-                self.vm.heap.memory.write(address, word.value);
-                continue;
-            }
-            if matches!(self.bits(entry), Some(Bits::Float64(fixed_array::HOLE_NAN))) {
-                word.value = Value::HOLE;
-            }
-            let bits = self.vm.as_number(word.value).map_or(fixed_array::HOLE_NAN, f64::to_bits);
-            self.vm.heap.memory.write_u64(address, bits);
-        }
-        Ok(words)
-    }
-
-    fn read_list(&mut self, entries: &[Entry]) -> Result<Vec<Reading>> {
+    fn read_all(&self, entries: &[Entry]) -> Option<Vec<Reading<Datum>>> {
         entries.iter().map(|&entry| self.read(entry)).collect()
     }
 
-    /// The same 32 bits are a pointer, -1 or 4294967295: only the machine type tells.
-    fn read(&mut self, entry: Entry) -> Result<Reading> {
-        let bits = self.bits(entry);
-        let value = match (bits, entry.machine_type) {
-            (Some(Bits::Float64(bits)), _) => self.vm.number(f64::from_bits(bits))?,
-            (Some(Bits::Word(word)), MachineType::Int32) => self.vm.number((word as i32).into())?,
-            (Some(Bits::Word(word)), MachineType::Uint32) => self.vm.number(word.into())?,
-            (Some(Bits::Word(word)), MachineType::Bit) => Value::boolean(word != 0),
-            (Some(Bits::Word(word)), MachineType::Tagged | MachineType::Float64) => Value(word),
-            (None, _) => {
-                let index = self
-                    .point
-                    .objects
-                    .iter()
-                    .position(|object| entry.location == Location::Object(object.id));
-                index.map_or(Value::OPTIMIZED_OUT, |index| self.objects[index])
+    /// Among an array's float64s, one NaN stands for a missing element.
+    fn read_object(&self, object: &VirtualObject) -> Option<Vec<Reading<Datum>>> {
+        let mut words = self.read_all(&object.words)?;
+        for (position, word) in words.iter_mut().enumerate() {
+            if is_float64_item(object, position)
+                && matches!(word.value, Datum::Number(number) if number.to_bits() == fixed_array::HOLE_NAN)
+            {
+                word.value = Datum::Tagged(Value::HOLE);
             }
-        };
-        let constant = matches!(entry.location, Location::Constant(_) | Location::Number(_));
-        Ok(Reading { bits: bits.filter(|_| !constant), value })
+        }
+        Some(words)
     }
 
-    fn bits(&self, entry: Entry) -> Option<Bits> {
-        let memory = &self.vm.heap.memory;
-        Some(match entry.location {
-            Location::Register(number) => Bits::Word(self.cpu.gpr[usize::from(number)]),
-            Location::FloatRegister(number) => Bits::Float64(self.cpu.xmm[usize::from(number)]),
-            Location::Stack(offset) => {
-                let address = self.cpu[Gpr::Ebp].wrapping_add_signed(offset);
-                match entry.machine_type {
-                    MachineType::Float64 => Bits::Float64(memory.read_u64(address)),
-                    _ => Bits::Word(memory.read_u32(address)),
-                }
-            }
-            Location::Constant(word) => Bits::Word(word),
-            Location::Number(bits) => Bits::Float64(bits),
-            Location::Object(_) | Location::OptimizedOut => return None,
-        })
+    fn slot<const SIZE: usize>(&self, offset: i32) -> Option<[u8; SIZE]> {
+        let index = self.registers[Gpr::Ebp].checked_add_signed(offset)?.checked_sub(self.stack.start)?;
+        self.stack.bytes.get(index as usize..)?.first_chunk().copied()
     }
 }
 
-fn word_offset(object: &VirtualObject, position: usize) -> u32 {
-    let float64s = match object.allocation {
-        Allocation::DoubleElements => position.saturating_sub(STORE_HEADER_WORDS),
-        _ => 0,
-    };
-    (position + float64s) as u32 * WORD
+fn interpret(bits: Bits, machine_type: MachineType) -> Datum {
+    match (bits, machine_type) {
+        (Bits::Float64(bits), _) => Datum::Number(f64::from_bits(bits)),
+        (Bits::Word(word), MachineType::Int32) => Datum::Number(word.cast_signed().into()),
+        (Bits::Word(word), MachineType::Uint32) => Datum::Number(word.into()),
+        (Bits::Word(word), MachineType::Bit) => Datum::Tagged(Value::boolean(word != 0)),
+        (Bits::Word(word), MachineType::Tagged | MachineType::Float64) => Datum::Tagged(Value(word)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bailout_codegen::Frame;
+    use bailout_optimizer::ir::{FrameInfo, Reason, Resume};
+    use bailout_runtime::{FunctionId, Site};
+
+    use super::*;
+
+    const ECX: Location = Location::Register(1);
+    const START: Address = 0x1000;
+
+    fn entry(location: Location, machine_type: MachineType) -> Entry {
+        Entry { location, machine_type }
+    }
+
+    fn point(frames: &[&[Entry]], objects: Vec<VirtualObject>) -> Point {
+        let site = Site { function: FunctionId(0), offset: 0 };
+        let info =
+            FrameInfo { function: site.function, offset: 0, resume: Resume::Before, argument_count: None };
+        let frames =
+            frames.iter().map(|values| Frame { info, callee: Entry::OPTIMIZED_OUT, values: values.to_vec() });
+        Point {
+            kind: PointKind::Eager(Reason::Overflow),
+            pc: 0,
+            start: 0,
+            site,
+            hoisted: false,
+            frames: frames.collect(),
+            objects,
+            operands: Vec::new(),
+            expected: Vec::new(),
+        }
+    }
+
+    /// With `ecx` and `xmm1` as given, and these words below `ebp`, the lowest first.
+    fn rebuilt(point: &Point, ecx: u32, xmm1: u64, words: &[u32]) -> Option<Blueprint> {
+        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let mut registers = Cpu::default();
+        (registers[Gpr::Eax], registers[Gpr::Ecx], registers.xmm[1]) = (Value::TRUE.0, ecx, xmm1);
+        registers[Gpr::Ebp] = START + bytes.len() as u32;
+        rebuild(point, &registers, Stack { start: START, bytes: &bytes })
+    }
+
+    fn data(readings: &[Reading<Datum>]) -> Vec<Datum> {
+        readings.iter().map(|reading| reading.value).collect()
+    }
+
+    #[test]
+    fn the_frames_of_the_diagram_are_rebuilt() {
+        let area =
+            [Entry::OPTIMIZED_OUT, Entry::OPTIMIZED_OUT, entry(Location::Object(0), MachineType::Tagged)];
+        let words = vec![entry(Location::Stack(-12), MachineType::Uint32)];
+        let point = point(
+            &[&area, &[entry(ECX, MachineType::Int32)]],
+            vec![VirtualObject { id: 0, allocation: Allocation::Object, words }],
+        );
+        let blueprint = rebuilt(&point, 0xfffe_ee90, 0, &[0xfffe_ee90, 0, 0]).unwrap();
+        let out = Datum::Tagged(Value::OPTIMIZED_OUT);
+        assert_eq!(data(&blueprint.frames[0].values), [out, out, Datum::Object(0)]);
+        assert_eq!(data(&blueprint.frames[1].values), [Datum::Number(-70000.0)]);
+        assert_eq!(data(&blueprint.objects[0]), [Datum::Number(4_294_897_296.0)]);
+        assert_eq!(blueprint.result, None);
+    }
+
+    #[test]
+    fn the_machine_type_says_what_a_word_means() {
+        let types = [MachineType::Int32, MachineType::Uint32, MachineType::Bit, MachineType::Tagged];
+        let point = point(&[&types.map(|machine_type| entry(ECX, machine_type))], Vec::new());
+        let values = &rebuilt(&point, 0xffff_fffe, 0, &[]).unwrap().frames[0].values;
+        let (truth, smi) = (Datum::Tagged(Value::TRUE), Datum::Tagged(Value::smi(-1)));
+        assert_eq!(data(values), [Datum::Number(-2.0), Datum::Number(4_294_967_294.0), truth, smi]);
+        assert!(values.iter().all(|reading| reading.bits == Some(Bits::Word(0xffff_fffe))));
+    }
+
+    #[test]
+    fn a_float64_is_read_whole_from_a_register_the_stack_or_the_table() {
+        let bits = 0.1_f64.to_bits();
+        let places = [Location::FloatRegister(1), Location::Stack(-8), Location::Number(bits)];
+        let point = point(&[&places.map(|place| entry(place, MachineType::Float64))], Vec::new());
+        let values = &rebuilt(&point, 0, bits, &[bits as u32, (bits >> 32) as u32]).unwrap().frames[0].values;
+        assert_eq!(data(values), [Datum::Number(0.1); 3]);
+        assert_eq!(values[2].bits, None);
+    }
+
+    #[test]
+    fn shared_and_cyclic_objects_are_named_by_their_index() {
+        let [first, second] = [7, 3].map(|id| entry(Location::Object(id), MachineType::Tagged));
+        let object = |id, word| VirtualObject { id, allocation: Allocation::Object, words: vec![word] };
+        let point = point(&[&[second, second]], vec![object(7, second), object(3, first)]);
+        let blueprint = rebuilt(&point, 0, 0, &[]).unwrap();
+        assert_eq!(data(&blueprint.frames[0].values), [Datum::Object(1); 2]);
+        assert_eq!(data(&blueprint.objects.concat()), [Datum::Object(1), Datum::Object(0)]);
+    }
+
+    #[test]
+    fn the_nan_of_a_missing_element_is_a_hole_only_among_elements() {
+        let nan = entry(Location::FloatRegister(1), MachineType::Float64);
+        let header = entry(Location::Constant(0), MachineType::Tagged);
+        let store =
+            VirtualObject { id: 0, allocation: Allocation::DoubleElements, words: vec![header, header, nan] };
+        let blueprint = rebuilt(&point(&[&[nan]], vec![store]), 0, fixed_array::HOLE_NAN, &[]).unwrap();
+        assert_eq!(blueprint.objects[0][2].value, Datum::Tagged(Value::HOLE));
+        assert!(matches!(blueprint.frames[0].values[0].value, Datum::Number(number) if number.is_nan()));
+    }
+
+    #[test]
+    fn a_lazy_point_finds_the_result_of_its_call_in_eax() {
+        let point = Point { kind: PointKind::Lazy, ..point(&[&[]], Vec::new()) };
+        assert_eq!(rebuilt(&point, 0, 0, &[]).unwrap().result, Some(Value::TRUE));
+    }
+
+    #[test]
+    fn a_place_that_does_not_exist_gives_no_frames() {
+        for place in [Location::Stack(-8), Location::Stack(0), Location::Register(8), Location::Object(1)] {
+            let point = point(&[&[entry(place, MachineType::Tagged)]], Vec::new());
+            assert_eq!(rebuilt(&point, 0, 0, &[0]), None, "{place}");
+        }
+    }
 }

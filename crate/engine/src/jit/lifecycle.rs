@@ -4,46 +4,22 @@ use std::cell::Cell;
 use std::mem::take;
 use std::rc::Rc;
 
-use bailout_bytecode::{Intrinsic, Offset};
+use bailout_bytecode::Offset;
 use bailout_codegen::{Code, PointKind};
 use bailout_heap::address_space::{CALL_INTERPRETER, CODE};
 use bailout_heap::{Address, Value};
 use bailout_optimizer::ir::{Graph, Reason};
 use bailout_optimizer::{Consulted, Failure, Optimized, Request};
 use bailout_runtime::feedback::{CallFeedback, CallTarget, Feedback};
-use bailout_runtime::speculation::{Assumption, Broker};
-use bailout_runtime::{FrameKind, FunctionId, Site, Vm};
+use bailout_runtime::speculation::Broker;
+use bailout_runtime::{FrameKind, FunctionId, Site, Thresholds, Vm};
 use rustc_hash::FxHashSet;
 
-use super::{Installed, Jit};
+use super::code_space::Installed;
+use super::events::Cause;
+use super::policy::Obstacle;
+use super::state::Jit;
 use crate::options::Listing;
-
-/// Why code is discarded.
-#[derive(Clone, Copy)]
-pub enum Cause<'a> {
-    /// A guard failed in the activation at `frame`, which the deoptimizer is taking care of.
-    GuardFailed {
-        frame: Address,
-        site: Site,
-        reason: Reason,
-    },
-    /// A guard that it has too failed in other code for the same function.
-    SameGuard {
-        site: Site,
-        reason: Reason,
-    },
-    /// With the change that ended it, in words.
-    AssumptionEnded(Assumption, &'a str),
-    Native(Intrinsic),
-}
-
-/// Why a function stays in the interpreter.
-enum Obstacle {
-    TooLarge,
-    NoRoom,
-    /// A fault of Bailout's own.
-    Internal(String),
-}
 
 impl Jit {
     pub(super) fn compile(
@@ -61,6 +37,12 @@ impl Jit {
             Ok(self.install(vm, optimized, osr, code))
         });
         compiled.map_err(|obstacle| self.give_up(vm, function, obstacle)).ok()
+    }
+
+    pub(super) fn may_optimize(&self, vm: &mut Vm, function: FunctionId) -> bool {
+        self.policy.optimizes
+            && self.standing(function).obstacle.is_none()
+            && !vm.function_facts(function).never_optimize
     }
 
     fn optimize(
@@ -116,7 +98,7 @@ impl Jit {
         roots.sort_unstable();
         roots.dedup();
         let installed = Rc::new(Installed {
-            id: self.journal.borrow().compilation_count(),
+            id: self.compilations.replace(self.compilations.get() + 1),
             function: graph.function,
             osr,
             code,
@@ -133,7 +115,7 @@ impl Jit {
         installed.assumptions.iter().for_each(|&(assumption, _)| vm.watch(assumption));
         self.code_space.borrow_mut().insert(&installed);
         self.arm_forced_guards(&installed);
-        self.journal.borrow_mut().compiled(vm, &installed, &graph, &record);
+        self.tell(|listener| listener.compiled(vm, &installed, &graph, &record));
         installed
     }
 
@@ -151,11 +133,8 @@ impl Jit {
     }
 
     fn give_up(&self, vm: &Vm, function: FunctionId, obstacle: Obstacle) {
-        self.standing(function).obstacle = Some(match obstacle {
-            Obstacle::TooLarge => "It is too large for the optimizer.".to_owned(),
-            Obstacle::NoRoom => "There was no memory left to compile it.".to_owned(),
-            Obstacle::Internal(problem) => self.journal.borrow_mut().internal_error(vm, function, &problem),
-        });
+        self.tell(|listener| listener.gave_up(vm, function, &obstacle));
+        self.standing(function).obstacle = Some(obstacle);
     }
 
     /// Keeps anything from entering the code again, and deoptimizes its activations lazily: each
@@ -164,7 +143,7 @@ impl Jit {
         if installed.discarded.replace(true) {
             return;
         }
-        self.journal.borrow_mut().discarded(vm, installed, cause);
+        self.tell(|listener| listener.discarded(vm, installed, cause));
         let mut standing = self.standing(installed.function);
         match installed.osr {
             Some(header) => drop(standing.loops.remove(&header)),
@@ -183,14 +162,24 @@ impl Jit {
 
         let code = &installed.code;
         for frame in vm.frames() {
-            let leaving = matches!(cause, Cause::GuardFailed { frame: failed, .. } if failed == frame.base);
             if let FrameKind::Machine { pc_slot } = frame.kind
-                && !leaving
                 && let Some(point) =
                     code.safepoint(vm.heap.memory.read_u32(pc_slot)).and_then(|call| call.point)
             {
                 vm.heap.memory.write_u32(pc_slot, code.exit_address(point));
             }
+        }
+    }
+
+    /// Gives the interpreter time to widen the feedback before the function is compiled again.
+    fn back_off(&self, vm: &mut Vm, function: FunctionId) {
+        let mut standing = self.standing(function);
+        let Thresholds { calls, iterations } = self.policy.thresholds(&standing);
+        standing.since = vm.counters(function);
+        (standing.marked, standing.looped) = (false, false);
+        vm.set_loop_threshold(function, iterations);
+        if standing.entry.is_none() {
+            vm.set_call_threshold(function, calls);
         }
     }
 

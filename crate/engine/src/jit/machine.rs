@@ -8,7 +8,7 @@ use bailout_heap::{Address, Value};
 use bailout_optimizer::ir::MathFunction;
 use bailout_runtime::{Abrupt, Call, FunctionId, Result, Site, Stop, Transfer, Vm, number};
 
-use super::Jit;
+use super::state::Jit;
 
 /// Runs until control goes back to the Rust code that made a call.
 pub fn run(jit: &Jit, vm: &mut Vm, transfer: Transfer) -> Transfer {
@@ -77,18 +77,23 @@ impl bailout_emulator::Host for Machine<'_> {
         }
     }
 
-    /// Fails a guard of `Options::force`, or records a step.
+    /// Fails a guard of `Options::force`, or tells of a step.
     fn breakpoint(&mut self, cpu: &mut Cpu) -> Flow {
         if let Some(exit) = self.jit.forced_guards.borrow_mut().remove(&cpu.eip) {
             self.jit.emulator.set_breakpoint(cpu.eip, false);
             self.jit.forcing.set(true);
             cpu.eip = exit;
         }
+        let mut flow = Flow::Continue;
         let installed = self.jit.code_space.borrow().containing(cpu.eip + 1);
-        match (self.jit.tracer.get(), installed) {
-            (Some(tracer), Some(installed)) => tracer.machine_step(self.vm, cpu, &installed),
-            _ => Flow::Continue,
+        if let Some(installed) = installed {
+            self.jit.tell(|listener| {
+                if listener.step(self.vm, cpu, &installed) == Flow::Stop {
+                    flow = Flow::Stop;
+                }
+            });
         }
+        flow
     }
 }
 
@@ -112,7 +117,7 @@ impl Machine<'_> {
             return self.leave(transfer);
         }
         (cpu.eip, cpu[Gpr::Ebp], cpu[Gpr::Esp]) = (target, frame, stack);
-        self.jit.single_step_if_traced(self.vm);
+        self.jit.single_step_if_wanted(self.vm);
         Flow::Continue
     }
 
@@ -149,7 +154,7 @@ impl Machine<'_> {
             RuntimeEntry::Tick => {
                 self.jit.registers_at_tick.set(cpu.gpr);
                 vm.tick_interrupt()?;
-                self.jit.single_step_if_traced(vm);
+                self.jit.single_step_if_wanted(vm);
                 (0, None)
             }
             RuntimeEntry::Math(function) => {

@@ -5,7 +5,8 @@ use bailout_heap::Value;
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Frame, FrameKind, FunctionId, Vm};
 
-use super::{Cause, Jit};
+use super::events::Cause;
+use super::state::Jit;
 
 /// The bits of `%GetOptimizationStatus` in Node 20.
 mod status {

@@ -1,11 +1,10 @@
 //! Ends each deopt's explanation with what came of it: what the next compilation does instead, and
 //! whether it mattered. Neither is known when the deopt fires.
 
-use bailout_optimizer::ir::{Graph, OpKind, Reason};
-use bailout_runtime::feedback::Feedback;
-use bailout_runtime::{FunctionId, Site, Vm};
+use bailout_optimizer::ir::{Graph, OpKind};
+use bailout_runtime::{Site, Vm};
 
-use super::Journal;
+use super::state::{FailedGuard, Journal};
 use crate::jit::Installed;
 use crate::program::function_name;
 use crate::report::{Compilation, DeoptKind};
@@ -14,17 +13,6 @@ use crate::wording::{self, remedy};
 /// How many operators an explanation names.
 const MAX_NAMED_OPERATORS: usize = 4;
 const ONCE: &str = " It happened once, which costs little.";
-
-/// A listed deopt whose guard really failed.
-pub struct FailedGuard {
-    pub deopt: usize,
-    pub function: FunctionId,
-    pub site: Site,
-    pub reason: Reason,
-    /// What the failed code was compiled for.
-    pub feedback: Option<Feedback>,
-    pub has_successor: bool,
-}
 
 impl FailedGuard {
     fn remedy(&self, vm: &Vm) -> String {

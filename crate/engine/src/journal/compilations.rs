@@ -5,7 +5,8 @@ use bailout_optimizer::ir::Graph;
 use bailout_optimizer::{Line, Record, Remark};
 use bailout_runtime::{Site, Vm};
 
-use super::{Journal, rows};
+use super::rows;
+use super::state::Journal;
 use crate::jit::Installed;
 use crate::options::Listing;
 use crate::program::function_name;
@@ -20,7 +21,7 @@ use crate::wording::{feedback, names};
 const ROWS_OF_A_POINT: usize = 4;
 
 impl Journal {
-    pub fn compiled(&mut self, vm: &Vm, installed: &Installed, graph: &Graph, record: &Record) {
+    pub(super) fn compiled(&mut self, vm: &Vm, installed: &Installed, graph: &Graph, record: &Record) {
         let (function, code) = (installed.function, &installed.code);
         let function_id = self.function_id(function);
         let inlined = installed.inlined.iter().map(|&(callee, call)| InlinedCall {

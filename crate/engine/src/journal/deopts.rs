@@ -3,14 +3,12 @@
 use bailout_codegen::{Point, PointKind};
 use bailout_heap::Value;
 use bailout_optimizer::ir::Reason;
-use bailout_runtime::speculation::{Assumption, Broker};
-use bailout_runtime::{Site, Vm};
+use bailout_runtime::Vm;
+use bailout_runtime::speculation::Assumption;
 
-use super::Journal;
-use super::aftermath::FailedGuard;
 use super::rows::{self, Row};
-use crate::checker::{InFlight, RowSlots};
-use crate::jit::{Bits, Cause, Installed, Reading, Rebuilt};
+use super::state::{Discard, FailedGuard, Journal};
+use crate::jit::{Bits, Cause, Deoptimization, InFlight, Installed, Reading, Rebuilt};
 use crate::limits::MAX_LISTED_DEOPTS;
 use crate::report::{
     Deopt, Invalidation, LazyReason, RebuiltFrame, RebuiltObject, RebuiltValue, TierEventKind, ValueCheck,
@@ -18,18 +16,10 @@ use crate::report::{
 use crate::wording::guards::Guard;
 use crate::wording::{self, feedback, names};
 
-/// Why a compilation was discarded, for the lazy deopts that follow.
-pub struct Discard {
-    reason: LazyReason,
-    invalidation: Invalidation,
-    /// What the code had relied on.
-    assumption: Option<String>,
-}
-
 impl Journal {
-    pub fn discarded(&mut self, vm: &Vm, installed: &Installed, cause: Cause) {
+    pub(super) fn discarded(&mut self, vm: &Vm, installed: &Installed, cause: Cause) {
         let (reason, text, site, assumption) = match cause {
-            Cause::GuardFailed { site, reason, .. } => {
+            Cause::GuardFailed { site, reason } => {
                 let text = format!("another activation of the same code failed a guard ({reason})");
                 (LazyReason::OtherActivation, text, Some(site), None)
             }
@@ -55,16 +45,8 @@ impl Journal {
         self.discards.insert(installed.id, Discard { reason, invalidation, assumption });
     }
 
-    /// `callers` gives the sites of the frames below. Returns the deopt's rows, if it is listed.
-    pub fn deoptimized(
-        &mut self,
-        vm: &Vm,
-        installed: &Installed,
-        index: u32,
-        point: &Point,
-        rebuilt: &Rebuilt,
-        callers: impl FnOnce() -> Vec<Site>,
-    ) -> Option<RowSlots> {
+    pub(super) fn deoptimized(&mut self, vm: &Vm, deoptimization: &Deoptimization) {
+        let &Deoptimization { installed, index, point, rebuilt, forced, .. } = deoptimization;
         self.report.statistics.deopts += 1;
         let number = self.report.deopts.len();
         let listed = number < MAX_LISTED_DEOPTS;
@@ -73,15 +55,15 @@ impl Journal {
         } else if self.report.statistics.deopts == MAX_LISTED_DEOPTS as u64 + 1 {
             self.notice(format!("The list of deopts is cut after the first {MAX_LISTED_DEOPTS}."));
         }
-        if listed || (point.kind != PointKind::Lazy && !rebuilt.forced) {
+        if listed || (point.kind != PointKind::Lazy && !forced) {
             self.event(vm, installed, TierEventKind::Deoptimized, listed.then_some(number as u32));
         }
-        let id = *self.point_ids.get(&(installed.id, index))?;
+        let Some(&id) = self.point_ids.get(&(installed.id, index)) else { return };
         let compilation = &mut self.report.compilations[installed.id as usize];
         let listed_point = &mut compilation.points[id as usize];
         listed_point.fired = listed_point.fired.saturating_add(1);
         if !listed {
-            return None;
+            return;
         }
 
         let mut deopt = Deopt {
@@ -92,7 +74,7 @@ impl Journal {
             reason: listed_point.reason.clone(),
             range: listed_point.range,
             tick: vm.ticks(),
-            forced: rebuilt.forced,
+            forced,
             explanation: listed_point.explanation.clone(),
             offending_value: None,
             expected_shapes: Vec::new(),
@@ -101,27 +83,26 @@ impl Journal {
             frames: Vec::new(),
             objects: rebuilt_objects(vm, point, rebuilt),
         };
-        let mut slots = Vec::new();
         for (depth, frame) in listed_point.frames.iter().enumerate() {
             let rows = rows::of_frame(&self.program, vm, point, depth);
-            slots.push(rows.iter().map(|row| slot_of(vm, point, depth, row, rebuilt.in_flight)).collect());
             let values =
                 rows.into_iter().map(|row| rebuilt_value(vm, row, &rebuilt.frames[depth], rebuilt.in_flight));
             deopt.frames.push(RebuiltFrame { function: frame.function.clone(), values: values.collect() });
         }
         if deopt.range.file.is_none() {
-            deopt.range =
-                callers().into_iter().find_map(|site| self.program.site_range(vm, site)).unwrap_or_default();
+            deopt.range = deoptimization
+                .callers(vm)
+                .find_map(|site| self.program.site_range(vm, site))
+                .unwrap_or_default();
         }
         match point.kind {
             PointKind::Lazy => self.explain_lazy(&mut deopt, rebuilt.in_flight),
-            PointKind::Eager(_) if rebuilt.forced => {
+            PointKind::Eager(_) if forced => {
                 deopt.explanation += " That still held, but the guard was made to fail, to show the frame being rebuilt. The optimizer learns nothing from it.";
             }
             PointKind::Eager(reason) => self.explain_eager(vm, &mut deopt, installed, point, rebuilt, reason),
         }
         self.report.deopts.push(deopt);
-        Some(RowSlots { deopt: number, slots })
     }
 
     fn explain_eager(
@@ -183,21 +164,6 @@ fn lazy_reason(assumption: Assumption) -> LazyReason {
     }
 }
 
-/// Where the checker finds the row's value. It looks once a result is stored, and so never sees the
-/// value that this replaces.
-fn slot_of(vm: &Vm, point: &Point, depth: usize, row: &Row, in_flight: InFlight) -> Option<usize> {
-    let site = rows::site_of(&point.frames[depth]);
-    let function = vm.bytecode(site.function);
-    let output =
-        function.instructions[site.offset as usize].output().map(|output| function.frame_index(output));
-    match (row.index, in_flight) {
-        (None, InFlight::Exception(_)) => Some(function.frame_size()),
-        (None, _) => output,
-        (Some(_), InFlight::Result(_)) if depth + 1 == point.frames.len() && row.index == output => None,
-        (Some(index), _) => (index < function.frame_size()).then_some(index),
-    }
-}
-
 fn rebuilt_objects(vm: &Vm, point: &Point, rebuilt: &Rebuilt) -> Vec<RebuiltObject> {
     let objects = point.objects.iter().zip(&rebuilt.object_words).map(|(object, words)| {
         let fields = rows::of_object(vm, object)
@@ -229,6 +195,7 @@ fn rebuilt_value(vm: &Vm, row: Row, readings: &[Reading], in_flight: InFlight) -
         bits,
         value,
         slot: row.register.map(|register| register.to_string()),
+        index: row.index,
         check: ValueCheck::Unchecked,
         expected: None,
     }

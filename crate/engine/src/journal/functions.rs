@@ -6,8 +6,8 @@ use bailout_runtime::speculation::Broker;
 use bailout_runtime::{FunctionId, Site, Thresholds, Vm};
 use rustc_hash::FxHashMap;
 
-use super::Journal;
-use crate::jit::{Policy, Standing};
+use super::state::Journal;
+use crate::jit::{Obstacle, Policy, Standing};
 use crate::options::Listing;
 use crate::program::function_name;
 use crate::report::{BytecodeLine, FunctionReport, TierStatus};
@@ -69,8 +69,9 @@ impl Journal {
                 losses.map(|losses| format!(" Earlier code was lost to {losses}.")).unwrap_or_default();
             return (TierStatus::Optimized, format!("It was optimized{how}.{again}"));
         }
+        let obstacle = standing.obstacle.as_ref().map(|obstacle| why_not_compiled(vm, function, obstacle));
         if let Some(losses) = losses {
-            let since = standing.obstacle.as_deref().unwrap_or("It did not get hot again.");
+            let since = obstacle.as_deref().unwrap_or("It did not get hot again.");
             return (TierStatus::Deoptimized, format!("It lost its optimized code to {losses}. {since}"));
         }
 
@@ -85,8 +86,8 @@ impl Journal {
         // A new policy has compiled nothing yet.
         let is_raised = calls > Policy::of(&self.options).thresholds(standing).calls;
         let raised = if is_raised { " The bar rises once a run has compiled much." } else { "" };
-        let why = match &standing.obstacle {
-            Some(obstacle) => obstacle.clone(),
+        let why = match obstacle {
+            Some(obstacle) => obstacle,
             None if !policy.optimizes => "The optimizer is switched off.".to_owned(),
             None if vm.function_facts(function).never_optimize => {
                 "`%NeverOptimizeFunction` keeps it in the interpreter.".to_owned()
@@ -123,5 +124,16 @@ impl Journal {
             }
         });
         lines.collect()
+    }
+}
+
+pub(super) fn why_not_compiled(vm: &Vm, function: FunctionId, obstacle: &Obstacle) -> String {
+    match obstacle {
+        Obstacle::TooLarge => "It is too large for the optimizer.".to_owned(),
+        Obstacle::NoRoom => "There was no memory left to compile it.".to_owned(),
+        Obstacle::Internal(problem) => {
+            let name = function_name(vm, function);
+            format!("Internal error: a bug in Bailout kept `{name}` from being compiled: {problem}")
+        }
     }
 }

@@ -4,7 +4,7 @@ use bailout_heap::layout::InstanceType;
 use bailout_heap::{FieldRepresentation, Value};
 use bailout_runtime::Vm;
 
-use super::Journal;
+use super::state::Journal;
 use crate::report::ShapeReport;
 use crate::wording::feedback;
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use strum::{Display, EnumMessage, VariantArray};
 
-use super::{Invalidation, SourceRange};
+use super::range::SourceRange;
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -34,6 +34,14 @@ pub struct Compilation {
     pub asm: Vec<AsmLine>,
     /// Every pass with the `ir` listing; only the last with `lowered` or `cps` alone.
     pub passes: Vec<PassListing>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Invalidation {
+    /// Such as "the global `limit` was assigned".
+    pub text: String,
+    pub range: Option<SourceRange>,
 }
 
 /// A place where optimized code can hand over to the interpreter, whether it ever did or not.

@@ -3,7 +3,8 @@
 use serde::Serialize;
 use strum::{Display, EnumMessage, VariantArray};
 
-use super::{DeoptKind, MachineType, SourceRange};
+use super::compilation::{DeoptKind, Invalidation, MachineType};
+use super::range::SourceRange;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -63,14 +64,6 @@ pub enum LazyReason {
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Invalidation {
-    /// Such as "the global `limit` was assigned".
-    pub text: String,
-    pub range: Option<SourceRange>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct RebuiltFrame {
     pub function: String,
     pub values: Vec<RebuiltValue>,
@@ -94,6 +87,9 @@ pub struct RebuiltValue {
     pub value: String,
     /// The interpreter's register that received it, such as "r0". A field or a result in flight has none.
     pub slot: Option<String>,
+    /// Its index among the frame's values in the deopt table, or the object's words. A result in flight has none.
+    #[serde(skip)]
+    pub index: Option<usize>,
     pub check: ValueCheck,
     /// What the interpreter alone had here, if that differs.
     pub expected: Option<String>,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::SourceRange;
+use super::range::SourceRange;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::{MachineType, SourceRange};
+use super::compilation::MachineType;
+use super::range::SourceRange;
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

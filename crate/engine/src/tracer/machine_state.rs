@@ -11,12 +11,13 @@ use bailout_runtime::Vm;
 use bailout_runtime::speculation::Broker;
 use rustc_hash::FxHashMap;
 
-use super::{MAX_CELLS, Recorded};
 use crate::jit::Installed;
 use crate::journal::rows;
 use crate::program::Program;
 use crate::report::{Cell, MachineType, Step};
 use crate::wording;
+
+pub const MAX_CELLS: usize = 64;
 
 const FLAG_NAMES: [(Flags, &str); 5] = [
     (Flags::CARRY, "CF"),
@@ -25,6 +26,12 @@ const FLAG_NAMES: [(Flags, &str); 5] = [
     (Flags::SIGN, "SF"),
     (Flags::OVERFLOW, "OF"),
 ];
+
+pub struct Recorded {
+    pub step: Step,
+    /// The registers and the stack, if this is machine code.
+    pub probes: Vec<Probe>,
+}
 
 /// One compilation's listing and table, by `pc`.
 pub struct CodeGuide {

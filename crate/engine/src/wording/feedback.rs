@@ -6,7 +6,7 @@ use bailout_runtime::Vm;
 use bailout_runtime::feedback::{AccessFeedback, CallTarget, Feedback, KeyFeedback, Seen};
 use bailout_runtime::speculation::Assumption;
 
-use super::{count, list};
+use super::prose::{count, list};
 use crate::program::function_name;
 
 /// What a site has met, to follow "has seen". `None` if that says nothing.

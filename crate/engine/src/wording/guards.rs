@@ -8,7 +8,9 @@ use bailout_runtime::feedback::Feedback;
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Site, Vm};
 
-use super::{code, feedback, list, names, value};
+use super::prose::{code, list};
+use super::values::value;
+use super::{feedback, names};
 use crate::jit::{Installed, Rebuilt};
 use crate::program::{Program, function_name};
 

@@ -1,0 +1,107 @@
+//! Runs a program once, and says how that ended. The checker and the tracer each do so again.
+
+use std::rc::Rc;
+
+use bailout_heap::Value;
+use bailout_runtime::{Abrupt, Config, Site, Stop, Vm};
+
+use crate::environment::{Environment, Transcript};
+use crate::jit::{Jit, Listener};
+use crate::limits::{MAX_MESSAGE_CHARACTERS, MAX_STACK_ENTRIES};
+use crate::options::Options;
+use crate::program::{Program, function_name, shorten};
+use crate::report::{Failure, StackEntry};
+use crate::source::Source;
+use crate::wording;
+
+/// A program that is loaded and ready to run.
+pub struct Realm {
+    pub vm: Vm,
+    pub program: Rc<Program>,
+    environment: Environment,
+}
+
+/// What a run did, as far as the two tiers must agree.
+pub struct Execution {
+    pub completion: Completion,
+    pub transcript: Transcript,
+    pub ticks: u64,
+    pub overflowed_stack: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Completion {
+    pub ending: Ending,
+    pub failure: Failure,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Finished,
+    Threw,
+    Unsupported,
+    Stopped,
+    OutOfMemory,
+    /// Wrong machine code faulted, or damaged the heap.
+    Crashed,
+}
+
+impl Realm {
+    pub fn new(
+        sources: &Rc<[Source]>,
+        options: &Options,
+        environment: Environment,
+    ) -> Result<Realm, Failure> {
+        let mut vm = Vm::new(Box::new(environment.clone()), Config { gc_stress: options.gc_stress });
+        let program = Rc::new(Program::load(&mut vm, sources)?);
+        Ok(Realm { vm, program, environment })
+    }
+
+    /// Comes before [`Self::execute`].
+    pub fn add_jit(&mut self, options: &Options, listeners: Vec<Rc<dyn Listener>>) -> Rc<Jit> {
+        let jit = Rc::new(Jit::new(&mut self.vm, options, self.environment.clone(), listeners));
+        self.vm.set_tier(jit.clone());
+        jit
+    }
+
+    pub fn execute(&mut self) -> Execution {
+        let result = self.program.top_levels().try_for_each(|script| self.vm.run_script(script).map(drop));
+        let completion = match result {
+            Ok(()) => Completion { ending: Ending::Finished, failure: Failure::new(String::new(), None) },
+            Err(Abrupt::Throw) => self.uncaught(),
+            Err(Abrupt::Stop) => self.stopped(),
+        };
+        Execution {
+            completion,
+            transcript: self.environment.transcript.take(),
+            ticks: self.vm.ticks(),
+            overflowed_stack: self.vm.stack_overflowed(),
+        }
+    }
+
+    fn uncaught(&mut self) -> Completion {
+        let exception: Value = self.vm.take_exception();
+        let sites = self.vm.error_stack(exception).unwrap_or_default();
+        let stack = sites.iter().filter_map(|&site| self.stack_entry(site)).take(MAX_STACK_ENTRIES).collect();
+        let message =
+            format!("Uncaught {}", shorten(&wording::exception(&self.vm, exception), MAX_MESSAGE_CHARACTERS));
+        let range = self.vm.throw_site().and_then(|site| self.program.site_range(&self.vm, site));
+        Completion { ending: Ending::Threw, failure: Failure { message, range, stack } }
+    }
+
+    fn stack_entry(&self, site: Site) -> Option<StackEntry> {
+        let range = self.program.site_range(&self.vm, site)?;
+        Some(StackEntry { function: function_name(&self.vm, site.function), range })
+    }
+
+    fn stopped(&self) -> Completion {
+        let (ending, message) = match self.vm.stop_reason() {
+            Some(Stop::Host) | None => (Ending::Stopped, String::new()),
+            Some(Stop::Memory) => (Ending::OutOfMemory, "Stopped at the memory limit of 256 MB".to_owned()),
+            Some(Stop::Unsupported(feature)) => (Ending::Unsupported, format!("{feature} is not supported")),
+            Some(Stop::Corrupt(what)) => (Ending::Crashed, format!("Optimized code went wrong: {what}")),
+        };
+        let range = self.vm.stop_site().and_then(|site| self.program.site_range(&self.vm, site));
+        Completion { ending, failure: Failure::new(message, range) }
+    }
+}

@@ -1,0 +1,73 @@
+//! What happens when optimized code gives up: its frame is rebuilt, and the tier learns from it.
+
+use bailout_codegen::{Point, PointKind};
+use bailout_emulator::{Cpu, Gpr};
+use bailout_heap::address_space::{STACK, cell};
+use bailout_optimizer::ir::Reason;
+use bailout_runtime::{Result, Stop, Transfer, Vm};
+
+use super::code_space::Installed;
+use super::deoptimizer::{Stack, rebuild};
+use super::events::{Cause, Deoptimization};
+use super::materializer::materialize;
+use super::state::Jit;
+
+impl Jit {
+    /// A deopt exit has just called the runtime. Returns where the interpreter goes on.
+    pub(super) fn deoptimize(&self, vm: &mut Vm, cpu: &Cpu) -> Result<Transfer> {
+        let return_address = vm.heap.memory.read_u32(cpu[Gpr::Esp]);
+        let stack =
+            Stack { start: STACK.start, bytes: vm.heap.memory.bytes(STACK.start, STACK.len() as u32) };
+        let exit = self.code_space.borrow().containing(return_address).and_then(|installed| {
+            let index = installed.code.point_leaving_from(return_address)?;
+            let point = installed.code.table.point(index)?;
+            Some((rebuild(&point, cpu, stack)?, point, index, installed))
+        });
+        let Some((blueprint, point, index, installed)) = exit else {
+            return Err(vm.stop(Stop::Corrupt("a deopt from a place that no table lists".to_owned())));
+        };
+
+        let forced = self.take_forced(vm);
+        let rebuilt = materialize(vm, cpu[Gpr::Ebp], &point, &blueprint)?;
+        self.tell(|listener| {
+            let (installed, point, rebuilt, code_space) =
+                (&*installed, &point, &rebuilt, &*self.code_space.borrow());
+            listener
+                .deoptimized(vm, &Deoptimization { installed, index, point, rebuilt, forced, code_space });
+        });
+        match point.kind {
+            PointKind::Eager(_) if forced && !installed.expects_retired_shape(vm) => {
+                self.interpret_one_iteration(vm, installed.function);
+            }
+            PointKind::Eager(reason) => {
+                if !forced {
+                    self.learn(&installed, &point, reason);
+                }
+                self.discard(vm, &installed, Cause::GuardFailed { site: point.site, reason });
+                self.discard_same_guess(vm, installed.function, point.site, reason);
+            }
+            PointKind::Lazy => {}
+        }
+        Ok(rebuilt.transfer(vm))
+    }
+
+    fn take_forced(&self, vm: &mut Vm) -> bool {
+        let counted_out =
+            self.options.deopt_every != 0 && vm.heap.memory.read_u32(cell::GUARD_COUNTDOWN) == 0;
+        if counted_out {
+            vm.heap.memory.write_u32(cell::GUARD_COUNTDOWN, self.options.deopt_every);
+        }
+        self.forcing.take() || counted_out
+    }
+
+    /// A guard that was inlined into many callers fails in each of them. That is one lesson, so only
+    /// code that was compiled after the last failure counts against the function again.
+    fn learn(&self, installed: &Installed, point: &Point, reason: Reason) {
+        let mut learned = self.learned.borrow_mut();
+        let known_since = learned.entry((point.site, reason)).or_default();
+        if installed.id >= *known_since {
+            *known_since = self.compilations.get();
+            self.history.borrow_mut().record(&installed.consulted, point.site, reason, point.hoisted);
+        }
+    }
+}

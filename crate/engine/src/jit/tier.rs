@@ -1,0 +1,77 @@
+//! The optimizing tier, as the runtime sees it.
+
+use bailout_bytecode::Intrinsic;
+use bailout_codegen::Location;
+use bailout_heap::address_space::cell;
+use bailout_heap::{Address, Value};
+use bailout_runtime::speculation::Assumption;
+use bailout_runtime::{Frame, FunctionId, Site, Thresholds, Tier, Transfer, Vm};
+
+use super::events::Cause;
+use super::machine;
+use super::policy::Standing;
+use super::state::Jit;
+use crate::options::Bug;
+
+impl Tier for Jit {
+    fn run(&self, vm: &mut Vm, transfer: Transfer) -> Transfer {
+        self.machine_code_ran.set(true);
+        machine::run(self, vm, transfer)
+    }
+
+    fn initial_thresholds(&self, _vm: &Vm, _function: FunctionId) -> Thresholds {
+        self.policy.thresholds(&Standing::default())
+    }
+
+    fn function_is_hot(&self, vm: &mut Vm, function: FunctionId, _closure: Value) {
+        self.optimize_if_due(vm, function);
+    }
+
+    fn loop_is_hot(&self, vm: &mut Vm, site: Site, frame: Address) -> Option<Address> {
+        let installed = self.code_for_loop(vm, site)?;
+        let lowest = frame.saturating_sub(installed.code.stack_size);
+        (lowest >= vm.heap.memory.read_u32(cell::STACK_LIMIT)).then_some(installed.code.address)
+    }
+
+    fn catches(&self, vm: &mut Vm, frame: Frame) -> bool {
+        self.at_safepoint(vm, frame, |safepoint| safepoint.catches).unwrap_or(false)
+    }
+
+    fn visit_frame(&self, vm: &Vm, frame: Frame, visit: &mut dyn FnMut(Value)) {
+        self.at_safepoint(vm, frame, |safepoint| {
+            for location in &safepoint.tagged {
+                match *location {
+                    Location::Stack(offset) => {
+                        visit(vm.heap.memory.read(frame.base.wrapping_add_signed(offset)))
+                    }
+                    Location::Register(number) => {
+                        visit(Value(self.registers_at_tick.get()[usize::from(number)]))
+                    }
+                    _ => {}
+                }
+            }
+        });
+    }
+
+    fn visit_roots(&self, visit: &mut dyn FnMut(Value)) {
+        self.code_space.borrow().all().flat_map(|installed| &installed.roots).for_each(|&root| visit(root));
+    }
+
+    fn sites(&self, vm: &Vm, frame: Frame) -> Vec<Site> {
+        self.code_space.borrow().sites(vm, frame)
+    }
+
+    fn assumption_ended(&self, vm: &mut Vm, assumption: Assumption, change: &str) {
+        if self.options.has_bug(Bug::NoLazyDeopt) {
+            return;
+        }
+        let dependents = self.code_space.borrow().relying_on(assumption);
+        for installed in dependents {
+            self.discard(vm, &installed, Cause::AssumptionEnded(assumption, change));
+        }
+    }
+
+    fn tiering_native(&self, vm: &mut Vm, intrinsic: Intrinsic, function: Option<FunctionId>) -> Value {
+        self.native(vm, intrinsic, function)
+    }
+}

@@ -1,0 +1,105 @@
+//! The report so far, and what later entries need to know of earlier ones.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use bailout_optimizer::ir::Reason;
+use bailout_runtime::feedback::Feedback;
+use bailout_runtime::{FunctionId, Site, Vm};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::jit::Installed;
+use crate::limits::{MAX_LISTED_ROWS, MAX_LISTED_ROWS_ON_REQUEST, MAX_TIMELINE_EVENTS};
+use crate::options::Options;
+use crate::program::Program;
+use crate::report::{Invalidation, LazyReason, Report, ShapeReport, TierEvent, TierEventKind};
+
+pub struct Journal {
+    pub(super) options: Options,
+    pub(super) program: Rc<Program>,
+    pub(super) report: Report,
+    /// In the order of the report's `functions`: the user's, then built-ins as they come up.
+    pub(super) functions: IndexSet<FunctionId, FxBuildHasher>,
+    pub(super) rows_left: usize,
+    /// The report's id for each point that it lists, by compilation and index in the table.
+    pub(super) point_ids: FxHashMap<(u32, u32), u32>,
+    /// By compilation.
+    pub(super) discards: FxHashMap<u32, Discard>,
+    pub(super) failed_guards: Vec<FailedGuard>,
+    /// The first function that each one was inlined into.
+    pub(super) inlined_into: FxHashMap<FunctionId, FunctionId>,
+    pub(super) shapes: BTreeMap<u32, ShapeReport>,
+}
+
+/// Why a compilation was discarded, for the lazy deopts that follow.
+pub struct Discard {
+    pub reason: LazyReason,
+    pub invalidation: Invalidation,
+    /// What the code had relied on.
+    pub assumption: Option<String>,
+}
+
+/// A listed deopt whose guard really failed.
+pub struct FailedGuard {
+    pub deopt: usize,
+    pub function: FunctionId,
+    pub site: Site,
+    pub reason: Reason,
+    /// What the failed code was compiled for.
+    pub feedback: Option<Feedback>,
+    pub has_successor: bool,
+}
+
+impl Journal {
+    pub fn new(options: &Options, program: &Rc<Program>) -> Journal {
+        Journal {
+            options: options.clone(),
+            program: Rc::clone(program),
+            report: Report::default(),
+            functions: program.user_functions().collect(),
+            rows_left: if options.listings.is_empty() { MAX_LISTED_ROWS } else { MAX_LISTED_ROWS_ON_REQUEST },
+            point_ids: FxHashMap::default(),
+            discards: FxHashMap::default(),
+            failed_guards: Vec::new(),
+            inlined_into: FxHashMap::default(),
+            shapes: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn function_id(&mut self, function: FunctionId) -> u32 {
+        self.functions.insert_full(function).0 as u32
+    }
+
+    pub(super) fn event(&mut self, vm: &Vm, installed: &Installed, kind: TierEventKind, deopt: Option<u32>) {
+        if self.report.timeline.len() >= MAX_TIMELINE_EVENTS {
+            return self.notice(format!("The timeline is cut after {MAX_TIMELINE_EVENTS} events."));
+        }
+        let function_id = self.function_id(installed.function);
+        self.report.timeline.push(TierEvent {
+            tick: vm.ticks(),
+            function_id,
+            kind,
+            compilation: installed.id,
+            deopt,
+        });
+    }
+
+    /// Whether there is still room for tables and listings.
+    pub(super) fn has_room(&mut self) -> bool {
+        if self.rows_left == 0 {
+            self.notice("The report is large, so its later listings are left out, and its later compilations list only the points that fired.".to_owned());
+        }
+        self.rows_left > 0
+    }
+
+    pub(super) fn spend(&mut self, rows: usize) {
+        self.rows_left = self.rows_left.saturating_sub(rows);
+    }
+
+    pub(super) fn notice(&mut self, notice: String) {
+        if !self.report.notices.contains(&notice) {
+            self.report.notices.push(notice);
+        }
+    }
+}
