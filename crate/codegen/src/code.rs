@@ -3,7 +3,7 @@
 use crate::listing::Annotation;
 use crate::{DeoptTable, Location};
 use bailout_heap::address_space::Address;
-use bailout_runtime::Site;
+use bailout_speculation::Site;
 
 /// A deopt exit is one `call rel32`.
 pub(crate) const EXIT_SIZE: u32 = 5;

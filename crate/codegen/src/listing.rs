@@ -7,7 +7,7 @@ use crate::{Code, PointKind, RuntimeEntry};
 use bailout_heap::Value;
 use bailout_heap::address_space::{Address, CHARACTER_STRINGS, cell};
 use bailout_optimizer::ir::{Graph, OpKind};
-use bailout_runtime::Site;
+use bailout_speculation::Site;
 use iced_x86::{
     Decoder, DecoderOptions, Formatter, Instruction, IntelFormatter, Mnemonic, NumberBase, SymbolResolver,
     SymbolResult,

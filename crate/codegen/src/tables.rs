@@ -9,7 +9,7 @@ use crate::x86::Label;
 use crate::{DeoptTable, Entry, Error, Frame, Location, Point, PointKind, Safepoint, VirtualObject};
 use bailout_heap::Value;
 use bailout_optimizer::ir::{FlatState, Graph, MachineType, Node, NodeId, Op, Representation, StateEntry};
-use bailout_runtime::Site;
+use bailout_speculation::Site;
 use regalloc2::{Operand, OperandKind, OperandPos, VReg};
 use rustc_hash::FxHashMap;
 

@@ -131,8 +131,6 @@ pub mod shared_function {
     pub const REGISTER_COUNT: u32 = 22;
     /// Raw: how many more loop iterations the interpreter runs before it calls them hot.
     pub const ITERATIONS_LEFT: u32 = 24;
-    /// A raw byte: for a few natives, how the interpreter can get their result without a call.
-    pub const SHORTCUT: u32 = 28;
     pub const SIZE: u32 = 32;
 }
 

@@ -8,8 +8,7 @@ use crate::{
 use bailout_bytecode::Offset;
 use bailout_heap::Value;
 use bailout_heap::layout::{self, InstanceType};
-use bailout_runtime::Site;
-use bailout_runtime::speculation::{Assumption, Broker};
+use bailout_speculation::{Assumption, Broker, Site};
 use rustc_hash::FxHashSet;
 
 pub struct Compilation<'a> {

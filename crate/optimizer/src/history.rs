@@ -4,8 +4,8 @@
 //! its feedback. This is the safety net for the rest, so that no guard is emitted again unchanged.
 
 use crate::ir::Reason;
-use bailout_runtime::feedback::Feedback;
-use bailout_runtime::{FunctionId, Site};
+use bailout_speculation::feedback::Feedback;
+use bailout_speculation::{FunctionId, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// After this many failed guards in its own bytecode, a function is compiled without any.

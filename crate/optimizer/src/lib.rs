@@ -16,7 +16,7 @@ pub use outcome::{Failure, Line, ListedBlock, Listing, Optimized, Pass, Record, 
 pub use print::glossary;
 pub use settings::{Bug, Optimization, Settings};
 
-use bailout_runtime::speculation::Broker;
+use bailout_speculation::Broker;
 use compilation::Compilation;
 
 /// Compiles one function, or the rest of one from a loop on, to a graph of machine operations.

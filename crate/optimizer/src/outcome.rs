@@ -4,8 +4,7 @@ use crate::ir::Graph;
 use crate::{Consulted, History, Settings};
 use bailout_bytecode::Offset;
 use bailout_heap::Value;
-use bailout_runtime::speculation::Assumption;
-use bailout_runtime::{FunctionId, Site};
+use bailout_speculation::{Assumption, FunctionId, Site};
 use strum::{Display, EnumMessage, VariantArray};
 
 #[derive(Clone, Copy)]

@@ -46,7 +46,7 @@ impl Broker for Vm {
         let record = self.record(function);
         Some(match record.builtin {
             _ if function == BOUND => Callee::Bound,
-            Some(builtin) if record.bytecode.is_none() => Callee::Native(builtin.path),
+            Some(builtin) if record.bytecode.is_none() => Callee::Native(builtin.facts(function)),
             _ => Callee::Bytecode(function),
         })
     }

@@ -1,8 +1,11 @@
 //! How built-ins are described and installed.
 
-use crate::{Attributes, Descriptor, Key, Result, Value, Vm};
+use crate::speculation::{BuiltinFacts, Inline};
+use crate::{Attributes, Descriptor, FunctionId, Key, Result, Value, Vm};
 
 pub type Native = fn(&mut Vm, &Arguments) -> Result<Value>;
+/// A test of a call's receiver and arguments, which has no effect.
+pub type Condition = fn(&Vm, &Arguments) -> bool;
 
 pub struct Arguments<'a> {
     pub callee: Value,
@@ -24,13 +27,16 @@ impl Arguments<'_> {
     }
 }
 
-/// A built-in function. Its path is like `Array.prototype.push` or `Array.prototype.@@iterator`.
+/// The one declaration of a built-in function, which realm set-up, the interpreter and the optimizer
+/// all read. Its path is like `Array.prototype.push` or `Array.prototype.@@iterator`.
 #[derive(Clone, Copy)]
 pub struct Builtin {
     pub(crate) path: &'static str,
     pub(crate) length: u16,
     pub(crate) role: Role,
     pub(crate) code: BuiltinCode,
+    pub(crate) inline: Option<Inline>,
+    pub(crate) leaf: Option<Condition>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,8 +53,12 @@ pub(crate) enum BuiltinCode {
 }
 
 impl Builtin {
+    const fn method(path: &'static str, length: u16, code: BuiltinCode) -> Builtin {
+        Builtin { path, length, role: Role::Method, code, inline: None, leaf: None }
+    }
+
     pub const fn native(path: &'static str, length: u16, native: Native) -> Builtin {
-        Builtin { path, length, role: Role::Method, code: BuiltinCode::Rust(native) }
+        Builtin::method(path, length, BuiltinCode::Rust(native))
     }
 
     pub const fn constructor(path: &'static str, length: u16, native: Native) -> Builtin {
@@ -62,7 +72,27 @@ impl Builtin {
     /// One strict function, compiled when it is first called. In it, a global or a property whose
     /// name starts with `$` and a letter is one that only built-ins can reach.
     pub const fn script(path: &'static str, length: u16, source: &'static str) -> Builtin {
-        Builtin { path, length, role: Role::Method, code: BuiltinCode::JavaScript(source) }
+        Builtin::method(path, length, BuiltinCode::JavaScript(source))
+    }
+
+    /// Lets the optimizer build it in place.
+    pub const fn inlined(self, inline: Inline) -> Builtin {
+        Builtin { inline: Some(inline), ..self }
+    }
+
+    /// Promises that a call which meets the condition neither throws nor calls JavaScript, nor ends
+    /// an assumption. Both tiers then make such a call without a frame.
+    pub const fn leaf_if(self, condition: Condition) -> Builtin {
+        Builtin { leaf: Some(condition), ..self }
+    }
+
+    /// The same for every call.
+    pub const fn leaf(self) -> Builtin {
+        self.leaf_if(|_, _| true)
+    }
+
+    pub(crate) fn facts(&self, id: FunctionId) -> BuiltinFacts {
+        BuiltinFacts { id, path: self.path, inline: self.inline, is_leaf: self.leaf.is_some() }
     }
 
     pub(crate) fn name(&self) -> String {
@@ -79,6 +109,11 @@ impl Builtin {
 }
 
 impl Vm {
+    /// The declaration of the built-in that this function object is.
+    pub(crate) fn builtin_of(&self, value: Value) -> Option<&Builtin> {
+        self.record(self.function_of(value)?).builtin.as_ref()
+    }
+
     pub fn install(&mut self, holder: Value, table: &[Builtin]) -> Result<()> {
         for &builtin in table {
             let (key, function) = (self.key_of_builtin(&builtin)?, self.new_builtin(builtin)?);

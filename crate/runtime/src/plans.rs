@@ -1,6 +1,6 @@
 //! Working out, from a shape alone, how an access goes and what must stay true for that.
 
-use crate::speculation::{Assumption, Field, FieldRepresentation, Load, Plan, Store};
+use crate::speculation::{Assumption, Field, FieldRepresentation, Inline, Load, Plan, Store};
 use crate::{Attributes, InstanceType, Key, Property, Slot, Value, Vm};
 use bailout_heap::{Entry, Mode};
 
@@ -43,7 +43,8 @@ impl Vm {
                 Slot::Accessor { getter: Value::UNDEFINED, .. } => Load::Constant(Value::UNDEFINED),
                 Slot::Accessor { getter, .. }
                     if instance_type == InstanceType::TypedArray
-                        && self.is_builtin(getter, "TypedArray.prototype.length") =>
+                        && self.builtin_of(getter).and_then(|getter| getter.inline)
+                            == Some(Inline::TypedArrayLength) =>
                 {
                     Load::Length
                 }
@@ -102,12 +103,6 @@ impl Vm {
         data.mode == Mode::Shared
             && data.root.elements_kind.is_fast()
             && data.root.prototype == usual_prototype
-    }
-
-    pub(crate) fn is_builtin(&self, value: Value, path: &str) -> bool {
-        self.function_of(value)
-            .and_then(|function| self.record(function).builtin)
-            .is_some_and(|builtin| builtin.path == path)
     }
 
     /// Gives `None` if the shape does not decide the matter.

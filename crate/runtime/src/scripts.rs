@@ -1,6 +1,5 @@
 //! The scripts and functions of a run.
 
-use crate::interpreter::Shortcut;
 use crate::natives::BuiltinCode;
 use crate::objects::call_bound_function;
 use crate::{Abrupt, Builtin, Counters, FunctionId, Result, Site, Value, Vm};
@@ -162,11 +161,6 @@ impl Vm {
 
     pub(crate) fn register_builtin(&mut self, builtin: Builtin) -> Result<FunctionId> {
         let function = self.add_function(Some(builtin), None);
-        if let Ok(shortcut) = builtin.path.parse::<Shortcut>() {
-            self.heap
-                .memory
-                .write_u8(self.record(function).shared.field(shared_function::SHORTCUT), shortcut as u8);
-        }
         if self.stop_reason().is_some() { Err(Abrupt::Stop) } else { Ok(function) }
     }
 

@@ -1,12 +1,9 @@
 //! Strings and symbols.
 
-use crate::{Abrupt, Result, Value, Vm};
+use crate::{Abrupt, MAX_STRING_LENGTH, Result, Value, Vm};
 use bailout_heap::layout::{SHAPE, symbol};
 use bailout_heap::{Allocation, Heap};
 use smallvec::SmallVec;
-
-/// The same as V8's.
-pub const MAX_STRING_LENGTH: u32 = (1 << 29) - 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SymbolKind {

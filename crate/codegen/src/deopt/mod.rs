@@ -12,7 +12,7 @@ pub(crate) use write::TableWriter;
 use crate::Entry;
 use bailout_heap::Value;
 use bailout_optimizer::ir::{Allocation, FrameInfo, Reason};
-use bailout_runtime::Site;
+use bailout_speculation::Site;
 
 /// The encoded table. The deoptimizer and the page both see only what it decodes to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

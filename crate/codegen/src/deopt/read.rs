@@ -4,7 +4,7 @@ use super::{ALLOCATIONS, Frame, Point, PointKind, Role, VirtualObject, tag};
 use crate::{Entry, Location};
 use bailout_heap::Value;
 use bailout_optimizer::ir::{FrameInfo, MachineType, Reason, Resume};
-use bailout_runtime::{FunctionId, Site};
+use bailout_speculation::{FunctionId, Site};
 use rustc_hash::FxHashMap;
 use strum::VariantArray;
 

@@ -11,7 +11,7 @@ use bailout_heap::address_space::cell;
 use bailout_heap::layout::{InstanceType, function, shared_function};
 use bailout_optimizer::ir::{CallInfo, NodeId};
 use bailout_optimizer::types::Kinds;
-use bailout_runtime::Site;
+use bailout_speculation::Site;
 
 impl Selector<'_> {
     pub(super) fn call(&mut self, call: CallInfo, inputs: &[NodeId]) -> Argument {

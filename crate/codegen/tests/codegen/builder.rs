@@ -9,7 +9,7 @@ use bailout_optimizer::ir::{
     StateInputs, Terminator,
 };
 use bailout_optimizer::types::Type;
-use bailout_runtime::{FunctionId, Site};
+use bailout_speculation::{FunctionId, Site};
 
 pub const FUNCTION: FunctionId = FunctionId(7);
 

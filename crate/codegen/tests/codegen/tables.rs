@@ -10,7 +10,7 @@ use bailout_optimizer::ir::{
     Allocation, FrameInfo, Graph, MachineType, Op, Reason, Representation, Resume, StateInputs,
 };
 use bailout_optimizer::types::Type;
-use bailout_runtime::{FunctionId, Site};
+use bailout_speculation::{FunctionId, Site};
 
 /// `count` variables, all live throughout, each of which is added to once by a guarded addition.
 fn many_variables(count: u32) -> Graph {

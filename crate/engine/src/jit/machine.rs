@@ -5,8 +5,7 @@ use bailout_emulator::{Cpu, Flow, Gpr};
 use bailout_heap::address_space::{CALL_INTERPRETER, HOST_ENTRIES, RETURN_TO_INTERPRETER, RETURN_TO_RUNTIME};
 use bailout_heap::layout::{WORD, function, object, shared_function};
 use bailout_heap::{Address, Value};
-use bailout_optimizer::ir::MathFunction;
-use bailout_runtime::{Abrupt, Call, FunctionId, Result, Site, Stop, Transfer, Vm, number};
+use bailout_runtime::{Abrupt, Call, FunctionId, Result, Site, Stop, Transfer, Vm};
 
 use super::state::Jit;
 
@@ -159,7 +158,7 @@ impl Machine<'_> {
             }
             RuntimeEntry::Math(function) => {
                 cpu.xmm[0] =
-                    compute(function, f64::from_bits(cpu.xmm[0]), f64::from_bits(cpu.xmm[1])).to_bits();
+                    function.compute(f64::from_bits(cpu.xmm[0]), f64::from_bits(cpu.xmm[1])).to_bits();
                 (0, None)
             }
             RuntimeEntry::Random => {
@@ -206,19 +205,4 @@ impl Machine<'_> {
 
 fn lost(vm: &mut Vm, address: Address) -> Abrupt {
     vm.stop(Stop::Corrupt(format!("a call to the runtime that no table lists, at {address:#010x}")))
-}
-
-/// The same functions as those behind `Math` in the interpreter, so the results agree to the bit.
-fn compute(function: MathFunction, first: f64, second: f64) -> f64 {
-    match function {
-        MathFunction::Mod => number::modulus(first, second),
-        MathFunction::Pow => number::power(first, second),
-        MathFunction::Atan2 => libm::atan2(first, second),
-        MathFunction::Sin => libm::sin(first),
-        MathFunction::Cos => libm::cos(first),
-        MathFunction::Tan => libm::tan(first),
-        MathFunction::Atan => libm::atan(first),
-        MathFunction::Exp => number::exp(first),
-        MathFunction::Log => libm::log(first),
-    }
 }

@@ -6,8 +6,8 @@ use crate::types::Kinds;
 use bailout_bytecode::{FunctionIndex, FunctionKind};
 use bailout_heap::Value;
 use bailout_heap::layout::{ElementsKind, WORD, object};
-use bailout_runtime::feedback::{CallTarget, Feedback};
-use bailout_runtime::speculation::Callee;
+use bailout_speculation::Callee;
+use bailout_speculation::feedback::{CallTarget, Feedback};
 
 /// The runtime makes whatever has more items than this.
 const MAX_INLINE_ITEMS: usize = 48;

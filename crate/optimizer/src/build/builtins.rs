@@ -7,40 +7,58 @@ use crate::ir::{Abstract, Class, FieldAccess, MathFunction, NodeId, NumberOp, Op
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
 use bailout_heap::layout::{ElementsKind, object};
-use bailout_runtime::feedback::CallTarget;
-use bailout_runtime::speculation::Assumption;
-use strum::VariantArray;
+use bailout_speculation::feedback::CallTarget;
+use bailout_speculation::{Assumption, BuiltinFacts, Inline};
 
 impl Builder<'_, '_> {
     /// `None`, with nothing built, if it has to be a call after all.
-    pub(super) fn inline_builtin(&mut self, path: &str, callee: NodeId, call: &Invocation) -> Option<Built> {
-        if path == "Function.prototype.call" {
-            return self.forward_call(call);
-        }
-        // A call's feedback says nothing of its arguments, so only a failed guard can warn of them.
-        let failures = self.unexplained_failures();
-        if !self.compilation.history.speculates(self.site().function) || failures > 1 {
+    pub(super) fn inline_builtin(
+        &mut self,
+        builtin: BuiltinFacts,
+        callee: NodeId,
+        call: &Invocation,
+    ) -> Option<Built> {
+        let inline = builtin.inline?;
+        if !self.may_inline(inline) {
             return None;
         }
-        let result = match (path, &call.arguments[..]) {
-            ("Array.prototype.push", &[value]) => self.push(callee, call, value, failures > 0)?,
-            ("Array.prototype.pop", []) if failures == 0 => self.pop(call.receiver)?,
-            ("String.prototype.charCodeAt", [] | [_]) => self.character(call, false)?,
-            ("String.prototype.charAt", [] | [_]) => self.character(call, true)?,
-            _ if failures > 0 => return None,
-            ("Function.prototype.apply", &[receiver, list]) => {
-                self.forward_arguments(call, receiver, list)?
-            }
-            ("String.fromCharCode", &[code]) => {
-                let code = self.number_arguments(&[code], true)?;
-                let mask = self.number(u16::MAX);
-                let unit = self.exact(NumberOp::BitwiseAnd, &[code[0], mask]);
-                Ok(self.emit(Op::StringFromCharCode, &[unit]))
-            }
-            (_, arguments) => Ok(self.math(path.strip_prefix("Math.")?, arguments)?),
+        let arguments = &call.arguments[..];
+        let result = match inline {
+            Inline::FunctionCall => return self.forward_call(call),
+            Inline::FunctionApply => self.forward_arguments(call)?,
+            Inline::ArrayPush => self.push(callee, call)?,
+            Inline::ArrayPop => self.pop(call)?,
+            // The plan of the load has dealt with that; this is a call of the getter itself.
+            Inline::TypedArrayLength => return None,
+            Inline::CharCodeAt => self.character(call, false)?,
+            Inline::CharAt => self.character(call, true)?,
+            Inline::FromCharCode => Ok(self.string_of_code(arguments)?),
+            Inline::Abs => Ok(self.math_operator(NumberOp::Abs, 1, arguments)?),
+            Inline::Ceil => Ok(self.math_operator(NumberOp::Ceil, 1, arguments)?),
+            Inline::Clz32 => Ok(self.math_operator(NumberOp::Clz32, 1, arguments)?),
+            Inline::Floor => Ok(self.math_operator(NumberOp::Floor, 1, arguments)?),
+            Inline::Fround => Ok(self.math_operator(NumberOp::Fround, 1, arguments)?),
+            Inline::Imul => Ok(self.math_operator(NumberOp::Imul, 2, arguments)?),
+            Inline::Round => Ok(self.math_operator(NumberOp::Round, 1, arguments)?),
+            Inline::Sqrt => Ok(self.math_operator(NumberOp::Sqrt, 1, arguments)?),
+            Inline::Trunc => Ok(self.math_operator(NumberOp::Trunc, 1, arguments)?),
+            Inline::Max => Ok(self.extreme(NumberOp::Max, arguments)?),
+            Inline::Min => Ok(self.extreme(NumberOp::Min, arguments)?),
+            Inline::Random => Ok(self.emit(Op::Float64Random, &[])),
+            Inline::Math(function) => Ok(self.math_function(function, arguments)?),
         };
-        self.remark(format!("`{path}` is built in place, with no call"));
+        self.remark(format!("`{}` is built in place, with no call", builtin.path));
         Some(result)
+    }
+
+    /// A call's feedback says nothing of its arguments, so only a failed guard can warn of them.
+    fn may_inline(&mut self, inline: Inline) -> bool {
+        if inline == Inline::FunctionCall {
+            return true;
+        }
+        let has_cautious_form = matches!(inline, Inline::ArrayPush | Inline::CharCodeAt | Inline::CharAt);
+        self.compilation.history.speculates(self.site().function)
+            && self.unexplained_failures() <= usize::from(has_cautious_form)
     }
 
     /// `f.call(receiver, ...)` is a call of `f`.
@@ -55,7 +73,8 @@ impl Builder<'_, '_> {
 
     /// `f.apply(receiver, arguments)` in an inlined function is a call of `f` with known arguments.
     /// The program may have changed the object, so it is checked and read; later passes remove that.
-    fn forward_arguments(&mut self, call: &Invocation, receiver: NodeId, list: NodeId) -> Option<Built> {
+    fn forward_arguments(&mut self, call: &Invocation) -> Option<Built> {
+        let [receiver, list] = call.arguments[..] else { return None };
         let &(shape, count) = self.arguments_objects.get(&self.original(list))?;
         if !self.ty(call.receiver).only(Kinds::FUNCTION) {
             return None;
@@ -91,43 +110,41 @@ impl Builder<'_, '_> {
         Some(arguments.iter().map(|&argument| self.speculate(speculation, argument)).collect())
     }
 
-    fn math(&mut self, name: &str, arguments: &[NodeId]) -> Option<NodeId> {
-        let op = match (name, arguments.len()) {
-            ("abs", 1) => NumberOp::Abs,
-            ("floor", 1) => NumberOp::Floor,
-            ("ceil", 1) => NumberOp::Ceil,
-            ("round", 1) => NumberOp::Round,
-            ("trunc", 1) => NumberOp::Trunc,
-            ("sqrt", 1) => NumberOp::Sqrt,
-            ("fround", 1) => NumberOp::Fround,
-            ("clz32", 1) => NumberOp::Clz32,
-            ("imul", 2) => NumberOp::Imul,
-            ("random", _) => return Some(self.emit(Op::Float64Random, &[])),
-            ("min" | "max", 1..) => {
-                let op = if name == "min" { NumberOp::Min } else { NumberOp::Max };
-                return self
-                    .number_arguments(arguments, false)?
-                    .into_iter()
-                    .reduce(|a, b| self.exact(op, &[a, b]));
-            }
-            (_, count) => {
-                let matches =
-                    |function: &&MathFunction| function.arity() == count && function.to_string() == name;
-                let function = *MathFunction::VARIANTS.iter().find(matches)?;
-                let numbers = self.number_arguments(arguments, false)?;
-                return Some(match function {
-                    MathFunction::Pow => self.power(numbers[0], numbers[1]),
-                    _ => self.emit(Op::Float64Call(function), &numbers),
-                });
-            }
-        };
+    fn math_operator(&mut self, op: NumberOp, arity: usize, arguments: &[NodeId]) -> Option<NodeId> {
+        if arguments.len() != arity {
+            return None;
+        }
         let numbers = self.number_arguments(arguments, op.truncates_inputs())?;
         Some(self.exact(op, &numbers))
     }
 
+    fn extreme(&mut self, op: NumberOp, arguments: &[NodeId]) -> Option<NodeId> {
+        self.number_arguments(arguments, false)?.into_iter().reduce(|a, b| self.exact(op, &[a, b]))
+    }
+
+    fn math_function(&mut self, function: MathFunction, arguments: &[NodeId]) -> Option<NodeId> {
+        if arguments.len() != function.arity() {
+            return None;
+        }
+        let numbers = self.number_arguments(arguments, false)?;
+        Some(if function == MathFunction::Pow {
+            self.power(numbers[0], numbers[1])
+        } else {
+            self.emit(Op::Float64Call(function), &numbers)
+        })
+    }
+
+    fn string_of_code(&mut self, arguments: &[NodeId]) -> Option<NodeId> {
+        let [code] = *arguments else { return None };
+        let code = self.number_arguments(&[code], true)?;
+        let mask = self.number(u16::MAX);
+        let unit = self.exact(NumberOp::BitwiseAnd, &[code[0], mask]);
+        Some(self.emit(Op::StringFromCharCode, &[unit]))
+    }
+
     fn character(&mut self, call: &Invocation, as_string: bool) -> Option<Built> {
         let has_missed = self.compilation.history.has_failed(self.site(), Reason::OutOfBounds);
-        if self.unexplained_failures() > usize::from(has_missed) {
+        if call.arguments.len() > 1 || self.unexplained_failures() > usize::from(has_missed) {
             return None;
         }
         let missing = if as_string {
@@ -151,8 +168,10 @@ impl Builder<'_, '_> {
         Some(read(self, index))
     }
 
-    /// With `cautious`, a value that would change the array's kind goes to the real function.
-    fn push(&mut self, callee: NodeId, call: &Invocation, value: NodeId, cautious: bool) -> Option<Built> {
+    /// Once a guard has failed here, a value that would change the array's kind goes to the real function.
+    fn push(&mut self, callee: NodeId, call: &Invocation) -> Option<Built> {
+        let [value] = call.arguments[..] else { return None };
+        let cautious = self.unexplained_failures() > 0;
         self.for_each_array_kind(
             call.receiver,
             |_| true,
@@ -180,9 +199,10 @@ impl Builder<'_, '_> {
         )
     }
 
-    fn pop(&mut self, receiver: NodeId) -> Option<Built> {
+    fn pop(&mut self, call: &Invocation) -> Option<Built> {
+        let [] = call.arguments[..] else { return None };
         self.for_each_array_kind(
-            receiver,
+            call.receiver,
             |kind| !kind.holds_doubles(),
             |builder, array, kind| {
                 let length = builder.emit(Op::LoadField(FieldAccess::ARRAY_LENGTH), &[array]);

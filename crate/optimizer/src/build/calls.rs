@@ -11,9 +11,8 @@ use crate::types::Kinds;
 use bailout_bytecode::{Instruction, Register};
 use bailout_heap::Value;
 use bailout_heap::layout::function;
-use bailout_runtime::FunctionId;
-use bailout_runtime::feedback::{CallTarget, Feedback};
-use bailout_runtime::speculation::Callee;
+use bailout_speculation::feedback::{CallTarget, Feedback};
+use bailout_speculation::{Callee, FunctionId};
 
 /// A function of at most this many instructions is about as long as the call would be.
 const TINY_FUNCTION: usize = 16;
@@ -105,10 +104,10 @@ impl Builder<'_, '_> {
         match self.compilation.broker.callee(closure) {
             None => return self.emit_call(callee, None, &invocation),
             Some(Callee::Bytecode(function)) => return self.call_function(callee, function, invocation),
-            Some(Callee::Native(path))
+            Some(Callee::Native(builtin))
                 if self.heap_constant(invocation.new_target) == Some(Value::UNDEFINED) =>
             {
-                if let Some(result) = self.inline_builtin(path, callee, &invocation) {
+                if let Some(result) = self.inline_builtin(builtin, callee, &invocation) {
                     return result;
                 }
             }

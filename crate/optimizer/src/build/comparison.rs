@@ -6,7 +6,7 @@ use crate::ir::{Class, Hint, NodeId, NumberOp, Op, Reason};
 use crate::types::{Kinds, Type};
 use bailout_bytecode::TypeName;
 use bailout_heap::Value;
-use bailout_runtime::feedback::{CallTarget, Seen};
+use bailout_speculation::feedback::{CallTarget, Seen};
 
 const TYPE_NAMES: [TypeName; 7] = {
     use TypeName::*;

@@ -6,8 +6,8 @@ use crate::ir::{Abstract, Class, FieldAccess, NodeId, NumberOp, Op, Reason, Zero
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
 use bailout_heap::layout::{ElementsKind, InstanceType};
-use bailout_runtime::feedback::{AccessFeedback, KeyFeedback};
-use bailout_runtime::speculation::{Assumption, Plan};
+use bailout_speculation::feedback::{AccessFeedback, KeyFeedback};
+use bailout_speculation::{Assumption, Plan};
 
 /// What holds the indexed properties of a shape's objects.
 #[derive(Clone, Copy, PartialEq)]

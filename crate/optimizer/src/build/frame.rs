@@ -5,7 +5,7 @@ use super::control::{Arm, Edge, OpenLoop};
 use crate::ir::{FrameInfo, NodeId, Resume, StateInputs};
 use bailout_bytecode::{Function, Instruction, Liveness, Offset, Register, Registers};
 use bailout_heap::Value;
-use bailout_runtime::FunctionId;
+use bailout_speculation::FunctionId;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;

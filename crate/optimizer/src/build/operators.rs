@@ -3,7 +3,7 @@
 use super::{Builder, Built};
 use crate::ir::{Abstract, Class, Hint, MathFunction, NodeId, NumberOp, Op, Reason};
 use crate::types::{Kinds, Type};
-use bailout_runtime::feedback::{Feedback, Seen};
+use bailout_speculation::feedback::{Feedback, Seen};
 
 pub const SEEN_NUMBERS: Seen = Seen::SMI.union(Seen::HEAP_NUMBER).union(Seen::WIDE_RESULT);
 pub const SEEN_STRINGS: Seen = Seen::INTERNALIZED_STRING.union(Seen::OTHER_STRING);

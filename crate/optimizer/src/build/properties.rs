@@ -7,8 +7,8 @@ use crate::types::Type;
 use bailout_bytecode::ConstantIndex;
 use bailout_heap::Value;
 use bailout_heap::layout::InstanceType;
-use bailout_runtime::feedback::{AccessFeedback, Feedback};
-use bailout_runtime::speculation::{Field, FieldRepresentation, Load, Plan, Store};
+use bailout_speculation::feedback::{AccessFeedback, Feedback};
+use bailout_speculation::{Field, FieldRepresentation, Load, Plan, Store};
 
 /// How many objects' shapes a path remembers.
 const MAX_KNOWN_SHAPES: usize = 16;

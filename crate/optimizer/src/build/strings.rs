@@ -4,8 +4,8 @@ use super::operators::{SEEN_NUMBERS, SEEN_STRINGS};
 use super::{Builder, Built};
 use crate::ir::{Class, FieldAccess, NodeId, NumberOp, Op, Reason};
 use crate::types::Type;
-use bailout_runtime::MAX_STRING_LENGTH;
-use bailout_runtime::feedback::Seen;
+use bailout_speculation::MAX_STRING_LENGTH;
+use bailout_speculation::feedback::Seen;
 
 impl Builder<'_, '_> {
     /// A `+` that has seen strings, and perhaps numbers. Feedback does not say on which side.

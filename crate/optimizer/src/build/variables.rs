@@ -6,8 +6,8 @@ use crate::types::{Kinds, Type};
 use bailout_bytecode::ConstantIndex;
 use bailout_heap::Value;
 use bailout_heap::layout::cell;
-use bailout_runtime::feedback::{Feedback, Seen};
-use bailout_runtime::speculation::{Assumption, Global, GlobalState};
+use bailout_speculation::feedback::{Feedback, Seen};
+use bailout_speculation::{Assumption, Global, GlobalState};
 
 /// A global variable widens at most this often under a store that checks its value.
 const GLOBAL_WIDENINGS: usize = 2;

@@ -4,7 +4,7 @@ use super::{Reason, Representation};
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
 use bailout_heap::layout::{self, array, function, object, string, typed_array};
-use bailout_runtime::feedback::MAX_POLYMORPHISM;
+use bailout_speculation::feedback::MAX_POLYMORPHISM;
 
 /// One word of an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

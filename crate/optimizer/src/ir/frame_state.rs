@@ -8,7 +8,7 @@
 use super::{Allocation, Graph, NodeId, Op, Representation};
 use crate::types::Type;
 use bailout_bytecode::Offset;
-use bailout_runtime::FunctionId;
+use bailout_speculation::FunctionId;
 use smallvec::SmallVec;
 use std::ops::Range;
 

@@ -3,7 +3,7 @@
 use super::{Op, Proof, Representation};
 use crate::types::Type;
 use bailout_heap::Value;
-use bailout_runtime::{FunctionId, Site};
+use bailout_speculation::{FunctionId, Site};
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

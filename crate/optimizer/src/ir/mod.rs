@@ -10,6 +10,7 @@ mod reason;
 mod representation;
 
 pub use access::{Class, FieldAccess, Region, ShapeSet};
+pub use bailout_speculation::MathFunction;
 pub use control_flow::{ControlFlow, Loop};
 pub use effects::{Effects, Writes};
 pub use frame_state::{
@@ -17,8 +18,8 @@ pub use frame_state::{
 };
 pub use graph::{Block, BlockId, Graph, Node, NodeId, Terminator};
 pub use op::{
-    Abstract, AbstractKind, Allocation, CallInfo, GenericInfo, Hint, MathFunction, NumberOp, Op, OpKind,
-    Proof, Refinement, Zeros,
+    Abstract, AbstractKind, Allocation, CallInfo, GenericInfo, Hint, NumberOp, Op, OpKind, Proof, Refinement,
+    Zeros,
 };
 pub use reason::Reason;
 pub use representation::Representation;

@@ -6,6 +6,7 @@ use crate::types::Type;
 use bailout_bytecode::{Opcode, Register};
 use bailout_heap::Value;
 use bailout_heap::layout::ElementsKind;
+use bailout_speculation::MathFunction;
 use smallvec::SmallVec;
 use strum::{Display, EnumDiscriminants, EnumMessage, VariantArray};
 
@@ -370,26 +371,6 @@ pub enum Hint {
 pub enum Zeros {
     Distinguish,
     Identify,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-pub enum MathFunction {
-    Mod,
-    Pow,
-    Atan2,
-    Sin,
-    Cos,
-    Tan,
-    Atan,
-    Exp,
-    Log,
-}
-
-impl MathFunction {
-    pub fn arity(self) -> usize {
-        if matches!(self, Self::Mod | Self::Pow | Self::Atan2) { 2 } else { 1 }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,7 +6,7 @@
 use super::Printer;
 use crate::Line;
 use crate::ir::{BlockId, ControlFlow, Graph, Terminator};
-use bailout_runtime::speculation::Broker;
+use bailout_speculation::Broker;
 use cranelift_entity::SecondaryMap;
 
 /// Deeper nesting is not indented any further.

@@ -8,7 +8,7 @@ pub use operators::glossary;
 
 use crate::ir::{BlockId, Graph, NodeId, Op, Representation, Terminator};
 use crate::{Line, ListedBlock, Listing};
-use bailout_runtime::speculation::Broker;
+use bailout_speculation::Broker;
 use cranelift_entity::SecondaryMap;
 
 struct Printer<'a> {

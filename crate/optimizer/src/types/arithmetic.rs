@@ -2,7 +2,7 @@
 
 use super::{Kinds, Type};
 use crate::ir::NumberOp;
-use bailout_runtime::number::{modulus, to_int32};
+use bailout_speculation::number::{modulus, to_int32};
 
 const INFINITY: f64 = f64::INFINITY;
 

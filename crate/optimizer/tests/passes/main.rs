@@ -8,8 +8,8 @@ mod memory;
 mod typing;
 
 use bailout_optimizer::{History, Optimization, Pass, Record, Request, Settings, optimize};
-use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Config, Host, Stream, Vm};
+use bailout_speculation::Broker;
 
 struct Silent;
 

@@ -1,9 +1,10 @@
 //! `Math`. Everything comes from `libm` or a fixed seed, so that every host computes the same.
 
 use super::number::define_constants;
-use super::support::install_namespace;
-use crate::number::{power, to_int32};
-use crate::{Arguments, Builtin, Result, Value, Vm};
+use super::support::{install_namespace, on_numbers};
+use crate::number::to_int32;
+use crate::speculation::{Inline, MathFunction};
+use crate::{Arguments, Builtin, Native, Result, Value, Vm};
 use std::cmp::Ordering;
 use std::f64::consts;
 
@@ -18,47 +19,61 @@ const CONSTANTS: [(&str, f64); 8] = [
     ("SQRT2", consts::SQRT_2),
 ];
 
+const fn function(path: &'static str, length: u16, body: Native) -> Builtin {
+    Builtin::native(path, length, body).leaf_if(on_numbers)
+}
+
+/// A function for which optimized code calls the host too.
+macro_rules! host_function {
+    ($path:literal, $name:ident) => {
+        function($path, MathFunction::$name.arity() as u16, |vm, call| compute(vm, call, MathFunction::$name))
+            .inlined(Inline::Math(MathFunction::$name))
+    };
+}
+
 const FUNCTIONS: &[Builtin] = &[
-    Builtin::native("Math.abs", 1, |vm, call| unary(vm, call, f64::abs)),
-    Builtin::native("Math.acos", 1, |vm, call| unary(vm, call, libm::acos)),
-    Builtin::native("Math.acosh", 1, |vm, call| unary(vm, call, libm::acosh)),
-    Builtin::native("Math.asin", 1, |vm, call| unary(vm, call, libm::asin)),
-    Builtin::native("Math.asinh", 1, |vm, call| unary(vm, call, libm::asinh)),
-    Builtin::native("Math.atan", 1, |vm, call| unary(vm, call, libm::atan)),
-    Builtin::native("Math.atan2", 2, |vm, call| binary(vm, call, libm::atan2)),
-    Builtin::native("Math.atanh", 1, |vm, call| unary(vm, call, libm::atanh)),
-    Builtin::native("Math.cbrt", 1, |vm, call| unary(vm, call, libm::cbrt)),
-    Builtin::native("Math.ceil", 1, |vm, call| unary(vm, call, f64::ceil)),
-    Builtin::native("Math.clz32", 1, |vm, call| {
-        unary(vm, call, |number| to_int32(number).leading_zeros().into())
-    }),
-    Builtin::native("Math.cos", 1, |vm, call| unary(vm, call, libm::cos)),
-    Builtin::native("Math.cosh", 1, |vm, call| unary(vm, call, libm::cosh)),
-    Builtin::native("Math.exp", 1, |vm, call| unary(vm, call, crate::number::exp)),
-    Builtin::native("Math.expm1", 1, |vm, call| unary(vm, call, libm::expm1)),
-    Builtin::native("Math.floor", 1, |vm, call| unary(vm, call, f64::floor)),
-    Builtin::native("Math.fround", 1, |vm, call| unary(vm, call, |number| f64::from(number as f32))),
-    Builtin::native("Math.hypot", 2, hypot),
-    Builtin::native("Math.imul", 2, |vm, call| binary(vm, call, multiply_integers)),
-    Builtin::native("Math.log", 1, |vm, call| unary(vm, call, libm::log)),
-    Builtin::native("Math.log10", 1, |vm, call| unary(vm, call, libm::log10)),
-    Builtin::native("Math.log1p", 1, |vm, call| unary(vm, call, libm::log1p)),
-    Builtin::native("Math.log2", 1, |vm, call| unary(vm, call, libm::log2)),
-    Builtin::native("Math.max", 2, |vm, call| extreme(vm, call, f64::NEG_INFINITY, Ordering::Greater)),
-    Builtin::native("Math.min", 2, |vm, call| extreme(vm, call, f64::INFINITY, Ordering::Less)),
-    Builtin::native("Math.pow", 2, |vm, call| binary(vm, call, power)),
-    Builtin::native("Math.random", 0, |vm, _| {
+    function("Math.abs", 1, |vm, call| unary(vm, call, f64::abs)).inlined(Inline::Abs),
+    function("Math.acos", 1, |vm, call| unary(vm, call, libm::acos)),
+    function("Math.acosh", 1, |vm, call| unary(vm, call, libm::acosh)),
+    function("Math.asin", 1, |vm, call| unary(vm, call, libm::asin)),
+    function("Math.asinh", 1, |vm, call| unary(vm, call, libm::asinh)),
+    host_function!("Math.atan", Atan),
+    host_function!("Math.atan2", Atan2),
+    function("Math.atanh", 1, |vm, call| unary(vm, call, libm::atanh)),
+    function("Math.cbrt", 1, |vm, call| unary(vm, call, libm::cbrt)),
+    function("Math.ceil", 1, |vm, call| unary(vm, call, f64::ceil)).inlined(Inline::Ceil),
+    function("Math.clz32", 1, |vm, call| unary(vm, call, |number| to_int32(number).leading_zeros().into()))
+        .inlined(Inline::Clz32),
+    host_function!("Math.cos", Cos),
+    function("Math.cosh", 1, |vm, call| unary(vm, call, libm::cosh)),
+    host_function!("Math.exp", Exp),
+    function("Math.expm1", 1, |vm, call| unary(vm, call, libm::expm1)),
+    function("Math.floor", 1, |vm, call| unary(vm, call, f64::floor)).inlined(Inline::Floor),
+    function("Math.fround", 1, |vm, call| unary(vm, call, |number| f64::from(number as f32)))
+        .inlined(Inline::Fround),
+    function("Math.hypot", 2, hypot),
+    function("Math.imul", 2, |vm, call| binary(vm, call, multiply_integers)).inlined(Inline::Imul),
+    host_function!("Math.log", Log),
+    function("Math.log10", 1, |vm, call| unary(vm, call, libm::log10)),
+    function("Math.log1p", 1, |vm, call| unary(vm, call, libm::log1p)),
+    function("Math.log2", 1, |vm, call| unary(vm, call, libm::log2)),
+    function("Math.max", 2, |vm, call| extreme(vm, call, f64::NEG_INFINITY, Ordering::Greater))
+        .inlined(Inline::Max),
+    function("Math.min", 2, |vm, call| extreme(vm, call, f64::INFINITY, Ordering::Less)).inlined(Inline::Min),
+    host_function!("Math.pow", Pow),
+    function("Math.random", 0, |vm, _| {
         let number = vm.random();
         vm.number(number)
-    }),
-    Builtin::native("Math.round", 1, |vm, call| unary(vm, call, round)),
-    Builtin::native("Math.sign", 1, |vm, call| unary(vm, call, sign)),
-    Builtin::native("Math.sin", 1, |vm, call| unary(vm, call, libm::sin)),
-    Builtin::native("Math.sinh", 1, |vm, call| unary(vm, call, libm::sinh)),
-    Builtin::native("Math.sqrt", 1, |vm, call| unary(vm, call, f64::sqrt)),
-    Builtin::native("Math.tan", 1, |vm, call| unary(vm, call, libm::tan)),
-    Builtin::native("Math.tanh", 1, |vm, call| unary(vm, call, libm::tanh)),
-    Builtin::native("Math.trunc", 1, |vm, call| unary(vm, call, f64::trunc)),
+    })
+    .inlined(Inline::Random),
+    function("Math.round", 1, |vm, call| unary(vm, call, round)).inlined(Inline::Round),
+    function("Math.sign", 1, |vm, call| unary(vm, call, sign)),
+    host_function!("Math.sin", Sin),
+    function("Math.sinh", 1, |vm, call| unary(vm, call, libm::sinh)),
+    function("Math.sqrt", 1, |vm, call| unary(vm, call, f64::sqrt)).inlined(Inline::Sqrt),
+    host_function!("Math.tan", Tan),
+    function("Math.tanh", 1, |vm, call| unary(vm, call, libm::tanh)),
+    function("Math.trunc", 1, |vm, call| unary(vm, call, f64::trunc)).inlined(Inline::Trunc),
 ];
 
 pub fn install(vm: &mut Vm) -> Result<()> {
@@ -69,6 +84,12 @@ pub fn install(vm: &mut Vm) -> Result<()> {
 fn unary(vm: &mut Vm, call: &Arguments, function: fn(f64) -> f64) -> Result<Value> {
     let number = vm.to_number(call.get(0))?;
     vm.number(function(number))
+}
+
+fn compute(vm: &mut Vm, call: &Arguments, function: MathFunction) -> Result<Value> {
+    let first = vm.to_number(call.get(0))?;
+    let second = if function.arity() == 2 { vm.to_number(call.get(1))? } else { 0.0 };
+    vm.number(function.compute(first, second))
 }
 
 fn binary(vm: &mut Vm, call: &Arguments, function: fn(f64, f64) -> f64) -> Result<Value> {

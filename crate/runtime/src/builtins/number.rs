@@ -18,12 +18,13 @@ const CONSTANTS: [(&str, f64); 8] = [
 ];
 
 const FUNCTIONS: &[Builtin] = &[
-    Builtin::native("Number.isFinite", 1, |vm, call| test(vm, call, f64::is_finite)),
-    Builtin::native("Number.isInteger", 1, |vm, call| test(vm, call, is_integer)),
-    Builtin::native("Number.isNaN", 1, |vm, call| test(vm, call, f64::is_nan)),
+    Builtin::native("Number.isFinite", 1, |vm, call| test(vm, call, f64::is_finite)).leaf(),
+    Builtin::native("Number.isInteger", 1, |vm, call| test(vm, call, is_integer)).leaf(),
+    Builtin::native("Number.isNaN", 1, |vm, call| test(vm, call, f64::is_nan)).leaf(),
     Builtin::native("Number.isSafeInteger", 1, |vm, call| {
         test(vm, call, |number| is_integer(number) && number.abs() <= MAX_SAFE_INTEGER as f64)
-    }),
+    })
+    .leaf(),
 ];
 
 const METHODS: &[Builtin] = &[

@@ -1,6 +1,5 @@
 //! Steps that the specification repeats in many built-ins.
 
-use crate::speculation::{Broker, Callee};
 use crate::{Abrupt, Arguments, Attributes, Key, MAX_STRING_LENGTH, Result, Stop, Value, Vm};
 use bailout_heap::address_space::HEAP;
 
@@ -8,10 +7,12 @@ pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
 /// The path of the running built-in, such as `Map.prototype.get`.
 pub fn path_of(vm: &mut Vm, call: &Arguments) -> &'static str {
-    match vm.callee(call.callee) {
-        Some(Callee::Native(path)) => path,
-        _ => "function",
-    }
+    vm.builtin_of(call.callee).map_or("function", |builtin| builtin.path)
+}
+
+/// Whether converting the arguments to numbers runs no JavaScript, since they are numbers.
+pub fn on_numbers(vm: &Vm, call: &Arguments) -> bool {
+    call.values.iter().all(|&value| vm.is_number(value))
 }
 
 pub fn not_callable(vm: &mut Vm, value: Value) -> Abrupt {

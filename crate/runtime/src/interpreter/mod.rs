@@ -11,15 +11,15 @@ mod calls;
 mod dispatch;
 mod frames;
 mod generic;
+mod leaves;
 mod operation;
 mod profile;
-mod shortcuts;
 mod ticks;
 
 pub(crate) use caches::Caches;
 pub(crate) use frames::Stack;
+pub use leaves::MAX_LEAF_ARGUMENTS;
 pub(crate) use operation::Operation;
-pub(crate) use shortcuts::Shortcut;
 pub(crate) use ticks::Ticks;
 
 use crate::{Abrupt, Address, Frame, FrameKind, Moment, Result, Site, Transfer, Value, Vm};

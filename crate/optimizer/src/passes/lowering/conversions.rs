@@ -5,7 +5,7 @@ use crate::Failure;
 use crate::ir::{Class, NodeId, Op, Representation, Zeros};
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
-use bailout_runtime::number::to_int32;
+use bailout_speculation::number::to_int32;
 
 impl Rewriter<'_, '_> {
     /// Never deoptimizes: the value's type, or the use's truncation, must allow the change.

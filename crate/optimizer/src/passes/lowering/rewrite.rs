@@ -11,7 +11,7 @@ use crate::ir::{
 use crate::types::{Kinds, Type};
 use crate::{Bug, Optimization};
 use bailout_heap::layout::ElementsKind;
-use bailout_runtime::Site;
+use bailout_speculation::Site;
 use cranelift_entity::SecondaryMap;
 
 pub struct Rewriter<'c, 'a> {

@@ -14,7 +14,7 @@ use super::truncation::Truncation;
 use crate::ir::{Abstract, Class, Graph, Hint, NodeId, NumberOp, Op, Terminator};
 use crate::types::Type;
 use bailout_heap::layout::ElementsKind;
-use bailout_runtime::Site;
+use bailout_speculation::Site;
 use cranelift_entity::SecondaryMap;
 
 /// Gives the values that must not stay raw, and a remark for each source of unsigned values.

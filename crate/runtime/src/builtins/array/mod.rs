@@ -19,6 +19,7 @@ pub use text::{join, to_locale_string};
 use super::iterator::{Yields, iterate_array};
 use super::script::{ARRAY, script};
 use super::support::{alias, checked_species, define_named, get_named};
+use crate::speculation::Inline;
 use crate::{Arguments, Attributes, Builtin, Result, Value, Vm};
 
 const FUNCTIONS: &[Builtin] = &[
@@ -55,8 +56,10 @@ const METHODS: &[Builtin] = &[
         last_index_of(ArrayLike::of_this(vm, call)?, vm, call)
     }),
     script("Array.prototype.map", 1, ARRAY, "map"),
-    Builtin::native("Array.prototype.pop", 0, mutate::pop),
-    Builtin::native("Array.prototype.push", 1, mutate::push),
+    Builtin::native("Array.prototype.pop", 0, mutate::pop).inlined(Inline::ArrayPop),
+    Builtin::native("Array.prototype.push", 1, mutate::push)
+        .inlined(Inline::ArrayPush)
+        .leaf_if(mutate::has_room),
     script("Array.prototype.reduce", 1, ARRAY, "reduce"),
     script("Array.prototype.reduceRight", 1, ARRAY, "reduceRight"),
     Builtin::native("Array.prototype.reverse", 0, mutate::reverse),

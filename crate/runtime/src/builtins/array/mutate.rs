@@ -7,6 +7,18 @@ use crate::{Arguments, Result, Value, Vm};
 use bailout_heap::layout::{WORD, fixed_array, object};
 use std::ops::Range;
 
+/// Whether a push changes nothing but one element and the length.
+pub fn has_room(vm: &Vm, call: &Arguments) -> bool {
+    let (array, &[value]) = (call.this, call.values) else { return false };
+    let kind = vm.elements_kind(array);
+    // These shapes leave out `Array.prototype`, whose elements are watched.
+    kind.is_fast()
+        && vm.shape_of(array) == vm.realm.array_shapes[kind as usize]
+        && vm.assumptions.no_elements_on_prototypes
+        && kind.join(vm.kind_for(value)) == kind
+        && vm.array_length(array) < vm.heap.capacity(vm.elements(array))
+}
+
 pub fn push(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     if vm.is_fast_array(call.this) {
         call.values.iter().try_for_each(|&value| vm.array_push(call.this, value))?;

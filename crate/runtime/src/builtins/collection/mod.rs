@@ -29,10 +29,14 @@ pub struct Collection {
 }
 
 const MAP: &[Builtin] = &[
-    Builtin::native("Map.prototype.get", 1, |vm, call| get(vm, call, Map)),
-    Builtin::native("Map.prototype.set", 2, |vm, call| insert(vm, call, Map)),
-    Builtin::native("Map.prototype.has", 1, |vm, call| has(vm, call, Map)),
-    Builtin::native("Map.prototype.delete", 1, |vm, call| delete(vm, call, Map)),
+    Builtin::native("Map.prototype.get", 1, |vm, call| get(vm, call, Map))
+        .leaf_if(|vm, call| is_of(vm, call, Map)),
+    Builtin::native("Map.prototype.set", 2, |vm, call| insert(vm, call, Map))
+        .leaf_if(|vm, call| is_of(vm, call, Map)),
+    Builtin::native("Map.prototype.has", 1, |vm, call| has(vm, call, Map))
+        .leaf_if(|vm, call| is_of(vm, call, Map)),
+    Builtin::native("Map.prototype.delete", 1, |vm, call| delete(vm, call, Map))
+        .leaf_if(|vm, call| is_of(vm, call, Map)),
     Builtin::native("Map.prototype.clear", 0, |vm, call| clear(vm, call, Map)),
     Builtin::native("Map.prototype.entries", 0, |vm, call| iterate(vm, call, Map, Yields::Entries)),
     script("Map.prototype.forEach", 1, COLLECTION, "mapForEach"),
@@ -42,9 +46,12 @@ const MAP: &[Builtin] = &[
 ];
 
 const SET: &[Builtin] = &[
-    Builtin::native("Set.prototype.has", 1, |vm, call| has(vm, call, Set)),
-    Builtin::native("Set.prototype.add", 1, |vm, call| insert(vm, call, Set)),
-    Builtin::native("Set.prototype.delete", 1, |vm, call| delete(vm, call, Set)),
+    Builtin::native("Set.prototype.has", 1, |vm, call| has(vm, call, Set))
+        .leaf_if(|vm, call| is_of(vm, call, Set)),
+    Builtin::native("Set.prototype.add", 1, |vm, call| insert(vm, call, Set))
+        .leaf_if(|vm, call| is_of(vm, call, Set)),
+    Builtin::native("Set.prototype.delete", 1, |vm, call| delete(vm, call, Set))
+        .leaf_if(|vm, call| is_of(vm, call, Set)),
     Builtin::native("Set.prototype.clear", 0, |vm, call| clear(vm, call, Set)),
     Builtin::native("Set.prototype.entries", 0, |vm, call| iterate(vm, call, Set, Yields::Entries)),
     script("Set.prototype.forEach", 1, COLLECTION, "setForEach"),
@@ -54,14 +61,17 @@ const SET: &[Builtin] = &[
 
 const WEAK_MAP: &[Builtin] = &[
     Builtin::native("WeakMap.prototype.delete", 1, |vm, call| delete(vm, call, WeakMap)),
-    Builtin::native("WeakMap.prototype.get", 1, |vm, call| get(vm, call, WeakMap)),
+    Builtin::native("WeakMap.prototype.get", 1, |vm, call| get(vm, call, WeakMap))
+        .leaf_if(|vm, call| is_of(vm, call, WeakMap)),
     Builtin::native("WeakMap.prototype.set", 2, |vm, call| insert(vm, call, WeakMap)),
-    Builtin::native("WeakMap.prototype.has", 1, |vm, call| has(vm, call, WeakMap)),
+    Builtin::native("WeakMap.prototype.has", 1, |vm, call| has(vm, call, WeakMap))
+        .leaf_if(|vm, call| is_of(vm, call, WeakMap)),
 ];
 
 const WEAK_SET: &[Builtin] = &[
     Builtin::native("WeakSet.prototype.delete", 1, |vm, call| delete(vm, call, WeakSet)),
-    Builtin::native("WeakSet.prototype.has", 1, |vm, call| has(vm, call, WeakSet)),
+    Builtin::native("WeakSet.prototype.has", 1, |vm, call| has(vm, call, WeakSet))
+        .leaf_if(|vm, call| is_of(vm, call, WeakSet)),
     Builtin::native("WeakSet.prototype.add", 1, |vm, call| insert(vm, call, WeakSet)),
 ];
 
@@ -146,6 +156,10 @@ fn construct(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
         vm.call(adder, collection, arguments).map(drop)
     })?;
     Ok(collection)
+}
+
+fn is_of(vm: &Vm, call: &Arguments, class: Class) -> bool {
+    vm.host_data::<Collection>(call.this).is_some_and(|collection| collection.class == class)
 }
 
 /// Applies `action` to the receiver's table, if the receiver is of this class.

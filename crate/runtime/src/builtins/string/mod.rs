@@ -7,23 +7,30 @@ use super::array::ArrayLike;
 use super::iterator::iterate_string;
 use super::number_text::{trim_end, trim_start};
 use super::support::{
-    StringBuilder, alias, check_string_length, element_index, relative_index, relative_range,
+    StringBuilder, alias, check_string_length, element_index, on_numbers, relative_index, relative_range,
     require_receiver, this_primitive, wrap_if_new,
 };
 use super::symbol::descriptive_string;
+use crate::speculation::Inline;
 use crate::{Arguments, Builtin, Result, Value, Vm};
 
 const FUNCTIONS: &[Builtin] = &[
-    Builtin::native("String.fromCharCode", 1, from_char_code),
+    Builtin::native("String.fromCharCode", 1, from_char_code)
+        .inlined(Inline::FromCharCode)
+        .leaf_if(on_numbers),
     Builtin::native("String.fromCodePoint", 1, unicode::from_code_point),
     Builtin::native("String.raw", 1, raw),
 ];
 
 const METHODS: &[Builtin] = &[
-    Builtin::native("String.prototype.at", 1, at),
-    Builtin::native("String.prototype.charAt", 1, char_at),
-    Builtin::native("String.prototype.charCodeAt", 1, char_code_at),
-    Builtin::native("String.prototype.codePointAt", 1, unicode::code_point_at),
+    Builtin::native("String.prototype.at", 1, at).leaf_if(on_string_and_numbers),
+    Builtin::native("String.prototype.charAt", 1, char_at)
+        .inlined(Inline::CharAt)
+        .leaf_if(on_string_and_numbers),
+    Builtin::native("String.prototype.charCodeAt", 1, char_code_at)
+        .inlined(Inline::CharCodeAt)
+        .leaf_if(on_string_and_numbers),
+    Builtin::native("String.prototype.codePointAt", 1, unicode::code_point_at).leaf_if(on_string_and_numbers),
     Builtin::native("String.prototype.concat", 1, concat),
     Builtin::native("String.prototype.endsWith", 1, search::ends_with),
     Builtin::native("String.prototype.includes", 1, search::includes),
@@ -42,11 +49,11 @@ const METHODS: &[Builtin] = &[
     Builtin::native("String.prototype.replace", 2, |vm, call| search::replace(vm, call, 1)),
     Builtin::native("String.prototype.replaceAll", 2, search::replace_all),
     Builtin::native("String.prototype.search", 1, |vm, call| search::by_pattern(vm, call, vm.names.search)),
-    Builtin::native("String.prototype.slice", 2, slice),
+    Builtin::native("String.prototype.slice", 2, slice).leaf_if(on_string_and_numbers),
     Builtin::native("String.prototype.split", 2, search::split),
     Builtin::native("String.prototype.startsWith", 1, search::starts_with),
     Builtin::native("String.prototype.substr", 2, substr),
-    Builtin::native("String.prototype.substring", 2, substring),
+    Builtin::native("String.prototype.substring", 2, substring).leaf_if(on_string_and_numbers),
     Builtin::native("String.prototype.toLocaleLowerCase", 0, unicode::to_lower_case),
     Builtin::native("String.prototype.toLocaleUpperCase", 0, unicode::to_upper_case),
     Builtin::native("String.prototype.toLowerCase", 0, unicode::to_lower_case),
@@ -106,6 +113,10 @@ fn this_and_position(vm: &mut Vm, call: &Arguments) -> Result<(Value, Option<u32
     let (string, length) = this_string(vm, call)?;
     let position = vm.to_integer(call.get(0))?;
     Ok((string, (0.0..f64::from(length)).contains(&position).then_some(position as u32)))
+}
+
+fn on_string_and_numbers(vm: &Vm, call: &Arguments) -> bool {
+    vm.is_string(call.this) && on_numbers(vm, call)
 }
 
 fn from_char_code(vm: &mut Vm, call: &Arguments) -> Result<Value> {

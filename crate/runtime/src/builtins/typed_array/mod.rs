@@ -8,6 +8,7 @@ use super::array::{self, ArrayLike};
 use super::iterator::{Yields, iterate_array};
 use super::script::{TYPED_ARRAY, script};
 use super::support::{alias, define_named, get_named};
+use crate::speculation::Inline;
 use crate::{Arguments, Attributes, Builtin, ElementsKind, Result, TypedArray, Value, Vm};
 
 macro_rules! classes {
@@ -40,7 +41,8 @@ const METHODS: &[Builtin] = &[
     Builtin::getter("TypedArray.prototype.byteOffset", |vm, call| {
         Ok(Value::smi(checked(vm, call.this)?.byte_offset as i32))
     }),
-    Builtin::getter("TypedArray.prototype.length", |vm, call| length(vm, call.this)),
+    Builtin::getter("TypedArray.prototype.length", |vm, call| length(vm, call.this))
+        .inlined(Inline::TypedArrayLength),
     Builtin::getter("TypedArray.prototype.@@toStringTag", |vm, call| {
         vm.typed_array(call.this).map_or(Ok(Value::UNDEFINED), |array| vm.intern(&class_name(array.kind)))
     }),

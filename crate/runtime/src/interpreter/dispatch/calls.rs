@@ -94,10 +94,11 @@ impl Cursor<'_> {
         {
             let stack = at(frame::RETURN_ADDRESS);
             let call = Call { callee, argument_count: arguments.count, new_target, frame: caller, stack };
-            if let Some(result) = self.vm.try_shortcut(shared, &call) {
-                return self.finish(result);
-            }
-            *exit = Some(Transfer::Call(call));
+            *exit = Some(match self.vm.call_leaf(&call) {
+                Some(Ok(result)) => return self.finish(result),
+                Some(Err(_)) => Transfer::Stop,
+                None => Transfer::Call(call),
+            });
             return None;
         }
         self.move_to(base, first)?;

@@ -1,6 +1,6 @@
 //! What the interpreter has seen at each instruction. Feedback only ever widens.
 
-use crate::FunctionId;
+use crate::ids::FunctionId;
 use bailout_heap::Value;
 use bailout_heap::layout::ElementsKind;
 use smallvec::SmallVec;

@@ -33,6 +33,6 @@ pub fn power(base: f64, exponent: f64) -> f64 {
 }
 
 /// libm misses e itself by one unit in the last place.
-pub fn exp(number: f64) -> f64 {
+pub(crate) fn exp(number: f64) -> f64 {
     if number == 1.0 { std::f64::consts::E } else { libm::exp(number) }
 }

@@ -1,0 +1,88 @@
+//! What a built-in's row in the runtime's tables tells the optimizer.
+
+use crate::ids::FunctionId;
+use crate::number;
+use strum::{Display, VariantArray};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BuiltinFacts {
+    pub id: FunctionId,
+    /// For listings and remarks only: `Math.floor`, `Array.prototype.push`.
+    pub path: &'static str,
+    pub inline: Option<Inline>,
+    /// On its usual receivers and arguments it neither throws nor calls JavaScript, nor ends an
+    /// assumption. The runtime tests each call for that, and declines the others before any effect.
+    pub is_leaf: bool,
+}
+
+/// The built-ins that become a few operators instead of a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inline {
+    /// `f.call(receiver, ...)` becomes a call of `f`.
+    FunctionCall,
+    /// `f.apply(receiver, arguments)` becomes a call of `f`, where the arguments are known.
+    FunctionApply,
+    /// A store at the end of the array, which may grow.
+    ArrayPush,
+    /// A load of the last element, and a store of the new length.
+    ArrayPop,
+    /// A load of the length, where the getter would be called.
+    TypedArrayLength,
+    /// A bounds check and a load of one code unit.
+    CharCodeAt,
+    /// The same, and the string of that unit.
+    CharAt,
+    /// The string of one code unit.
+    FromCharCode,
+    Abs,
+    Ceil,
+    Clz32,
+    Floor,
+    Fround,
+    Imul,
+    Max,
+    Min,
+    Random,
+    Round,
+    Sqrt,
+    Trunc,
+    /// The arguments are unboxed, and a host function computes the result.
+    Math(MathFunction),
+}
+
+/// A function of float64s for which x86 has no instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum MathFunction {
+    Mod,
+    Pow,
+    Atan2,
+    Sin,
+    Cos,
+    Tan,
+    Atan,
+    Exp,
+    Log,
+}
+
+impl MathFunction {
+    pub const fn arity(self) -> usize {
+        if matches!(self, Self::Mod | Self::Pow | Self::Atan2) { 2 } else { 1 }
+    }
+
+    /// Both tiers compute it here, so their results agree to the bit.
+    #[inline]
+    pub fn compute(self, first: f64, second: f64) -> f64 {
+        match self {
+            Self::Mod => number::modulus(first, second),
+            Self::Pow => number::power(first, second),
+            Self::Atan2 => libm::atan2(first, second),
+            Self::Sin => libm::sin(first),
+            Self::Cos => libm::cos(first),
+            Self::Tan => libm::tan(first),
+            Self::Atan => libm::atan(first),
+            Self::Exp => number::exp(first),
+            Self::Log => libm::log(first),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! How an access goes, and what must stay true for that.
+
+use bailout_heap::{Field, Value};
+
+/// A way to do something that is right while its assumptions hold.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan<T> {
+    pub action: T,
+    pub assumptions: Vec<Assumption>,
+}
+
+/// A fact that code may rely on without checking, because the runtime reports when it ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Assumption {
+    /// The global variable in this cell stays in its [`crate::GlobalState`], and stays there at all.
+    Global { cell: Value },
+    /// This object's own property keeps its value, or its place if it is mutable, or stays absent.
+    Property { holder: Value, key: Value },
+    /// This object keeps its prototype.
+    PrototypeOf { object: Value },
+    /// The field that this shape added keeps its representation.
+    FieldRepresentation { owner: Value },
+    /// This shape, which a store gives its object, has not been replaced.
+    NotDeprecated { shape: Value },
+    /// `Array.prototype` and `Object.prototype` have no elements, so a hole reads as undefined.
+    NoElementsOnPrototypes,
+    /// Arrays iterate the built-in way.
+    ArrayIteration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Load {
+    /// A field of the receiver, or of the prototype `holder`.
+    Field {
+        holder: Option<Value>,
+        field: Field,
+    },
+    /// A property of a prototype that was never reassigned, or undefined for a missing one.
+    Constant(Value),
+    Getter(Value),
+    /// Of an array that is not sparse, a typed array or a string.
+    Length,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Store {
+    Field(Field),
+    /// Adds a field. If `grow_to` is set, the property array is full and needs that capacity first.
+    Transition {
+        field: Field,
+        shape: Value,
+        grow_to: Option<u32>,
+    },
+    Setter(Value),
+}
