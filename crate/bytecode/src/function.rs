@@ -56,6 +56,8 @@ pub struct Function {
     pub instructions: Vec<Instruction>,
     /// The expression that each instruction belongs to.
     pub spans: Vec<Span>,
+    /// Where the property or operator stands, for each instruction whose expression has several lines.
+    pub pivots: Vec<(Offset, u32)>,
     /// The callee of each call and `new`, by ascending offset.
     pub callees: Vec<(Offset, Span)>,
     pub constants: Vec<Constant>,
@@ -77,6 +79,13 @@ impl Function {
             .locals
             .partition_point(|local| (self.frame_index(local.register), local.scope.start) <= place);
         self.locals[..end].last().filter(|local| local.register == register && local.scope.contains(&offset))
+    }
+
+    /// Where to show a deopt or an exception: the instruction's expression, from its pivot if it has one.
+    pub fn shown_span(&self, offset: Offset) -> Option<Span> {
+        let span = *self.spans.get(offset as usize)?;
+        let pivot = self.pivots.binary_search_by_key(&offset, |&(instruction, _)| instruction);
+        Some(pivot.map_or(span, |index| Span { start: self.pivots[index].1, ..span }))
     }
 
     /// The text to quote in "… is not a function" or "… is not a constructor".

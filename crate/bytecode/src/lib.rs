@@ -36,7 +36,7 @@ pub fn compile(source: &str, options: Options) -> Result<Script, Refusal> {
         return Err(Refusal::limit("The script is larger than the limit of 1 MB", Span::default()));
     }
     let allocator = oxc_allocator::Allocator::default();
-    let program = syntax::parse(&allocator, source)?;
+    let (program, pivots) = syntax::parse(&allocator, source)?;
     let scopes = syntax::resolve(program, options)?;
-    generator::generate(program, &scopes)
+    generator::generate(program, &scopes, &pivots)
 }

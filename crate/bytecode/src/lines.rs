@@ -26,8 +26,12 @@ impl Lines {
 
     /// The line and column at an offset.
     pub fn position(&self, offset: u32) -> (u32, u32) {
-        let line = self.starts.partition_point(|&start| start <= offset);
-        (line as u32, self.units_before(offset) - self.units_before(self.starts[line - 1]) + 1)
+        let line = self.line(offset);
+        (line, self.units_before(offset) - self.units_before(self.starts[line as usize - 1]) + 1)
+    }
+
+    pub fn line(&self, offset: u32) -> u32 {
+        self.starts.partition_point(|&start| start <= offset) as u32
     }
 
     pub fn start_of(&self, line: u32) -> Option<u32> {

@@ -3,6 +3,7 @@
 use crate::listing::Annotation;
 use crate::{DeoptTable, Location};
 use bailout_heap::address_space::Address;
+use bailout_optimizer::ir::NodeId;
 use bailout_speculation::Site;
 
 /// A deopt exit is one `call rel32`.
@@ -21,6 +22,8 @@ pub struct Code {
     /// not check the stack limit, so whoever enters it must.
     pub stack_size: u32,
     pub table: DeoptTable,
+    /// The node of the graph behind each point of the table, for explanations to draw on.
+    pub point_nodes: Vec<NodeId>,
     /// In the order of their `pc`s.
     pub safepoints: Vec<Safepoint>,
     /// The code ends with one exit for each deopt point, in order, from here on.

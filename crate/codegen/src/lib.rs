@@ -78,7 +78,9 @@ pub fn generate(graph: &Graph, options: &Options) -> Result<Code, Error> {
     let (table, safepoints) = tables.build()?;
     let annotations =
         if options.annotate { listing::annotate(graph, &function, &assembly) } else { Vec::new() };
+    let exits = function.sequences.iter().flat_map(|sequence| sequence.exits.iter().map(|_| sequence.node));
     Ok(Code {
+        point_nodes: exits.flatten().collect(),
         first_exit: offsets.get(assembly.first_exit).copied().unwrap_or(bytes.len() as u32),
         stack_size: allocation.frame_end().unsigned_abs() + function.outgoing_size,
         data: function.data,

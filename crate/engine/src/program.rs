@@ -7,8 +7,8 @@ use bailout_bytecode::{RefusalKind, Script, Span};
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{FunctionId, Site, Vm};
 
-use crate::Source;
 use crate::report::{Failure, SourceRange};
+use crate::source::Source;
 
 /// Longer expressions are cut when prose or a table quotes them.
 const MAX_QUOTED_CHARACTERS: usize = 40;
@@ -60,7 +60,7 @@ impl Program {
     }
 
     pub fn site_range(&self, vm: &Vm, site: Site) -> Option<SourceRange> {
-        self.range(site.function, span_of(vm, site)?)
+        self.range(site.function, vm.bytecode(site.function).shown_span(site.offset)?)
     }
 
     /// The text on one line, cut if it is long. `None` inside a built-in.
@@ -72,7 +72,7 @@ impl Program {
     }
 
     pub fn quote_site(&self, vm: &Vm, site: Site) -> Option<String> {
-        self.quote(site.function, span_of(vm, site)?)
+        self.quote(site.function, *vm.bytecode(site.function).spans.get(site.offset as usize)?)
     }
 
     /// As the bytecode listing shows it.
@@ -98,8 +98,4 @@ pub fn shorten(text: &str, characters: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
-}
-
-fn span_of(vm: &Vm, site: Site) -> Option<Span> {
-    vm.bytecode(site.function).spans.get(site.offset as usize).copied()
 }

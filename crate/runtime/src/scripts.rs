@@ -101,7 +101,7 @@ impl Vm {
         let (Some(bytecode), Some(script)) = (&record.bytecode, self.scripts.get(record.script)) else {
             return Position { script: Position::BUILTIN, span: Span::default(), line: 1, column: 1 };
         };
-        let span = bytecode.spans.get(site.offset as usize).copied().unwrap_or(bytecode.span);
+        let span = bytecode.shown_span(site.offset).unwrap_or(bytecode.span);
         let (line, column) = script.lines.get_or_init(|| Lines::new(&script.source)).position(span.start);
         Position { script: script.number, span, line, column }
     }

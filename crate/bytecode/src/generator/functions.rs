@@ -87,6 +87,7 @@ impl<'a> Generator<'a, '_> {
             expected_properties: expected_properties.try_into().unwrap_or(u16::MAX),
             instructions: Vec::new(),
             spans: Vec::new(),
+            pivots: Vec::new(),
             callees: Vec::new(),
             constants: Vec::new(),
             handlers: Vec::new(),

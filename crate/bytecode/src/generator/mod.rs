@@ -23,7 +23,7 @@ mod variables;
 pub use natives::check_native;
 
 use crate::Instruction::{self, *};
-use crate::syntax::{ScopeId, Scopes, VariableId};
+use crate::syntax::{Pivots, ScopeId, Scopes, VariableId};
 use crate::{ConstantIndex, Destination, Function, Intrinsic, Local, Refusal, Register, Registers, Script};
 use code::{Code, Label};
 use exits::Enclosing;
@@ -36,7 +36,11 @@ use std::rc::Rc;
 const MAX_REGISTERS: i16 = 30_000;
 const MAX_ARGUMENTS: usize = 10_000;
 
-pub fn generate<'a>(program: &'a Program<'a>, scopes: &'a Scopes) -> Result<Script, Refusal> {
+pub fn generate<'a>(
+    program: &'a Program<'a>,
+    scopes: &'a Scopes,
+    pivots: &Pivots,
+) -> Result<Script, Refusal> {
     // Inner functions wait their turn here, so that their nesting takes none of the host's stack.
     let mut queue = vec![Pending::top_level(program)];
     let mut functions: Vec<Rc<Function>> = Vec::new();
@@ -61,7 +65,9 @@ pub fn generate<'a>(program: &'a Program<'a>, scopes: &'a Scopes) -> Result<Scri
             short_circuit: None,
             refusal: None,
         };
-        functions.push(Rc::new(generator.function(pending)?));
+        let mut function = generator.function(pending)?;
+        function.pivots = pivots.of_instructions(&function.spans);
+        functions.push(Rc::new(function));
     }
     Ok(Script { functions, globals: scopes.globals.clone() })
 }

@@ -2,12 +2,14 @@
 
 mod declarations;
 mod nesting;
+mod pivots;
 mod resolver;
 mod scopes;
 pub mod tree;
 mod unsupported;
 
 pub use nesting::first_token_deeper_than;
+pub use pivots::Pivots;
 pub use resolver::resolve;
 pub use scopes::{ScopeId, ScopeKind, Scopes, VariableId, VariableKind, names};
 
@@ -19,7 +21,7 @@ use oxc_semantic::SemanticBuilder;
 use oxc_span::{GetSpan, LabeledSpan, SourceType};
 
 /// Parses a script and reports the first of its early errors.
-pub fn parse<'a>(allocator: &'a Allocator, source: &'a str) -> Result<&'a Program<'a>, Refusal> {
+pub fn parse<'a>(allocator: &'a Allocator, source: &'a str) -> Result<(&'a Program<'a>, Pivots), Refusal> {
     nesting::check(source)?;
     let options =
         ParseOptions { preserve_parens: false, allow_v8_intrinsics: true, ..ParseOptions::default() };
@@ -28,9 +30,12 @@ pub fn parse<'a>(allocator: &'a Allocator, source: &'a str) -> Result<&'a Progra
     if let Some(statement) = program.body.iter().find(|statement| statement.is_module_declaration()) {
         return Err(Refusal::unsupported(unsupported::MODULES, Statement::span(statement)));
     }
-    let mut errors = parsed.diagnostics;
+    let (mut errors, mut pivots) = (parsed.diagnostics, Pivots::default());
     if errors.is_empty() {
-        errors = SemanticBuilder::new().with_check_syntax_error(true).build(program).diagnostics;
+        let checked =
+            SemanticBuilder::new().with_check_syntax_error(true).with_build_nodes(true).build(program);
+        errors = checked.diagnostics;
+        pivots = Pivots::find(program, checked.semantic.nodes().iter().map(|node| node.kind()));
     }
     let located = errors.iter().map(|error| (culprit(&error.labels, source), &error.message));
     match located.min_by_key(|(span, _)| span.start) {
@@ -41,7 +46,7 @@ pub fn parse<'a>(allocator: &'a Allocator, source: &'a str) -> Result<&'a Progra
         Some((span, message)) => {
             Err(Refusal { kind: RefusalKind::Syntax, message: message.to_string(), span })
         }
-        None => Ok(program),
+        None => Ok((program, pivots)),
     }
 }
 

@@ -5,6 +5,7 @@ mod deopts;
 mod library;
 mod limits;
 mod optimizer;
+mod positions;
 mod programs;
 mod stepping;
 mod tiering;
