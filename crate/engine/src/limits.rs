@@ -5,7 +5,7 @@ pub const MAX_OUTPUT_BYTES: usize = 4 << 20;
 /// Fired deopts that the report lists.
 pub const MAX_LISTED_DEOPTS: usize = 500;
 pub const MAX_TIMELINE_EVENTS: usize = 5_000;
-/// Rows of deopt tables and lines of listings. Later compilations list only the points that fire.
+/// Rows of deopt tables and lines of listings. Past it, only the points that fire are listed.
 pub const MAX_LISTED_ROWS: usize = 30_000;
 /// The same, when any listing was asked for.
 pub const MAX_LISTED_ROWS_ON_REQUEST: usize = 300_000;
@@ -17,3 +17,5 @@ pub const MAX_RECORDED_READINGS: usize = 4_000_000;
 pub const MAX_MESSAGE_CHARACTERS: usize = 10_000;
 /// Frames in the stack trace of an uncaught error.
 pub const MAX_STACK_ENTRIES: usize = 10;
+/// How many times its usual length the record of steps around a deopt can be.
+pub const MAX_STEP_REACH: u32 = 16;

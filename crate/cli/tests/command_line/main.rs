@@ -1,5 +1,6 @@
 //! Runs the built binary as a user would.
 
+mod listings;
 mod released;
 
 use std::fs;
@@ -189,20 +190,4 @@ fn a_permalink_stands_for_a_file_and_carries_options() {
     assert_eq!(bailout(&["run", &url], "").output, UINT32_OUTPUT);
     let with_bug = bailout(&["link", &url, "--bug", "untyped-frames"], "").output;
     bailout(&["run", with_bug.trim_end()], "").says(3, &[]);
-}
-
-#[test]
-fn prints_each_listing_to_standard_error() {
-    for (listing, phrase) in [
-        ("deopts", "not a Smi (eager) at 3:"),
-        ("bytecode", "bytecode of mix"),
-        ("ir", "remarks:"),
-        ("lowered", "Int32Mul"),
-        ("cps", "let prim"),
-        ("asm", "imul"),
-    ] {
-        let outcome = bailout(&["run", "-", "--print", listing], UINT32);
-        outcome.says(0, &[phrase]);
-        assert_eq!(outcome.output, UINT32_OUTPUT);
-    }
 }

@@ -17,8 +17,10 @@ use crate::report::{
 use crate::wording::guards::Guard;
 use crate::wording::{feedback, names};
 
-/// What a point costs in the report, besides its rows.
-const ROWS_OF_A_POINT: usize = 4;
+/// What a point costs in the report, besides its frames and objects.
+const ROWS_OF_A_POINT: usize = 2;
+/// What each of those costs, besides its values.
+const ROWS_OF_A_HEADING: usize = 2;
 
 impl Journal {
     pub(super) fn compiled(&mut self, vm: &Vm, installed: &Installed, graph: &Graph, record: &Record) {
@@ -53,7 +55,7 @@ impl Journal {
 
     fn add_details(&mut self, vm: &Vm, installed: &Installed, record: &Record) {
         for (index, point) in (0..).zip(installed.code.table.points()) {
-            if self.has_room() {
+            if self.has_room_for(rows_of(&point)) {
                 self.list_point(vm, installed, index, &point);
             }
         }
@@ -68,16 +70,11 @@ impl Journal {
         let assumptions = assumptions.collect();
         let remarks = record.remarks.iter().map(|remark| self.remark(vm, installed, remark)).collect();
         let asm = if self.options.wants(Listing::Asm) { self.assembly(vm, installed) } else { Vec::new() };
+        let (asm, safepoints, remarks) = (self.fit(asm), self.fit(safepoints.collect()), self.fit(remarks));
         let passes = self.passes(vm, installed, record);
-        let lines_of = |pass: &PassListing| {
-            pass.cps.len() + pass.blocks.iter().map(|block| block.lines.len()).sum::<usize>()
-        };
-        self.spend(
-            safepoints.len() + record.remarks.len() + asm.len() + passes.iter().map(lines_of).sum::<usize>(),
-        );
 
         let compilation = &mut self.report.compilations[installed.id as usize];
-        compilation.safepoints = safepoints.collect();
+        compilation.safepoints = safepoints;
         (compilation.assumptions, compilation.remarks) = (assumptions, remarks);
         (compilation.asm, compilation.passes) = (asm, passes);
     }
@@ -96,7 +93,7 @@ impl Journal {
         let mut frames = Vec::new();
         for (depth, frame) in point.frames.iter().enumerate() {
             let rows = rows::of_frame(&self.program, vm, point, depth);
-            self.spend(rows.len());
+            self.spend(ROWS_OF_A_HEADING + rows.len());
             frames.push(PointFrame {
                 function: function_name(vm, frame.info.function),
                 function_id: self.function_id(frame.info.function),
@@ -120,7 +117,7 @@ impl Journal {
             .or_else(|| self.user_range(vm, installed, point.site));
         let explanation = Guard::new(&self.program, vm, installed, point).assumption();
 
-        self.spend(ROWS_OF_A_POINT + point.objects.iter().map(|object| object.words.len()).sum::<usize>());
+        self.spend(ROWS_OF_A_POINT + rows_of_objects(point));
         let points = &mut self.report.compilations[installed.id as usize].points;
         let id = points.len() as u32;
         let (pc, range, objects) = (point.pc, range.unwrap_or_default(), objects.collect());
@@ -166,13 +163,25 @@ impl Journal {
         lines.collect()
     }
 
-    fn passes(&self, vm: &Vm, installed: &Installed, record: &Record) -> Vec<PassListing> {
+    /// The last passes, as many as were asked for and fit. Half a graph would be of no use.
+    fn passes(&mut self, vm: &Vm, installed: &Installed, record: &Record) -> Vec<PassListing> {
+        let wanted = if self.options.wants(Listing::Ir) { usize::MAX } else { 1 };
+        let shows_last_twice = self.options.wants(Listing::Ir) && self.options.wants(Listing::Lowered);
+        let mut skipped = record.listings.len();
+        for (age, (_, listing)) in record.listings.iter().rev().take(wanted).enumerate() {
+            let lines: usize = listing.blocks.iter().map(|block| 1 + block.lines.len()).sum();
+            let copies = if age == 0 && shows_last_twice { 2 } else { 1 };
+            let rows = ROWS_OF_A_HEADING + copies * lines + listing.continuations.len();
+            if !self.has_room_for(rows) {
+                break;
+            }
+            self.spend(rows);
+            skipped -= 1;
+        }
         let lines = |lines: &[Line]| -> Vec<IrLine> {
             let range = |line: &Line| self.user_range(vm, installed, line.site?);
             lines.iter().map(|line| IrLine { text: line.text.clone(), range: range(line) }).collect()
         };
-        let skipped =
-            if self.options.wants(Listing::Ir) { 0 } else { record.listings.len().saturating_sub(1) };
         let mut passes = Vec::new();
         for (pass, listing) in &record.listings[skipped..] {
             let blocks = listing.blocks.iter().map(|block| IrBlock {
@@ -186,4 +195,14 @@ impl Journal {
         }
         passes
     }
+}
+
+/// At most: a frame's table leaves out the temporaries that are not in use.
+fn rows_of(point: &bailout_codegen::Point) -> usize {
+    let frames: usize = point.frames.iter().map(|frame| ROWS_OF_A_HEADING + frame.values.len()).sum();
+    ROWS_OF_A_POINT + frames + rows_of_objects(point)
+}
+
+fn rows_of_objects(point: &bailout_codegen::Point) -> usize {
+    point.objects.iter().map(|object| ROWS_OF_A_HEADING + object.words.len()).sum()
 }

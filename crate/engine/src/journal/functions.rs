@@ -34,7 +34,7 @@ impl Journal {
             }
             let listed = self.options.wants(Listing::Bytecode) && self.has_room();
             let lines = if listed { self.bytecode_lines(vm, function, &bytecode) } else { Vec::new() };
-            self.spend(lines.len());
+            let lines = self.fit(lines);
             self.report.functions.push(FunctionReport {
                 id,
                 name: bytecode.label.clone(),

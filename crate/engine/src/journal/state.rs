@@ -58,7 +58,7 @@ impl Journal {
             program: Rc::clone(program),
             report: Report::default(),
             functions: program.user_functions().collect(),
-            rows_left: if options.listings.is_empty() { MAX_LISTED_ROWS } else { MAX_LISTED_ROWS_ON_REQUEST },
+            rows_left: row_limit(options),
             point_ids: FxHashMap::default(),
             discards: FxHashMap::default(),
             failed_guards: Vec::new(),
@@ -87,10 +87,26 @@ impl Journal {
 
     /// Whether there is still room for tables and listings.
     pub(super) fn has_room(&mut self) -> bool {
-        if self.rows_left == 0 {
-            self.notice("The report is large, so its later listings are left out, and its later compilations list only the points that fired.".to_owned());
+        self.has_room_for(1)
+    }
+
+    pub(super) fn has_room_for(&mut self, rows: usize) -> bool {
+        if rows > self.rows_left {
+            let limit = row_limit(&self.options);
+            self.notice(format!(
+                "The tables and listings are cut at their limit of {limit} rows. Past it, only the points that fired are listed."
+            ));
         }
-        self.rows_left > 0
+        rows <= self.rows_left
+    }
+
+    /// The first rows of a listing, as many as there is room for.
+    pub(super) fn fit<Row>(&mut self, mut rows: Vec<Row>) -> Vec<Row> {
+        if !self.has_room_for(rows.len()) {
+            rows.truncate(self.rows_left);
+        }
+        self.spend(rows.len());
+        rows
     }
 
     pub(super) fn spend(&mut self, rows: usize) {
@@ -102,4 +118,8 @@ impl Journal {
             self.report.notices.push(notice);
         }
     }
+}
+
+fn row_limit(options: &Options) -> usize {
+    if options.listings.is_empty() { MAX_LISTED_ROWS } else { MAX_LISTED_ROWS_ON_REQUEST }
 }

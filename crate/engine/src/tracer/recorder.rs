@@ -14,6 +14,7 @@ use super::machine_state::{self, CodeGuide, MAX_CELLS, Recorded};
 use crate::environment::{Environment, Role, SharedHost, Tape};
 use crate::execution::Realm;
 use crate::jit::{Deoptimization, Installed, Listener};
+use crate::limits::MAX_STEP_REACH;
 use crate::options::{Listing, Options};
 use crate::program::Program;
 use crate::report::{self, MachineType, Report, Step, Trace};
@@ -25,7 +26,6 @@ const STEPS_BEFORE: usize = 300;
 const STEPS_AFTER: usize = 100;
 /// The record starts this many function entries or loop turns before the deopt.
 const TICKS_BEFORE: u64 = 4;
-const MAX_REACH: u32 = 16;
 
 /// `None` if the report lists no such deopt. `tape` is that of the run that made the report.
 pub fn trace(
@@ -36,7 +36,7 @@ pub fn trace(
     host: &SharedHost,
 ) -> Option<Trace> {
     let deopt = options.step?;
-    let reach = options.step_reach.clamp(1, MAX_REACH);
+    let reach = options.step_reach.clamp(1, MAX_STEP_REACH);
     let first_tick = report.deopts.get(deopt as usize)?.tick.saturating_sub(TICKS_BEFORE * u64::from(reach));
     let replay = Options { check: false, listings: vec![Listing::Asm], ..options.clone() };
     let mut realm =
