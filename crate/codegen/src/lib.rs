@@ -4,19 +4,26 @@
 //! `allocation` gives those their places, `assembly` puts the sequences in their final order, `x86`
 //! encodes them, and `tables` writes down where every value is at each guard and call.
 
+// So that the compiler lists every place that a new operator needs.
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod allocation;
+#[expect(clippy::wildcard_enum_match_arm, reason = "it sees no operators")]
 mod assembly;
 mod block_order;
 mod code;
 mod dead_moves;
 mod deopt;
+#[expect(clippy::wildcard_enum_match_arm, reason = "it matches on decoded x86")]
 mod listing;
 mod liveness;
 mod location;
 mod machine;
+#[expect(clippy::wildcard_enum_match_arm, reason = "it sees no operators")]
 mod runtime_entry;
 mod select;
 mod tables;
+#[expect(clippy::wildcard_enum_match_arm, reason = "it sees no operators")]
 mod x86;
 
 pub use code::{Code, Safepoint};

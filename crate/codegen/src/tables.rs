@@ -8,7 +8,9 @@ use crate::select::{source_of, tested_node};
 use crate::x86::Label;
 use crate::{DeoptTable, Entry, Error, Frame, Location, Point, PointKind, Safepoint, VirtualObject};
 use bailout_heap::Value;
-use bailout_optimizer::ir::{FlatState, Graph, MachineType, Node, NodeId, Op, Representation, StateEntry};
+use bailout_optimizer::ir::{
+    Family, FlatState, Graph, GuardOp, MachineType, Node, NodeId, Op, Operation, StateEntry,
+};
 use bailout_speculation::Site;
 use regalloc2::{Operand, OperandKind, OperandPos, VReg};
 use rustc_hash::FxHashMap;
@@ -108,26 +110,30 @@ impl Tables<'_> {
     }
 
     fn location(&self, node: NodeId, intact: &Intact) -> Option<Location> {
-        Some(match self.graph[node].op {
-            Op::OptimizedOut => Location::OptimizedOut,
-            Op::ObjectReference(id) => Location::Object(id),
-            _ => match source_of(self.graph, self.function, node)? {
-                Source::Virtual(value) => *intact.get(&value)?,
-                Source::Frame(offset) => Location::Stack(offset),
-                Source::Word(constant) => Location::Constant(constant.immediate()? as u32),
-                Source::Float(bits) => Location::Number(bits),
-            },
+        if self.graph[node].op == Op::OptimizedOut {
+            return Some(Location::OptimizedOut);
+        }
+        if let Op::ObjectReference(id) = self.graph[node].op {
+            return Some(Location::Object(id));
+        }
+        Some(match source_of(self.graph, self.function, node)? {
+            Source::Virtual(value) => *intact.get(&value)?,
+            Source::Frame(offset) => Location::Stack(offset),
+            Source::Word(constant) => Location::Constant(constant.immediate()? as u32),
+            Source::Float(bits) => Location::Number(bits),
         })
     }
 
     fn guard_operands(&self, node: &Node, intact: &Intact) -> Vec<Entry> {
-        let inputs = match node.op {
-            Op::Call(_) | Op::Generic(_) => &[],
-            Op::DeoptimizeIf(_) => match &self.graph[tested_node(self.graph, node.inputs[0]).0] {
-                test if test.op.output_representation() == Representation::Bit => &test.inputs[..],
-                _ => &node.inputs[..],
-            },
-            _ => &node.inputs[..],
+        let inputs = if node.op.is_call() {
+            &[]
+        } else if let Operation::Guard(GuardOp::DeoptimizeIf { condition, .. }) = node.operation()
+            && let test = &self.graph[tested_node(self.graph, condition).0]
+            && test.op.family() == Family::Test
+        {
+            &test.inputs[..]
+        } else {
+            &node.inputs[..]
         };
         let entry = |&input: &NodeId| {
             let machine_type =
@@ -151,24 +157,17 @@ impl Tables<'_> {
             (operand.kind(), operand.pos()) == (OperandKind::Use, OperandPos::Late)
                 && self.function.holds_tagged[operand.vreg().vreg()]
         });
-        let catches = match node.op {
-            Op::Call(call) => call.catches,
-            Op::Generic(generic) => generic.catches,
-            _ => false,
-        };
         Safepoint {
             pc: self.pc(return_address),
             sites: std::iter::once(node.site).chain(callers).collect(),
             point,
-            catches,
+            catches: node.op.effects().catches,
             tagged: live.map(|(_, location)| location).collect(),
         }
     }
 }
 
 fn expected(node: &Node) -> Vec<Value> {
-    match node.op {
-        Op::CheckMaps { shapes: values, .. } | Op::CheckValue(values, _) => values.as_slice().to_vec(),
-        _ => Vec::new(),
-    }
+    let (Op::CheckMaps(values, _) | Op::CheckValue(values, _)) = node.op else { return Vec::new() };
+    values.as_slice().to_vec()
 }

@@ -65,16 +65,9 @@ impl<'a> Compilation<'a> {
 
     pub fn finish(mut self) -> Optimized {
         for node in self.graph.nodes.values() {
-            let constants = &mut self.record.heap_constants;
-            match node.op {
-                Op::HeapConstant(value) => constants.push(value),
-                Op::CheckMaps { shapes, .. } | Op::CompareMaps(shapes) | Op::CheckValue(shapes, _) => {
-                    constants.extend(shapes.iter());
-                }
-                Op::TransitionElementsKind { from, to } => constants.extend([from, to]),
-                Op::Call(call) => constants.extend(call.shared),
-                _ => {}
-            }
+            node.op.for_each_parameter(&mut |parameter| {
+                self.record.heap_constants.extend(parameter.heap_objects())
+            });
         }
         self.record.heap_constants.sort_unstable();
         self.record.heap_constants.dedup();
@@ -99,6 +92,7 @@ impl<'a> Compilation<'a> {
         }
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "instance types are told apart by range")]
     pub fn constant(&mut self, value: Value) -> NodeId {
         if let Some(number) = self.broker.number(value) {
             return self.graph.number(number);

@@ -1,5 +1,12 @@
 //! The typed SSA form and the passes over it. This crate knows no x86.
 
+// So that the compiler lists every place that a new operator needs.
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "it makes operators, and matches on bytecode and feedback"
+)]
 mod build;
 mod compilation;
 mod history;

@@ -1,6 +1,7 @@
 //! Checks the graph's invariants, independently of the pass that has just run.
 //!
 //! Always:
+//! - A node has the inputs that its operator declares.
 //! - A value is defined once, and its definition dominates its uses, in frame states too.
 //! - A `Goto` passes one value for each parameter. A branch's targets have no other predecessor.
 //! - Only a loop's one back edge leads to an earlier block.
@@ -18,10 +19,10 @@
 
 use crate::Pass;
 use crate::ir::{
-    Abstract, BlockId, ControlFlow, Graph, MachineType, NodeId, Op, Representation, Resume, Terminator,
+    BlockId, ControlFlow, Family, Graph, MachineType, NodeId, Op, OpKind, Representation, Resume, Terminator,
 };
 use crate::passes::typer;
-use crate::types::{Kinds, Type};
+use crate::types::Type;
 use cranelift_entity::SecondaryMap;
 
 type Verdict = Result<(), String>;
@@ -98,13 +99,13 @@ impl Verifier<'_> {
     fn node(&mut self, id: NodeId, at: Position) -> Verdict {
         let (graph, node) = (self.graph, &self.graph[id]);
         require!(!node.op.is_floating(), "it should be in no block");
+        let names = OpKind::from(&node.op).input_names();
+        require!(node.op.applied_to(&node.inputs).is_some(), "its inputs should be {names:?}");
         for (index, &input) in node.inputs.iter().enumerate() {
-            self.input(input, node.op.input_representation(index), at)?;
+            self.input(input, node.op.input_representation(index), at)
+                .map_err(|problem| format!("as its {}, {problem}", names[index.min(names.len() - 1)]))?;
         }
-        require!(
-            node.state.is_some() || !(node.op.effects().guards || node.op.is_call()),
-            "it has no frame state"
-        );
+        require!(node.state.is_some() || !node.op.effects().needs_state(), "it has no frame state");
         if let Some(state) = node.state {
             require!(
                 (graph.state_parts(state).0.resume == Resume::After) == node.op.is_call(),
@@ -112,30 +113,30 @@ impl Verifier<'_> {
             );
             self.state(state, at)?;
         }
-        if let Op::Refine(refinement) = node.op {
+        if let (Op::Refine(refinement), Some(value)) = (&node.op, node.renamed()) {
             // Lowering may take -0 for 0 where no use can tell.
             let (own, refining) =
                 (node.ty.with_shapes(None).zeros_identified(), refinement.refining.with_shapes(None));
             let refining = if self.is_lowered { refining.union(Type::of_number(0.0)) } else { refining };
             require!(own.is(refining.zeros_identified()), "its type {own} is outside the refining type");
             require!(
-                node.representation == graph[node.inputs[0]].representation || !self.is_lowered,
+                node.representation == graph[value].representation || !self.is_lowered,
                 "it changes the representation"
             );
         }
         if self.is_typed && node.op != Op::Phi {
             let expected = typer::type_of(graph, id, true).with_shapes(None);
             require!(expected.is(node.ty.with_shapes(None)), "its type {} lacks part of {expected}", node.ty);
-            let takes_numbers = matches!(node.op, Op::Abstract(Abstract::Number(..)));
+            let takes_numbers = matches!(node.op, Op::Number(..));
             require!(
                 !takes_numbers || node.inputs.iter().all(|&input| graph[input].ty.is(Type::NUMBER)),
                 "an input may be no number"
             );
         }
         if self.is_lowered {
-            require!(!matches!(node.op, Op::Abstract(_)), "it was not lowered");
+            require!(node.op.family() != Family::Abstract, "it was not lowered");
             require!(
-                node.ty.is(capacity(node.representation)),
+                node.ty.is(node.representation.capacity()),
                 "{} cannot hold {}",
                 node.representation,
                 node.ty
@@ -198,19 +199,5 @@ impl Verifier<'_> {
             Terminator::Unreachable => {}
         }
         Ok(())
-    }
-}
-
-/// The values that a representation can hold.
-fn capacity(representation: Representation) -> Type {
-    match representation {
-        Representation::None => Type::NONE,
-        Representation::Tagged => Type::ANY,
-        Representation::Smi => Type::SMI,
-        Representation::Int32 | Representation::Word32 => Type::SIGNED32,
-        Representation::Uint32 => Type::UNSIGNED32,
-        Representation::Float64 => Type::NUMBER,
-        Representation::Bit => Type::of(Kinds::BOOLEAN),
-        Representation::Pointer => Type::INTERNAL,
     }
 }

@@ -1,7 +1,7 @@
 //! Seeded property tests: whatever concrete numbers do must lie inside what their types promise.
 
 use bailout_optimizer::ir::NumberOp;
-use bailout_optimizer::types::arithmetic::{compared, equal_to, evaluate, result_type};
+use bailout_optimizer::types::arithmetic::{compared, equal_to, result_type};
 use bailout_optimizer::types::{Kinds, Type};
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
@@ -61,7 +61,7 @@ fn every_result_is_in_the_result_type() {
         for &op in NumberOp::VARIANTS {
             let ty = result_type(op, left, right);
             for (&a, &b) in lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b))) {
-                let result = evaluate(op, a, b);
+                let result = op.evaluate(a, b);
                 assert!(result.is(ty), "{op}({a:e}, {b:e}) = {result}, but {op}({left}, {right}) is {ty}");
             }
         }
@@ -143,7 +143,7 @@ fn constants_fold_as_in_javascript() {
         (Imul, 4294967295.0, 5.0, -5.0),
     ];
     for (op, a, b, expected) in cases {
-        assert_eq!(evaluate(op, a, b), Type::of_number(expected), "{op}({a}, {b})");
+        assert_eq!(op.evaluate(a, b), Type::of_number(expected), "{op}({a}, {b})");
     }
 }
 

@@ -9,16 +9,33 @@ use bailout_bytecode::Opcode;
 use bailout_heap::Value;
 use bailout_heap::address_space::cell;
 use bailout_heap::layout::{InstanceType, function, shared_function};
-use bailout_optimizer::ir::{CallInfo, NodeId};
+use bailout_optimizer::ir::{CallInfo, CallOp, NodeId};
 use bailout_optimizer::types::Kinds;
 use bailout_speculation::Site;
 
 impl Selector<'_> {
-    pub(super) fn call(&mut self, call: CallInfo, inputs: &[NodeId]) -> Argument {
-        let (callee, new_target, pushed) = (inputs[0], inputs[1], &inputs[2..]);
-        self.push_all(pushed);
+    pub(super) fn call_operation(&mut self, site: Site, operation: CallOp) -> Argument {
+        match operation {
+            CallOp::Call { info, callee, new_target, receiver, arguments } => {
+                self.call(info, callee, new_target, receiver, &arguments)
+            }
+            CallOp::Generic { info, inputs } => self.call_generic(info.opcode, site, &inputs),
+            CallOp::TakeException {} => self.take_exception(),
+        }
+    }
+
+    fn call(
+        &mut self,
+        call: CallInfo,
+        callee: NodeId,
+        new_target: NodeId,
+        receiver: NodeId,
+        arguments: &[NodeId],
+    ) -> Argument {
+        self.push_all(arguments);
+        self.push_all(&[receiver]);
         self.pass_callee(callee, new_target);
-        self.emit(Mov, [EAX.into(), Tagged(Value::smi(pushed.len() as i32 - 1))]);
+        self.emit(Mov, [EAX.into(), Tagged(Value::smi(arguments.len() as i32))]);
         self.note("the argument count");
         let entry = match call.shared {
             Some(shared) => Tagged(shared).field(shared_function::ENTRY),
@@ -27,7 +44,7 @@ impl Selector<'_> {
         self.call_with_lazy_exit(entry)
     }
 
-    pub(super) fn call_generic(&mut self, opcode: Opcode, site: Site, inputs: &[NodeId]) -> Argument {
+    fn call_generic(&mut self, opcode: Opcode, site: Site, inputs: &[NodeId]) -> Argument {
         self.push_all(inputs);
         self.emit(Mov, [EAX.into(), Immediate(inputs.len() as i32)]);
         self.note("the input count");
@@ -68,7 +85,7 @@ impl Selector<'_> {
         );
     }
 
-    pub(super) fn take_exception(&mut self) -> Argument {
+    fn take_exception(&mut self) -> Argument {
         let (pending, result) = (Argument::absolute(cell::PENDING_EXCEPTION), self.result());
         self.emit(Mov, [result, pending]);
         self.emit(Mov, [pending, Tagged(Value::UNDEFINED)]);

@@ -5,7 +5,7 @@ use crate::x86::Argument::{self, Immediate, Tagged};
 use crate::x86::{Condition, Label, Mnemonic::*, Width};
 use bailout_heap::Value;
 use bailout_heap::layout::{self, ElementsKind, InstanceType, fixed_array, heap_number, shape, string};
-use bailout_optimizer::ir::{Class, Graph, NodeId, Op, ShapeSet};
+use bailout_optimizer::ir::{Class, Graph, NodeId, Operation, ShapeSet, TestOp};
 use bailout_optimizer::types::Kinds;
 
 /// The only bit in which undefined differs from null, and false from true.
@@ -15,13 +15,86 @@ const _: () = assert!(Value::UNDEFINED.0 ^ Value::NULL.0 == TWIN_BIT as u32);
 /// The node that decides a condition, and whether the condition is its opposite.
 pub fn tested_node(graph: &Graph, condition: NodeId) -> (NodeId, bool) {
     let (mut node, mut negated) = (graph.original(condition), false);
-    while graph[node].op == Op::BooleanNot {
-        (node, negated) = (graph.original(graph[node].inputs[0]), !negated);
+    while let Operation::Test(TestOp::BooleanNot { value }) = graph[node].operation() {
+        (node, negated) = (graph.original(value), !negated);
     }
     (node, negated)
 }
 
+/// How the code of a test leaves its answer.
+enum Answer {
+    /// This condition on the flags means true.
+    Flags(Condition),
+    /// It has jumped to one of the two labels.
+    Jumped,
+}
+
 impl Selector<'_> {
+    /// Writes nothing, and gives `None`, if the node is no test, or needs to jump and has no `targets`.
+    fn answer(&mut self, id: NodeId, targets: Option<(Label, Label)>) -> Option<Answer> {
+        use TestOp::*;
+        let Operation::Test(test) = self.graph[id].operation() else { return None };
+        let jumping = |this: &mut Self, write: &dyn Fn(&mut Self, Label, Label)| {
+            targets.map(|(yes, no)| write(this, yes, no)).map(|()| Answer::Jumped)
+        };
+        Some(Answer::Flags(match test {
+            Word32Equal { left, right } | ReferenceEqual { left, right } => {
+                self.compare_words(Condition::Equal, left, right)
+            }
+            Int32LessThan { left, right } => self.compare_words(Condition::Less, left, right),
+            Int32LessThanOrEqual { left, right } => self.compare_words(Condition::LessOrEqual, left, right),
+            Uint32LessThan { left, right } => self.compare_words(Condition::Below, left, right),
+            Uint32LessThanOrEqual { left, right } => self.compare_words(Condition::BelowOrEqual, left, right),
+            // NaN sets the flags for below and for equal, so only the tests for above are false for it.
+            Float64LessThan { left, right } => self.compare_floats(Condition::Above, right, left),
+            Float64LessThanOrEqual { left, right } => {
+                self.compare_floats(Condition::AboveOrEqual, right, left)
+            }
+            TruncateFloat64ToBit { value } => {
+                let (value, zero) = (self.register(value), self.float(0.0));
+                self.emit(Ucomisd, [value, zero]);
+                Condition::NotEqual
+            }
+            ChangeTaggedToBit { value } => {
+                let value = self.register_or_memory(value);
+                self.emit(Cmp, [value, Tagged(Value::TRUE)]);
+                Condition::Equal
+            }
+            ElementIsHole { elements, index } => {
+                let item = self.element(ElementsKind::HoleyDouble, elements, index);
+                self.emit(
+                    Cmp,
+                    [item.at(layout::WORD as i32), Immediate((fixed_array::HOLE_NAN >> 32) as i32)],
+                );
+                self.note("the upper word of the hole");
+                Condition::Equal
+            }
+            Float64Equal { left, right } => {
+                return jumping(self, &|this, yes, no| this.test_floats_equal(left, right, yes, no));
+            }
+            ObjectIs { class, value } => {
+                return jumping(self, &|this, yes, no| this.test_class(value, class, yes, no));
+            }
+            CompareMaps { shapes, value } => {
+                return jumping(self, &|this, yes, no| {
+                    let object = this.heap_object(value, no);
+                    this.test_shapes(object, shapes, yes, no);
+                });
+            }
+            HasInPrototypeChain { value, prototype } => {
+                return jumping(self, &|this, yes, no| this.search_prototypes(value, prototype, yes, no));
+            }
+            TruncateTaggedToBit { value } => {
+                return jumping(self, &|this, yes, no| this.test_truthy(value, yes, no));
+            }
+            StringEqual { left, right } => {
+                return jumping(self, &|this, yes, no| this.test_strings_equal(left, right, yes, no));
+            }
+            // `tested_node` looks through it.
+            BooleanNot { .. } => return None,
+        }))
+    }
+
     /// Jumps to one of the labels.
     pub(super) fn branch(&mut self, condition: NodeId, if_true: Label, if_false: Label) {
         let (node, negated) = tested_node(self.graph, condition);
@@ -40,7 +113,9 @@ impl Selector<'_> {
     /// A test's result as 0 or 1.
     pub(super) fn bit(&mut self, node: NodeId) -> Argument {
         let (tested, negated) = tested_node(self.graph, node);
-        if let Some(condition) = self.can_repeat(tested).then(|| self.compare(tested)).flatten() {
+        if self.can_repeat(tested)
+            && let Some(Answer::Flags(condition)) = self.answer(tested, None)
+        {
             let result = self.byte_result();
             self.emit(
                 SetIf(if negated { condition.negated() } else { condition }),
@@ -49,8 +124,8 @@ impl Selector<'_> {
             self.emit(Movzx, [result, result.sized(Width::Byte)]);
             return result;
         }
-        if self.graph[node].op == Op::BooleanNot {
-            let result = self.overwritable(self.graph[node].inputs[0]);
+        if let Operation::Test(TestOp::BooleanNot { value }) = self.graph[node].operation() {
+            let result = self.overwritable(value);
             self.emit(Xor, [result, Immediate(1)]);
             return result;
         }
@@ -68,70 +143,11 @@ impl Selector<'_> {
 
     /// Writes nothing, and gives false, if the node is no test.
     fn test(&mut self, id: NodeId, yes: Label, no: Label) -> bool {
-        let node = &self.graph[id];
-        let inputs = &node.inputs[..];
-        match node.op {
-            Op::Float64Equal => {
-                self.compare_floats(inputs[0], inputs[1]);
-                if inputs.iter().any(|&input| self.may_be(input, Kinds::NAN)) {
-                    self.jump_if(Condition::Unordered, no);
-                }
-                self.decide(Condition::Equal, yes, no);
-            }
-            Op::ObjectIs(class) => self.test_class(inputs[0], class, yes, no),
-            Op::CompareMaps(shapes) => {
-                let object = self.heap_object(inputs[0], no);
-                self.test_shapes(object, shapes, yes, no);
-            }
-            Op::HasInPrototypeChain => self.search_prototypes(inputs[0], inputs[1], yes, no),
-            Op::TruncateTaggedToBit => self.test_truthy(inputs[0], yes, no),
-            Op::StringEqual => self.test_strings_equal(inputs[0], inputs[1], yes, no),
-            _ => {
-                let Some(condition) = self.compare(id) else { return false };
-                self.decide(condition, yes, no);
-            }
+        let answer = self.answer(id, Some((yes, no)));
+        if let Some(Answer::Flags(condition)) = answer {
+            self.decide(condition, yes, no);
         }
-        true
-    }
-
-    /// Sets the flags, if the node is a test that needs no jump, and gives the condition that means true.
-    fn compare(&mut self, id: NodeId) -> Option<Condition> {
-        let node = &self.graph[id];
-        let inputs = &node.inputs[..];
-        Some(match node.op {
-            Op::Word32Equal | Op::ReferenceEqual => {
-                self.compare_words(Condition::Equal, inputs[0], inputs[1])
-            }
-            Op::Int32LessThan => self.compare_words(Condition::Less, inputs[0], inputs[1]),
-            Op::Int32LessThanOrEqual => self.compare_words(Condition::LessOrEqual, inputs[0], inputs[1]),
-            Op::Uint32LessThan => self.compare_words(Condition::Below, inputs[0], inputs[1]),
-            Op::Uint32LessThanOrEqual => self.compare_words(Condition::BelowOrEqual, inputs[0], inputs[1]),
-            // NaN sets the flags for below and for equal, so only the tests for above are false for it.
-            Op::Float64LessThan | Op::Float64LessThanOrEqual => {
-                self.compare_floats(inputs[1], inputs[0]);
-                if node.op == Op::Float64LessThan { Condition::Above } else { Condition::AboveOrEqual }
-            }
-            Op::TruncateFloat64ToBit => {
-                let (value, zero) = (self.register(inputs[0]), self.float(0.0));
-                self.emit(Ucomisd, [value, zero]);
-                Condition::NotEqual
-            }
-            Op::ChangeTaggedToBit => {
-                let value = self.register_or_memory(inputs[0]);
-                self.emit(Cmp, [value, Tagged(Value::TRUE)]);
-                Condition::Equal
-            }
-            Op::ElementIsHole => {
-                let item = self.element(ElementsKind::HoleyDouble, inputs);
-                self.emit(
-                    Cmp,
-                    [item.at(layout::WORD as i32), Immediate((fixed_array::HOLE_NAN >> 32) as i32)],
-                );
-                self.note("the upper word of the hole");
-                Condition::Equal
-            }
-            _ => return None,
-        })
+        answer.is_some()
     }
 
     pub(super) fn compare_words(&mut self, condition: Condition, left: NodeId, right: NodeId) -> Condition {
@@ -139,11 +155,11 @@ impl Selector<'_> {
             return self.compare_words(condition.swapped(), right, left);
         }
         let against_zero = condition == Condition::Equal && self.immediate(right) == Some(0);
-        let masked = self.made_by(Op::Word32And, left).filter(|_| against_zero && self.can_repeat(left));
-        let (mnemonic, (left, right)) = match masked {
-            Some(&[value, mask]) if self.immediate(mask).is_some() => (Test, (value, mask)),
-            _ => (Cmp, (left, right)),
-        };
+        let (mnemonic, (left, right)) =
+            match self.masking(left).filter(|_| against_zero && self.can_repeat(left)) {
+                Some(value_and_mask) => (Test, value_and_mask),
+                None => (Cmp, (left, right)),
+            };
         let left =
             if self.immediate(right).is_some() { self.register_or_memory(left) } else { self.register(left) };
         let right = self.any(right);
@@ -151,9 +167,18 @@ impl Selector<'_> {
         condition
     }
 
-    fn compare_floats(&mut self, left: NodeId, right: NodeId) {
+    fn compare_floats(&mut self, condition: Condition, left: NodeId, right: NodeId) -> Condition {
         let (left, right) = (self.register(left), self.any(right));
         self.emit(Ucomisd, [left, right]);
+        condition
+    }
+
+    fn test_floats_equal(&mut self, left: NodeId, right: NodeId, yes: Label, no: Label) {
+        let equal = self.compare_floats(Condition::Equal, left, right);
+        if self.may_be(left, Kinds::NAN) || self.may_be(right, Kinds::NAN) {
+            self.jump_if(Condition::Unordered, no);
+        }
+        self.decide(equal, yes, no);
     }
 
     pub(super) fn decide(&mut self, condition: Condition, yes: Label, no: Label) {
@@ -182,6 +207,7 @@ impl Selector<'_> {
         self.emit(Cmp, [object.field(layout::SHAPE), Tagged(shape)]);
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "only these four bounds are compared with")]
     pub(super) fn compare_instance_type(&mut self, object: Argument, scratch: Argument, to: InstanceType) {
         self.emit(Mov, [scratch, object.field(layout::SHAPE)]);
         self.emit(Cmp, [scratch.field(shape::INSTANCE_TYPE).sized(Width::Byte), Immediate(to as i32)]);

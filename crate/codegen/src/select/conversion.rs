@@ -6,7 +6,7 @@ use crate::x86::Argument::{self, Immediate, Tagged};
 use crate::x86::{Condition, Label, Mnemonic::*};
 use bailout_heap::Value;
 use bailout_heap::layout::{self, heap_number};
-use bailout_optimizer::ir::{NodeId, Op, Reason, Zeros};
+use bailout_optimizer::ir::{ConversionOp, NodeId, Reason, Zeros};
 use bailout_optimizer::types::{Kinds, Type};
 
 const TWO_TO_32: f64 = (1_u64 << 32) as f64;
@@ -14,22 +14,64 @@ const TWO_TO_51: f64 = (1_u64 << 51) as f64;
 /// From here to 2^53 the float64s are the integers, so their low bits count in ones.
 const TWO_TO_52: f64 = (1_u64 << 52) as f64;
 
+impl Selector<'_> {
+    /// Gives no operand if the bits stay as they are.
+    pub(super) fn conversion(&mut self, id: NodeId, operation: ConversionOp) -> Option<Argument> {
+        use ConversionOp::*;
+        Some(match operation {
+            ChangeTaggedSignedToInt32 { value } => self.untag_smi(value),
+            ChangeInt31ToTaggedSigned { value } => self.tag_smi(value),
+            ChangeInt32ToTagged { value } => self.tag_int32(value),
+            ChangeUint32ToTagged { value } => self.tag_uint32(value),
+            ChangeFloat64ToTagged { value } => self.tag_float64(value),
+            ChangeBitToTagged { value } => self.tag_bit(value),
+            ChangeInt32ToFloat64 { value } => self.float_unary(Cvtsi2sd, value),
+            ChangeUint32ToFloat64 { value } => self.uint32_to_float64(value),
+            ChangeFloat64ToInt32 { value } => self.float64_to_int32(value),
+            ChangeTaggedToFloat64 { value } => self.tagged_to_float64(value, |_, _, _| {}),
+            TruncateFloat64ToWord32 { value } => self.truncate_float64(value),
+            TruncateTaggedToWord32 { value } => self.truncate_tagged(value, |_, _, _| {}),
+            Float64ToUint8Clamped { value } => self.clamp_to_uint8(value),
+            CheckedInt32ToTaggedSigned { value } => self.checked_tag_smi(value),
+            CheckedFloat64ToInt32 { zeros, value } => self.checked_float64_to_int32(value, zeros),
+            CheckedFloat64ToUint32 { value } => self.checked_float64_to_uint32(value),
+            CheckedTaggedToInt32 { zeros, value } => self.checked_tagged_to_int32(value, zeros),
+            CheckedTaggedToFloat64 { value } => self.tagged_to_float64(value, Self::check_heap_number),
+            CheckedNumberOrOddballToFloat64 { value } => {
+                self.tagged_to_float64(value, Self::check_number_or_oddball)
+            }
+            CheckedTruncateTaggedToWord32 { value } => self.truncate_tagged(value, Self::check_heap_number),
+            ChangeBitToInt32 { value } => {
+                self.alias(id, value);
+                return None;
+            }
+            CheckedUint32ToInt32 { value } => {
+                let word = self.register_or_memory(value);
+                self.emit(Cmp, [word, Immediate(0)]);
+                self.deoptimize_if(Condition::Negative, Reason::LostPrecision);
+                self.alias(id, value);
+                return None;
+            }
+        })
+    }
+}
+
 /// To tagged values.
 impl Selector<'_> {
-    pub(super) fn tag_smi(&mut self, input: NodeId) -> Argument {
+    fn tag_smi(&mut self, input: NodeId) -> Argument {
         let (value, result) = (self.register(input), self.result());
         self.emit(Lea, [result, value.at(0).indexed(value, 1)]);
         result
     }
 
-    pub(super) fn checked_tag_smi(&mut self, input: NodeId) -> Argument {
+    fn checked_tag_smi(&mut self, input: NodeId) -> Argument {
         let result = self.copy(input);
         self.emit(Add, [result, result]);
         self.deoptimize_if(Condition::Overflow, Reason::LostPrecision);
         result
     }
 
-    pub(super) fn tag_int32(&mut self, input: NodeId) -> Argument {
+    fn tag_int32(&mut self, input: NodeId) -> Argument {
         let (value, result, number) =
             (self.register_or_memory(input), self.temporary(), self.float_temporary());
         self.emit(Mov, [result, value]);
@@ -41,7 +83,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn tag_uint32(&mut self, input: NodeId) -> Argument {
+    fn tag_uint32(&mut self, input: NodeId) -> Argument {
         let (result, number, done) = (self.overwritable(input), self.float_temporary(), self.label());
         self.emit(Cmp, [result, Immediate(Value::SMI_MAX)]);
         self.note("the largest Smi");
@@ -54,7 +96,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn tag_float64(&mut self, input: NodeId) -> Argument {
+    fn tag_float64(&mut self, input: NodeId) -> Argument {
         let (number, result, done) = (self.register(input), self.temporary(), self.label());
         if self.graph[input].ty.overlaps(Type::SMI) {
             let no_smi = self.label();
@@ -73,7 +115,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn tag_bit(&mut self, input: NodeId) -> Argument {
+    fn tag_bit(&mut self, input: NodeId) -> Argument {
         let result = self.overwritable(input);
         self.emit(Shl, [result, Immediate((Value::TRUE.0 - Value::FALSE.0).ilog2() as i32)]);
         self.emit(Add, [result, Tagged(Value::FALSE)]);
@@ -90,13 +132,14 @@ impl Selector<'_> {
 
 /// From tagged values.
 impl Selector<'_> {
-    pub(super) fn untag_smi(&mut self, input: NodeId) -> Argument {
+    fn untag_smi(&mut self, input: NodeId) -> Argument {
         let result = self.overwritable(input);
         self.emit(Sar, [result, Immediate(1)]);
         result
     }
 
-    pub(super) fn tagged_to_float64(&mut self, op: &Op, input: NodeId) -> Argument {
+    /// `check` gets the input, and its register once it is known to be no Smi.
+    fn tagged_to_float64(&mut self, input: NodeId, check: fn(&mut Self, NodeId, Argument)) -> Argument {
         let (value, result, integer) = (self.register(input), self.float_temporary(), self.temporary());
         let done = self.label();
         self.test_smi(value);
@@ -105,33 +148,20 @@ impl Selector<'_> {
             this.emit(Sar, [integer, Immediate(1)]);
             this.emit(Cvtsi2sd, [result, integer]);
         });
-        match op {
-            Op::CheckedTaggedToFloat64 => self.check_heap_number(input, value),
-            Op::CheckedNumberOrOddballToFloat64 => {
-                self.compare_shape(value, Value::HEAP_NUMBER_SHAPE);
-                self.detour_if(Condition::NotEqual, |this| {
-                    this.emit(Cmp, [value, Tagged(Value::TRUE)]);
-                    this.note("the oddballs have the lowest addresses, and keep a number as heap numbers do");
-                    this.deoptimize_if(Condition::Above, Reason::NotANumberOrOddball);
-                });
-            }
-            _ => {}
-        }
+        check(self, input, value);
         self.emit(Movsd, [result, value.field(heap_number::VALUE)]);
         self.bind(done);
         result
     }
 
-    pub(super) fn truncate_tagged(&mut self, op: &Op, input: NodeId) -> Argument {
+    fn truncate_tagged(&mut self, input: NodeId, check: fn(&mut Self, NodeId, Argument)) -> Argument {
         self.untag_integer(input, |this, result, value| {
-            if *op == Op::CheckedTruncateTaggedToWord32 {
-                this.check_heap_number(input, value);
-            }
+            check(this, input, value);
             this.truncate(result, value.field(heap_number::VALUE));
         })
     }
 
-    pub(super) fn checked_tagged_to_int32(&mut self, input: NodeId, zeros: Zeros) -> Argument {
+    fn checked_tagged_to_int32(&mut self, input: NodeId, zeros: Zeros) -> Argument {
         self.untag_integer(input, |this, result, value| {
             let number = this.float_temporary();
             this.check_heap_number(input, value);
@@ -155,6 +185,15 @@ impl Selector<'_> {
         result
     }
 
+    fn check_number_or_oddball(&mut self, _: NodeId, object: Argument) {
+        self.compare_shape(object, Value::HEAP_NUMBER_SHAPE);
+        self.detour_if(Condition::NotEqual, |this| {
+            this.emit(Cmp, [object, Tagged(Value::TRUE)]);
+            this.note("the oddballs have the lowest addresses, and keep a number as heap numbers do");
+            this.deoptimize_if(Condition::Above, Reason::NotANumberOrOddball);
+        });
+    }
+
     fn check_heap_number(&mut self, input: NodeId, object: Argument) {
         if self.may_be(input, !Kinds::NUMBER) {
             self.compare_shape(object, Value::HEAP_NUMBER_SHAPE);
@@ -165,19 +204,19 @@ impl Selector<'_> {
 
 /// Between integers and float64s.
 impl Selector<'_> {
-    pub(super) fn uint32_to_float64(&mut self, input: NodeId) -> Argument {
+    fn uint32_to_float64(&mut self, input: NodeId) -> Argument {
         let (value, result) = (self.register_or_memory(input), self.float_result());
         self.convert_unsigned(result, value);
         result
     }
 
-    pub(super) fn float64_to_int32(&mut self, input: NodeId) -> Argument {
+    fn float64_to_int32(&mut self, input: NodeId) -> Argument {
         let (number, result) = (self.any(input), self.result());
         self.emit(Cvttsd2si, [result, number]);
         result
     }
 
-    pub(super) fn truncate_float64(&mut self, input: NodeId) -> Argument {
+    fn truncate_float64(&mut self, input: NodeId) -> Argument {
         let ty = self.graph[input].ty.zeros_identified();
         if ty.is(Type::bounded(Kinds::RANGED, i32::MIN.into(), i32::MAX.into())) {
             return self.float64_to_int32(input);
@@ -193,7 +232,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn clamp_to_uint8(&mut self, input: NodeId) -> Argument {
+    fn clamp_to_uint8(&mut self, input: NodeId) -> Argument {
         let (clamped, least, most, result) =
             (self.copy(input), self.float(0.0), self.float(255.0), self.result());
         self.emit(Maxsd, [clamped, least]);
@@ -202,13 +241,13 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn checked_float64_to_int32(&mut self, input: NodeId, zeros: Zeros) -> Argument {
+    fn checked_float64_to_int32(&mut self, input: NodeId, zeros: Zeros) -> Argument {
         let (number, result) = (self.register(input), self.temporary());
         self.convert_exactly(result, number, input, zeros);
         result
     }
 
-    pub(super) fn checked_float64_to_uint32(&mut self, input: NodeId) -> Argument {
+    fn checked_float64_to_uint32(&mut self, input: NodeId) -> Argument {
         let (number, result, scratch) = (self.register(input), self.temporary(), self.float_temporary());
         self.emit(Movsd, [scratch, number]);
         self.take_low_word(result, scratch);

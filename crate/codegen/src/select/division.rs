@@ -7,10 +7,10 @@
 use super::Selector;
 use crate::x86::Argument::{self, Immediate};
 use crate::x86::{Condition, EAX, EDX, Mnemonic::*};
-use bailout_optimizer::ir::{NodeId, Op, Reason, Zeros};
+use bailout_optimizer::ir::{NodeId, Reason, Zeros};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+pub enum Part {
     Quotient,
     Remainder,
 }
@@ -24,9 +24,7 @@ enum TopBit {
 }
 
 impl Selector<'_> {
-    pub(super) fn divide(&mut self, op: &Op, left: NodeId, right: NodeId) -> Argument {
-        let part = if matches!(op, Op::Int32Div | Op::Uint32Div) { Part::Quotient } else { Part::Remainder };
-        let signed = matches!(op, Op::Int32Div | Op::Int32Mod);
+    pub(super) fn divide(&mut self, part: Part, signed: bool, left: NodeId, right: NodeId) -> Argument {
         let dividend = self.register_or_memory(left);
         if let Some(result) = self.divide_by_constant(part, signed, dividend, left, right) {
             return result;

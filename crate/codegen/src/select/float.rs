@@ -1,43 +1,69 @@
-//! Float64 arithmetic beyond the four that are one instruction.
+//! Float64 arithmetic.
 
 use super::Selector;
 use crate::RuntimeEntry;
 use crate::machine::Source;
 use crate::x86::Mnemonic::{self, *};
 use crate::x86::{Argument, Condition, XMM0, XMM1};
-use bailout_optimizer::ir::{MathFunction, NodeId};
+use bailout_optimizer::ir::{FloatOp, MathFunction, NodeId};
 use bailout_optimizer::types::Kinds;
 
-pub const SIGN_BIT: u64 = 1 << 63;
+const SIGN_BIT: u64 = 1 << 63;
 const FRACTION_BITS: u64 = (1 << 52) - 1;
 const TWO_TO_53: f64 = (1_u64 << 53) as f64;
 
 // The modes of `roundsd`, each with the bit that keeps it from raising an exception.
-pub const DOWN: Argument = Argument::Immediate(9);
-pub const UP: Argument = Argument::Immediate(10);
+const DOWN: Argument = Argument::Immediate(9);
+const UP: Argument = Argument::Immediate(10);
 pub const TOWARD_ZERO: Argument = Argument::Immediate(11);
 
 impl Selector<'_> {
+    pub(super) fn float_operation(&mut self, operation: FloatOp) -> Argument {
+        use FloatOp::*;
+        match operation {
+            Float64Add { left, right } => self.commutative(Addsd, left, right),
+            Float64Mul { left, right } => self.commutative(Mulsd, left, right),
+            Float64Sub { left, right } => self.binary(Subsd, left, right),
+            Float64Div { left, right } => self.binary(Divsd, left, right),
+            Float64Neg { value } => self.mask_float(Xorps, value, SIGN_BIT),
+            Float64Abs { value } => self.mask_float(Andps, value, !SIGN_BIT),
+            Float64Sqrt { value } => self.float_unary(Sqrtsd, value),
+            Float64RoundDown { value } => self.round(value, DOWN),
+            Float64RoundUp { value } => self.round(value, UP),
+            Float64RoundTruncate { value } => self.round(value, TOWARD_ZERO),
+            Float64Round { value } => self.round_ties_up(value),
+            Float64Fround { value } => self.round_to_float32(value),
+            Float64Min { left, right } => self.float_extreme(Minsd, Orps, left, right),
+            Float64Max { left, right } => self.float_extreme(Maxsd, Andps, left, right),
+            Float64SilenceNaN { value } => self.silence_nan(value),
+            Float64Call { function, operands } => match (function, &operands[..]) {
+                (MathFunction::Mod, &[dividend, divisor]) => self.float_remainder(dividend, divisor),
+                _ => self.call_math(RuntimeEntry::Math(function), &operands),
+            },
+            Float64Random {} => self.call_math(RuntimeEntry::Random, &[]),
+        }
+    }
+
     pub(super) fn float_unary(&mut self, mnemonic: Mnemonic, input: NodeId) -> Argument {
         let (value, result) = (self.register_or_memory(input), self.float_result());
         self.emit(mnemonic, [result, value]);
         result
     }
 
-    pub(super) fn mask_float(&mut self, mnemonic: Mnemonic, input: NodeId, mask: u64) -> Argument {
+    fn mask_float(&mut self, mnemonic: Mnemonic, input: NodeId, mask: u64) -> Argument {
         let (result, mask) = (self.overwritable(input), self.float(f64::from_bits(mask)));
         self.emit(mnemonic, [result, mask]);
         result
     }
 
-    pub(super) fn round(&mut self, input: NodeId, mode: Argument) -> Argument {
+    fn round(&mut self, input: NodeId, mode: Argument) -> Argument {
         let (value, result) = (self.any(input), self.float_result());
         self.emit(Roundsd, [result, value, mode]);
         result
     }
 
     /// Adding 0.5 and rounding down would be wrong just below 0.5 and near 2^52, and would lose -0.
-    pub(super) fn round_ties_up(&mut self, input: NodeId) -> Argument {
+    fn round_ties_up(&mut self, input: NodeId) -> Argument {
         let (value, result, threshold) = (self.any(input), self.float_temporary(), self.float_temporary());
         let (half, one, done) = (self.float(0.5), self.float(1.0), self.label());
         self.emit(Roundsd, [result, value, UP]);
@@ -50,7 +76,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn round_to_float32(&mut self, input: NodeId) -> Argument {
+    fn round_to_float32(&mut self, input: NodeId) -> Argument {
         let result = self.float_unary(Cvtsd2ss, input);
         self.emit(Cvtss2sd, [result, result]);
         result
@@ -58,13 +84,7 @@ impl Selector<'_> {
 
     /// `minsd` and `maxsd` are right unless the inputs compare equal or unordered. Then `tie`
     /// combines the signs of two zeros, or an addition passes the NaN on.
-    pub(super) fn float_extreme(
-        &mut self,
-        mnemonic: Mnemonic,
-        tie: Mnemonic,
-        left: NodeId,
-        right: NodeId,
-    ) -> Argument {
+    fn float_extreme(&mut self, mnemonic: Mnemonic, tie: Mnemonic, left: NodeId, right: NodeId) -> Argument {
         let (result, other, done) = (self.overwritable(left), self.register(right), self.label());
         self.emit(Ucomisd, [result, other]);
         self.divert_if(Condition::Equal, done, |this| {
@@ -76,7 +96,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn silence_nan(&mut self, input: NodeId) -> Argument {
+    fn silence_nan(&mut self, input: NodeId) -> Argument {
         let (result, quiet) = (self.overwritable(input), self.float(f64::NAN));
         self.emit(Ucomisd, [result, result]);
         self.detour_if(Condition::Unordered, |this| this.emit(Movsd, [result, quiet]));
@@ -86,7 +106,7 @@ impl Selector<'_> {
     /// x86 has no instruction for it. With a positive dividend below 2^53 and a whole divisor, the
     /// quotient cannot round up to a whole number and the product is exact, so the plain formula
     /// is right. By a power of two it is right for a dividend of any size.
-    pub(super) fn float_remainder(&mut self, left: NodeId, right: NodeId) -> Argument {
+    fn float_remainder(&mut self, left: NodeId, right: NodeId) -> Argument {
         let (dividend, divisor) = (self.any(left), self.any(right));
         let (result, multiple, done) = (self.fixed_temporary(XMM0), self.fixed_temporary(XMM1), self.label());
         let library = self.out_of_line(done, |this| {
@@ -129,7 +149,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn call_math(&mut self, entry: RuntimeEntry, inputs: &[NodeId]) -> Argument {
+    fn call_math(&mut self, entry: RuntimeEntry, inputs: &[NodeId]) -> Argument {
         for (&input, register) in inputs.iter().zip([XMM0, XMM1]) {
             self.fixed(input, register);
         }

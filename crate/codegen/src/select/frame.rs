@@ -8,7 +8,7 @@ use bailout_bytecode::Register;
 use bailout_heap::Value;
 use bailout_heap::address_space::cell;
 use bailout_heap::layout::{WORD, frame};
-use bailout_optimizer::ir::NodeId;
+use bailout_optimizer::ir::{FrameOp, NodeId};
 
 /// Pushes of up to this many bytes are left to the reserve below the stack limit.
 const UNCHECKED_OUTGOING_SIZE: u32 = 256;
@@ -16,7 +16,7 @@ const UNCHECKED_OUTGOING_SIZE: u32 = 256;
 const WORDS_BELOW_ARGUMENTS: i32 = 2;
 
 /// The offset from `ebp` of an interpreter's register, or of the receiver or a parameter.
-pub fn slot_of(register: Register) -> i32 {
+fn slot_of(register: Register) -> i32 {
     let (first, index) = match register {
         Register(0..) => (frame::FIRST_REGISTER, register.0),
         _ => (frame::RECEIVER, register.0 - Register::RECEIVER.0),
@@ -25,6 +25,23 @@ pub fn slot_of(register: Register) -> i32 {
 }
 
 impl Selector<'_> {
+    pub(super) fn frame_operation(&mut self, id: NodeId, operation: FrameOp) -> Option<Argument> {
+        use FrameOp::*;
+        match operation {
+            OsrValue { register } if register.0 >= 0 => {
+                return Some(self.load_interpreter_register(register));
+            }
+            // Nothing before the first node touches `edx`.
+            NewTarget {} => return Some(self.fixed_result(EDX)),
+            Parameter { register } | OsrValue { register } => self.leave_in_frame(id, slot_of(register)),
+            Callee {} => self.leave_in_frame(id, frame::CALLEE),
+            Tick {} => self.tick(),
+            CountTicks { count } => self.defer_ticks(id, count),
+            Phi {} | Refine { .. } | LoopEntry {} => {}
+        }
+        None
+    }
+
     pub(super) fn enter_frame(&mut self) {
         let calls = self.graph.scheduled().map(|node| &self.graph[node]).filter(|node| node.op.is_call());
         self.function.outgoing_size = calls.map(|call| call.inputs.len() as u32 * WORD).max().unwrap_or(0);
@@ -95,13 +112,8 @@ impl Selector<'_> {
         });
     }
 
-    /// Nothing before the first node touches `edx`.
-    pub(super) fn new_target(&mut self) -> Argument {
-        self.fixed_result(EDX)
-    }
-
     /// Unlike the parameters, these slots are hidden from the collector from now on, so the value moves out.
-    pub(super) fn load_interpreter_register(&mut self, register: Register) -> Argument {
+    fn load_interpreter_register(&mut self, register: Register) -> Argument {
         let result = self.result();
         self.emit(Mov, [result, Argument::frame_slot(slot_of(register))]);
         result

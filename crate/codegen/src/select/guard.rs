@@ -7,9 +7,22 @@ use crate::x86::{Condition, Label, Mnemonic::*};
 use crate::{PointKind, RuntimeEntry};
 use bailout_heap::Value;
 use bailout_heap::address_space::cell;
-use bailout_optimizer::ir::{Class, NodeId, Op, Reason, ShapeSet};
+use bailout_optimizer::ir::{Class, GuardOp, NodeId, Op, Reason, ShapeSet};
 
 impl Selector<'_> {
+    pub(super) fn guard(&mut self, operation: GuardOp) {
+        use GuardOp::*;
+        match operation {
+            Check { class, value } => self.check_class(value, class),
+            CheckMaps { shapes, migrate, value } => self.check_shapes(value, shapes, migrate),
+            CheckValue { accepted, reason, value } => self.check_value(value, accepted, reason),
+            CheckNotHole { value } => self.check_not_hole(value),
+            CheckBounds { index, length } => self.check_bounds(index, length),
+            DeoptimizeIf { reason, condition } => self.deoptimize_if_true(condition, reason),
+            Deoptimize { reason } => self.deoptimize(reason),
+        }
+    }
+
     /// The current operator's exit for this reason, which is one deopt point.
     pub(super) fn exit(&mut self, reason: Reason) -> Label {
         let kind = PointKind::Eager(reason);
@@ -21,7 +34,7 @@ impl Selector<'_> {
         label
     }
 
-    pub(super) fn deoptimize(&mut self, reason: Reason) {
+    fn deoptimize(&mut self, reason: Reason) {
         let exit = self.exit(reason);
         self.jump(exit);
     }
@@ -31,19 +44,19 @@ impl Selector<'_> {
         self.jump_if(condition, exit);
     }
 
-    pub(super) fn deoptimize_if_true(&mut self, condition: NodeId, reason: Reason) {
+    fn deoptimize_if_true(&mut self, condition: NodeId, reason: Reason) {
         let (exit, passed) = (self.exit(reason), self.label());
         self.branch(condition, exit, passed);
         self.bind(passed);
     }
 
-    pub(super) fn check_class(&mut self, value: NodeId, class: Class) {
+    fn check_class(&mut self, value: NodeId, class: Class) {
         let (exit, passed) = (self.exit(class.reason()), self.label());
         self.test_class(value, class, passed, exit);
         self.bind(passed);
     }
 
-    pub(super) fn check_shapes(&mut self, value: NodeId, shapes: ShapeSet, migrate: bool) {
+    fn check_shapes(&mut self, value: NodeId, shapes: ShapeSet, migrate: bool) {
         let if_smi = self.exit(if self.may_be_smi(value) { Reason::Smi } else { Reason::WrongMap });
         let object = self.heap_object(value, if_smi);
         let (again, passed) = (self.here(), self.label());
@@ -60,29 +73,22 @@ impl Selector<'_> {
         self.bind(passed);
     }
 
-    pub(super) fn check_value(&mut self, value: NodeId, accepted: ShapeSet, reason: Reason) {
+    fn check_value(&mut self, value: NodeId, accepted: ShapeSet, reason: Reason) {
         let (value, exit, passed) = (self.register_or_memory(value), self.exit(reason), self.label());
         self.test_membership(value, accepted, passed, exit);
         self.bind(passed);
     }
 
-    pub(super) fn check_not_hole(&mut self, value: NodeId) {
+    fn check_not_hole(&mut self, value: NodeId) {
         let value = self.register_or_memory(value);
         self.emit(Cmp, [value, Tagged(Value::HOLE)]);
         self.deoptimize_if(Condition::Equal, Reason::Hole);
     }
 
-    pub(super) fn check_bounds(&mut self, index: NodeId, length: NodeId) {
+    fn check_bounds(&mut self, index: NodeId, length: NodeId) {
         let outside = self.compare_words(Condition::AboveOrEqual, index, length);
         self.note("unsigned, so a negative index is too large");
         self.deoptimize_if(outside, Reason::OutOfBounds);
-    }
-
-    pub(super) fn check_top_bit_clear(&mut self, node: NodeId) {
-        let value = self.register_or_memory(self.graph[node].inputs[0]);
-        self.emit(Cmp, [value, Immediate(0)]);
-        self.deoptimize_if(Condition::Negative, Reason::LostPrecision);
-        self.alias(node);
     }
 
     /// With `deopt_every`, puts the countdown in front of the finished sequence of a guard.

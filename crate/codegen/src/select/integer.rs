@@ -1,15 +1,44 @@
-//! Integer arithmetic, but for division.
+//! Integer arithmetic. Division has a file of its own.
 
 use super::Selector;
+use super::division::Part;
 use crate::machine::Source;
 use crate::x86::Argument::{self, Immediate};
 use crate::x86::Mnemonic::{self, *};
 use crate::x86::{Condition, ECX, Width};
-use bailout_optimizer::ir::{NodeId, Op, Reason, Zeros};
+use bailout_optimizer::ir::{IntegerOp, NodeId, Operation, Reason, Zeros};
 
 const SHIFT_MASK: i32 = 31;
 
 impl Selector<'_> {
+    pub(super) fn integer_operation(&mut self, operation: IntegerOp) -> Argument {
+        use IntegerOp::*;
+        match operation {
+            Word32And { left, right } => self.commutative(And, left, right),
+            Word32Or { left, right } => self.combine_bits(Or, left, right),
+            Word32Xor { left, right } => self.combine_bits(Xor, left, right),
+            Word32Shl { value, count } => self.shift(Shl, value, count),
+            Word32Sar { value, count } => self.shift(Sar, value, count),
+            Word32Shr { value, count } => self.shift(Shr, value, count),
+            Word32Clz { value } => self.count_leading_zeros(value),
+            Int32Add { left, right } => self.add(left, right),
+            Int32Sub { left, right } => self.subtract(left, right),
+            Int32Mul { left, right } => self.multiply(left, right),
+            Int32Div { left, right } => self.divide(Part::Quotient, true, left, right),
+            Int32Mod { left, right } => self.divide(Part::Remainder, true, left, right),
+            Uint32Div { left, right } => self.divide(Part::Quotient, false, left, right),
+            Uint32Mod { left, right } => self.divide(Part::Remainder, false, left, right),
+            Int32Min { left, right } => self.replace_if(Condition::Greater, left, right),
+            Int32Max { left, right } => self.replace_if(Condition::Less, left, right),
+            Int32Abs { value } => self.absolute(value),
+            CheckedInt32Add { left, right } => self.checked_add_or_subtract(Add, left, right),
+            CheckedInt32Sub { left, right } => self.checked_add_or_subtract(Sub, left, right),
+            CheckedInt32Mul { zeros, left, right } => self.checked_multiply(left, right, zeros),
+            CheckedInt32Div { zeros, left, right } => self.checked_quotient(left, right, zeros),
+            CheckedInt32Mod { zeros, left, right } => self.checked_remainder(left, right, zeros),
+        }
+    }
+
     pub(super) fn binary(&mut self, mnemonic: Mnemonic, left: NodeId, right: NodeId) -> Argument {
         let (result, right) = (self.overwritable(left), self.any(right));
         self.emit(mnemonic, [result, right]);
@@ -40,30 +69,43 @@ impl Selector<'_> {
         if cost(right) < cost(left) { (right, left) } else { (left, right) }
     }
 
-    pub(super) fn bitwise(&mut self, op: &Op, left: NodeId, right: NodeId) -> Argument {
+    /// An `or` or a `xor`, either of which can join the halves of a rotation.
+    fn combine_bits(&mut self, mnemonic: Mnemonic, left: NodeId, right: NodeId) -> Argument {
         let (left, right) = self.in_commuted_order(left, right);
-        match (op, self.rotation(left, right).or_else(|| self.rotation(right, left))) {
-            (Op::Word32And, _) => self.commutative(And, left, right),
-            (_, Some((value, count))) => self.shift(Rol, value, count),
-            (Op::Word32Or, _) => self.commutative(Or, left, right),
-            _ if self.immediate(right) == Some(-1) => self.unary(Not, left),
-            _ => self.commutative(Xor, left, right),
+        match self.rotation(left, right).or_else(|| self.rotation(right, left)) {
+            Some((value, count)) => self.shift(Rol, value, count),
+            None if mnemonic == Xor && self.immediate(right) == Some(-1) => self.unary(Not, left),
+            None => self.commutative(mnemonic, left, right),
         }
     }
 
     /// The value and the count, if these are `value << count` and `value >>> (32 - count)`.
     fn rotation(&self, high: NodeId, low: NodeId) -> Option<(NodeId, NodeId)> {
-        let (high, low) = (self.made_by(Op::Word32Shl, high)?, self.made_by(Op::Word32Shr, low)?);
-        let counts = (self.immediate(high[1])? & SHIFT_MASK) + (self.immediate(low[1])? & SHIFT_MASK);
-        (counts == 32 && self.source(high[0]) == self.source(low[0])).then_some((high[0], high[1]))
+        let IntegerOp::Word32Shl { value, count } = self.integer_behind(high)? else { return None };
+        let IntegerOp::Word32Shr { value: same, count: rest } = self.integer_behind(low)? else {
+            return None;
+        };
+        let counts = (self.immediate(count)? & SHIFT_MASK) + (self.immediate(rest)? & SHIFT_MASK);
+        (counts == 32 && self.source(value) == self.source(same)).then_some((value, count))
     }
 
-    pub(super) fn shift(&mut self, mnemonic: Mnemonic, value: NodeId, count: NodeId) -> Argument {
-        // The hardware masks the count itself.
-        let count = match self.made_by(Op::Word32And, count) {
-            Some(&[unmasked, mask]) if self.immediate(mask) == Some(SHIFT_MASK) => unmasked,
-            _ => count,
+    /// The value and the constant, if this is `value & constant`.
+    pub(super) fn masking(&self, node: NodeId) -> Option<(NodeId, NodeId)> {
+        let IntegerOp::Word32And { left, right } = self.integer_behind(node)? else { return None };
+        self.immediate(right).map(|_| (left, right))
+    }
+
+    fn integer_behind(&self, node: NodeId) -> Option<IntegerOp> {
+        let Operation::Integer(operation) = self.graph[self.graph.original(node)].operation() else {
+            return None;
         };
+        Some(operation)
+    }
+
+    fn shift(&mut self, mnemonic: Mnemonic, value: NodeId, count: NodeId) -> Argument {
+        // The hardware masks the count itself.
+        let masking = self.masking(count).filter(|&(_, mask)| self.immediate(mask) == Some(SHIFT_MASK));
+        let count = masking.map_or(count, |(unmasked, _)| unmasked);
         let result = self.overwritable(value);
         match self.immediate(count).map(|count| count & SHIFT_MASK) {
             Some(0) => {}
@@ -76,7 +118,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn count_leading_zeros(&mut self, input: NodeId) -> Argument {
+    fn count_leading_zeros(&mut self, input: NodeId) -> Argument {
         let (value, result) = (self.register_or_memory(input), self.result());
         self.emit(Bsr, [result, value]);
         if self.range(input).contains(&0) {
@@ -87,7 +129,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn add(&mut self, left: NodeId, right: NodeId) -> Argument {
+    fn add(&mut self, left: NodeId, right: NodeId) -> Argument {
         let (left, right) = self.in_commuted_order(left, right);
         match self.immediate(right) {
             Some(constant) => self.add_constant(left, constant),
@@ -95,7 +137,7 @@ impl Selector<'_> {
         }
     }
 
-    pub(super) fn subtract(&mut self, left: NodeId, right: NodeId) -> Argument {
+    fn subtract(&mut self, left: NodeId, right: NodeId) -> Argument {
         match (self.immediate(left), self.immediate(right)) {
             (_, Some(constant)) => self.add_constant(left, constant.wrapping_neg()),
             (Some(0), _) => self.unary(Neg, right),
@@ -110,7 +152,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn multiply(&mut self, left: NodeId, right: NodeId) -> Argument {
+    fn multiply(&mut self, left: NodeId, right: NodeId) -> Argument {
         let (left, right) = self.in_commuted_order(left, right);
         match self.immediate(right) {
             Some(-1) => self.unary(Neg, left),
@@ -129,14 +171,14 @@ impl Selector<'_> {
     }
 
     /// Gives `left`, or `right` if comparing them meets the condition.
-    pub(super) fn replace_if(&mut self, condition: Condition, left: NodeId, right: NodeId) -> Argument {
+    fn replace_if(&mut self, condition: Condition, left: NodeId, right: NodeId) -> Argument {
         let (result, other) = (self.overwritable(left), self.register_or_memory(right));
         self.emit(Cmp, [result, other]);
         self.emit(MoveIf(condition), [result, other]);
         result
     }
 
-    pub(super) fn absolute(&mut self, input: NodeId) -> Argument {
+    fn absolute(&mut self, input: NodeId) -> Argument {
         let (value, result) = (self.register_or_memory(input), self.temporary());
         self.emit(Mov, [result, value]);
         self.emit(Neg, [result]);
@@ -144,19 +186,14 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn checked_add_or_subtract(
-        &mut self,
-        mnemonic: Mnemonic,
-        left: NodeId,
-        right: NodeId,
-    ) -> Argument {
+    fn checked_add_or_subtract(&mut self, mnemonic: Mnemonic, left: NodeId, right: NodeId) -> Argument {
         let (left, right) = if mnemonic == Add { self.in_commuted_order(left, right) } else { (left, right) };
         let result = self.binary(mnemonic, left, right);
         self.deoptimize_if(Condition::Overflow, Reason::Overflow);
         result
     }
 
-    pub(super) fn checked_multiply(&mut self, left: NodeId, right: NodeId, zeros: Zeros) -> Argument {
+    fn checked_multiply(&mut self, left: NodeId, right: NodeId, zeros: Zeros) -> Argument {
         let (left, right) = self.in_commuted_order(left, right);
         let (first, second, result) = (self.register_or_memory(left), self.any(right), self.temporary());
         if second.immediate().is_some() {

@@ -8,9 +8,45 @@ use crate::x86::{Condition, Mnemonic::*, Width};
 use bailout_heap::Value;
 use bailout_heap::address_space::{cell, stub_cache};
 use bailout_heap::layout::{self, ALIGNMENT, ElementsKind, SHAPE, WORD, fixed_array};
-use bailout_optimizer::ir::{NodeId, Representation};
+use bailout_optimizer::ir::{MemoryOp, NodeId, Representation, SlotOp, Transition};
 
 impl Selector<'_> {
+    pub(super) fn slot_operation(&mut self, operation: SlotOp) -> Option<Argument> {
+        match operation {
+            SlotOp::LoadField { access, object } => return Some(self.load_field(object, access.offset)),
+            SlotOp::LoadElement { kind, elements, index } => {
+                return Some(self.load_element(kind, elements, index));
+            }
+            SlotOp::StoreField { access, object, value } => self.store_field(object, access.offset, value),
+            SlotOp::StoreElement { kind, elements, index, value } => {
+                self.store_element(kind, elements, index, value)
+            }
+        }
+        None
+    }
+
+    pub(super) fn memory_operation(&mut self, id: NodeId, operation: MemoryOp) -> Option<Argument> {
+        use MemoryOp::*;
+        match operation {
+            Allocate { shape, .. } => self.allocate_object(id, shape),
+            LoadByStubCache { object, name } => return Some(self.load_by_stub_cache(object, name)),
+            LoadTypedElement { kind, data, index, array } => {
+                self.keep_alive(array);
+                return Some(self.load_element(kind, data, index));
+            }
+            StoreTypedElement { kind, data, index, array, value } => {
+                self.keep_alive(array);
+                self.store_element(kind, data, index, value);
+            }
+            MaybeGrowFastElements { object, elements, index } => {
+                return Some(self.maybe_grow_elements(object, elements, index));
+            }
+            TransitionElementsKind { transition, array } => self.transition_elements(array, transition),
+            GrowProperties { capacity, object } => self.grow_properties(object, capacity),
+        }
+        None
+    }
+
     /// Leaves a tagged pointer to `size` uninitialized bytes in `result`.
     pub(super) fn allocate(&mut self, result: Argument, size: u32) {
         let (top, size, done) = (Argument::absolute(cell::ALLOCATION_TOP), size as i32, self.label());
@@ -28,7 +64,7 @@ impl Selector<'_> {
 
     /// Each word is stored by a sequence of its own, so that they need not all be in registers at
     /// once. No safepoint comes between them, so the collector never sees the object unfinished.
-    pub(super) fn allocate_object(&mut self, id: NodeId) {
+    fn allocate_object(&mut self, id: NodeId, shape: NodeId) {
         let node = &self.graph[id];
         let size_of = |index| {
             if node.op.input_representation(index) == Representation::Float64 { 2 * WORD } else { WORD }
@@ -42,7 +78,7 @@ impl Selector<'_> {
         // The first shape is stored whatever follows, since any test of a value's kind reads it.
         self.beforehand(|this| {
             let object = this.register(id);
-            this.store(object.field(SHAPE), node.inputs[0]);
+            this.store(object.field(SHAPE), shape);
         });
         let mut offset = WORD;
         for (index, &word) in node.inputs.iter().enumerate().skip(1) {
@@ -51,13 +87,13 @@ impl Selector<'_> {
         }
     }
 
-    pub(super) fn load_field(&mut self, object: NodeId, offset: u32) -> Argument {
+    fn load_field(&mut self, object: NodeId, offset: u32) -> Argument {
         let (object, result) = (self.register_or_immediate(object), self.result());
         self.emit(Mov, [result, object.field(offset)]);
         result
     }
 
-    pub(super) fn load_by_stub_cache(&mut self, object: NodeId, name: NodeId) -> Argument {
+    fn load_by_stub_cache(&mut self, object: NodeId, name: NodeId) -> Argument {
         let done = self.label();
         let (name, entry, result) = (self.register_or_immediate(name), self.temporary(), self.temporary());
         let missing = self.out_of_line(done, |this| this.emit(Mov, [result, Tagged(Value::HOLE)]));
@@ -89,7 +125,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn store_field(&mut self, object: NodeId, offset: u32, value: NodeId) {
+    fn store_field(&mut self, object: NodeId, offset: u32, value: NodeId) {
         let base = self.register_or_immediate(object);
         self.store(base.field(offset), value);
         self.supersede_store(object, offset);
@@ -102,14 +138,15 @@ impl Selector<'_> {
         self.emit(if is_float { Movsd } else { Mov }, [place, value]);
     }
 
-    /// The address of an item, from the inputs of an operator on elements.
-    pub(super) fn element(&mut self, kind: ElementsKind, inputs: &[NodeId]) -> Argument {
-        let (base, index) = (self.register_or_immediate(inputs[0]), self.register_or_immediate(inputs[1]));
-        if kind.is_typed()
-            && let Source::Virtual(array) = self.source(inputs[2])
-        {
+    fn keep_alive(&mut self, array: NodeId) {
+        if let Source::Virtual(array) = self.source(array) {
             self.sequence.keeps_alive = Some(array);
         }
+    }
+
+    /// The address of an item of a backing store, or of a typed array's data.
+    pub(super) fn element(&mut self, kind: ElementsKind, base: NodeId, index: NodeId) -> Argument {
+        let (base, index) = (self.register_or_immediate(base), self.register_or_immediate(index));
         let first = if kind.is_typed() { base.at(0) } else { base.field(fixed_array::ITEMS) };
         let width = match kind.element_size() {
             1 => Width::Byte,
@@ -119,9 +156,9 @@ impl Selector<'_> {
         first.indexed(index, kind.element_size() as u8).sized(width)
     }
 
-    pub(super) fn load_element(&mut self, kind: ElementsKind, inputs: &[NodeId]) -> Argument {
+    fn load_element(&mut self, kind: ElementsKind, base: NodeId, index: NodeId) -> Argument {
         use ElementsKind::*;
-        let item = self.element(kind, inputs);
+        let item = self.element(kind, base, index);
         let (mnemonic, result) = match kind {
             Int8 | Int16 => (Movsx, self.result()),
             Uint8 | Uint8Clamped | Uint16 => (Movzx, self.result()),
@@ -135,28 +172,26 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn store_element(&mut self, kind: ElementsKind, inputs: &[NodeId]) {
-        let (item, value) = (self.element(kind, inputs), inputs[inputs.len() - 1]);
-        match item {
-            Argument::Memory(_, width @ (Width::Byte | Width::Half)) => {
-                let needs_byte_register = width == Width::Byte && self.immediate(value).is_none();
-                let value = if needs_byte_register {
-                    self.byte_register(value)
-                } else {
-                    self.register_or_immediate(value)
-                };
-                self.emit(Mov, [item, value.sized(width)]);
-            }
-            _ if kind == ElementsKind::Float32 => {
-                let (value, rounded) = (self.any(value), self.float_temporary());
-                self.emit(Cvtsd2ss, [rounded, value]);
-                self.emit(Movss, [item, rounded]);
-            }
-            _ => self.store(item, value),
+    fn store_element(&mut self, kind: ElementsKind, base: NodeId, index: NodeId, value: NodeId) {
+        let item = self.element(kind, base, index);
+        if let Argument::Memory(_, width @ (Width::Byte | Width::Half)) = item {
+            let needs_byte_register = width == Width::Byte && self.immediate(value).is_none();
+            let value = if needs_byte_register {
+                self.byte_register(value)
+            } else {
+                self.register_or_immediate(value)
+            };
+            self.emit(Mov, [item, value.sized(width)]);
+        } else if kind == ElementsKind::Float32 {
+            let (value, rounded) = (self.any(value), self.float_temporary());
+            self.emit(Cvtsd2ss, [rounded, value]);
+            self.emit(Movss, [item, rounded]);
+        } else {
+            self.store(item, value);
         }
     }
 
-    pub(super) fn maybe_grow_elements(&mut self, object: NodeId, store: NodeId, index: NodeId) -> Argument {
+    fn maybe_grow_elements(&mut self, object: NodeId, store: NodeId, index: NodeId) -> Argument {
         let (result, capacity) = (self.overwritable(store), self.temporary());
         let (object, index) = (self.any(object), self.any(index));
         self.emit(Mov, [capacity, result.field(fixed_array::CAPACITY)]);
@@ -168,7 +203,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn transition_elements(&mut self, array: NodeId, from: Value, to: Value) {
+    fn transition_elements(&mut self, array: NodeId, Transition { from, to }: Transition) {
         let done = self.label();
         let array = self.heap_object(array, done);
         self.compare_shape(array, from);
@@ -178,7 +213,7 @@ impl Selector<'_> {
         self.bind(done);
     }
 
-    pub(super) fn grow_properties(&mut self, object: NodeId, capacity: u32) {
+    fn grow_properties(&mut self, object: NodeId, capacity: u32) {
         let object = self.any(object);
         self.call_helper(RuntimeEntry::GrowProperties, &[object, Immediate(capacity as i32)], None);
     }

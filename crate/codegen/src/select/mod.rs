@@ -3,6 +3,8 @@
 //! An emitter asks for its operands by what it needs of them (`register`, `any`, `temporary`) and
 //! writes its instructions with the answers. It may look through an input and compute that itself,
 //! as a branch does with its comparison; the input's own sequence is dropped later if it is unused.
+//!
+//! Each family of operators has a file here, which starts with an arm for each of its members.
 
 mod call;
 mod condition;
@@ -23,10 +25,10 @@ pub use operands::source_of;
 
 use crate::block_order::BlockOrder;
 use crate::machine::{Function, MachineBlock, Sequence, Source};
-use crate::x86::{Argument, Condition, Label, Mnemonic::*};
-use crate::{Error, Options, RuntimeEntry};
+use crate::x86::{Argument, Label, Mnemonic::Ud2};
+use crate::{Error, Options};
 use bailout_optimizer::ir::{
-    BlockId, ControlFlow, Graph, MathFunction, NodeId, Op, OpKind, Representation, Terminator, Writes,
+    BlockId, ControlFlow, FrameOp, Graph, NodeId, Operation, Representation, Terminator, Writes,
 };
 use cranelift_entity::{EntityRef, SecondaryMap};
 use regalloc2::{Block, RegClass, VReg};
@@ -149,7 +151,7 @@ impl Selector<'_> {
     fn node(&mut self, id: NodeId) -> Result<(), Error> {
         let node = &self.graph[id];
         let effects = node.op.effects();
-        if !matches!(effects.writes, Writes::Nothing) || node.op.is_call() {
+        if !matches!(effects.writes, Writes::Nothing) || effects.calls {
             self.stretch += 1;
         }
         self.prepare_for(&node.op);
@@ -157,7 +159,7 @@ impl Selector<'_> {
         self.sequence.node = Some(id);
         self.state_values = match node.state {
             Some(state) => self.values_in_state(state),
-            None if effects.guards || node.op.is_call() => {
+            None if effects.needs_state() => {
                 return Err(Error::Internal(format!("{id} has no frame state")));
             }
             None => Vec::new(),
@@ -167,8 +169,8 @@ impl Selector<'_> {
         if let Some(result) = self.operator(id)? {
             self.define(id, self.virtual_of(result));
         }
-        if node.op.passes_input_through() {
-            self.alias(id);
+        if let Some(value) = node.renamed() {
+            self.alias(id, value);
         }
         self.sequence.removable = !effects.required && self.sequence.exits.is_empty();
         self.finish_sequence();
@@ -177,137 +179,27 @@ impl Selector<'_> {
 
     /// Writes the node's sequence, and gives the operand that holds its result, if that is a new one.
     fn operator(&mut self, id: NodeId) -> Result<Option<Argument>, Error> {
-        use Op::*;
         let node = &self.graph[id];
-        let inputs = &node.inputs[..];
-        Ok(Some(match node.op {
-            Word32And | Word32Or | Word32Xor => self.bitwise(&node.op, inputs[0], inputs[1]),
-            Word32Shl => self.shift(Shl, inputs[0], inputs[1]),
-            Word32Sar => self.shift(Sar, inputs[0], inputs[1]),
-            Word32Shr => self.shift(Shr, inputs[0], inputs[1]),
-            Word32Clz => self.count_leading_zeros(inputs[0]),
-            Int32Add => self.add(inputs[0], inputs[1]),
-            Int32Sub => self.subtract(inputs[0], inputs[1]),
-            Int32Mul => self.multiply(inputs[0], inputs[1]),
-            Int32Min => self.replace_if(Condition::Greater, inputs[0], inputs[1]),
-            Int32Max => self.replace_if(Condition::Less, inputs[0], inputs[1]),
-            Int32Abs => self.absolute(inputs[0]),
-            CheckedInt32Add => self.checked_add_or_subtract(Add, inputs[0], inputs[1]),
-            CheckedInt32Sub => self.checked_add_or_subtract(Sub, inputs[0], inputs[1]),
-            CheckedInt32Mul(zeros) => self.checked_multiply(inputs[0], inputs[1], zeros),
-            Int32Div | Uint32Div | Int32Mod | Uint32Mod => self.divide(&node.op, inputs[0], inputs[1]),
-            CheckedInt32Div(zeros) => self.checked_quotient(inputs[0], inputs[1], zeros),
-            CheckedInt32Mod(zeros) => self.checked_remainder(inputs[0], inputs[1], zeros),
-
-            Float64Add => self.commutative(Addsd, inputs[0], inputs[1]),
-            Float64Mul => self.commutative(Mulsd, inputs[0], inputs[1]),
-            Float64Sub => self.binary(Subsd, inputs[0], inputs[1]),
-            Float64Div => self.binary(Divsd, inputs[0], inputs[1]),
-            Float64Neg => self.mask_float(Xorps, inputs[0], float::SIGN_BIT),
-            Float64Abs => self.mask_float(Andps, inputs[0], !float::SIGN_BIT),
-            Float64Sqrt => self.float_unary(Sqrtsd, inputs[0]),
-            Float64RoundDown => self.round(inputs[0], float::DOWN),
-            Float64RoundUp => self.round(inputs[0], float::UP),
-            Float64RoundTruncate => self.round(inputs[0], float::TOWARD_ZERO),
-            Float64Round => self.round_ties_up(inputs[0]),
-            Float64Fround => self.round_to_float32(inputs[0]),
-            Float64Min => self.float_extreme(Minsd, Orps, inputs[0], inputs[1]),
-            Float64Max => self.float_extreme(Maxsd, Andps, inputs[0], inputs[1]),
-            Float64SilenceNaN => self.silence_nan(inputs[0]),
-            Float64Call(MathFunction::Mod) => self.float_remainder(inputs[0], inputs[1]),
-            Float64Call(function) => self.call_math(RuntimeEntry::Math(function), inputs),
-            Float64Random => self.call_math(RuntimeEntry::Random, inputs),
-
-            Word32Equal
-            | Int32LessThan
-            | Int32LessThanOrEqual
-            | Uint32LessThan
-            | Uint32LessThanOrEqual
-            | Float64Equal
-            | Float64LessThan
-            | Float64LessThanOrEqual
-            | ReferenceEqual
-            | BooleanNot
-            | ObjectIs(_)
-            | CompareMaps(_)
-            | HasInPrototypeChain
-            | ChangeTaggedToBit
-            | TruncateFloat64ToBit
-            | TruncateTaggedToBit
-            | ElementIsHole
-            | StringEqual => self.bit(id),
-
-            ChangeTaggedSignedToInt32 => self.untag_smi(inputs[0]),
-            ChangeInt31ToTaggedSigned => self.tag_smi(inputs[0]),
-            ChangeInt32ToTagged => self.tag_int32(inputs[0]),
-            ChangeUint32ToTagged => self.tag_uint32(inputs[0]),
-            ChangeFloat64ToTagged => self.tag_float64(inputs[0]),
-            ChangeBitToTagged => self.tag_bit(inputs[0]),
-            ChangeInt32ToFloat64 => self.float_unary(Cvtsi2sd, inputs[0]),
-            ChangeUint32ToFloat64 => self.uint32_to_float64(inputs[0]),
-            ChangeFloat64ToInt32 => self.float64_to_int32(inputs[0]),
-            TruncateFloat64ToWord32 => self.truncate_float64(inputs[0]),
-            Float64ToUint8Clamped => self.clamp_to_uint8(inputs[0]),
-            ChangeTaggedToFloat64 | CheckedTaggedToFloat64 | CheckedNumberOrOddballToFloat64 => {
-                self.tagged_to_float64(&node.op, inputs[0])
+        Ok(match node.operation() {
+            Operation::Abstract(_)
+            | Operation::Constant(_)
+            | Operation::State(_)
+            | Operation::Frame(FrameOp::Phi {} | FrameOp::LoopEntry {}) => {
+                return Err(Error::Internal(format!("{id} {} has no machine code", node.op.name())));
             }
-            TruncateTaggedToWord32 | CheckedTruncateTaggedToWord32 => {
-                self.truncate_tagged(&node.op, inputs[0])
+            Operation::Frame(operation) => self.frame_operation(id, operation),
+            Operation::Integer(operation) => Some(self.integer_operation(operation)),
+            Operation::Float(operation) => Some(self.float_operation(operation)),
+            Operation::Test(_) => Some(self.bit(id)),
+            Operation::Conversion(operation) => self.conversion(id, operation),
+            Operation::Guard(operation) => {
+                self.guard(operation);
+                None
             }
-            CheckedInt32ToTaggedSigned => self.checked_tag_smi(inputs[0]),
-            CheckedFloat64ToInt32(zeros) => self.checked_float64_to_int32(inputs[0], zeros),
-            CheckedFloat64ToUint32 => self.checked_float64_to_uint32(inputs[0]),
-            CheckedTaggedToInt32(zeros) => self.checked_tagged_to_int32(inputs[0], zeros),
-
-            OsrValue(register) if register.0 >= 0 => self.load_interpreter_register(register),
-            NewTarget => self.new_target(),
-            LoadField(access) => self.load_field(inputs[0], access.offset),
-            LoadByStubCache => self.load_by_stub_cache(inputs[0], inputs[1]),
-            LoadElement(kind) | LoadTypedElement(kind) => self.load_element(kind, inputs),
-            MaybeGrowFastElements => self.maybe_grow_elements(inputs[0], inputs[1], inputs[2]),
-            StringFlatten => self.flatten(inputs[0]),
-            StringCharCodeAt => self.char_code_at(inputs[0], inputs[1]),
-            StringFromCharCode => self.string_of_char_code(inputs[0]),
-            StringConcat => self.concatenate(inputs[0], inputs[1], inputs[2]),
-            NumberToString => self.number_to_string(inputs[0]),
-            Op::Call(call) => self.call(call, inputs),
-            Generic(generic) => self.call_generic(generic.opcode, node.site, inputs),
-            TakeException => self.take_exception(),
-            _ => return self.other_operator(id).map(|()| None),
-        }))
-    }
-
-    /// The operators that give no value, or that say themselves where theirs is.
-    fn other_operator(&mut self, id: NodeId) -> Result<(), Error> {
-        use Op::*;
-        let node = &self.graph[id];
-        let inputs = &node.inputs[..];
-        match node.op {
-            Parameter(register) | OsrValue(register) => self.leave_in_frame(id, frame::slot_of(register)),
-            Callee => self.leave_in_frame(id, bailout_heap::layout::frame::CALLEE),
-            Refine(_) => {}
-            ChangeBitToInt32 => self.alias(id),
-            Tick => self.tick(),
-            CountTicks(count) => self.defer_ticks(id, count),
-
-            Check(class) => self.check_class(inputs[0], class),
-            CheckMaps { shapes, migrate } => self.check_shapes(inputs[0], shapes, migrate),
-            CheckValue(values, reason) => self.check_value(inputs[0], values, reason),
-            CheckNotHole => self.check_not_hole(inputs[0]),
-            CheckBounds => self.check_bounds(inputs[0], inputs[1]),
-            CheckedUint32ToInt32 => self.check_top_bit_clear(id),
-            DeoptimizeIf(reason) => self.deoptimize_if_true(inputs[0], reason),
-            Deoptimize(reason) => self.deoptimize(reason),
-
-            Allocate(_) => self.allocate_object(id),
-            StoreField(access) => self.store_field(inputs[0], access.offset, inputs[1]),
-            StoreElement(kind) | StoreTypedElement(kind) => self.store_element(kind, inputs),
-            TransitionElementsKind { from, to } => self.transition_elements(inputs[0], from, to),
-            GrowProperties(capacity) => self.grow_properties(inputs[0], capacity),
-            ref other => {
-                return Err(Error::Internal(format!("{id} {} has no machine code", OpKind::from(other))));
-            }
-        }
-        Ok(())
+            Operation::Slot(operation) => self.slot_operation(operation),
+            Operation::Memory(operation) => self.memory_operation(id, operation),
+            Operation::String(operation) => Some(self.string_operation(operation)),
+            Operation::Call(operation) => Some(self.call_operation(node.site, operation)),
+        })
     }
 }

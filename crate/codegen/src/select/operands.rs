@@ -5,7 +5,7 @@ use crate::allocation::physical;
 use crate::machine::{Function, Source};
 use crate::x86::{Argument, Mnemonic, Register, Width};
 use bailout_heap::Value;
-use bailout_optimizer::ir::{Graph, NodeId, Op, Representation};
+use bailout_optimizer::ir::{ConstantOp, Graph, NodeId, Operation, Representation};
 use bailout_optimizer::types::{Kinds, Type};
 use regalloc2::{Operand, OperandConstraint, OperandKind, OperandPos, RegClass, VReg};
 use std::ops::RangeInclusive;
@@ -19,14 +19,18 @@ const MOST_LOADED: usize = 4;
 
 /// `None` for a node that has no value, or none yet.
 pub fn source_of(graph: &Graph, function: &Function, node: NodeId) -> Option<Source> {
-    Some(match graph[node].op {
-        Op::HeapConstant(object) => Source::Word(Argument::Tagged(object)),
-        Op::SmiConstant(integer) => Source::Word(Argument::Tagged(Value::smi(integer))),
-        Op::Int32Constant(integer) => Source::Word(Argument::Immediate(integer)),
-        Op::Uint32Constant(integer) => Source::Word(Argument::Immediate(integer as i32)),
-        Op::BitConstant(bit) => Source::Word(Argument::Immediate(bit.into())),
-        Op::Float64Constant(bits) | Op::NumberConstant(bits) => Source::Float(bits),
-        _ => return function.sources[node],
+    use ConstantOp::*;
+    if !graph[node].op.is_constant() {
+        return function.sources[node];
+    }
+    let Operation::Constant(constant) = graph[node].operation() else { return None };
+    Some(match constant {
+        HeapConstant { object } => Source::Word(Argument::Tagged(object)),
+        SmiConstant { integer } => Source::Word(Argument::Tagged(Value::smi(integer))),
+        Int32Constant { integer } => Source::Word(Argument::Immediate(integer)),
+        Uint32Constant { integer } => Source::Word(Argument::Immediate(integer as i32)),
+        BitConstant { bit } => Source::Word(Argument::Immediate(bit.into())),
+        Float64Constant { bits } | NumberConstant { bits } => Source::Float(bits),
     })
 }
 
@@ -36,7 +40,7 @@ impl Selector<'_> {
     pub(super) fn any(&mut self, node: NodeId) -> Argument {
         match self.nearest_source(node) {
             Source::Virtual(value) => self.operand(Operand::any_use(value)),
-            source => self.without_register(source),
+            source @ (Source::Frame(_) | Source::Word(_) | Source::Float(_)) => self.without_register(source),
         }
     }
 
@@ -72,7 +76,7 @@ impl Selector<'_> {
                 self.operand(Operand::reg_use(value));
                 result
             }
-            _ => self.copy(node),
+            Source::Virtual(_) | Source::Frame(_) | Source::Word(_) | Source::Float(_) => self.copy(node),
         }
     }
 
@@ -89,7 +93,9 @@ impl Selector<'_> {
         match self.source(node) {
             Source::Virtual(value) => value,
             source @ Source::Word(_) => self.materialize(source, OperandConstraint::Any),
-            source => self.materialize(source, OperandConstraint::Reg),
+            source @ (Source::Frame(_) | Source::Float(_)) => {
+                self.materialize(source, OperandConstraint::Reg)
+            }
         }
     }
 
@@ -206,9 +212,9 @@ impl Selector<'_> {
         self.function.holds_tagged[value.vreg()] = self.graph[node].representation == Representation::Tagged;
     }
 
-    /// The node's bits are those of its first input.
-    pub(super) fn alias(&mut self, node: NodeId) {
-        self.function.sources[node] = Some(self.source(self.graph[node].inputs[0]));
+    /// The node's bits are those of `value`.
+    pub(super) fn alias(&mut self, node: NodeId, value: NodeId) {
+        self.function.sources[node] = Some(self.source(value));
     }
 
     pub(super) fn leave_in_frame(&mut self, node: NodeId, offset: i32) {
@@ -244,15 +250,9 @@ impl Selector<'_> {
 }
 
 /// What constants and types tell.
-impl<'a> Selector<'a> {
+impl Selector<'_> {
     pub(super) fn immediate(&self, node: NodeId) -> Option<i32> {
         if let Source::Word(constant) = self.source(node) { constant.immediate() } else { None }
-    }
-
-    /// The inputs of the operator that made this value, if it is `op`.
-    pub(super) fn made_by(&self, op: Op, node: NodeId) -> Option<&'a [NodeId]> {
-        let node = &self.graph[self.graph.original(node)];
-        (node.op == op).then_some(&node.inputs)
     }
 
     /// What the word can be, read as signed.
@@ -274,10 +274,10 @@ impl<'a> Selector<'a> {
     }
 
     pub(super) fn may_be_smi(&self, node: NodeId) -> bool {
-        match self.source(node) {
-            Source::Word(Argument::Tagged(constant)) => constant.is_smi(),
-            _ => self.may_be(node, Kinds::NUMBER | Kinds::INTERNAL),
+        if let Source::Word(Argument::Tagged(constant)) = self.source(node) {
+            return constant.is_smi();
         }
+        self.may_be(node, Kinds::NUMBER | Kinds::INTERNAL)
     }
 }
 

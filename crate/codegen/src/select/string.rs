@@ -7,12 +7,23 @@ use crate::x86::{Condition, Label, Mnemonic::*, Width};
 use bailout_heap::Value;
 use bailout_heap::address_space::CHARACTER_STRINGS;
 use bailout_heap::layout::{SHAPE, WORD, string};
-use bailout_optimizer::ir::NodeId;
+use bailout_optimizer::ir::{NodeId, StringOp};
 
 const LAST_CACHED_UNIT: i32 = ((CHARACTER_STRINGS.end - CHARACTER_STRINGS.start) / WORD) as i32 - 1;
 
 impl Selector<'_> {
-    pub(super) fn flatten(&mut self, input: NodeId) -> Argument {
+    pub(super) fn string_operation(&mut self, operation: StringOp) -> Argument {
+        use StringOp::*;
+        match operation {
+            StringFlatten { string } => self.flatten(string),
+            StringCharCodeAt { flat, index } => self.char_code_at(flat, index),
+            StringFromCharCode { unit } => self.string_of_char_code(unit),
+            StringConcat { length, left, right } => self.concatenate(length, left, right),
+            NumberToString { number } => self.number_to_string(number),
+        }
+    }
+
+    fn flatten(&mut self, input: NodeId) -> Argument {
         let (result, done) = (self.overwritable(input), self.label());
         self.compare_shape(result, Value::ROPE_SHAPE);
         self.divert_if(Condition::Equal, done, |this| {
@@ -27,14 +38,14 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn char_code_at(&mut self, flat: NodeId, index: NodeId) -> Argument {
+    fn char_code_at(&mut self, flat: NodeId, index: NodeId) -> Argument {
         let (flat, index) = (self.register_or_immediate(flat), self.register_or_immediate(index));
         let result = self.result();
         self.emit(Movzx, [result, flat.field(string::UNITS).indexed(index, 2).sized(Width::Half)]);
         result
     }
 
-    pub(super) fn string_of_char_code(&mut self, unit: NodeId) -> Argument {
+    fn string_of_char_code(&mut self, unit: NodeId) -> Argument {
         let (result, done) = (self.overwritable(unit), self.label());
         self.emit(Cmp, [result, Immediate(LAST_CACHED_UNIT)]);
         self.divert_if(Condition::Above, done, |this| {
@@ -46,7 +57,7 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn concatenate(&mut self, length: NodeId, left: NodeId, right: NodeId) -> Argument {
+    fn concatenate(&mut self, length: NodeId, left: NodeId, right: NodeId) -> Argument {
         let halves = [left, right].map(|half| self.register_or_immediate(half));
         let (length, rope, done) = (self.register(length), self.temporary(), self.label());
         let no_rope = self.out_of_line(done, |this| {
@@ -67,7 +78,7 @@ impl Selector<'_> {
         rope
     }
 
-    pub(super) fn number_to_string(&mut self, number: NodeId) -> Argument {
+    fn number_to_string(&mut self, number: NodeId) -> Argument {
         let (number, result) = (self.any(number), self.result());
         self.call_helper(RuntimeEntry::NumberToString, &[number], Some(result));
         result

@@ -28,12 +28,13 @@ impl Selector<'_> {
     pub(super) fn prepare_for(&mut self, op: &Op) {
         let effects = op.effects();
         let may_leave = effects.guards || op.is_call() || *op == Op::Tick;
-        match op {
-            Op::LoadField(access) => self.unobserved.stores.retain(|store| store.offset != access.offset),
-            Op::StoreField(_) | Op::StoreElement(_) | Op::StoreTypedElement(_) => {}
-            _ if may_leave || !matches!(effects.writes, Writes::Nothing) => self.settle(),
-            _ if effects.reads.is_some() => self.unobserved.stores.clear(),
-            _ => {}
+        if let Op::LoadField(access) = op {
+            self.unobserved.stores.retain(|store| store.offset != access.offset);
+        } else if matches!(op, Op::StoreField(_) | Op::StoreElement(_) | Op::StoreTypedElement(_)) {
+        } else if may_leave || !matches!(effects.writes, Writes::Nothing) {
+            self.settle();
+        } else if effects.reads.is_some() {
+            self.unobserved.stores.clear();
         }
     }
 

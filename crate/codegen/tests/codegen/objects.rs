@@ -9,7 +9,9 @@ use bailout_codegen::{PointKind, RuntimeEntry};
 use bailout_heap::Value;
 use bailout_heap::address_space::{CHARACTER_STRINGS, cell};
 use bailout_heap::layout::{ElementsKind, InstanceType, fixed_array};
-use bailout_optimizer::ir::{Allocation, Class, FieldAccess, Op, Reason, Representation, ShapeSet, Zeros};
+use bailout_optimizer::ir::{
+    Allocation, Class, FieldAccess, Op, Reason, Representation, ShapeSet, Transition, Zeros,
+};
 use bailout_optimizer::types::{Kinds, Type};
 
 /// One value of each kind, with what is true of it.
@@ -129,7 +131,7 @@ fn tests_and_checks() {
         let fits = |it: Specimen| it.shape.is_some_and(|shape| shapes.contains(shape));
         guest.on_each(Op::CompareMaps(shapes), &all, |it| bit(fits(it)));
         for migrate in [false, true] {
-            guest.on_each(Op::CheckMaps { shapes, migrate }, &all, |it| {
+            guest.on_each(Op::CheckMaps(shapes, migrate), &all, |it| {
                 it.passes_if(fits(it), if it.value.is_smi() { Reason::Smi } else { Reason::WrongMap })
             });
         }
@@ -180,7 +182,7 @@ fn a_deprecated_shape_is_migrated_and_checked_again() {
     let [old, new, other] = [(); 3].map(|()| guest.state.shape(InstanceType::Object, Value::NULL));
     let mut builder = Builder::new();
     let object = builder.parameter(0);
-    let checked = builder.add(Op::CheckMaps { shapes: ShapeSet::one(new), migrate: true }, &[object]);
+    let checked = builder.add(Op::CheckMaps(ShapeSet::one(new), true), &[object]);
     builder.give(checked);
     let code = guest.compile(&builder.graph, 1);
 
@@ -339,7 +341,7 @@ fn helpers_grow_and_convert_backing_stores_only_when_needed() {
     let grown = (0x1235, vec![(RuntimeEntry::GrowElements, [array, 4])]);
     assert_eq!(guest.apply(Op::MaybeGrowFastElements, &[array, store, 4]), grown);
     assert_eq!(guest.apply(Op::GrowProperties(9), &[array]).1, [(RuntimeEntry::GrowProperties, [array, 9])]);
-    let transition = Op::TransitionElementsKind { from, to };
+    let transition = Op::TransitionElementsKind(Transition { from, to });
     assert_eq!(
         guest.apply(transition.clone(), &[array]).1,
         [(RuntimeEntry::TransitionElements, [array, to.0])]

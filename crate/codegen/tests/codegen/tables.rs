@@ -7,7 +7,7 @@ use bailout_emulator::{Cpu, Gpr};
 use bailout_heap::Value;
 use bailout_heap::address_space::{self as space, cell};
 use bailout_optimizer::ir::{
-    Allocation, FrameInfo, Graph, MachineType, Op, Reason, Representation, Resume, StateInputs,
+    Allocation, FrameInfo, Graph, MachineType, Op, Reason, Representation, Resume, StateInputs, VirtualInfo,
 };
 use bailout_optimizer::types::Type;
 use bailout_speculation::{FunctionId, Site};
@@ -65,7 +65,11 @@ fn inlined_frames_and_virtual_objects_come_back_as_they_went_in() {
     let constants = [Op::Int32Constant(-5), Op::BitConstant(true), Op::NumberConstant(0.1_f64.to_bits())];
     let [integer, truth, number] = constants.map(|op| builder.constant(op));
     let words = builder.state_values(&[field, reference]);
-    let object = builder.graph.intern(Op::VirtualObject(300, Allocation::Context), &[words], Type::NONE);
+    let object = builder.graph.intern(
+        Op::VirtualObject(VirtualInfo { id: 300, allocation: Allocation::Context }),
+        &[words],
+        Type::NONE,
+    );
     let outer = FrameInfo { function: FUNCTION, offset: 70_000, resume: Resume::After, argument_count: None };
     let inner =
         FrameInfo { function: FunctionId(9), offset: 0, resume: Resume::After, argument_count: Some(0) };

@@ -3,7 +3,7 @@
 use super::calls::Invocation;
 use super::properties::{Case, Expected};
 use super::{Builder, Built};
-use crate::ir::{Abstract, Class, FieldAccess, MathFunction, NodeId, NumberOp, Op, Reason, Region};
+use crate::ir::{Class, FieldAccess, MathFunction, NodeId, NumberOp, Op, Reason, Region};
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
 use bailout_heap::layout::{ElementsKind, object};
@@ -103,11 +103,11 @@ impl Builder<'_, '_> {
             return None;
         }
         let speculation = if for_bit_operation {
-            Abstract::SpeculateNumber { for_bit_operation }
+            Op::SpeculateNumber(for_bit_operation)
         } else {
-            Abstract::SpeculateNumberOrOddball
+            Op::SpeculateNumberOrOddball
         };
-        Some(arguments.iter().map(|&argument| self.speculate(speculation, argument)).collect())
+        Some(arguments.iter().map(|&argument| self.speculate(speculation.clone(), argument)).collect())
     }
 
     fn math_operator(&mut self, op: NumberOp, arity: usize, arguments: &[NodeId]) -> Option<NodeId> {

@@ -6,7 +6,7 @@
 use super::frame::InlinedCall;
 use super::{Builder, Built};
 use crate::Optimization;
-use crate::ir::{CallInfo, Class, FieldAccess, NodeId, Op, Reason, ShapeSet};
+use crate::ir::{CallInfo, CallOp, Class, FieldAccess, Named, NodeId, Op, Reason, ShapeSet};
 use crate::types::Kinds;
 use bailout_bytecode::{Instruction, Register};
 use bailout_heap::Value;
@@ -196,8 +196,10 @@ impl Builder<'_, '_> {
     }
 
     fn emit_call(&mut self, callee: NodeId, shared: Option<Value>, invocation: &Invocation) -> Built {
-        let inputs =
-            [&[callee, invocation.new_target, invocation.receiver], &invocation.arguments[..]].concat();
-        self.call_out(Op::Call(CallInfo { shared, catches: self.catching_frame().is_some() }), &inputs)
+        let info = CallInfo { shared, catches: self.catching_frame().is_some() };
+        let Invocation { new_target, receiver, ref arguments } = *invocation;
+        let call = CallOp::Call { info, callee, new_target, receiver, arguments: arguments[..].into() };
+        let (op, inputs) = call.into_parts();
+        self.call_out(op, &inputs)
     }
 }

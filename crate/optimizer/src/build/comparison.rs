@@ -104,7 +104,7 @@ impl Builder<'_, '_> {
         let (first, second) = if self.ty(right).is(self.ty(left)) { (right, left) } else { (left, right) };
         let mut arms = Vec::new();
         let by_contents =
-            [(Class::Number, Op::number(NumberOp::Equal, Hint::Number)), (Class::String, Op::StringEqual)];
+            [(Class::Number, Op::Number(NumberOp::Equal, Hint::Number)), (Class::String, Op::StringEqual)];
         let rest = by_contents.into_iter().try_for_each(|(class, op)| {
             let first_is = self.is(first, class);
             self.case(&mut arms, first_is, |builder| {

@@ -1,7 +1,7 @@
 //! Blocks, branches, merges, loops and exception edges.
 
 use super::{Builder, Built, Dead};
-use crate::ir::{Abstract, Block, BlockId, NodeId, Op, ShapeSet, Terminator, Writes};
+use crate::ir::{Block, BlockId, NodeId, Op, Operation, ShapeSet, Terminator, TestOp, Writes};
 use crate::types::{Kinds, Type};
 use bailout_bytecode::{Instruction, Offset, assigned_in_loop};
 use bailout_heap::Value;
@@ -82,8 +82,8 @@ impl Builder<'_, '_> {
         match node.ty.as_boolean() {
             Some(true) => [self.current.take(), None],
             Some(false) => [None, self.current.take()],
-            None if node.op == Op::BooleanNot => {
-                let [if_true, if_false] = self.branch(node.inputs[0]);
+            None if let Operation::Test(TestOp::BooleanNot { value }) = node.operation() => {
+                let [if_true, if_false] = self.branch(value);
                 [if_false, if_true]
             }
             None => {
@@ -99,11 +99,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn truthiness(&mut self, value: NodeId) -> NodeId {
-        if self.ty(value).is(Type::BOOLEAN) {
-            value
-        } else {
-            self.emit(Op::Abstract(Abstract::ToBoolean), &[value])
-        }
+        if self.ty(value).is(Type::BOOLEAN) { value } else { self.emit(Op::ToBoolean, &[value]) }
     }
 
     /// Builds `condition ? if_true : if_false` inside one instruction.

@@ -2,7 +2,7 @@
 
 use super::properties::{Case, Expected};
 use super::{Builder, Built};
-use crate::ir::{Abstract, Class, FieldAccess, NodeId, NumberOp, Op, Reason, Zeros};
+use crate::ir::{Class, FieldAccess, MemoryOp, NodeId, NumberOp, Op, Reason, SlotOp, Transition, Zeros};
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
 use bailout_heap::layout::{ElementsKind, InstanceType};
@@ -154,7 +154,7 @@ impl Builder<'_, '_> {
         if self.ty(key).is(Type::SIGNED32) {
             return key;
         }
-        self.guard(Op::Abstract(Abstract::CheckInt32(Zeros::Identify)), &[key])
+        self.guard(Op::CheckInt32(Zeros::Identify), &[key])
     }
 
     /// With `meets_missing`, the access may reach an element that is not there, and so the prototypes.
@@ -182,7 +182,7 @@ impl Builder<'_, '_> {
             let to =
                 kind.map_or(from, |kind| self.compilation.broker.array_shape(more_general(kind, wanted)));
             if to != from {
-                self.emit(Op::TransitionElementsKind { from, to }, &[object]);
+                self.emit(Op::TransitionElementsKind(Transition { from, to }), &[object]);
                 self.forget_shapes_of_aliases(object);
             }
             if !expected.shapes.contains(&to) {
@@ -240,7 +240,7 @@ impl Builder<'_, '_> {
             }
             Container::Typed(kind) => {
                 let data = self.emit(Op::LoadField(FieldAccess::TYPED_DATA), &[object]);
-                Ok(self.emit(Op::LoadTypedElement(kind), &[data, index, object]))
+                Ok(self.emit_named(MemoryOp::LoadTypedElement { kind, data, index, array: object }))
             }
             Container::Array(kind) | Container::Object(kind) => {
                 let elements = self.emit(Op::LoadField(FieldAccess::ELEMENTS), &[object]);
@@ -286,9 +286,9 @@ impl Builder<'_, '_> {
                     ElementsKind::Float32 | ElementsKind::Float64 | ElementsKind::Uint8Clamped
                 );
                 let speculation = if is_number {
-                    Abstract::SpeculateNumber { for_bit_operation }
+                    Op::SpeculateNumber(for_bit_operation)
                 } else {
-                    Abstract::SpeculateNumberOrOddball
+                    Op::SpeculateNumberOrOddball
                 };
                 let number = self.speculate(speculation, value);
                 if kind == ElementsKind::Uint8Clamped {
@@ -304,11 +304,17 @@ impl Builder<'_, '_> {
         match container {
             Container::Typed(kind) => {
                 let data = self.emit(Op::LoadField(FieldAccess::TYPED_DATA), &[object]);
-                self.emit(Op::StoreTypedElement(kind), &[data, index, object, item]);
+                self.emit_named(MemoryOp::StoreTypedElement {
+                    kind,
+                    data,
+                    index,
+                    array: object,
+                    value: item,
+                });
             }
             Container::Array(kind) | Container::Object(kind) => {
                 let elements = self.emit(Op::LoadField(FieldAccess::ELEMENTS), &[object]);
-                self.emit(Op::StoreElement(kind), &[elements, index, item]);
+                self.emit_named(SlotOp::StoreElement { kind, elements, index, value: item });
             }
             Container::String => unreachable!("stores to strings are left to the runtime"),
         }
@@ -325,8 +331,8 @@ impl Builder<'_, '_> {
         kind: ElementsKind,
     ) -> NodeId {
         let elements = self.emit(Op::LoadField(FieldAccess::ELEMENTS), &[array]);
-        let elements = self.emit(Op::MaybeGrowFastElements, &[array, elements, index]);
-        self.emit(Op::StoreElement(kind), &[elements, index, item]);
+        let elements = self.emit_named(MemoryOp::MaybeGrowFastElements { object: array, elements, index });
+        self.emit_named(SlotOp::StoreElement { kind, elements, index, value: item });
         let one = self.number(1);
         let mut new_length = self.exact(NumberOp::Add, &[index, one]);
         if index != length {

@@ -26,7 +26,7 @@ mod strings;
 mod variables;
 
 use crate::compilation::Compilation;
-use crate::ir::{BlockId, GenericInfo, Graph, NodeId, Op, Proof, Reason, ShapeSet, Terminator};
+use crate::ir::{BlockId, GenericInfo, Graph, Named, NodeId, Op, Proof, Reason, ShapeSet, Terminator};
 use crate::passes::{cleanup, threading, typer};
 use crate::types::Type;
 use crate::{Failure, Optimization};
@@ -165,6 +165,12 @@ impl Builder<'_, '_> {
         }
         graph[block].nodes.push(node);
         node
+    }
+
+    /// The same, with the inputs by name.
+    fn emit_named(&mut self, operation: impl Named) -> NodeId {
+        let (op, inputs) = operation.into_parts();
+        self.emit(op, &inputs)
     }
 
     /// Appends a node that may deoptimize.

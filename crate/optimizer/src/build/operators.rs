@@ -1,7 +1,7 @@
 //! Arithmetic, bit operations and conversions.
 
 use super::{Builder, Built};
-use crate::ir::{Abstract, Class, Hint, MathFunction, NodeId, NumberOp, Op, Reason};
+use crate::ir::{Class, Hint, MathFunction, NodeId, NumberOp, Op, Reason};
 use crate::types::{Kinds, Type};
 use bailout_speculation::feedback::{Feedback, Seen};
 
@@ -39,7 +39,7 @@ impl Builder<'_, '_> {
 
     pub(super) fn number_operation(&mut self, op: NumberOp, seen: Seen, numbers: &[NodeId]) -> NodeId {
         if seen == Seen::SMI {
-            self.guard(Op::number(op, Hint::SignedSmall), numbers)
+            self.guard(Op::Number(op, Hint::SignedSmall), numbers)
         } else {
             self.exact(op, numbers)
         }
@@ -47,7 +47,7 @@ impl Builder<'_, '_> {
 
     /// An operation on numbers that never deoptimizes.
     pub(super) fn exact(&mut self, op: NumberOp, numbers: &[NodeId]) -> NodeId {
-        self.emit(Op::number(op, Hint::Number), numbers)
+        self.emit(Op::Number(op, Hint::Number), numbers)
     }
 
     pub(super) fn exponentiate(&mut self) -> Built {
@@ -82,28 +82,28 @@ impl Builder<'_, '_> {
     pub(super) fn numbers(&mut self, seen: Seen, for_bit_operation: bool) -> Option<Vec<NodeId>> {
         let inputs = self.inputs();
         let speculation = if (Seen::SMI | Seen::WIDE_RESULT).contains(seen) {
-            Abstract::SpeculateSmi
+            Op::SpeculateSmi
         } else if SEEN_NUMBERS.contains(seen) {
-            Abstract::SpeculateNumber { for_bit_operation }
+            Op::SpeculateNumber(for_bit_operation)
         } else if (SEEN_NUMBERS | Seen::ODDBALL).contains(seen) {
-            Abstract::SpeculateNumberOrOddball
+            Op::SpeculateNumberOrOddball
         } else {
             return inputs.iter().all(|&input| self.ty(input).is(Type::NUMBER)).then_some(inputs);
         };
         let mut numbers: Vec<NodeId> = Vec::new();
         for &input in &inputs {
             let checked_already = numbers.first().filter(|_| input == inputs[0]).copied();
-            numbers.push(checked_already.unwrap_or_else(|| self.speculate(speculation, input)));
+            numbers.push(checked_already.unwrap_or_else(|| self.speculate(speculation.clone(), input)));
         }
         Some(numbers)
     }
 
-    pub(super) fn speculate(&mut self, speculation: Abstract, value: NodeId) -> NodeId {
-        if self.ty(value).is(Type::NUMBER) { value } else { self.guard(Op::Abstract(speculation), &[value]) }
+    pub(super) fn speculate(&mut self, speculation: Op, value: NodeId) -> NodeId {
+        if self.ty(value).is(Type::NUMBER) { value } else { self.guard(speculation, &[value]) }
     }
 
     pub(super) fn speculate_number(&mut self, value: NodeId) -> NodeId {
-        self.speculate(Abstract::SpeculateNumber { for_bit_operation: false }, value)
+        self.speculate(Op::SpeculateNumber(false), value)
     }
 
     pub(super) fn check(&mut self, value: NodeId, class: Class) -> NodeId {
@@ -122,16 +122,5 @@ impl Builder<'_, '_> {
         }
         let harmless = inputs.iter().all(|&input| !self.ty(input).maybe(Kinds::RECEIVER));
         self.generic_on(&inputs, harmless)
-    }
-}
-
-impl NumberOp {
-    /// Whether it reads only the low 32 bits of its operands.
-    pub fn truncates_inputs(self) -> bool {
-        use NumberOp::*;
-        matches!(
-            self,
-            BitwiseAnd | BitwiseOr | BitwiseXor | ShiftLeft | ShiftRight | ShiftRightLogical | Imul | Clz32
-        )
     }
 }

@@ -258,7 +258,7 @@ impl Builder<'_, '_> {
 
     pub(super) fn check_shapes(&mut self, object: NodeId, shapes: &[Value], migrate: bool) -> NodeId {
         let shapes = shape_set(shapes);
-        let checked = self.guard(Op::CheckMaps { shapes, migrate }, &[object]);
+        let checked = self.guard(Op::CheckMaps(shapes, migrate), &[object]);
         self.learn_shapes(object, shapes);
         checked
     }

@@ -2,7 +2,7 @@
 
 use super::operators::{SEEN_NUMBERS, SEEN_STRINGS};
 use super::{Builder, Built};
-use crate::ir::{Class, FieldAccess, NodeId, NumberOp, Op, Reason};
+use crate::ir::{Class, FieldAccess, NodeId, NumberOp, Op, Reason, StringOp};
 use crate::types::Type;
 use bailout_speculation::MAX_STRING_LENGTH;
 use bailout_speculation::feedback::Seen;
@@ -57,6 +57,6 @@ impl Builder<'_, '_> {
         let lengths = [left, right].map(|string| self.load_immutable(string, FieldAccess::STRING_LENGTH));
         let (length, limit) = (self.exact(NumberOp::Add, &lengths), self.number(MAX_STRING_LENGTH + 1));
         let length = self.guard(Op::CheckBounds, &[length, limit]);
-        self.emit(Op::StringConcat, &[length, left, right])
+        self.emit_named(StringOp::StringConcat { length, left, right })
     }
 }

@@ -1,11 +1,11 @@
 //! Globals, captured variables and `this`.
 
 use super::{Builder, Built};
-use crate::ir::{Class, FieldAccess, NodeId, Op, Reason, Region};
+use crate::ir::{Class, FieldAccess, NodeId, Op, Operation, Reason, Region, StringOp};
 use crate::types::{Kinds, Type};
 use bailout_bytecode::ConstantIndex;
 use bailout_heap::Value;
-use bailout_heap::layout::cell;
+use bailout_heap::layout::{WORD, cell};
 use bailout_speculation::feedback::{Feedback, Seen};
 use bailout_speculation::{Assumption, Global, GlobalState};
 
@@ -65,11 +65,15 @@ impl Builder<'_, '_> {
             return self.constant(self.compilation.broker.read_field(object, access.offset));
         }
         let source = &self.compilation.graph[self.original(object)];
-        match source.op {
-            Op::StringConcat if access == FieldAccess::STRING_LENGTH => source.inputs[0],
-            Op::Allocate(_) => source.inputs[(access.offset / bailout_heap::layout::WORD) as usize],
-            _ => self.emit(Op::LoadField(access), &[object]),
+        if let Operation::String(StringOp::StringConcat { length, .. }) = source.operation()
+            && access == FieldAccess::STRING_LENGTH
+        {
+            return length;
         }
+        if let Op::Allocate(_) = source.op {
+            return source.inputs[(access.offset / WORD) as usize];
+        }
+        self.emit(Op::LoadField(access), &[object])
     }
 
     pub(super) fn get_scoped(&mut self, context: NodeId, depth: u16, slot: u16, immutable: bool) -> NodeId {

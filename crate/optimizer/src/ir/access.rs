@@ -1,6 +1,6 @@
 //! The parameters of operators that look at the heap.
 
-use super::{Reason, Representation};
+use super::{Graph, NodeId, Operation, Reason, Representation, SlotOp};
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
 use bailout_heap::layout::{self, array, function, object, string, typed_array};
@@ -79,6 +79,49 @@ impl FieldAccess {
     }
 }
 
+/// A load or a store, of a field or an element.
+#[derive(Clone, Copy)]
+pub struct SlotAccess {
+    /// The original value of the object or the backing store.
+    pub object: NodeId,
+    pub place: Place,
+    pub region: Region,
+    /// What a store writes.
+    pub stored: Option<NodeId>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Offset(u32),
+    /// An item of a backing store, at an index that is no constant.
+    Index(NodeId),
+}
+
+impl Graph {
+    pub fn slot_access(&self, node: NodeId) -> Option<SlotAccess> {
+        let Operation::Slot(operation) = self[node].operation() else { return None };
+        let field = |access: FieldAccess| (Place::Offset(access.offset), access.region);
+        let item = |index| (self.place_of_item(index), Region::Elements);
+        let (object, (place, region), stored) = match operation {
+            SlotOp::LoadField { access, object } => (object, field(access), None),
+            SlotOp::StoreField { access, object, value } => (object, field(access), Some(value)),
+            SlotOp::LoadElement { elements, index, .. } => (elements, item(index), None),
+            SlotOp::StoreElement { elements, index, value, .. } => (elements, item(index), Some(value)),
+        };
+        Some(SlotAccess { object: self.original(object), place, region, stored })
+    }
+
+    /// Items are numbered like words here, whatever their size, as an `Allocate`'s inputs are.
+    fn place_of_item(&self, index: NodeId) -> Place {
+        let index = self.original(index);
+        let constant = self[index].ty.as_number().filter(|_| self[index].op.is_constant());
+        match constant.filter(|number| (0.0..1e6).contains(number)) {
+            Some(number) => Place::Offset(layout::fixed_array::ITEMS + layout::WORD * number as u32),
+            None => Place::Index(index),
+        }
+    }
+}
+
 /// A kind of tagged value that machine code can test for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 pub enum Class {
@@ -116,6 +159,10 @@ impl Class {
     /// Whether every value of [`Self::ty`] passes. Types do not say how a number or a string is stored.
     pub fn is_decided_by_type(self) -> bool {
         !matches!(self, Class::Smi | Class::InternalizedString)
+    }
+
+    pub fn is_certain_for(self, ty: Type) -> bool {
+        self.is_decided_by_type() && ty.is(self.ty())
     }
 
     /// Why a `Check` for this class fails.

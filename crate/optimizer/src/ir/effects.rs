@@ -1,7 +1,7 @@
-//! What each operator does besides computing a value. Passes derive what they may do from this.
+//! What an operator does besides computing a value. Passes derive what they may do from this.
 
-use super::{Abstract, Op, Proof, Region};
-use smallvec::{SmallVec, smallvec};
+use super::Region;
+use smallvec::SmallVec;
 
 #[derive(Clone, Debug, Default)]
 pub struct Effects {
@@ -9,6 +9,10 @@ pub struct Effects {
     pub writes: Writes,
     /// It may deoptimize before its instruction, and needs the frame state for that.
     pub guards: bool,
+    /// The code may be discarded while it waits here, so it needs the frame state after its instruction.
+    pub calls: bool,
+    /// A handler follows: it gives `Value::EXCEPTION` instead of unwinding this frame.
+    pub catches: bool,
     /// It stays where it is, and is never merged with a twin.
     pub pinned: bool,
     /// It stays even if nothing uses its value.
@@ -27,7 +31,7 @@ pub enum Writes {
 impl Writes {
     pub fn changes(&self, region: Region) -> bool {
         match self {
-            _ if matches!(region, Region::Immutable(_)) => false,
+            Writes::Everything | Writes::Regions(_) if matches!(region, Region::Immutable(_)) => false,
             Writes::Nothing => false,
             Writes::Regions(regions) => regions.contains(&region),
             Writes::Everything => true,
@@ -55,79 +59,52 @@ impl Writes {
     }
 }
 
-impl Op {
-    pub fn effects(&self) -> Effects {
-        use Op::*;
-        let pure = Effects::default;
-        let pinned = || Effects { pinned: true, ..pure() };
-        let fixed = || Effects { required: true, ..pinned() };
-        let reads = |region| Effects { reads: Some(region), ..pure() };
-        let writes = |regions| Effects { writes: Writes::Regions(regions), ..fixed() };
-        // A check also rules out what the interpreter would do with other values, such as call `valueOf`.
-        let check = || Effects { guards: true, required: true, ..pure() };
-        // These only make sure that their own result is right.
-        let checked = || Effects { guards: true, ..pure() };
-        match *self {
-            Abstract(self::Abstract::Number(..) | self::Abstract::ToBoolean) => pure(),
-            Abstract(_) => check(),
-            NumberConstant(_) | HeapConstant(_) | SmiConstant(_) | Int32Constant(_) => pure(),
-            Uint32Constant(_) | Float64Constant(_) | BitConstant(_) => pure(),
-            FrameState(_) | StateValues | TypedStateValues(_) | OptimizedOut => pure(),
-            VirtualObject(..) | ObjectReference(_) => pure(),
-            Phi | Parameter(_) | OsrValue(_) | Callee | NewTarget | Allocate(_) => pinned(),
-            Refine(refinement) => Effects { pinned: refinement.proof != Proof::Guard, ..pure() },
-            LoopEntry | Tick | CountTicks(_) | TakeException | Float64Random => fixed(),
+/// It only computes a value from its inputs.
+pub(super) fn pure() -> Effects {
+    Effects::default()
+}
 
-            Word32And | Word32Or | Word32Xor | Word32Shl | Word32Sar | Word32Shr | Word32Clz => pure(),
-            Int32Add | Int32Sub | Int32Mul | Int32Div | Int32Mod | Uint32Div | Uint32Mod => pure(),
-            Int32Min | Int32Max | Int32Abs => pure(),
-            Float64Add | Float64Sub | Float64Mul | Float64Div | Float64Neg | Float64Abs | Float64Sqrt => {
-                pure()
-            }
-            Float64RoundDown | Float64RoundUp | Float64RoundTruncate | Float64Round | Float64Fround => pure(),
-            Float64Min | Float64Max | Float64SilenceNaN | Float64Call(_) => pure(),
-            Word32Equal | Int32LessThan | Int32LessThanOrEqual | Uint32LessThan | Uint32LessThanOrEqual => {
-                pure()
-            }
-            Float64Equal | Float64LessThan | Float64LessThanOrEqual => pure(),
-            ReferenceEqual | BooleanNot | ObjectIs(_) => pure(),
-            ChangeTaggedSignedToInt32 | ChangeInt31ToTaggedSigned | ChangeInt32ToTagged => pure(),
-            ChangeUint32ToTagged | ChangeFloat64ToTagged | ChangeBitToTagged | ChangeTaggedToBit => pure(),
-            ChangeBitToInt32 | ChangeInt32ToFloat64 | ChangeUint32ToFloat64 | ChangeFloat64ToInt32 => pure(),
-            ChangeTaggedToFloat64 | TruncateFloat64ToWord32 | TruncateTaggedToWord32 => pure(),
-            Float64ToUint8Clamped | TruncateFloat64ToBit | TruncateTaggedToBit => pure(),
-            StringFlatten | StringCharCodeAt | StringFromCharCode | StringEqual => pure(),
-            StringConcat | NumberToString => pure(),
+pub(super) fn pinned() -> Effects {
+    Effects { pinned: true, ..pure() }
+}
 
-            CheckedInt32Add | CheckedInt32Sub | CheckedInt32Mul(_) | CheckedInt32Div(_) => checked(),
-            CheckedInt32Mod(_) => checked(),
-            CheckedInt32ToTaggedSigned | CheckedUint32ToInt32 | CheckedFloat64ToInt32(_) => check(),
-            CheckedFloat64ToUint32 | CheckedTaggedToInt32(_) | CheckedTaggedToFloat64 => check(),
-            CheckedNumberOrOddballToFloat64 | CheckedTruncateTaggedToWord32 => check(),
-            Check(_) | CheckValue(..) | CheckNotHole | CheckBounds => check(),
-            // Migration changes an object's shape, but no code can have relied on the deprecated one.
-            CheckMaps { .. } => Effects { reads: Some(Region::Shape), ..check() },
-            DeoptimizeIf(_) | Deoptimize(_) => Effects { guards: true, ..fixed() },
+/// It must happen, and exactly here.
+pub(super) fn fixed() -> Effects {
+    Effects { required: true, ..pinned() }
+}
 
-            CompareMaps(_) | HasInPrototypeChain => reads(Region::Shape),
-            // It may read any property, so it stays between the stores around it.
-            LoadByStubCache => Effects { pinned: true, ..reads(Region::Shape) },
-            LoadField(access) => reads(access.region),
-            LoadElement(_) | ElementIsHole => reads(Region::Elements),
-            LoadTypedElement(_) => reads(Region::TypedElements),
-            StoreField(access) => writes(smallvec![access.region]),
-            StoreElement(_) => writes(smallvec![Region::Elements]),
-            StoreTypedElement(_) => writes(smallvec![Region::TypedElements]),
-            MaybeGrowFastElements => writes(smallvec![Region::ElementsPointer]),
-            TransitionElementsKind { .. } => writes(smallvec![Region::Shape, Region::ElementsPointer]),
-            GrowProperties(_) => writes(smallvec![Region::PropertyArray]),
-            Generic(info) if info.harmless => fixed(),
-            Call(_) | Generic(_) => Effects { writes: Writes::Everything, ..fixed() },
-        }
+pub(super) fn reads(region: Region) -> Effects {
+    pure().reading(region)
+}
+
+pub(super) fn writes(regions: &[Region]) -> Effects {
+    Effects { writes: Writes::Regions(SmallVec::from_slice(regions)), ..fixed() }
+}
+
+/// It guards only to make sure that its own result is right, so it goes if that is unused.
+pub(super) fn checked() -> Effects {
+    pure().guarding()
+}
+
+/// It also rules out what the interpreter would do with other values, such as call `valueOf`.
+pub(super) fn check() -> Effects {
+    Effects { required: true, ..checked() }
+}
+
+pub(super) fn calls(writes: Writes, catches: bool) -> Effects {
+    Effects { writes, calls: true, catches, ..fixed() }
+}
+
+impl Effects {
+    pub(super) fn reading(self, region: Region) -> Effects {
+        Effects { reads: Some(region), ..self }
     }
 
-    /// Whether it calls out, and so needs the frame state for a lazy deopt.
-    pub fn is_call(&self) -> bool {
-        matches!(self, Op::Call(_) | Op::Generic(_))
+    pub(super) fn guarding(self) -> Effects {
+        Effects { guards: true, ..self }
+    }
+
+    pub fn needs_state(&self) -> bool {
+        self.guards || self.calls
     }
 }

@@ -5,7 +5,7 @@
 //! leaves of a tree of `StateValues`, and equal subtrees are one node. Lowering turns each into
 //! `TypedStateValues`, because a raw word does not say whether it is -1, 4294967295 or a pointer.
 
-use super::{Allocation, Graph, NodeId, Op, Representation};
+use super::{Allocation, Graph, Named, NodeId, Op, Operation, Representation, StateOp};
 use crate::types::Type;
 use bailout_bytecode::Offset;
 use bailout_speculation::FunctionId;
@@ -25,6 +25,9 @@ pub enum MachineType {
     Float64,
     Bit,
 }
+
+/// One for each input of a `TypedStateValues`.
+pub type MachineTypes = SmallVec<[MachineType; FAN_OUT]>;
 
 impl MachineType {
     /// `None` if the representation does not hold a whole JavaScript value.
@@ -134,15 +137,18 @@ impl Graph {
 
     pub fn frame_state(&mut self, info: FrameInfo, inputs: StateInputs) -> NodeId {
         let absent = self.optimized_out();
-        let inputs = [inputs.values, inputs.parent.unwrap_or(absent), inputs.objects.unwrap_or(absent)];
-        self.intern(Op::FrameState(info), &inputs, Type::NONE)
+        let (parent, objects) = (inputs.parent.unwrap_or(absent), inputs.objects.unwrap_or(absent));
+        let (op, inputs) = StateOp::FrameState { info, values: inputs.values, parent, objects }.into_parts();
+        self.intern(op, &inputs, Type::NONE)
     }
 
     pub fn state_parts(&self, state: NodeId) -> (FrameInfo, StateInputs) {
-        let Op::FrameState(info) = self[state].op else { unreachable!("{state} is no frame state") };
-        let inputs = &self[state].inputs;
+        let Operation::State(StateOp::FrameState { info, values, parent, objects }) = self[state].operation()
+        else {
+            unreachable!("{state} is no frame state")
+        };
         let optional = |node: NodeId| (self[node].op != Op::OptimizedOut).then_some(node);
-        (info, StateInputs { values: inputs[0], parent: optional(inputs[1]), objects: optional(inputs[2]) })
+        (info, StateInputs { values, parent: optional(parent), objects: optional(objects) })
     }
 
     /// The leaves of a tree of either kind. A leaf of untyped `StateValues` is tagged.
@@ -153,12 +159,12 @@ impl Graph {
                 let (parent, index) = path.pop()?;
                 let Some(&node) = self[parent].inputs.get(index) else { continue };
                 path.push((parent, index + 1));
-                match (&self[node].op, &self[parent].op) {
-                    (Op::StateValues | Op::TypedStateValues(_), _) => path.push((node, 0)),
-                    (_, Op::TypedStateValues(types)) => {
-                        return Some(StateEntry { node, machine_type: types[index] });
-                    }
-                    _ => return Some(StateEntry { node, machine_type: MachineType::Tagged }),
+                if matches!(self[node].op, Op::StateValues | Op::TypedStateValues(_)) {
+                    path.push((node, 0));
+                } else if let Op::TypedStateValues(types) = &self[parent].op {
+                    return Some(StateEntry { node, machine_type: types[index] });
+                } else {
+                    return Some(StateEntry { node, machine_type: MachineType::Tagged });
                 }
             }
         })
@@ -176,11 +182,14 @@ impl Graph {
         frames.reverse();
         let objects = self.state_parts(state).1.objects.into_iter().flat_map(|tree| self.state_entries(tree));
         let objects = objects.filter_map(|entry| {
-            let Op::VirtualObject(id, allocation) = self[entry.node].op else { return None };
+            let Operation::State(StateOp::VirtualObject { info, words }) = self[entry.node].operation()
+            else {
+                return None;
+            };
             Some(FlatObject {
-                id,
-                allocation,
-                words: self.state_entries(self[entry.node].inputs[0]).collect(),
+                id: info.id,
+                allocation: info.allocation,
+                words: self.state_entries(words).collect(),
             })
         });
         FlatState { frames, objects: objects.collect() }

@@ -162,7 +162,7 @@ impl Graph {
             return node;
         }
         let node = self.add(key.0.clone(), inputs, ty, Site { function: self.function, offset: 0 });
-        self[node].representation = key.0.constant_representation();
+        self[node].representation = key.0.output_representation();
         self.floating.insert(key, node);
         node
     }
@@ -190,8 +190,8 @@ impl Graph {
     /// The value that a node merely renames, through any refinements and checks.
     pub fn original(&self, node: NodeId) -> NodeId {
         let mut node = self.resolve(node);
-        while self[node].op.passes_input_through() {
-            node = self.resolve(self[node].inputs[0]);
+        while let Some(input) = self[node].renamed() {
+            node = self.resolve(input);
         }
         node
     }

@@ -4,8 +4,9 @@
 use super::{cleanup, dead_code, typer};
 use crate::Optimization;
 use crate::compilation::Compilation;
-use crate::ir::{Abstract, BlockId, Graph, NodeId, Op, Proof, Terminator};
-use crate::types::{Kinds, Type};
+use crate::ir::{BlockId, FrameOp, Graph, GuardOp, NodeId, Op, Operation, Proof, Terminator};
+use crate::types::Type;
+use crate::types::rules::Typing;
 
 /// A removed branch sharpens the types behind it, which may decide further branches.
 const MAX_ROUNDS: usize = 3;
@@ -50,35 +51,20 @@ fn fold(compilation: &mut Compilation<'_>, node: NodeId) {
     let ranges = compilation.enables(Optimization::Ranges);
     let graph = &mut compilation.graph;
     let (op, ty, site) = (graph[node].op.clone(), graph[node].ty, graph[node].site);
-    let Some(&input) = graph[node].inputs.first() else { return };
+    let Some(input) = graph[node].subject() else { return };
     let input_type = graph[input].ty;
-    let is_redundant = match op {
-        Op::Check(class) => class.is_decided_by_type() && input_type.is(class.ty()),
-        // Its guard has been removed.
-        Op::Refine(refinement) if refinement.proof == Proof::Guard => !graph[input].op.effects().guards,
-        Op::CheckNotHole => !input_type.maybe(Kinds::HOLE),
-        Op::CheckValue(values, _) => graph.heap_constant(input).is_some_and(|value| values.contains(value)),
-        Op::DeoptimizeIf(_) => input_type.as_boolean() == Some(false),
-        Op::Abstract(Abstract::SpeculateNumber { .. } | Abstract::SpeculateNumberOrOddball) => {
-            input_type.is(Type::NUMBER)
+    if let Operation::Guard(GuardOp::CheckBounds { index, length }) = graph[node].operation() {
+        if ranges && is_in_bounds(graph, index, length) {
+            // The access behind it is safe only here, so something must keep it from moving.
+            graph.turn_into_refine(node, Proof::Fixed, index);
+            compilation.remark(
+                site,
+                format!("bounds check removed: the index is in {input_type} and below the length"),
+            );
         }
-        Op::Abstract(Abstract::CheckInt32(_)) => input_type.is(Type::SIGNED32),
-        Op::Abstract(Abstract::CheckUint32) => input_type.is(Type::UNSIGNED32),
-        Op::Abstract(Abstract::ToBoolean) => input_type.is(Type::BOOLEAN),
-        Op::CheckBounds => {
-            if ranges && is_in_bounds(graph, input, graph[node].inputs[1]) {
-                // The access behind it is safe only here, so something must keep it from moving.
-                graph.turn_into_refine(node, Proof::Fixed, input);
-                compilation.remark(
-                    site,
-                    format!("bounds check removed: the index is in {input_type} and below the length"),
-                );
-            }
-            return;
-        }
-        _ => false,
-    };
-    if is_redundant {
+        return;
+    }
+    if op.is_needless(Typing { graph, ranges }, &graph[node].inputs) {
         graph.replace(node, input);
         if op.effects().guards {
             compilation.remark(site, format!("check removed: the value is already known to be {input_type}"));
@@ -102,17 +88,20 @@ fn is_in_bounds(graph: &Graph, index: NodeId, length: NodeId) -> bool {
 
 /// Whether one of the names that the value has had says that it is below this very limit.
 fn is_proved_below(graph: &Graph, value: NodeId, limit: NodeId) -> bool {
-    let earlier =
-        |&name: &NodeId| graph[name].op.passes_input_through().then(|| graph.resolve(graph[name].inputs[0]));
-    std::iter::successors(Some(value), earlier).any(|name| {
-        let bounds = match graph[name].op {
-            Op::Refine(refinement) => {
-                matches!(refinement.proof, Proof::Comparison { below: true, strict: true, held: true })
-            }
-            ref op => *op == Op::CheckBounds,
-        };
-        bounds && graph.original(graph[name].inputs[1]) == limit
-    })
+    let earlier = |&name: &NodeId| graph[name].renamed().map(|input| graph.resolve(input));
+    let mut bounds = std::iter::successors(Some(value), earlier).filter_map(|name| strict_bound(graph, name));
+    bounds.any(|bound| graph.original(bound) == limit)
+}
+
+/// The value that this name of a number is known to be below.
+fn strict_bound(graph: &Graph, name: NodeId) -> Option<NodeId> {
+    let operation = graph[name].operation();
+    if let Operation::Guard(GuardOp::CheckBounds { length, .. }) = operation {
+        return Some(length);
+    }
+    let Operation::Frame(FrameOp::Refine { refinement, grounds, .. }) = operation else { return None };
+    let is_below = refinement.proof == Proof::Comparison { below: true, strict: true, held: true };
+    grounds.first().copied().filter(|_| is_below)
 }
 
 fn fold_branch(compilation: &mut Compilation<'_>, block: BlockId) -> bool {

@@ -6,7 +6,7 @@
 //! the next time.
 
 use crate::compilation::Compilation;
-use crate::ir::{BlockId, ControlFlow, Graph, Loop, NodeId, Op, Representation};
+use crate::ir::{BlockId, ControlFlow, Graph, Loop, MemoryOp, NodeId, Op, Operation, Representation};
 use cranelift_entity::SecondaryMap;
 
 type Homes = SecondaryMap<NodeId, Option<BlockId>>;
@@ -30,16 +30,16 @@ fn hoist_transitions(
 ) {
     for &block in &found.blocks {
         for node in std::mem::take(&mut graph[block].nodes) {
-            let array = matches!(graph[node].op, Op::TransitionElementsKind { .. })
-                .then(|| graph.original(graph[node].inputs[0]));
-            let array = array.filter(|&array| {
-                graph[array].representation.is_tagged()
-                    && homes[array].is_none_or(|home| !flow.is_in_loop(home, index))
-            });
-            let home = array.map_or(block, |array| {
-                graph[node].inputs[0] = array;
-                found.preheader
-            });
+            let mut home = block;
+            if let Operation::Memory(MemoryOp::TransitionElementsKind { transition, array }) =
+                graph[node].operation()
+                && let array = graph.original(array)
+                && graph[array].representation.is_tagged()
+                && homes[array].is_none_or(|home| !flow.is_in_loop(home, index))
+            {
+                graph[node].set_operation(MemoryOp::TransitionElementsKind { transition, array });
+                home = found.preheader;
+            }
             graph[home].nodes.push(node);
             homes[node] = Some(home);
         }

@@ -7,7 +7,9 @@
 
 use super::cleanup;
 use crate::compilation::Compilation;
-use crate::ir::{BlockId, ControlFlow, Graph, NodeId, Op, Proof, Region, ShapeSet, Writes};
+use crate::ir::{
+    BlockId, ControlFlow, Graph, NodeId, Op, Place, Proof, Region, ShapeSet, SlotAccess, Writes,
+};
 use bailout_heap::Value;
 use bailout_heap::layout::WORD;
 use cranelift_entity::SecondaryMap;
@@ -28,13 +30,6 @@ struct Word {
     /// Unknown for the words that an allocation filled in.
     region: Option<Region>,
     value: NodeId,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Place {
-    Offset(u32),
-    /// An item of a backing store, at an index that is no constant.
-    Index(NodeId),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,106 +58,92 @@ pub fn run(compilation: &mut Compilation<'_>) {
     cleanup::run(&mut compilation.graph);
 }
 
-/// The word that a load or store of a field or element touches.
-pub fn place_of(graph: &Graph, node: NodeId) -> Option<Place> {
-    match graph[node].op {
-        Op::LoadField(access) | Op::StoreField(access) => Some(Place::Offset(access.offset)),
-        Op::LoadElement(_) | Op::StoreElement(_) => {
-            let index = graph.original(graph[node].inputs[1]);
-            // Items are numbered like words here, whatever their size, as an `Allocate`'s inputs are.
-            let constant = graph[index]
-                .ty
-                .as_number()
-                .filter(|&number| graph[index].op.is_constant() && (0.0..1e6).contains(&number));
-            let offset = |number| bailout_heap::layout::fixed_array::ITEMS + WORD * number as u32;
-            Some(constant.map_or(Place::Index(index), |number| Place::Offset(offset(number))))
-        }
-        _ => None,
-    }
-}
-
 impl Facts {
     fn visit(&mut self, compilation: &mut Compilation<'_>, node: NodeId) {
         let graph = &mut compilation.graph;
-        let (op, site) = (graph[node].op.clone(), graph[node].site);
-        let effects = op.effects();
-        let Some(&input) = graph[node].inputs.first() else { return self.forget(&effects.writes) };
-        let object = graph.original(input);
-        let known_shapes = self.shapes.iter().find(|known| known.object == object).copied();
-        match (op, place_of(graph, node)) {
-            (Op::LoadField(_) | Op::LoadElement(_), Some(place)) => {
-                let fits = |word: &&Word| {
-                    (word.object, word.place) == (object, place)
-                        && word.region.is_none_or(|region| Some(region) == effects.reads)
-                };
-                let Some(known) = self.words.iter().rfind(fits) else {
-                    return self.learn_word(Word { object, place, region: effects.reads, value: node });
-                };
-                graph.replace_keeping_type(node, known.value);
-                compilation.remark(
-                    site,
-                    "load removed: the value is known from earlier, and nothing can have changed it",
-                );
+        if let Some(access) = graph.slot_access(node) {
+            match access.stored {
+                Some(value) => self.store(graph, access, value),
+                None => self.load(compilation, node, access),
             }
-            (op @ (Op::StoreField(_) | Op::StoreElement(_)), Some(place)) => {
-                let region = if let Op::StoreField(access) = op { access.region } else { Region::Elements };
-                let value = graph[node].inputs[graph[node].inputs.len() - 1];
-                self.words.retain(|word| {
-                    let is_elsewhere =
-                        matches!((word.place, place), (Place::Offset(a), Place::Offset(b)) if a != b);
-                    is_elsewhere
-                        || word.region.is_some_and(|other| other != region)
-                        || !graph.may_alias(word.object, object)
-                });
-                self.learn_word(Word { object, place, region: Some(region), value });
-                if region == Region::Shape {
-                    self.change_shape(graph, object, known_shapes, graph.heap_constant(value));
-                }
-            }
-            (Op::Allocate(_), _) => {
-                for (index, &value) in graph[node].inputs.iter().enumerate() {
-                    self.learn_word(Word {
-                        object: node,
-                        place: Place::Offset(WORD * index as u32),
-                        region: None,
-                        value,
-                    });
-                }
-                if let Some(shapes) = graph[node].ty.shapes() {
-                    self.learn_shapes(Shapes { object: node, shapes, witness: Some(node) });
-                }
-            }
-            (Op::CheckMaps { shapes, .. }, _) => {
-                match known_shapes.filter(|known| known.shapes.is_subset(shapes)) {
-                    Some(known) => {
-                        match known.witness {
-                            Some(witness) => graph.replace(node, witness),
-                            None => graph.turn_into_refine(node, Proof::Fixed, input),
-                        }
-                        compilation.remark(
-                            site,
-                            "shape check removed: the shape is known, and nothing can have changed it",
-                        );
-                    }
-                    None => self.learn_shapes(Shapes { object, shapes, witness: Some(node) }),
-                }
-            }
-            (Op::CompareMaps(shapes), _) => {
-                let decided = |known: &Shapes| {
-                    known.shapes.is_subset(shapes) || known.shapes.intersect(shapes).is_empty()
-                };
-                if let Some(known) = known_shapes.filter(decided) {
-                    let answer = graph.oddball(Value::boolean(known.shapes.is_subset(shapes)));
-                    graph.replace(node, answer);
-                }
-            }
-            (Op::Refine(refinement), _) => {
-                if let Some(shapes) = refinement.refining.shapes() {
-                    self.learn_shapes(Shapes { object, shapes, witness: Some(node) });
-                }
-            }
-            _ => self.forget(&effects.writes),
+        } else if let Op::Allocate(_) = graph[node].op {
+            self.allocate(graph, node);
+        } else if let Op::CheckMaps(shapes, _) = graph[node].op {
+            self.check_shapes(compilation, node, shapes);
+        } else if let Op::CompareMaps(shapes) = graph[node].op {
+            self.compare_shapes(graph, node, shapes);
+        } else if let Op::Refine(refinement) = graph[node].op
+            && let Some(shapes) = refinement.refining.shapes()
+        {
+            self.learn_shapes(Shapes { object: graph.original(node), shapes, witness: Some(node) });
+        } else {
+            self.forget(&graph[node].op.effects().writes);
         }
+    }
+
+    fn load(&mut self, compilation: &mut Compilation<'_>, node: NodeId, access: SlotAccess) {
+        let SlotAccess { object, place, region, .. } = access;
+        let fits = |word: &&Word| {
+            (word.object, word.place) == (object, place) && word.region.is_none_or(|known| known == region)
+        };
+        let Some(known) = self.words.iter().rfind(fits) else {
+            return self.learn_word(Word { object, place, region: Some(region), value: node });
+        };
+        let site = compilation.graph[node].site;
+        compilation.graph.replace_keeping_type(node, known.value);
+        compilation
+            .remark(site, "load removed: the value is known from earlier, and nothing can have changed it");
+    }
+
+    fn store(&mut self, graph: &Graph, access: SlotAccess, value: NodeId) {
+        let SlotAccess { object, place, region, .. } = access;
+        self.words.retain(|word| {
+            let is_elsewhere = matches!((word.place, place), (Place::Offset(a), Place::Offset(b)) if a != b);
+            is_elsewhere
+                || word.region.is_some_and(|other| other != region)
+                || !graph.may_alias(word.object, object)
+        });
+        self.learn_word(Word { object, place, region: Some(region), value });
+        if region == Region::Shape {
+            self.change_shape(graph, object, self.shapes_of(object), graph.heap_constant(value));
+        }
+    }
+
+    fn allocate(&mut self, graph: &Graph, object: NodeId) {
+        for (index, &value) in (0..).zip(&graph[object].inputs) {
+            self.learn_word(Word { object, place: Place::Offset(WORD * index), region: None, value });
+        }
+        if let Some(shapes) = graph[object].ty.shapes() {
+            self.learn_shapes(Shapes { object, shapes, witness: Some(object) });
+        }
+    }
+
+    fn check_shapes(&mut self, compilation: &mut Compilation<'_>, check: NodeId, shapes: ShapeSet) {
+        let graph = &mut compilation.graph;
+        let (object, site) = (graph.original(check), graph[check].site);
+        let known = self.shapes_of(object).filter(|known| known.shapes.is_subset(shapes));
+        let (Some(known), Some(value)) = (known, graph[check].renamed()) else {
+            return self.learn_shapes(Shapes { object, shapes, witness: Some(check) });
+        };
+        match known.witness {
+            Some(witness) => graph.replace(check, witness),
+            None => graph.turn_into_refine(check, Proof::Fixed, value),
+        }
+        compilation.remark(site, "shape check removed: the shape is known, and nothing can have changed it");
+    }
+
+    fn compare_shapes(&self, graph: &mut Graph, test: NodeId, shapes: ShapeSet) {
+        let known = graph[test].subject().and_then(|value| self.shapes_of(graph.original(value)));
+        let decides =
+            |known: &Shapes| known.shapes.is_subset(shapes) || known.shapes.intersect(shapes).is_empty();
+        if let Some(known) = known.filter(decides) {
+            let answer = graph.oddball(Value::boolean(known.shapes.is_subset(shapes)));
+            graph.replace(test, answer);
+        }
+    }
+
+    fn shapes_of(&self, object: NodeId) -> Option<Shapes> {
+        self.shapes.iter().find(|known| known.object == object).copied()
     }
 
     fn change_shape(&mut self, graph: &Graph, object: NodeId, before: Option<Shapes>, after: Option<Value>) {

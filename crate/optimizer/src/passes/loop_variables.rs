@@ -10,7 +10,7 @@
 
 use super::typer;
 use crate::compilation::Compilation;
-use crate::ir::{Abstract, BlockId, Class, ControlFlow, Graph, Loop, NodeId, Op, Reason, Zeros};
+use crate::ir::{AbstractOp, BlockId, Class, ControlFlow, Graph, Loop, NodeId, Op, Operation, Reason, Zeros};
 use crate::types::{Kinds, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -71,14 +71,11 @@ fn leaves(graph: &Graph, value: NodeId, inputs: &PhiInputs, assumed: impl Fn(Nod
 fn bets_on_phis(graph: &Graph, found: &Loop, inputs: &PhiInputs) -> FxHashMap<NodeId, NodeId> {
     let mut bets = FxHashMap::default();
     for &bet in found.blocks.iter().flat_map(|&block| &graph[block].nodes) {
-        use Abstract::{CheckInt32, SpeculateNumber, SpeculateNumberOrOddball, SpeculateSmi};
-        if !matches!(
+        let is_bet = matches!(
             graph[bet].op,
-            Op::Abstract(SpeculateSmi | SpeculateNumber { .. } | SpeculateNumberOrOddball | CheckInt32(_))
-        ) {
-            continue;
-        }
-        let mut pending = vec![graph[bet].inputs[0]];
+            Op::SpeculateSmi | Op::SpeculateNumber(_) | Op::SpeculateNumberOrOddball | Op::CheckInt32(_)
+        );
+        let mut pending = Vec::from_iter(graph[bet].subject().filter(|_| is_bet));
         while let Some(value) = pending.pop() {
             let phi = graph.original(value);
             if inputs.contains_key(&phi) && !bets.contains_key(&phi) {
@@ -108,18 +105,15 @@ fn check_on_entry(
     };
     // A value that OSR brings has been round the loop already, so it is like those that come round.
     let (narrow, has_been_round) = (history.may_hoist(site, &[]), compilation.osr.is_some());
-    let op = match graph[bet].op {
-        Op::Abstract(Abstract::SpeculateSmi) if narrow => Op::Check(Class::Smi),
-        Op::Abstract(Abstract::CheckInt32(_)) if narrow => {
-            Op::Abstract(Abstract::CheckInt32(Zeros::Distinguish))
-        }
-        _ if narrow && has_been_round && repeating.is(Type::SIGNED32) => {
-            Op::Abstract(Abstract::CheckInt32(Zeros::Distinguish))
-        }
-        _ if narrow && has_been_round && repeating.is(Type::UNSIGNED32) => {
-            Op::Abstract(Abstract::CheckUint32)
-        }
-        _ => Op::Abstract(Abstract::SpeculateNumber { for_bit_operation: false }),
+    let comes_round_as = |ty: Type| has_been_round && repeating.is(ty);
+    let op = if narrow && graph[bet].op == Op::SpeculateSmi {
+        Op::Check(Class::Smi)
+    } else if narrow && (matches!(graph[bet].op, Op::CheckInt32(_)) || comes_round_as(Type::SIGNED32)) {
+        Op::CheckInt32(Zeros::Distinguish)
+    } else if narrow && comes_round_as(Type::UNSIGNED32) {
+        Op::CheckUint32
+    } else {
+        Op::SpeculateNumber(false)
     };
     let entering = graph[found.preheader].terminator.inputs()[index];
     let check = graph.add(op, &[entering], Type::NUMBER, site);
@@ -133,10 +127,10 @@ fn check_on_entry(
 fn settle_bets(compilation: &mut Compilation<'_>) {
     for node in compilation.graph.scheduled().collect::<Vec<_>>() {
         let graph = &mut compilation.graph;
-        if graph[node].op != Op::Abstract(Abstract::SpeculateSmi) {
+        let Operation::Abstract(AbstractOp::SpeculateSmi { value: input }) = graph[node].operation() else {
             continue;
-        }
-        let (input, site) = (graph[node].inputs[0], graph[node].site);
+        };
+        let site = graph[node].site;
         if graph[input].ty.is(Type::NUMBER) {
             graph.replace(node, input);
             compilation.remark(site, "Smi check removed: the operand is known to be a number");

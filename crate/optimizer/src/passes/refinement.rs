@@ -12,8 +12,9 @@
 
 use super::dead_code;
 use crate::compilation::Compilation;
-use crate::ir::{Abstract, BlockId, ControlFlow, Graph, NodeId, NumberOp, Op, Proof, Terminator};
-use crate::types::{Kinds, Type};
+use crate::ir::{BlockId, ControlFlow, Graph, Inputs, NodeId, NumberOp, Op, Proof, Terminator};
+use crate::types::Type;
+use crate::types::rules::Typing;
 use cranelift_entity::SecondaryMap;
 
 struct Renamer<'g> {
@@ -65,19 +66,14 @@ impl Renamer<'_> {
                 self.graph[node].inputs[index] = self.name(self.graph[node].inputs[index]);
             }
             self.graph[block].nodes.push(node);
-            match self.graph[node].op {
-                Op::Refine(_) => self.rename(block, node),
+            let Some(value) = self.graph[node].renamed() else { continue };
+            if matches!(self.graph[node].op, Op::Refine(_)) {
+                self.rename(block, node);
+            } else if self.graph[value].ty.is(self.graph[node].ty) {
                 // A chain of names that say the same would only grow with every use of the value.
-                ref op
-                    if op.passes_input_through()
-                        && self.graph[self.graph[node].inputs[0]].ty.is(self.graph[node].ty) =>
-                {
-                    self.keeps_its_name[node] = true;
-                }
-                ref op if op.passes_input_through() => {
-                    self.refine(block, node, Proof::Guard, self.graph[node].ty, &[node])
-                }
-                _ => {}
+                self.keeps_its_name[node] = true;
+            } else {
+                self.refine(block, node, Proof::Guard, self.graph[node].ty, node, None);
             }
         }
         let mut terminator = std::mem::take(&mut self.graph[block].terminator);
@@ -98,47 +94,61 @@ impl Renamer<'_> {
         }
     }
 
-    fn refine(&mut self, block: BlockId, test: NodeId, proof: Proof, refining: Type, inputs: &[NodeId]) {
-        let (ty, site) = (refining.intersect(self.graph[inputs[0]].ty), self.graph[test].site);
-        let node = self.graph.add(Op::refine(proof, refining), inputs, ty, site);
+    fn refine(
+        &mut self,
+        block: BlockId,
+        test: NodeId,
+        proof: Proof,
+        refining: Type,
+        value: NodeId,
+        bound: Option<NodeId>,
+    ) {
+        let (ty, site) = (refining.intersect(self.graph[value].ty), self.graph[test].site);
+        let inputs: Inputs = std::iter::once(value).chain(bound).collect();
+        let node = self.graph.add(Op::refine(proof, refining), &inputs, ty, site);
         self.graph[block].nodes.push(node);
         self.rename(block, node);
     }
 
     fn refine_by_branch(&mut self, block: BlockId, condition: NodeId, held: bool) {
         let test = self.graph.original(condition);
-        self.refine(block, test, Proof::Branch, Type::boolean(held, !held), &[self.name(condition)]);
-        let operands: Vec<NodeId> = self.graph[test].inputs.iter().map(|&input| self.name(input)).collect();
-        let all_but = |kinds: Kinds| Type::ANY.without(kinds);
-        let proved = match self.graph[test].op {
-            Op::ObjectIs(class) if held => class.ty(),
-            Op::ObjectIs(class) if class.is_decided_by_type() => all_but(class.ty().kinds()),
-            Op::Abstract(Abstract::ToBoolean) if held => Type::ANY.truthy_part(),
-            Op::Abstract(Abstract::ToBoolean) => Type::ANY.falsy_part(),
-            Op::ReferenceEqual => match self.graph[operands[1]].ty {
-                oddball if oddball.as_oddball().is_none() => return,
-                oddball if held => oddball,
-                oddball => all_but(oddball.kinds()),
-            },
-            Op::Abstract(Abstract::Number(op, _)) => {
-                for (index, below) in [(0, held), (1, !held)] {
-                    let proof = match op {
-                        NumberOp::LessThan => Proof::Comparison { below, strict: held, held },
-                        NumberOp::LessThanOrEqual => Proof::Comparison { below, strict: !held, held },
-                        _ if held => Proof::Equality,
-                        _ => return,
-                    };
-                    let (value, bound) = (operands[index], operands[1 - index]);
-                    // A new name in every iteration would keep a loop's limit from looking invariant.
-                    if self.varies(value, block) || !self.varies(bound, block) {
-                        self.refine(block, test, proof, Type::NUMBER, &[value, bound]);
-                    }
-                }
+        self.refine(block, test, Proof::Branch, held.into(), self.name(condition), None);
+        let operands: Inputs = self.graph[test].inputs.iter().map(|&input| self.name(input)).collect();
+        if let (Op::Number(op, _), &[left, right]) = (&self.graph[test].op, &operands[..]) {
+            return self.refine_by_comparison(block, test, *op, [left, right], held);
+        }
+        let proved = self.graph[test].op.proves(Typing { graph: self.graph, ranges: true }, &operands);
+        if let (Some(ty), Some(&value)) =
+            (if held { proved.if_true } else { proved.if_false }, operands.first())
+        {
+            self.refine(block, test, Proof::Branch, ty, value, None);
+        }
+    }
+
+    /// Each side bounds the other, by whatever range the typer finds for it.
+    fn refine_by_comparison(
+        &mut self,
+        block: BlockId,
+        test: NodeId,
+        op: NumberOp,
+        [left, right]: [NodeId; 2],
+        held: bool,
+    ) {
+        for (value, bound, below) in [(left, right, held), (right, left, !held)] {
+            let proof = if op == NumberOp::LessThan {
+                Proof::Comparison { below, strict: held, held }
+            } else if op == NumberOp::LessThanOrEqual {
+                Proof::Comparison { below, strict: !held, held }
+            } else if op == NumberOp::Equal && held {
+                Proof::Equality
+            } else {
                 return;
+            };
+            // A new name in every iteration would keep a loop's limit from looking invariant.
+            if self.varies(value, block) || !self.varies(bound, block) {
+                self.refine(block, test, proof, Type::NUMBER, value, Some(bound));
             }
-            _ => return,
-        };
-        self.refine(block, test, Proof::Branch, proved, &operands[..1]);
+        }
     }
 
     /// Whether the value is computed inside the loop that the block is in.

@@ -15,15 +15,16 @@ pub fn run(graph: &mut Graph) {
     let flow = ControlFlow::new(graph);
     for block in std::mem::take(&mut graph.order) {
         let Block { parameters, nodes, terminator } = &graph[block];
-        match *terminator {
-            Terminator::Branch { condition, if_true, if_false }
-                if nodes.is_empty() && parameters[..] == [condition] && uses[condition] == 1 =>
-            {
-                for &predecessor in &flow.predecessors[block] {
-                    redirect(graph, predecessor, [if_true, if_false]);
-                }
+        if let Terminator::Branch { condition, if_true, if_false } = *terminator
+            && nodes.is_empty()
+            && parameters[..] == [condition]
+            && uses[condition] == 1
+        {
+            for &predecessor in &flow.predecessors[block] {
+                redirect(graph, predecessor, [if_true, if_false]);
             }
-            _ => graph.order.push(block),
+        } else {
+            graph.order.push(block);
         }
     }
 }

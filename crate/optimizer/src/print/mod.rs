@@ -1,12 +1,12 @@
 //! The graph as text: as blocks, and in continuation-passing style.
 
 mod continuations;
-mod operators;
+mod glossary;
 
 pub use continuations::continuations;
-pub use operators::glossary;
+pub use glossary::glossary;
 
-use crate::ir::{BlockId, Graph, NodeId, Op, Representation, Terminator};
+use crate::ir::{BlockId, Graph, NodeId, Op, Operation, Parameter, Representation, StateOp, Terminator};
 use crate::{Line, ListedBlock, Listing};
 use bailout_speculation::Broker;
 use cranelift_entity::SecondaryMap;
@@ -54,15 +54,14 @@ impl Printer<'_> {
 
     fn line(&self, id: NodeId) -> Line {
         let node = &self.graph[id];
-        let has_value = !node.ty.is_none()
-            || node.representation != Representation::None
-            || node.op.passes_input_through();
+        let has_value =
+            !node.ty.is_none() || node.representation != Representation::None || node.renamed().is_some();
         let text = match () {
             () if node.op.is_state() => format!("{id} = {}", self.operation(id)),
             () if has_value => format!("{} = {}", self.declaration(id), self.operation(id)),
             () => self.operation(id),
         };
-        Line { text, operator: Some(operators::name(&node.op)), site: Some(node.site) }
+        Line { text, operator: Some(node.op.name()), site: Some(node.site) }
     }
 
     /// `v3: int32 [0, 99]`
@@ -71,12 +70,15 @@ impl Printer<'_> {
         let shapes = node
             .ty
             .shapes()
-            .map(|shapes| format!(" of {}", self.heap_values(shapes.as_slice())))
+            .and_then(|shapes| shapes.text(self.broker))
+            .map(|shapes| format!(" of {shapes}"))
             .unwrap_or_default();
-        match node.representation {
-            Representation::None => format!("{id}: {}{shapes}", node.ty),
-            Representation::Word32 => format!("{id}: word32"),
-            representation => format!("{id}: {representation} {}{shapes}", node.ty),
+        if node.representation == Representation::None {
+            format!("{id}: {}{shapes}", node.ty)
+        } else if node.representation == Representation::Word32 {
+            format!("{id}: word32")
+        } else {
+            format!("{id}: {} {}{shapes}", node.representation, node.ty)
         }
     }
 
@@ -87,21 +89,15 @@ impl Printer<'_> {
     /// `CheckedInt32Add v1, 5  state v7`
     fn operation(&self, id: NodeId) -> String {
         let node = &self.graph[id];
-        let mut text = operators::name(&node.op);
-        if let Some(details) = self.details(&node.op) {
+        let mut text = node.op.name();
+        let mut details = None;
+        node.op.for_each_parameter(&mut |parameter| {
+            details = details.take().or_else(|| parameter.text(self.broker))
+        });
+        if let Some(details) = details {
             text += &format!("[{details}]");
         }
-        let inputs = match &node.op {
-            Op::FrameState(_) => self.values(node.inputs.iter().filter(|&&input| self.has_own_line(input))),
-            Op::TypedStateValues(types) => {
-                let typed = |(&input, ty): (&NodeId, _)| match self.graph[input].op.is_floating() {
-                    true => self.value(input),
-                    false => format!("{input} as {ty}"),
-                };
-                node.inputs.iter().zip(types).map(typed).collect::<Vec<_>>().join(", ")
-            }
-            _ => self.values(&node.inputs),
-        };
+        let inputs = self.inputs(id);
         if !inputs.is_empty() {
             text += &format!(" {inputs}");
         }
@@ -111,19 +107,38 @@ impl Printer<'_> {
         text
     }
 
+    fn inputs(&self, id: NodeId) -> String {
+        let node = &self.graph[id];
+        if let Operation::State(StateOp::TypedStateValues { types, values }) = node.operation() {
+            let typed = |(value, ty): (NodeId, _)| match self.graph[value].op.is_floating() {
+                true => self.value(value),
+                false => format!("{value} as {ty}"),
+            };
+            return values.into_iter().zip(types).map(typed).collect::<Vec<_>>().join(", ");
+        }
+        let is_frame = matches!(node.op, Op::FrameState(_));
+        self.values(node.inputs.iter().filter(|&&input| !is_frame || self.has_own_line(input)))
+    }
+
     fn values<'n>(&self, nodes: impl IntoIterator<Item = &'n NodeId>) -> String {
         nodes.into_iter().map(|&node| self.value(node)).collect::<Vec<_>>().join(", ")
     }
 
     /// A constant is written out, and anything else by its name.
     fn value(&self, id: NodeId) -> String {
-        match self.graph[id].op {
-            Op::HeapConstant(value) => self.heap_values(&[value]),
-            Op::SmiConstant(value) => format!("Smi({value})"),
-            Op::OptimizedOut => "_".to_owned(),
-            Op::ObjectReference(object) => format!("object#{object}"),
-            ref op if op.is_constant() => self.graph[id].ty.to_string(),
-            _ => id.to_string(),
+        let node = &self.graph[id];
+        if let Op::HeapConstant(value) = node.op {
+            self.broker.describe(value)
+        } else if let Op::SmiConstant(value) = node.op {
+            format!("Smi({value})")
+        } else if let Op::ObjectReference(object) = node.op {
+            format!("object#{object}")
+        } else if node.op == Op::OptimizedOut {
+            "_".to_owned()
+        } else if node.op.is_constant() {
+            node.ty.to_string()
+        } else {
+            id.to_string()
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Kinds, Type};
 use crate::ir::NumberOp;
-use bailout_speculation::number::{modulus, to_int32};
+use bailout_speculation::number::to_int32;
 
 const INFINITY: f64 = f64::INFINITY;
 
@@ -12,79 +12,10 @@ pub fn result_type(op: NumberOp, left: Type, right: Type) -> Type {
     if a.is_none() || b.is_none() {
         return Type::NONE;
     }
-    if let (Some(a), Some(b)) = (a.as_number(), b.as_number()) {
-        return evaluate(op, a, b);
+    match (a.as_number(), b.as_number()) {
+        (Some(a), Some(b)) => op.evaluate(a, b),
+        _ => op.type_rule(a, b),
     }
-    let maybe_nan = a.maybe(Kinds::NAN) || b.maybe(Kinds::NAN);
-    match op {
-        NumberOp::Add => add(a, b),
-        NumberOp::Subtract => add(a, negate(b)),
-        NumberOp::Multiply => multiply(a, b),
-        NumberOp::Divide => divide(a, b),
-        NumberOp::Modulus => remainder(a, b),
-        NumberOp::Negate => negate(a),
-        NumberOp::BitwiseAnd => and(as_int32(a), as_int32(b)),
-        NumberOp::BitwiseOr | NumberOp::BitwiseXor => or(as_int32(a), as_int32(b)),
-        NumberOp::ShiftLeft => shift(as_int32(a), b, Type::SIGNED32, |value, scale| value * scale),
-        NumberOp::ShiftRight => shift(as_int32(a), b, Type::SIGNED32, |value, scale| (value / scale).floor()),
-        NumberOp::ShiftRightLogical => {
-            shift(wrap(a, Type::UNSIGNED32), b, Type::UNSIGNED32, |value, scale| (value / scale).floor())
-        }
-        NumberOp::Equal => Type::boolean(ordinary(a).overlaps(ordinary(b)), true),
-        NumberOp::LessThan => Type::boolean(a.min() < b.max(), maybe_nan || a.max() >= b.min()),
-        NumberOp::LessThanOrEqual => Type::boolean(a.min() <= b.max(), maybe_nan || a.max() > b.min()),
-        NumberOp::Abs => {
-            let least = a.min().max(-a.max()).max(0.0);
-            Type::bounded(ordinary(a).kinds(), least, a.max().max(-a.min())).or(a.kinds() & Kinds::NAN)
-        }
-        NumberOp::Floor => round(a, false),
-        NumberOp::Ceil | NumberOp::Round | NumberOp::Trunc => round(a, true),
-        NumberOp::Sqrt => Type::bounded(Kinds::RANGED, 0.0, a.max().max(0.0).sqrt())
-            .or(a.kinds() & Kinds::MINUS_ZERO | flag(Kinds::NAN, maybe_nan || a.min() < 0.0)),
-        NumberOp::Fround => Type::NUMBER.without(flag(Kinds::NAN, !maybe_nan)),
-        NumberOp::Min => extreme(a, b, f64::min),
-        NumberOp::Max => extreme(a, b, f64::max),
-        NumberOp::Imul => Some(multiply(as_int32(a), as_int32(b)).zeros_identified())
-            .filter(|product| product.is(Type::SIGNED32))
-            .unwrap_or(Type::SIGNED32),
-        NumberOp::Clz32 => Type::integers(0.0, 32.0),
-    }
-}
-
-/// The operation's exact result, as a type with one value.
-pub fn evaluate(op: NumberOp, a: f64, b: f64) -> Type {
-    let (word, other) = (to_int32(a), to_int32(b));
-    let truth = |truth: bool| Type::boolean(truth, !truth);
-    Type::of_number(match op {
-        NumberOp::Equal => return truth(a == b),
-        NumberOp::LessThan => return truth(a < b),
-        NumberOp::LessThanOrEqual => return truth(a <= b),
-        NumberOp::Add => a + b,
-        NumberOp::Subtract => a - b,
-        NumberOp::Multiply => a * b,
-        NumberOp::Divide => a / b,
-        NumberOp::Modulus => modulus(a, b),
-        NumberOp::Negate => -a,
-        NumberOp::BitwiseAnd => (word & other).into(),
-        NumberOp::BitwiseOr => (word | other).into(),
-        NumberOp::BitwiseXor => (word ^ other).into(),
-        NumberOp::ShiftLeft => word.wrapping_shl(other as u32).into(),
-        NumberOp::ShiftRight => word.wrapping_shr(other as u32).into(),
-        NumberOp::ShiftRightLogical => (word as u32).wrapping_shr(other as u32).into(),
-        NumberOp::Abs => a.abs(),
-        NumberOp::Floor => a.floor(),
-        NumberOp::Ceil => a.ceil(),
-        NumberOp::Round if a.ceil() - 0.5 > a => a.ceil() - 1.0,
-        NumberOp::Round => a.ceil(),
-        NumberOp::Trunc => a.trunc(),
-        NumberOp::Sqrt => a.sqrt(),
-        NumberOp::Fround => (a as f32).into(),
-        NumberOp::Min | NumberOp::Max if a.is_nan() || b.is_nan() => f64::NAN,
-        NumberOp::Min => std::cmp::min_by(a, b, f64::total_cmp),
-        NumberOp::Max => std::cmp::max_by(a, b, f64::total_cmp),
-        NumberOp::Imul => word.wrapping_mul(other).into(),
-        NumberOp::Clz32 => word.leading_zeros().into(),
-    })
 }
 
 /// What `value < bound` and its like prove about the value. If the comparison `held`, neither side
@@ -114,7 +45,7 @@ fn flag(kinds: Kinds, present: bool) -> Kinds {
 }
 
 /// Without NaN, and with -0 as 0.
-fn ordinary(ty: Type) -> Type {
+pub(crate) fn ordinary(ty: Type) -> Type {
     ty.zeros_identified().intersect(Type::of(Kinds::RANGED))
 }
 
@@ -148,18 +79,18 @@ fn corners(a: Type, b: Type, operation: impl Fn(f64, f64) -> f64) -> (f64, f64) 
     (numbers.clone().fold(INFINITY, f64::min), numbers.fold(-INFINITY, f64::max))
 }
 
-fn add(a: Type, b: Type) -> Type {
+pub(crate) fn add(a: Type, b: Type) -> Type {
     let opposed = |a: Type, b: Type| a.max() == INFINITY && b.min() == -INFINITY;
     let minus_zero = a.maybe(Kinds::MINUS_ZERO) && b.maybe(Kinds::MINUS_ZERO);
     combine(a, b, corners(a, b, |a, b| a + b), minus_zero, opposed(a, b) || opposed(b, a))
 }
 
-fn negate(a: Type) -> Type {
+pub(crate) fn negate(a: Type) -> Type {
     let zero = a.overlaps(Type::of_number(0.0));
     combine(a, a, (-a.max(), -a.min()), zero, false)
 }
 
-fn multiply(a: Type, b: Type) -> Type {
+pub(crate) fn multiply(a: Type, b: Type) -> Type {
     // A zero keeps a sign, and so does a product of fractions that is too small to hold.
     let tiny = a.maybe(Kinds::FRACTION) && b.maybe(Kinds::FRACTION);
     let negative_zero = |a: Type, b: Type| {
@@ -172,7 +103,7 @@ fn multiply(a: Type, b: Type) -> Type {
     combine(a, b, bounds, negative_zero(a, b) || negative_zero(b, a), nan)
 }
 
-fn divide(a: Type, b: Type) -> Type {
+pub(crate) fn divide(a: Type, b: Type) -> Type {
     let nan = (maybe_zero(a) && maybe_zero(b)) || (maybe_infinite(a) && maybe_infinite(b));
     let bounds = if b.min() >= 1.0 { (a.min().min(0.0), a.max().max(0.0)) } else { (-INFINITY, INFINITY) };
     combine(
@@ -184,21 +115,36 @@ fn divide(a: Type, b: Type) -> Type {
     )
 }
 
-fn remainder(a: Type, b: Type) -> Type {
+pub(crate) fn remainder(a: Type, b: Type) -> Type {
     let whole = !a.maybe(Kinds::FRACTION) && !b.maybe(Kinds::FRACTION);
     let limit = (b.max().max(-b.min()) - if whole { 1.0 } else { 0.0 }).max(0.0);
     let bounds = (a.min().max(-limit).min(0.0), a.max().min(limit).max(0.0));
     combine(a, b, bounds, maybe_negative(a), maybe_zero(b) || maybe_infinite(a))
 }
 
-fn round(a: Type, rounds_up: bool) -> Type {
+pub(crate) fn absolute(a: Type) -> Type {
+    let least = a.min().max(-a.max()).max(0.0);
+    Type::bounded(ordinary(a).kinds(), least, a.max().max(-a.min())).or(a.kinds() & Kinds::NAN)
+}
+
+pub(crate) fn square_root(a: Type) -> Type {
+    let special = a.kinds() & (Kinds::MINUS_ZERO | Kinds::NAN) | flag(Kinds::NAN, a.min() < 0.0);
+    Type::bounded(Kinds::RANGED, 0.0, a.max().max(0.0).sqrt()).or(special)
+}
+
+pub(crate) fn wrapping_product(a: Type, b: Type) -> Type {
+    let product = multiply(as_int32(a), as_int32(b)).zeros_identified();
+    if product.is(Type::SIGNED32) { product } else { Type::SIGNED32 }
+}
+
+pub(crate) fn round(a: Type, rounds_up: bool) -> Type {
     let minus_zero = rounds_up && a.maybe(Kinds::FRACTION) && a.min() < 0.0;
     let kinds = a.kinds() & (Kinds::NAN | Kinds::MINUS_ZERO) | flag(Kinds::MINUS_ZERO, minus_zero);
     let max = if rounds_up { a.max().ceil() } else { a.max().floor() };
     Type::bounded(Kinds::INTEGER | kinds, a.min().floor(), max)
 }
 
-fn extreme(a: Type, b: Type, pick: fn(f64, f64) -> f64) -> Type {
+pub(crate) fn extreme(a: Type, b: Type, pick: fn(f64, f64) -> f64) -> Type {
     let bounds = (pick(a.min(), b.min()), pick(a.max(), b.max()));
     let minus_zero = a.union(b).maybe(Kinds::MINUS_ZERO) && bounds.0 <= 0.0 && 0.0 <= bounds.1;
     combine(a, b, bounds, minus_zero, false)
@@ -211,11 +157,11 @@ fn wrap(a: Type, whole: Type) -> Type {
     if truncated.is(whole) { truncated } else { whole }
 }
 
-fn as_int32(a: Type) -> Type {
+pub(crate) fn as_int32(a: Type) -> Type {
     wrap(a, Type::SIGNED32)
 }
 
-fn and(a: Type, b: Type) -> Type {
+pub(crate) fn and(a: Type, b: Type) -> Type {
     match (a.min() >= 0.0, b.min() >= 0.0) {
         (true, true) => Type::integers(0.0, a.max().min(b.max())),
         (true, false) => Type::integers(0.0, a.max()),
@@ -224,7 +170,7 @@ fn and(a: Type, b: Type) -> Type {
     }
 }
 
-fn or(a: Type, b: Type) -> Type {
+pub(crate) fn or(a: Type, b: Type) -> Type {
     match (a.as_number(), b.as_number()) {
         (_, Some(0.0)) => a,
         (Some(0.0), _) => b,
@@ -237,6 +183,15 @@ fn envelope(a: Type) -> Type {
     let magnitude = a.max().max(-a.min() - 1.0) as u64;
     let size = (magnitude + 1).next_power_of_two() as f64;
     Type::integers(if a.min() < 0.0 { -size } else { 0.0 }, size - 1.0)
+}
+
+pub(crate) fn shift_left(value: Type, count: Type) -> Type {
+    shift(as_int32(value), count, Type::SIGNED32, |value, scale| value * scale)
+}
+
+/// `whole` is the range of the word as the shift reads it: signed or unsigned.
+pub(crate) fn shift_right(value: Type, count: Type, whole: Type) -> Type {
+    shift(wrap(value, whole), count, whole, |value, scale| (value / scale).floor())
 }
 
 fn shift(value: Type, count: Type, whole: Type, scale: fn(f64, f64) -> f64) -> Type {

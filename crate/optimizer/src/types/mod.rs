@@ -4,6 +4,7 @@
 //! is a Smi, a heap number or a raw int32.
 
 pub mod arithmetic;
+pub(crate) mod rules;
 
 use crate::ir::ShapeSet;
 use bailout_heap::Value;
@@ -278,6 +279,24 @@ const ODDBALLS: [(Kinds, Value); 5] = [
     (Kinds::NULL, Value::NULL),
     (Kinds::HOLE, Value::HOLE),
 ];
+
+macro_rules! types_of_one_number {
+    ($($Number:ty),+) => {$(
+        impl From<$Number> for Type {
+            fn from(number: $Number) -> Type {
+                Type::of_number(number.into())
+            }
+        }
+    )+};
+}
+
+types_of_one_number!(f64, i32, u32);
+
+impl From<bool> for Type {
+    fn from(truth: bool) -> Type {
+        Type::boolean(truth, !truth)
+    }
+}
 
 impl PartialEq for Type {
     fn eq(&self, other: &Type) -> bool {

@@ -1,7 +1,6 @@
 //! Finds the allocations that do not escape.
 
-use crate::ir::{BlockId, Graph, NodeId, Op};
-use crate::passes::load_elimination::{Place, place_of};
+use crate::ir::{BlockId, Graph, NodeId, Op, Operation, Place, TestOp};
 use bailout_heap::layout::WORD;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
@@ -18,11 +17,37 @@ pub struct Candidate {
     pub is_brief: bool,
 }
 
-/// Which of an allocation's words a load or store touches, if that is known.
-pub fn word_of(graph: &Graph, access: NodeId) -> Option<usize> {
-    let Place::Offset(offset) = place_of(graph, access)? else { return None };
+/// A load or store of a known word of an allocation.
+#[derive(Clone, Copy)]
+pub struct WordAccess {
+    pub allocation: NodeId,
+    pub word: usize,
+    pub stored: Option<NodeId>,
+}
+
+pub fn word_access(graph: &Graph, node: NodeId) -> Option<WordAccess> {
+    let access = graph.slot_access(node)?;
+    let (Place::Offset(offset), Op::Allocate(_)) = (access.place, &graph[access.object].op) else {
+        return None;
+    };
     let word = (offset / WORD) as usize;
-    (word < graph[graph.original(graph[access].inputs[0])].inputs.len()).then_some(word)
+    (word < graph[access.object].inputs.len()).then_some(WordAccess {
+        allocation: access.object,
+        word,
+        stored: access.stored,
+    })
+}
+
+/// Whether the node only renames an allocation, or asks something about it that is known already.
+fn only_inspects(graph: &Graph, node: NodeId) -> bool {
+    if let Operation::Test(TestOp::ReferenceEqual { left, right }) = graph[node].operation() {
+        let (left, right) = (graph.original(left), graph.original(right));
+        return left == right || !graph.may_alias(left, right);
+    }
+    if let Op::Check(class) = graph[node].op {
+        return graph[graph.original(node)].ty.is(class.ty());
+    }
+    matches!(graph[node].op, Op::Refine(_) | Op::CheckMaps(..) | Op::CheckNotHole | Op::ObjectIs(_))
 }
 
 pub fn find(graph: &Graph) -> Vec<Candidate> {
@@ -40,28 +65,16 @@ pub fn find(graph: &Graph) -> Vec<Candidate> {
     for &block in &graph.order {
         escaping.extend(graph[block].terminator.inputs().iter().map(|&value| graph.original(value)));
         for &node in &graph[block].nodes {
-            let inputs: Vec<NodeId> = graph[node].inputs.iter().map(|&input| graph.original(input)).collect();
-            let word =
-                inputs.first().filter(|object| is_allocation(object)).and_then(|_| word_of(graph, node));
-            match (&graph[node].op, word) {
-                (Op::Refine(_) | Op::CheckMaps { .. } | Op::CheckNotHole, _) => {}
-                (Op::Check(class), _) if graph[inputs[0]].ty.is(class.ty()) => {}
-                (Op::ObjectIs(_), _) => {}
-                (Op::ReferenceEqual, _)
-                    if inputs[0] == inputs[1] || !graph.may_alias(inputs[0], inputs[1]) => {}
-                (Op::Allocate(_), _) => {
-                    contained.extend(inputs.iter().enumerate().map(|(word, &inner)| (inner, node, word)))
+            let inputs = graph[node].inputs.iter().map(|&input| graph.original(input));
+            if let Some(WordAccess { allocation, word, stored }) = word_access(graph, node) {
+                contained.extend(stored.map(|value| (graph.original(value), allocation, word)));
+                if stored.is_none() || homes[allocation] != Some(block) {
+                    exposed_words.insert((allocation, word));
                 }
-                (Op::LoadField(_) | Op::LoadElement(_), Some(word)) => {
-                    exposed_words.insert((inputs[0], word));
-                }
-                (Op::StoreField(_) | Op::StoreElement(_), Some(word)) => {
-                    contained.push((inputs[inputs.len() - 1], inputs[0], word));
-                    if homes[inputs[0]] != Some(block) {
-                        exposed_words.insert((inputs[0], word));
-                    }
-                }
-                _ => escaping.extend(inputs),
+            } else if is_allocation(&node) {
+                contained.extend(inputs.enumerate().map(|(word, inner)| (inner, node, word)));
+            } else if !only_inspects(graph, node) {
+                escaping.extend(inputs);
             }
         }
     }

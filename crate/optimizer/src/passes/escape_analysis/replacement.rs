@@ -1,7 +1,10 @@
 //! Turns the words of removed objects into SSA values, and puts them into the frame states.
 
-use super::candidates::{Candidate, word_of};
-use crate::ir::{BlockId, ControlFlow, Graph, NodeId, Op, Reason, StateInputs, Terminator};
+use super::candidates::{Candidate, WordAccess, word_access};
+use crate::ir::{
+    BlockId, ControlFlow, Graph, GuardOp, NodeId, Op, Operation, Reason, StateInputs, Terminator, TestOp,
+    VirtualInfo,
+};
 use crate::types::Type;
 use bailout_heap::Value;
 use cranelift_entity::SecondaryMap;
@@ -78,10 +81,9 @@ impl Replacer<'_> {
             .flat_map(|found| &found.blocks)
             .flat_map(|&block| &self.graph[block].nodes)
         {
-            if matches!(self.graph[node].op, Op::StoreField(_) | Op::StoreElement(_)) {
-                let object =
-                    self.object(self.graph[node].inputs[0]).filter(|object| contents.contains_key(object));
-                varying.extend(object.and_then(|object| Some((object, word_of(self.graph, node)?))));
+            if let Some(WordAccess { allocation, word, stored: Some(_) }) = word_access(self.graph, node) {
+                let object = self.object(allocation).filter(|object| contents.contains_key(object));
+                varying.extend(object.map(|object| (object, word)));
             }
         }
         varying.sort_unstable();
@@ -110,31 +112,36 @@ impl Replacer<'_> {
         }
         let Some(object) = inputs.iter().find_map(|&input| self.object(input)) else { return Some(node) };
         let words = contents.get(&object).expect("an allocation dominates its uses").clone();
-        match (self.graph[node].op.clone(), word_of(self.graph, node)) {
-            (Op::LoadField(_) | Op::LoadElement(_), Some(word)) => {
-                self.graph.replace_keeping_type(node, words[word]);
-                return Some(node);
-            }
-            (Op::StoreField(_) | Op::StoreElement(_), Some(word)) => {
-                set_word(contents, object, word, inputs[inputs.len() - 1])
-            }
-            (Op::ReferenceEqual, _) => self.answer(node, self.object(inputs[0]) == self.object(inputs[1])),
-            (Op::ObjectIs(class), _) => {
-                self.answer(node, self.graph[self.objects[object].allocation].ty.is(class.ty()))
-            }
-            (Op::CheckMaps { shapes, .. }, _)
-                if !self.graph.heap_constant(words[0]).is_some_and(|shape| shapes.contains(shape)) =>
-            {
-                // The node's users still see the object through it, so the check needs a node of its own.
-                let mut check = self.graph[node].clone();
-                (check.op, check.ty) = (Op::CheckValue(shapes, Reason::WrongMap), Type::INTERNAL);
-                check.inputs[0] = words[0];
-                self.names.push((node, object));
-                return Some(self.graph.nodes.push(check));
-            }
-            _ => self.names.push((node, object)),
+        let Some(WordAccess { word, stored, .. }) = word_access(self.graph, node) else {
+            return self.visit_inspection(node, object, words[0]);
+        };
+        match stored {
+            Some(value) => set_word(contents, object, word, value),
+            None => self.graph.replace_keeping_type(node, words[word]),
         }
-        None
+        stored.is_none().then_some(node)
+    }
+
+    /// Answers a test of a removed object, or passes a check of it.
+    fn visit_inspection(&mut self, node: NodeId, object: usize, shape: NodeId) -> Option<NodeId> {
+        if let Operation::Test(TestOp::ReferenceEqual { left, right }) = self.graph[node].operation() {
+            self.answer(node, self.object(left) == self.object(right));
+            return None;
+        }
+        if let Op::ObjectIs(class) = self.graph[node].op {
+            self.answer(node, self.graph[self.objects[object].allocation].ty.is(class.ty()));
+            return None;
+        }
+        self.names.push((node, object));
+        let Op::CheckMaps(accepted, _) = self.graph[node].op else { return None };
+        if self.graph.heap_constant(shape).is_some_and(|shape| accepted.contains(shape)) {
+            return None;
+        }
+        // The node's users still see the object through it, so the check needs a node of its own.
+        let mut check = self.graph[node].clone();
+        check.set_operation(GuardOp::CheckValue { accepted, reason: Reason::WrongMap, value: shape });
+        check.ty = Type::INTERNAL;
+        Some(self.graph.nodes.push(check))
     }
 
     fn answer(&mut self, test: NodeId, truth: bool) {
@@ -164,7 +171,7 @@ impl Replacer<'_> {
             let Op::Allocate(allocation) = self.graph[self.objects[object].allocation].op else { continue };
             let tree = self.graph.state_tree(words);
             described.push(self.graph.intern(
-                Op::VirtualObject(self.first_id + object as u32, allocation),
+                Op::VirtualObject(VirtualInfo { id: self.first_id + object as u32, allocation }),
                 &[tree],
                 Type::NONE,
             ));

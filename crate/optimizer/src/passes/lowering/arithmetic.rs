@@ -5,14 +5,14 @@
 
 use super::Analysis;
 use super::truncation::Truncation;
-use crate::ir::{Abstract, Graph, Hint, MathFunction, NodeId, NumberOp, Op, Zeros};
+use crate::ir::{AbstractOp, Graph, Hint, MathFunction, NodeId, NumberOp, Op, Operation, Zeros};
 use crate::types::{Kinds, Type, arithmetic};
 
 /// Sums of two such integers are exact in float64, so they agree with wrapping addition.
 const ADDITIVE_SAFE_INTEGER: Type = Type::integers(-4_503_599_627_370_496.0, 4_503_599_627_370_496.0);
 
 /// An operation on numbers, with all that its lowering depends on.
-pub struct Operation {
+pub struct Arithmetic {
     pub op: NumberOp,
     pub hint: Hint,
     pub truncation: Truncation,
@@ -40,21 +40,22 @@ impl Analysis {
         graph: &Graph,
         node: NodeId,
         ty: impl Fn(NodeId) -> Type,
-    ) -> Option<Operation> {
-        Operation::of(graph, node, self.truncations[node], ty)
+    ) -> Option<Arithmetic> {
+        Arithmetic::of(graph, node, self.truncations[node], ty)
     }
 }
 
-impl Operation {
+impl Arithmetic {
     pub fn of(
         graph: &Graph,
         node: NodeId,
         truncation: Truncation,
         ty: impl Fn(NodeId) -> Type,
-    ) -> Option<Operation> {
-        let Op::Abstract(Abstract::Number(op, hint)) = graph[node].op else { return None };
-        let inputs = &graph[node].inputs;
-        Some(Operation { op, hint, truncation, inputs: [ty(inputs[0]), ty(inputs[inputs.len() - 1])] })
+    ) -> Option<Arithmetic> {
+        let Operation::Abstract(AbstractOp::Number { op, hint, operands }) = graph[node].operation() else {
+            return None;
+        };
+        Some(Arithmetic { op, hint, truncation, inputs: [ty(*operands.first()?), ty(*operands.last()?)] })
     }
 
     pub fn truncates_inputs(&self) -> bool {

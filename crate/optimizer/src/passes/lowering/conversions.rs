@@ -25,7 +25,7 @@ impl Rewriter<'_, '_> {
         let suits = |&raw: &NodeId| match self.representation(raw) {
             Word32 => wanted == Word32,
             Float64 => wanted == Float64,
-            _ => !wanted.is_tagged(),
+            None | Tagged | Smi | Int32 | Uint32 | Bit | Pointer => !wanted.is_tagged(),
         };
         if let Some(raw) = self.unboxed[value].filter(suits) {
             // The raw form has the type from before the value was refined, which may be too wide to convert by.
@@ -71,17 +71,19 @@ impl Rewriter<'_, '_> {
         }
         let number = ty.as_number().or(ty.is_none().then_some(0.0))?;
         let ty = Type::of_number(number);
-        let op = match wanted {
-            Representation::Float64 => Op::Float64Constant(number.to_bits()),
-            Representation::Uint32 if !ty.is(Type::SIGNED32) && ty.is(Type::UNSIGNED32) => {
-                Op::Uint32Constant(number as u32)
-            }
-            _ if wanted.is_word32() => return Some(self.word_constant(to_int32(number))),
-            _ if ty.is(Type::SMI) => Op::SmiConstant(number as i32),
-            _ => Op::HeapConstant(self.compilation.broker.tag_number(number).unwrap_or_else(|| {
+        let op = if wanted == Representation::Float64 {
+            Op::Float64Constant(number.to_bits())
+        } else if wanted == Representation::Uint32 && !ty.is(Type::SIGNED32) && ty.is(Type::UNSIGNED32) {
+            Op::Uint32Constant(number as u32)
+        } else if wanted.is_word32() {
+            return Some(self.word_constant(to_int32(number)));
+        } else if ty.is(Type::SMI) {
+            Op::SmiConstant(number as i32)
+        } else {
+            Op::HeapConstant(self.compilation.broker.tag_number(number).unwrap_or_else(|| {
                 self.compilation.failure = Some(Failure::OutOfMemory);
                 Value::UNDEFINED
-            })),
+            }))
         };
         Some(self.graph().intern(op, &[], ty))
     }
@@ -92,15 +94,16 @@ impl Rewriter<'_, '_> {
 
     /// Converts to int32, with a guard unless the type says that nothing is lost.
     pub fn checked_int32(&mut self, value: NodeId, zeros: Zeros) -> NodeId {
+        use Representation::*;
         let seen = zeros.view(self.ty(value));
         if seen.is(Type::SIGNED32) {
-            return self.convert(value, Representation::Int32);
+            return self.convert(value, Int32);
         }
         let zeros = if seen.maybe(Kinds::MINUS_ZERO) { zeros } else { Zeros::Identify };
         let op = match self.representation(value) {
-            Representation::Uint32 => Op::CheckedUint32ToInt32,
-            Representation::Float64 | Representation::None => Op::CheckedFloat64ToInt32(zeros),
-            _ => Op::CheckedTaggedToInt32(zeros),
+            Uint32 => Op::CheckedUint32ToInt32,
+            Float64 | None => Op::CheckedFloat64ToInt32(zeros),
+            Tagged | Smi | Int32 | Word32 | Bit | Pointer => Op::CheckedTaggedToInt32(zeros),
         };
         let input = self.convert(value, op.input_representation(0));
         let passing = Some(seen.intersect(Type::SIGNED32)).filter(|ty| !ty.is_none());
@@ -108,19 +111,20 @@ impl Rewriter<'_, '_> {
     }
 
     pub fn truthiness(&mut self, value: NodeId) -> NodeId {
+        use Representation::*;
         let ty = self.ty(value);
         let falsy = match self.representation(value) {
-            _ if ty.is(Type::BOOLEAN) => return self.convert(value, Representation::Bit),
-            Representation::Float64 | Representation::None => {
-                let float = self.convert(value, Representation::Float64);
+            _ if ty.is(Type::BOOLEAN) => return self.convert(value, Bit),
+            Float64 | None => {
+                let float = self.convert(value, Float64);
                 return self.emit(Op::TruncateFloat64ToBit, &[float], Type::BOOLEAN);
             }
-            Representation::Tagged if ty.only(Kinds::RECEIVER | Kinds::NULLISH) => {
+            Tagged if ty.only(Kinds::RECEIVER | Kinds::NULLISH) => {
                 self.emit(Op::ObjectIs(Class::Nullish), &[value], Type::BOOLEAN)
             }
-            Representation::Tagged => return self.emit(Op::TruncateTaggedToBit, &[value], Type::BOOLEAN),
-            _ => {
-                let operands = [self.convert(value, Representation::Word32), self.word_constant(0)];
+            Tagged => return self.emit(Op::TruncateTaggedToBit, &[value], Type::BOOLEAN),
+            Smi | Int32 | Uint32 | Word32 | Bit | Pointer => {
+                let operands = [self.convert(value, Word32), self.word_constant(0)];
                 self.emit(Op::Word32Equal, &operands, Type::BOOLEAN)
             }
         };

@@ -42,9 +42,10 @@ fn with_types(
         Some(MachineType::Uint32 | MachineType::Bit) if forgets_types => MachineType::Int32,
         found => found.unwrap_or(MachineType::Int32),
     };
-    let op = match graph[part].op.clone() {
-        Op::StateValues => Op::TypedStateValues(inputs.iter().map(machine_type).collect()),
-        op => op,
+    let op = if graph[part].op == Op::StateValues {
+        Op::TypedStateValues(inputs.iter().map(machine_type).collect())
+    } else {
+        graph[part].op.clone()
     };
     let done = graph.intern(op, &inputs, Type::NONE);
     *typed[part].insert(done)

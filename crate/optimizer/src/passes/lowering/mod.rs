@@ -21,7 +21,7 @@ mod uint32;
 
 use super::{dead_code, typer};
 use crate::compilation::Compilation;
-use crate::ir::{Abstract, ControlFlow, Graph, Hint, NodeId, NumberOp, Op};
+use crate::ir::{ControlFlow, Graph, Hint, NodeId, NumberOp, Op};
 use crate::types::{Kinds, Type};
 use crate::{Optimization, Pass};
 use cranelift_entity::SecondaryMap;
@@ -99,7 +99,7 @@ fn analyze(compilation: &mut Compilation<'_>, flow: &ControlFlow) -> Analysis {
 }
 
 fn speculative_op(graph: &Graph, node: NodeId) -> Option<NumberOp> {
-    if let Op::Abstract(Abstract::Number(op, Hint::SignedSmall)) = graph[node].op { Some(op) } else { None }
+    if let Op::Number(op, Hint::SignedSmall) = graph[node].op { Some(op) } else { None }
 }
 
 impl Analysis {

@@ -1,11 +1,11 @@
 //! Puts lowering's choices into words.
 
-use super::arithmetic::{Operands, Operation};
+use super::arithmetic::{Arithmetic, Operands};
 use super::truncation::Truncation;
 use crate::ir::{Hint, NumberOp, Op, Zeros};
 use crate::types::{Kinds, Type, arithmetic};
 
-pub fn on_choice(operation: &Operation, operands: Operands, op: &Op) -> Vec<String> {
+pub fn on_choice(operation: &Arithmetic, operands: Operands, op: &Op) -> Vec<String> {
     use NumberOp::{Add, Divide, Modulus, Multiply, Negate, Subtract};
     let mut remarks = Vec::new();
     let [left, right] = operation.inputs;
@@ -37,7 +37,9 @@ pub fn on_choice(operation: &Operation, operands: Operands, op: &Op) -> Vec<Stri
             Truncation::Word32 => {
                 "integer division with no checks: every use takes only the low 32 bits".to_owned()
             }
-            _ => format!("integer division with no checks: {operand_ranges}"),
+            Truncation::Unused | Truncation::IdentifyZeros | Truncation::Exact => {
+                format!("integer division with no checks: {operand_ranges}")
+            }
         }),
         (NumberOp::Equal | NumberOp::LessThan | NumberOp::LessThanOrEqual, Operands::Uint32) => {
             remarks.push("compared as unsigned: both sides are uint32".to_owned());

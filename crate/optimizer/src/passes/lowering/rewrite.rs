@@ -1,12 +1,12 @@
 //! Phase 3: replaces each operator by machine operators, in place.
 
 use super::Analysis;
-use super::arithmetic::{Operands, Operation};
+use super::arithmetic::{Arithmetic, Operands};
 use super::truncation::Truncation;
 use crate::compilation::Compilation;
 use crate::ir::{
-    Abstract, BlockId, Class, ControlFlow, Graph, Hint, Node, NodeId, NumberOp, Op, Proof, Representation,
-    Terminator, Zeros,
+    AbstractOp, BlockId, Class, ControlFlow, FrameOp, Graph, GuardOp, Hint, Node, NodeId, NumberOp, Op,
+    Operation, Proof, Representation, Terminator, TestOp, Zeros,
 };
 use crate::types::{Kinds, Type};
 use crate::{Bug, Optimization};
@@ -76,16 +76,14 @@ impl Rewriter<'_, '_> {
     fn finish(&mut self, node: NodeId, op: Op, inputs: &[NodeId]) {
         let block = self.block;
         let data = &mut self.graph()[node];
-        if !op.effects().guards && !op.is_call() && op != Op::LoopEntry {
+        if !op.effects().needs_state() && op != Op::LoopEntry {
             (data.state, data.hoisted) = (None, false);
         }
         data.representation = op.output_representation();
-        match data.representation {
-            Representation::Word32 => set_word_representation(data),
-            Representation::Int32 | Representation::Smi => {
-                data.ty = data.ty.zeros_identified().intersect(Type::SIGNED32)
-            }
-            _ => {}
+        if data.representation == Representation::Word32 {
+            set_word_representation(data);
+        } else if matches!(data.representation, Representation::Int32 | Representation::Smi) {
+            data.ty = data.ty.zeros_identified().intersect(Type::SIGNED32);
         }
         (data.op, data.inputs) = (op, inputs.into());
         self.graph()[block].nodes.push(node);
@@ -132,103 +130,110 @@ impl Rewriter<'_, '_> {
             *input = self.convert(value, wanted);
         }
         while let Terminator::Branch { condition, if_true, if_false } = terminator
-            && self.graph()[condition].op == Op::BooleanNot
+            && let Operation::Test(TestOp::BooleanNot { value }) = self.graph()[condition].operation()
         {
-            terminator = Terminator::Branch {
-                condition: self.graph()[condition].inputs[0],
-                if_true: if_false,
-                if_false: if_true,
-            };
+            terminator = Terminator::Branch { condition: value, if_true: if_false, if_false: if_true };
         }
         self.graph()[block].terminator = terminator;
     }
 
     fn lower(&mut self, node: NodeId) {
         // Lowering the inputs may have replaced them, so their types are taken from the analysis.
-        let operation =
+        let arithmetic =
             self.analysis.operation(&self.compilation.graph, node, |input| self.analysis.final_type(input));
         self.graph().resolve_inputs(node);
         let data = self.graph()[node].clone();
         self.origin = (data.site, data.state, data.hoisted);
-        if let Some(operation) = operation {
-            return self.lower_operation(node, &operation, &data.inputs);
-        }
-        let input = data.inputs.first().copied().unwrap_or(node);
-        let is_number = self.ty(input).is(Type::NUMBER);
-        // These come to nothing if `a * b` has a guard of its own, which must then not go as unused.
-        if matches!(data.op, Op::Check(Class::Smi) | Op::Abstract(Abstract::CheckInt32(_))) {
-            self.graph()[input].is_checked = true;
-        }
-        match data.op {
-            Op::Refine(refinement) => self.rename(node, refinement.proof, input, self.unboxed[input]),
-            Op::Abstract(Abstract::SpeculateNumber { .. } | Abstract::SpeculateNumberOrOddball)
-                if is_number =>
-            {
-                self.graph().replace(node, input)
-            }
-            Op::Abstract(Abstract::SpeculateNumber { for_bit_operation }) => {
-                let op = if for_bit_operation {
-                    Op::CheckedTruncateTaggedToWord32
-                } else {
-                    Op::CheckedTaggedToFloat64
-                };
-                let tagged = self.convert(input, Representation::Tagged);
-                let raw = self.emit(op, &[tagged], data.ty);
-                self.rename(node, Proof::Guard, tagged, Some(raw));
-                self.graph()[node].inputs.push(raw);
-            }
-            Op::Abstract(Abstract::SpeculateNumberOrOddball)
-                if self.representation(input) == Representation::Bit =>
-            {
-                self.finish(node, Op::ChangeBitToInt32, &[input]);
-            }
-            Op::Abstract(Abstract::SpeculateNumberOrOddball) => {
-                self.lower_as(node, Op::CheckedNumberOrOddballToFloat64)
-            }
-            Op::Abstract(Abstract::CheckInt32(zeros)) => {
-                let checked = self.checked_int32(input, zeros);
-                self.graph().replace(node, checked);
-            }
-            Op::Abstract(Abstract::CheckUint32) => {
-                let float = if is_number {
-                    input
-                } else {
-                    self.emit(Op::CheckedTaggedToFloat64, &[input], Type::NUMBER)
-                };
-                self.graph()[node].inputs[0] = float;
-                self.lower_as(node, Op::CheckedFloat64ToUint32);
-            }
-            Op::Abstract(Abstract::ToBoolean) => {
-                let bit = self.truthiness(input);
-                self.graph().replace(node, bit);
-            }
-            Op::Check(Class::Smi) if self.representation(input) == Representation::Smi => {
-                self.graph().replace(node, input)
-            }
-            Op::Check(Class::Smi) if is_number && self.representation(input) != Representation::Tagged => {
-                let integer = self.checked_int32(input, Zeros::Distinguish);
-                let op = if self.ty(integer).is(Type::SMI) {
-                    Op::ChangeInt31ToTaggedSigned
-                } else {
-                    Op::CheckedInt32ToTaggedSigned
-                };
-                self.finish(node, op, &[integer]);
-                self.unboxed[node] = Some(integer);
-            }
-            Op::LoadTypedElement(ElementsKind::Uint32) if !self.compilation.enables(Optimization::Uint32) => {
-                self.lower_as(node, data.op);
+        let operation = data.operation();
+        if let Operation::Abstract(operation) = operation {
+            self.lower_abstract(node, operation, arithmetic);
+        } else if let Operation::Frame(FrameOp::Refine { refinement, value, .. }) = operation {
+            self.rename(node, refinement.proof, value, self.unboxed[value]);
+        } else if let Operation::Guard(GuardOp::Check { class: Class::Smi, value }) = operation {
+            self.lower_smi_check(node, value);
+        } else {
+            let widens = data.op == Op::LoadTypedElement(ElementsKind::Uint32)
+                && !self.compilation.enables(Optimization::Uint32);
+            self.lower_as(node, data.op);
+            if widens {
                 self.widen_unsigned(node, Hint::Number);
             }
-            op => self.lower_as(node, op),
         }
+    }
+
+    fn lower_abstract(&mut self, node: NodeId, operation: AbstractOp, arithmetic: Option<Arithmetic>) {
+        use AbstractOp::*;
+        match operation {
+            Number { operands, .. } => {
+                self.lower_operation(node, &arithmetic.expect("a `Number` is arithmetic"), &operands)
+            }
+            SpeculateSmi { value } => self.lower_smi_check(node, value),
+            SpeculateNumber { value, .. } | SpeculateNumberOrOddball { value }
+                if self.ty(value).is(Type::NUMBER) =>
+            {
+                self.graph().replace(node, value)
+            }
+            SpeculateNumber { for_bit_operation, value } => {
+                self.lower_number_check(node, value, for_bit_operation)
+            }
+            SpeculateNumberOrOddball { value } if self.representation(value) == Representation::Bit => {
+                self.finish(node, Op::ChangeBitToInt32, &[value]);
+            }
+            SpeculateNumberOrOddball { .. } => self.lower_as(node, Op::CheckedNumberOrOddballToFloat64),
+            CheckInt32 { zeros, value } => {
+                // This comes to nothing if `a * b` has a guard of its own, which must then not go as unused.
+                self.graph()[value].is_checked = true;
+                let checked = self.checked_int32(value, zeros);
+                self.graph().replace(node, checked);
+            }
+            CheckUint32 { value } => {
+                if !self.ty(value).is(Type::NUMBER) {
+                    let value = self.emit(Op::CheckedTaggedToFloat64, &[value], Type::NUMBER);
+                    self.graph()[node].set_operation(CheckUint32 { value });
+                }
+                self.lower_as(node, Op::CheckedFloat64ToUint32);
+            }
+            ToBoolean { value } => {
+                let bit = self.truthiness(value);
+                self.graph().replace(node, bit);
+            }
+        }
+    }
+
+    /// The check unboxes the number. The node stays tagged, and users that want it raw get the check's result.
+    fn lower_number_check(&mut self, node: NodeId, value: NodeId, for_bit_operation: bool) {
+        let op =
+            if for_bit_operation { Op::CheckedTruncateTaggedToWord32 } else { Op::CheckedTaggedToFloat64 };
+        let tagged = self.convert(value, Representation::Tagged);
+        let raw = self.emit(op, &[tagged], self.ty(node));
+        self.rename(node, Proof::Guard, tagged, Some(raw));
+        self.graph()[node].inputs.push(raw);
+    }
+
+    fn lower_smi_check(&mut self, node: NodeId, value: NodeId) {
+        self.graph()[value].is_checked = true;
+        let held = self.representation(value);
+        if held == Representation::Smi {
+            return self.graph().replace(node, value);
+        }
+        if held == Representation::Tagged || !self.ty(value).is(Type::NUMBER) {
+            return self.lower_as(node, Op::Check(Class::Smi));
+        }
+        let integer = self.checked_int32(value, Zeros::Distinguish);
+        let fits = self.ty(integer).is(Type::SMI);
+        self.finish(
+            node,
+            if fits { Op::ChangeInt31ToTaggedSigned } else { Op::CheckedInt32ToTaggedSigned },
+            &[integer],
+        );
+        self.unboxed[node] = Some(integer);
     }
 
     /// Makes a node a free new name for a lowered value.
     fn rename(&mut self, node: NodeId, proof: Proof, value: NodeId, unboxed: Option<NodeId>) {
-        let value = match self.graph()[value].op {
-            Op::NumberConstant(_) => self.convert(value, natural_representation(self.ty(value))),
-            _ => value,
-        };
+        let is_unlowered = matches!(self.graph()[value].op, Op::NumberConstant(_));
+        let value =
+            if is_unlowered { self.convert(value, natural_representation(self.ty(value))) } else { value };
         let (block, refining) = (self.block, self.graph()[node].op.clone());
         let graph = self.graph();
         graph.turn_into_refine(node, proof, value);
@@ -271,7 +276,7 @@ impl Rewriter<'_, '_> {
         }
     }
 
-    fn lower_operation(&mut self, node: NodeId, operation: &Operation, inputs: &[NodeId]) {
+    fn lower_operation(&mut self, node: NodeId, operation: &Arithmetic, inputs: &[NodeId]) {
         let (operands, chosen) = operation.choose();
         self.explain(operation, operands, &chosen);
         let op = self.with_bugs(chosen);
@@ -346,19 +351,21 @@ impl Rewriter<'_, '_> {
     }
 
     fn with_bugs(&self, op: Op) -> Op {
-        let has = |bug| self.compilation.settings.has(bug);
-        match op {
-            Op::CheckedInt32Add if has(Bug::NoOverflowCheck) => Op::Int32Add,
-            Op::CheckedInt32Sub if has(Bug::NoOverflowCheck) => Op::Int32Sub,
-            Op::CheckedInt32Mul(_) if has(Bug::NoOverflowCheck) => Op::Int32Mul,
-            Op::CheckedInt32Mul(_) if has(Bug::NoMinusZeroCheck) => Op::CheckedInt32Mul(Zeros::Identify),
-            Op::CheckedInt32Div(_) if has(Bug::NoMinusZeroCheck) => Op::CheckedInt32Div(Zeros::Identify),
-            Op::CheckedInt32Mod(_) if has(Bug::NoMinusZeroCheck) => Op::CheckedInt32Mod(Zeros::Identify),
-            op => op,
-        }
+        let (exact, careless) = (Zeros::Distinguish, Zeros::Identify);
+        let sabotage = [
+            (Bug::NoOverflowCheck, Op::CheckedInt32Add, Op::Int32Add),
+            (Bug::NoOverflowCheck, Op::CheckedInt32Sub, Op::Int32Sub),
+            (Bug::NoOverflowCheck, Op::CheckedInt32Mul(exact), Op::Int32Mul),
+            (Bug::NoOverflowCheck, Op::CheckedInt32Mul(careless), Op::Int32Mul),
+            (Bug::NoMinusZeroCheck, Op::CheckedInt32Mul(exact), Op::CheckedInt32Mul(careless)),
+            (Bug::NoMinusZeroCheck, Op::CheckedInt32Div(exact), Op::CheckedInt32Div(careless)),
+            (Bug::NoMinusZeroCheck, Op::CheckedInt32Mod(exact), Op::CheckedInt32Mod(careless)),
+        ];
+        let applies = |(bug, right, _): &(Bug, Op, Op)| *right == op && self.compilation.settings.has(*bug);
+        sabotage.into_iter().find(applies).map_or(op, |(.., wrong)| wrong)
     }
 
-    fn explain(&mut self, operation: &Operation, operands: Operands, op: &Op) {
+    fn explain(&mut self, operation: &Arithmetic, operands: Operands, op: &Op) {
         for text in super::remarks::on_choice(operation, operands, op) {
             self.compilation.remark(self.origin.0, text);
         }

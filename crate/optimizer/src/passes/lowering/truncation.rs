@@ -1,7 +1,8 @@
 //! Phase 1: how much of each value its uses need, propagated from uses to inputs.
 
 use super::Analysis;
-use crate::ir::{Abstract, ControlFlow, Graph, NodeId, Op, Representation, Zeros};
+use super::arithmetic::Arithmetic;
+use crate::ir::{ControlFlow, FrameOp, Graph, Node, NodeId, Op, Operation, Representation, Zeros};
 use crate::types::Type;
 use cranelift_entity::SecondaryMap;
 
@@ -62,25 +63,41 @@ pub fn propagate(
         if let Some((block, index)) = phis[node] {
             pending.extend(graph.incoming(&flow.predecessors[block], index).map(|value| (value, passed_on)));
         }
-        let operation =
-            super::arithmetic::Operation::of(graph, node, own, |input| analysis.static_type(input));
-        if operation.is_none() || analysis.guarded[node] {
+        let arithmetic = Arithmetic::of(graph, node, own, |input| analysis.static_type(input));
+        if arithmetic.is_none() || analysis.guarded[node] {
             pending.extend(graph[node].state.map(|state| (state, Truncation::Exact)));
         }
-        for (index, &input) in graph[node].inputs.iter().enumerate() {
-            let needed = match (&graph[node].op, &operation) {
-                (_, Some(operation)) if operation.truncates_inputs() => Truncation::Word32,
-                (_, Some(operation)) => operation.input_zeros(index).truncation(),
-                (Op::Refine(_), _) if index == 0 => passed_on,
-                // Retyping reads the bound's range, which its being truncated does not change.
-                (Op::Refine(_), _) => Truncation::Word32,
-                (Op::Abstract(Abstract::ToBoolean), _) => Truncation::IdentifyZeros,
-                (Op::Abstract(Abstract::CheckInt32(zeros)), _) => zeros.truncation(),
-                (op, _) if op.input_representation(index) == Representation::Word32 => Truncation::Word32,
-                _ => Truncation::Exact,
-            };
-            pending.push((input, needed));
+        let inputs = graph[node].inputs.iter().copied().enumerate();
+        if let Some(arithmetic) = arithmetic {
+            pending
+                .extend(inputs.map(|(index, operand)| (operand, needed_by_arithmetic(&arithmetic, index))));
+        } else if let Operation::Frame(FrameOp::Refine { value, grounds, .. }) = graph[node].operation() {
+            pending.push((value, passed_on));
+            // Retyping reads the bound's range, which its being truncated does not change.
+            pending.extend(grounds.into_iter().map(|bound| (bound, Truncation::Word32)));
+        } else {
+            pending.extend(inputs.map(|(index, input)| (input, needed_by(&graph[node], index))));
         }
     }
     truncations
+}
+
+fn needed_by_arithmetic(arithmetic: &Arithmetic, index: usize) -> Truncation {
+    if arithmetic.truncates_inputs() {
+        Truncation::Word32
+    } else {
+        arithmetic.input_zeros(index).truncation()
+    }
+}
+
+fn needed_by(user: &Node, index: usize) -> Truncation {
+    if user.op == Op::ToBoolean {
+        Truncation::IdentifyZeros
+    } else if let Op::CheckInt32(zeros) = user.op {
+        zeros.truncation()
+    } else if user.op.input_representation(index) == Representation::Word32 {
+        Truncation::Word32
+    } else {
+        Truncation::Exact
+    }
 }

@@ -11,7 +11,7 @@
 use super::Analysis;
 use super::arithmetic::Operands;
 use super::truncation::Truncation;
-use crate::ir::{Abstract, Class, Graph, Hint, NodeId, NumberOp, Op, Terminator};
+use crate::ir::{Class, Graph, Hint, NodeId, NumberOp, Op, Terminator};
 use crate::types::Type;
 use bailout_heap::layout::ElementsKind;
 use bailout_speculation::Site;
@@ -36,7 +36,7 @@ pub fn analyze(
             graph[block].nodes.iter().filter(|&&node| analysis.truncations[node] != Truncation::Unused)
         {
             if let Op::Refine(_) = graph[node].op {
-                feeds[node].extend(Some(graph[node].inputs[0]).filter(|_| is_unsigned(node)));
+                feeds[node].extend(graph[node].renamed().filter(|_| is_unsigned(node)));
                 continue;
             }
             for &input in graph[node].inputs.iter().filter(|&&input| is_unsigned(input)) {
@@ -70,17 +70,15 @@ pub fn analyze(
     }
     let remark = |node: NodeId| {
         let cause = if enabled { "a use expects an int32" } else { "the uint32 analysis is switched off" };
-        let text = match (&graph[node].op, not_raw[node]) {
-            (op, _) if !is_source(op) => return None,
-            (_, false) if uses[node] == 0 => {
-                "kept as uint32: only frame states hold it, and they record the type".to_owned()
-            }
-            (_, false) if uses[node] == 1 => "kept as uint32: its one use is safe".to_owned(),
-            (_, false) => format!("kept as uint32: all {} uses are safe", uses[node]),
-            (Op::Abstract(Abstract::Number(_, Hint::SignedSmall)), true) => {
+        let op = Some(&graph[node].op).filter(|op| is_source(op))?;
+        let text = match (not_raw[node], uses[node]) {
+            (false, 0) => "kept as uint32: only frame states hold it, and they record the type".to_owned(),
+            (false, 1) => "kept as uint32: its one use is safe".to_owned(),
+            (false, count) => format!("kept as uint32: all {count} uses are safe"),
+            (true, _) if matches!(op, Op::Number(_, Hint::SignedSmall)) => {
                 format!("sign bit checked: {cause}")
             }
-            (_, true) => format!("converted to float64: it can be above 2^31, and {cause}"),
+            (true, _) => format!("converted to float64: it can be above 2^31, and {cause}"),
         };
         Some((graph[node].site, text))
     };
@@ -89,16 +87,12 @@ pub fn analyze(
 }
 
 fn is_source(op: &Op) -> bool {
-    matches!(
-        op,
-        Op::Abstract(Abstract::Number(NumberOp::ShiftRightLogical, _))
-            | Op::LoadTypedElement(ElementsKind::Uint32)
-    )
+    matches!(op, Op::Number(NumberOp::ShiftRightLogical, _) | Op::LoadTypedElement(ElementsKind::Uint32))
 }
 
 fn bets_on_int32(graph: &Graph, analysis: &Analysis, user: NodeId) -> bool {
     match analysis.operation(graph, user, |input| analysis.static_type(input)) {
         Some(operation) => operation.choose().0 == Operands::CheckedInt32,
-        None => matches!(graph[user].op, Op::Abstract(Abstract::CheckInt32(_)) | Op::Check(Class::Smi)),
+        None => matches!(graph[user].op, Op::CheckInt32(_) | Op::Check(Class::Smi)),
     }
 }
