@@ -70,7 +70,9 @@ pub enum Intrinsic {
     /// (iterator): calls its `return` method, if it has one, and ignores whatever that gives or throws.
     CloseIteratorQuietly,
 
-    /// (message): gives a new TypeError, to be thrown.
+    /// (array, index): for an array that was walked by index, gives the iterator to close, or undefined if array iterators still have no `return` method.
+    ArrayIteratorToClose,
+    /// (message, value?): gives a new TypeError, to be thrown. The value takes the place of the message's last `{}`.
     CreateTypeError,
     /// (message): gives a new ReferenceError, to be thrown.
     CreateReferenceError,

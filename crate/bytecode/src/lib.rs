@@ -8,6 +8,7 @@ mod listing;
 mod liveness;
 mod opcodes;
 mod operand;
+mod quotation;
 mod refusal;
 mod syntax;
 
@@ -19,6 +20,7 @@ pub use lines::Lines;
 pub use liveness::{Liveness, assigned_in_loop};
 pub use opcodes::{Instruction, Opcode};
 pub use operand::{ConstantIndex, Destination, FunctionIndex, Offset, Register, Registers, Target, TypeName};
+pub use quotation::quote_expression;
 pub use refusal::{Refusal, RefusalKind};
 pub use syntax::first_token_deeper_than;
 

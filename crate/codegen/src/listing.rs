@@ -224,6 +224,7 @@ fn fixed_object_name(value: Value) -> Option<&'static str> {
         Value::DOUBLE_ARRAY_SHAPE => "double_array_shape",
         Value::CONTEXT_SHAPE => "context_shape",
         Value::INTERNALIZED_STRING_SHAPE => "internalized_string_shape",
+        Value::SLICED_STRING_SHAPE => "sliced_string_shape",
         Value::ROPE_SHAPE => "rope_shape",
         Value::SYMBOL_SHAPE => "symbol_shape",
         _ => return None,

@@ -15,6 +15,8 @@ use std::ops::Range;
 /// Odd, and far from any object, so that a use after free shows at once.
 const POISON: Value = Value(0x0fdb_dbdb);
 const OBJECTS_AT_A_TIME: u32 = 1024;
+/// What a place in the host's table of internalized strings costs.
+const INTERNALIZED_BYTES: u64 = 8;
 
 impl Heap {
     /// Frees all that `roots` do not reach. Fails if the heap is still as good as full.
@@ -27,10 +29,10 @@ impl Heap {
         marker.forget_dead_keys(self);
         self.marks = marker.marks;
         self.statistics.collections += 1;
-        self.statistics.live_bytes = u32::try_from(marker.live_bytes).unwrap_or(u32::MAX);
-
         let marks = &self.marks;
         self.internalized.retain(|string| marks.is_live(*string));
+        let live_bytes = marker.live_bytes + self.internalized.len() as u64 * INTERNALIZED_BYTES;
+        self.statistics.live_bytes = u32::try_from(live_bytes).unwrap_or(u32::MAX);
         self.host_data.sweep(|owner| marks.is_live(owner), |_, _| {});
         self.sweep_shapes();
         let (gaps, frontier) = self.marks.gaps();
@@ -117,6 +119,7 @@ impl Marker {
             InstanceType::DoubleArray => with_items(fixed_array::ITEMS, 8),
             InstanceType::Bytes => with_items(fixed_array::ITEMS, 1),
             InstanceType::SharedFunction => shared_function::SIZE,
+            InstanceType::SlicedString => self.visit_words(heap, object, string::PARENT..string::SLICE_SIZE),
             InstanceType::Rope => self.visit_words(heap, object, string::LEFT..string::ROPE_SIZE),
             InstanceType::Cell => self.visit_words(heap, object, cell::VALUE..cell::SIZE),
             InstanceType::FixedArray | InstanceType::Context => {

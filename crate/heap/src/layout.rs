@@ -41,6 +41,12 @@ pub mod string {
     pub const ROPE_SIZE: u32 = 16;
     /// A shorter result of `+` is copied, since a rope would be no smaller.
     pub const SHORTEST_ROPE: u32 = 13;
+    /// A slice is a part of a flat or internalized string, from a Smi index on.
+    pub const PARENT: u32 = 8;
+    pub const START: u32 = 12;
+    pub const SLICE_SIZE: u32 = 16;
+    /// A shorter part is copied, so that a word cut from a long text does not keep all of it alive.
+    pub const SHORTEST_SLICE: u32 = 64;
 }
 
 pub mod symbol {
@@ -163,6 +169,7 @@ pub mod frame {
 pub enum InstanceType {
     InternalizedString,
     FlatString,
+    SlicedString,
     Rope,
     Symbol,
     HeapNumber,

@@ -9,6 +9,7 @@ mod allocator;
 mod collector;
 mod host_data;
 pub mod layout;
+mod loan;
 mod memory;
 mod objects;
 mod shape;
@@ -19,6 +20,7 @@ mod value;
 
 pub use address_space::Address;
 pub use host_data::HostData;
+pub use loan::Loan;
 pub use memory::Memory;
 pub use shape::{Attributes, Entry, Field, FieldRepresentation, Mode, Origin, Root, Shape};
 pub use transitions::ShapeChange;
@@ -46,6 +48,8 @@ pub struct Heap {
     shapes: shape::Shapes,
     internalized: hashbrown::HashTable<Value>,
     host_data: slab::Slab<Box<dyn HostData>>,
+    /// The sum of all loans.
+    lent: std::rc::Rc<std::cell::Cell<u64>>,
     statistics: HeapStatistics,
 }
 
@@ -59,6 +63,7 @@ impl Heap {
             shapes: shape::Shapes::new(),
             internalized: hashbrown::HashTable::with_capacity(1024),
             host_data: slab::Slab::default(),
+            lent: Default::default(),
             statistics: HeapStatistics::default(),
         };
         heap.write_fixed_objects();

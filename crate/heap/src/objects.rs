@@ -187,6 +187,7 @@ impl Heap {
             (Value::CONTEXT_SHAPE, InstanceType::Context),
             (Value::INTERNALIZED_STRING_SHAPE, InstanceType::InternalizedString),
             (Value::FLAT_STRING_SHAPE, InstanceType::FlatString),
+            (Value::SLICED_STRING_SHAPE, InstanceType::SlicedString),
             (Value::ROPE_SHAPE, InstanceType::Rope),
             (Value::SYMBOL_SHAPE, InstanceType::Symbol),
             (Value::ODDBALL_SHAPE, InstanceType::Oddball),

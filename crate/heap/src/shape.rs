@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 /// What the host's record of a shape, and of one property, cost. Roughly, but the same on every host.
 const SHAPE_BYTES: usize = 256;
-const ENTRY_BYTES: usize = 32;
+const ENTRY_BYTES: usize = 48;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -130,6 +130,8 @@ pub struct Shape {
     /// A chain of transitions shares one table, of which each shape sees the first `count` entries.
     pub(crate) table: Rc<RefCell<Table>>,
     pub(crate) count: u32,
+    /// How many entries were copied to start that table, where this shape branches off a chain.
+    pub(crate) copied: u32,
     /// Weak: a shape that no object or cache uses is collected.
     pub(crate) transitions: FxHashMap<(Value, Attributes), Value>,
     /// How many slots and how many properties were ever handed out, and the slots that `delete` gave back.
@@ -150,6 +152,7 @@ impl Shape {
             representation: FieldRepresentation::Tagged,
             table: Rc::default(),
             count: 0,
+            copied: 0,
             transitions: FxHashMap::default(),
             slots: 0,
             additions: 0,
@@ -214,7 +217,9 @@ impl Shape {
     }
 
     pub(crate) fn size(&self) -> usize {
-        SHAPE_BYTES + if self.mode == Mode::Shared { 0 } else { self.count as usize * ENTRY_BYTES }
+        // A table does not shrink when properties are deleted.
+        let entries = if self.mode == Mode::Shared { self.copied } else { self.slots };
+        SHAPE_BYTES + entries as usize * ENTRY_BYTES
     }
 }
 
@@ -317,16 +322,18 @@ impl Heap {
         let old = self.shape_mut(old_shape);
         let mut new =
             Shape { count: old.count, slots: old.slots, additions: old.additions, ..Shape::new(root, mode) };
-        if old.mode == Mode::Shared {
+        let is_copy = old.mode == Mode::Shared;
+        if is_copy {
             let table = old.entries().into_iter().map(|(key, entry)| (key, Entry { owner: None, ..entry }));
             new.table = Rc::new(RefCell::new(table.collect()));
         } else {
             // No object has the old shape any more, though a cache may still name it.
             new.table = std::mem::take(&mut old.table);
             new.free_slots = std::mem::take(&mut old.free_slots);
-            (old.count, old.mode) = (0, Mode::Dictionary);
+            (old.count, old.slots, old.mode) = (0, 0, Mode::Dictionary);
         }
-        let shape = self.new_shape(new)?;
+        // A table that has only moved is paid for.
+        let shape = self.new_shape(new, is_copy)?;
         self.set_field(object, SHAPE, shape);
         Ok(shape)
     }
@@ -382,8 +389,8 @@ impl Heap {
         self.memory.write(self.slot_address(object, entry.slot), Value::UNDEFINED);
     }
 
-    pub(crate) fn new_shape(&mut self, mut data: Shape) -> Allocation {
-        self.charge(data.size())?;
+    pub(crate) fn new_shape(&mut self, mut data: Shape, has_new_table: bool) -> Allocation {
+        self.charge(if has_new_table { data.size() } else { SHAPE_BYTES })?;
         let shape = self.allocate(shape::SIZE)?;
         self.set_field(shape, SHAPE, Value::SHAPE_SHAPE);
         self.memory.write_u8(shape.field(shape::INSTANCE_TYPE), data.root.instance_type as u8);

@@ -1,8 +1,8 @@
-//! Strings: flat ones, ropes, and the table of internalized ones.
+//! Strings: flat ones, slices of those, ropes, and the table of internalized ones.
 
 use crate::address_space::CHARACTER_STRINGS;
 use crate::layout::{SHAPE, WORD, string};
-use crate::{Allocation, Heap, Memory, Value};
+use crate::{Address, Allocation, Heap, Memory, Value};
 
 const FLATTENED: Value = Value::smi(0);
 
@@ -49,7 +49,10 @@ impl Heap {
         for _ in 0..self.string_length(string).saturating_mul(2) {
             let Some(piece) = pending.pop().filter(|_| units.len() < limit) else { break };
             match self.as_flat(piece) {
-                Some(flat) => units.extend(self.units(flat).iter().take(limit - units.len())),
+                Some(flat) => {
+                    let all = self.units(flat);
+                    units.extend_from_slice(&all[..all.len().min(limit - units.len())]);
+                }
                 None => pending.extend([self.field(piece, string::RIGHT), self.field(piece, string::LEFT)]),
             }
         }
@@ -93,9 +96,16 @@ impl Heap {
         {
             return self.new_string(&[unit]);
         }
-        let part = self.allocate_string(length)?;
-        self.copy_units(flat, start, part, 0, length);
-        Ok(part)
+        if length < string::SHORTEST_SLICE {
+            return self.copy_part(flat, start, length);
+        }
+        let (parent, first) = home(&self.memory, flat);
+        let slice = self.allocate(string::SLICE_SIZE)?;
+        self.set_field(slice, SHAPE, Value::SLICED_STRING_SHAPE);
+        self.set_field(slice, string::LENGTH, Value::smi(length as i32));
+        self.set_field(slice, string::PARENT, parent);
+        self.set_field(slice, string::START, Value::smi(first.wrapping_add(start) as i32));
+        Ok(slice)
     }
 
     /// The one string with these contents that property keys use.
@@ -112,8 +122,10 @@ impl Heap {
 
     pub fn internalize(&mut self, string: Value) -> Allocation {
         let flat = self.flatten(string)?;
-        if self.field(flat, SHAPE) == Value::INTERNALIZED_STRING_SHAPE {
-            return Ok(flat);
+        match self.field(flat, SHAPE) {
+            Value::INTERNALIZED_STRING_SHAPE => return Ok(flat),
+            Value::SLICED_STRING_SHAPE => return self.internalize_slice(flat),
+            _ => {}
         }
         if self.memory.read_u32(flat.field(string::HASH)) == 0 {
             self.memory.write_u32(flat.field(string::HASH), hash(self.units(flat)));
@@ -132,6 +144,27 @@ impl Heap {
             self.memory.write(slot, character);
         }
         Ok(())
+    }
+
+    /// A key must not keep a longer string alive. So the slice is copied, and from then on is all of that copy.
+    fn internalize_slice(&mut self, slice: Value) -> Allocation {
+        let (length, parent) = (self.string_length(slice), self.field(slice, string::PARENT));
+        let is_whole = self.string_length(parent) == length
+            && self.field(parent, SHAPE) == Value::INTERNALIZED_STRING_SHAPE;
+        if is_whole {
+            return Ok(parent);
+        }
+        let copy = self.copy_part(slice, 0, length)?;
+        let known = self.internalize(copy)?;
+        self.set_field(slice, string::PARENT, known);
+        self.set_field(slice, string::START, Value::smi(0));
+        Ok(known)
+    }
+
+    fn copy_part(&mut self, flat: Value, start: u32, length: u32) -> Allocation {
+        let part = self.allocate_string(length)?;
+        self.copy_units(flat, start, part, 0, length);
+        Ok(part)
     }
 
     /// Fills the result from its end, so the stack stays short for the ropes that `+=` builds.
@@ -174,15 +207,31 @@ impl Heap {
     }
 
     fn copy_units(&mut self, from: Value, from_index: u32, to: Value, to_index: u32, count: u32) {
-        let address =
-            |string: Value, index: u32| string.field(index.wrapping_mul(2).wrapping_add(string::UNITS));
-        self.memory.copy(address(from, from_index), address(to, to_index), count * 2);
+        let (from, to) =
+            (unit_address(&self.memory, from, from_index), unit_address(&self.memory, to, to_index));
+        self.memory.copy(from, to, count * 2);
     }
 }
 
 #[inline]
 fn units_in(memory: &Memory, flat: Value) -> &[u16] {
-    memory.units(flat.field(string::UNITS), memory.read_u32(flat.field(string::LENGTH)) >> 1)
+    memory.units(unit_address(memory, flat, 0), memory.read_u32(flat.field(string::LENGTH)) >> 1)
+}
+
+#[inline]
+fn unit_address(memory: &Memory, flat: Value, index: u32) -> Address {
+    let (holder, first) = home(memory, flat);
+    holder.field(first.wrapping_add(index).wrapping_mul(2).wrapping_add(string::UNITS))
+}
+
+/// The string that holds this one's code units, and the index there of the first.
+#[inline]
+fn home(memory: &Memory, flat: Value) -> (Value, u32) {
+    if memory.read(flat.field(SHAPE)) == Value::SLICED_STRING_SHAPE {
+        (memory.read(flat.field(string::PARENT)), memory.read_u32(flat.field(string::START)) >> 1)
+    } else {
+        (flat, 0)
+    }
 }
 
 /// FNV-1a. It is stored in guest memory, so it must be the same on every host, and never 0.

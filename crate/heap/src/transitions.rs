@@ -23,7 +23,7 @@ impl Heap {
         if let Some(&shape) = self.shapes.roots.get(&root) {
             return Ok(shape);
         }
-        let shape = self.new_shape(Shape::new(root, Mode::Shared))?;
+        let shape = self.new_shape(Shape::new(root, Mode::Shared), true)?;
         self.shapes.roots.insert(root, shape);
         Ok(shape)
     }
@@ -120,7 +120,8 @@ impl Heap {
     ) -> Allocation {
         let data = self.shape(parent);
         let count = data.count;
-        let table = if data.table.borrow().len() == count as usize {
+        let extends_chain = data.table.borrow().len() == count as usize;
+        let table = if extends_chain {
             Rc::clone(&data.table)
         } else {
             Rc::new(RefCell::new(data.entries().into_iter().collect()))
@@ -128,7 +129,8 @@ impl Heap {
         let mut child = Shape::new(data.root, Mode::Shared);
         (child.parent, child.representation, child.table) = (Some(parent), representation, Rc::clone(&table));
         (child.count, child.slots, child.additions) = (count + 1, count + 1, count + 1);
-        let child = self.new_shape(child)?;
+        child.copied = if extends_chain { 0 } else { count };
+        let child = self.new_shape(child, !extends_chain)?;
         let entry = Entry { slot: count, attributes, owner: Some(child), reassigned: false, order: count };
         table.borrow_mut().insert(key, entry);
         self.shape_mut(parent).transitions.insert((key, attributes), child);

@@ -5,6 +5,9 @@ use crate::{Key, Value, Vm};
 use bailout_heap::{Heap, ShapeChange};
 use rustc_hash::FxHashSet;
 
+/// Computed names can add any number, so past this many the caches start over.
+const MOST_FOR_CACHES: usize = 1 << 18;
+
 #[derive(Default)]
 pub(crate) struct Assumptions {
     of_tier: FxHashSet<Assumption>,
@@ -108,6 +111,13 @@ impl Vm {
     pub(crate) fn note_shape_news(&mut self) {
         if self.heap.has_shape_news() {
             self.spread_shape_news();
+        }
+    }
+
+    /// Comes before a cache is filled.
+    pub(crate) fn bound_cached_assumptions(&mut self) {
+        if self.assumptions.of_caches.len() > MOST_FOR_CACHES {
+            self.flush_caches();
         }
     }
 

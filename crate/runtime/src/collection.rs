@@ -5,6 +5,7 @@
 //! JavaScript needs no handles.
 
 use crate::{Result, Value, Vm};
+use bailout_heap::Loan;
 use bailout_heap::address_space::cell;
 
 impl Vm {
@@ -24,6 +25,17 @@ impl Vm {
         let result = body(self);
         self.roots.truncate(length);
         result
+    }
+
+    /// Counts a buffer of the running built-in against the memory limit, until the loan is dropped.
+    #[inline]
+    pub fn lend(&mut self, loan: &mut Loan, bytes: usize) -> Result<()> {
+        self.with_heap(|heap| heap.lend(loan, bytes))
+    }
+
+    /// A long loop in a built-in can pile up roots without allocating anything.
+    pub(crate) fn check_room_for_roots(&mut self) -> Result<()> {
+        self.lend(&mut Loan::default(), self.roots.len().saturating_mul(2 * size_of::<Value>()))
     }
 
     pub fn request_collection(&mut self) {
@@ -61,6 +73,7 @@ impl Vm {
         self.caches.forget_shared(&mut self.heap.memory);
         self.assumptions.sweep(&self.heap);
         self.allocation_sites.sweep(&self.heap);
+        self.inherited.sweep(&self.heap);
         // A few ticks can allocate enough to keep the collector busy for a long time.
         outcome.and_then(|()| self.poll_for_pass(u32::MAX))
     }

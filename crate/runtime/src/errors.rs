@@ -1,10 +1,10 @@
-//! Error objects and their stack traces.
+//! Error objects.
 
+use crate::stack_trace::{StackFrame, Top};
 use crate::{Abrupt, Attributes, FunctionId, HostData, InstanceType, Result, Site, Value, Vm};
-use std::fmt::Write;
 
-/// As many frames as V8 keeps.
-const STACK_TRACE_LIMIT: usize = 10;
+/// How many frames an uncaught error is reported with, whatever `Error.stackTraceLimit` says.
+const REPORTED_FRAMES: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
@@ -70,12 +70,13 @@ impl Vm {
 
     /// An error with its `stack` and, if one is given, the string `message`.
     pub fn new_error(&mut self, prototype: Value, message: Option<Value>) -> Result<Value> {
-        let mut sites = self.program_sites(STACK_TRACE_LIMIT);
+        let mut sites = self.program_sites(REPORTED_FRAMES);
         // The constructors of a subclass are not where the error comes from.
         let constructors =
             sites.iter().take_while(|site| self.is_constructor_in_chain(site.function, prototype)).count();
         sites.drain(..constructors);
-        let stack = self.stack_text(prototype, message, &sites)?;
+        let frames = self.stack_frames(Top::OutsideConstructors { prototype });
+        let stack = self.stack_text(prototype, message, frames.as_deref())?;
         let trace = self.make(|heap| heap.new_host_data(Box::new(StackTrace(sites))))?;
         let error = self.new_instance(InstanceType::Error, prototype, trace)?;
         self.define_value(error, self.names.stack, stack, Attributes::HIDDEN)?;
@@ -86,8 +87,9 @@ impl Vm {
     }
 
     /// Gives any object a `stack` property for this moment.
-    pub fn capture_stack(&mut self, object: Value) -> Result<()> {
-        let stack = self.stack_text(object, None, &self.program_sites(STACK_TRACE_LIMIT))?;
+    pub(crate) fn capture_stack(&mut self, object: Value, top: Top) -> Result<()> {
+        let frames = self.stack_frames(top);
+        let stack = self.stack_text(object, None, frames.as_deref())?;
         self.define_value(object, self.names.stack, stack, Attributes::HIDDEN)
     }
 
@@ -110,21 +112,40 @@ impl Vm {
         }
     }
 
-    fn stack_text(&mut self, error: Value, message: Option<Value>, sites: &[Site]) -> Result<Value> {
+    /// The callee of a call, or what a pattern takes apart, as the source has it.
+    pub(crate) fn quoted_operand(&self, site: Site) -> Option<String> {
+        let span = self.record(site.function).bytecode.as_ref()?.callee_span(site.offset)?;
+        self.source_text(site.function, span).map(bailout_bytecode::quote_expression)
+    }
+
+    /// A property of null or undefined is read, by a dot or by a pattern.
+    #[cold]
+    pub(crate) fn nullish_load(&mut self, site: Site, object: Value, key: Value) -> Abrupt {
+        let key = self.display(key);
+        let Some(quoted) = self.quoted_operand(site) else { return self.nullish_access(object, &key, false) };
+        let quoted = if quoted.is_empty() { self.show_with_type(object) } else { quoted };
+        self.type_error(format!(
+            "Cannot destructure property '{key}' of '{quoted}' as it is {}.",
+            self.display(object)
+        ))
+    }
+
+    fn stack_text(
+        &mut self,
+        error: Value,
+        message: Option<Value>,
+        frames: Option<&[StackFrame]>,
+    ) -> Result<Value> {
+        let Some(frames) = frames else { return Ok(Value::UNDEFINED) };
         let mut text = self.error_headline(error, message);
-        for &site in sites {
-            let (position, script) = (self.position(site), self.script_name(site.function));
-            let place = format_args!("{script}:{}:{}", position.line, position.column);
-            match self.frame_name(site.function) {
-                "" => write!(text, "\n    at {place}"),
-                name => write!(text, "\n    at {name} ({place})"),
-            }
-            .expect("a string takes any text");
+        for &frame in frames {
+            text += "\n    at ";
+            text += &self.frame_text(frame);
         }
         self.new_string(&text)
     }
 
-    fn is_constructor_in_chain(&self, function: FunctionId, prototype: Value) -> bool {
+    pub(crate) fn is_constructor_in_chain(&self, function: FunctionId, prototype: Value) -> bool {
         self.chain(prototype)
             .filter_map(|link| self.peek_own(link, self.names.constructor.name()))
             .any(|constructor| self.is_class(constructor) && self.function_of(constructor) == Some(function))

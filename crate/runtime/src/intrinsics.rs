@@ -25,7 +25,12 @@ impl Vm {
             }
             Intrinsic::HasProperty => self.has_keyed(first, second).map(Value::boolean),
             Intrinsic::ToPropertyKey => self.to_key(first).and_then(|key| self.key_value(key)),
-            Intrinsic::ToObject => self.to_object(first),
+            Intrinsic::ToObject => match self.record(site.function).builtin.filter(|_| first.is_nullish()) {
+                Some(builtin) => {
+                    Err(self.type_error(format!("{} called on null or undefined", builtin.path)))
+                }
+                None => self.to_object(first),
+            },
             Intrinsic::ToLength => self.to_length(first).and_then(|length| self.number(length as f64)),
             Intrinsic::ForInKeys => self.for_in_keys(first),
             Intrinsic::ForInHas => {
@@ -34,6 +39,7 @@ impl Vm {
 
             Intrinsic::CreateClass => self.create_class(first, second),
             Intrinsic::DefineMethod => {
+                self.note_class_of_method(third, first);
                 let key = self.to_key(second)?;
                 self.define_value(first, key, third, Attributes::HIDDEN).map(done)
             }
@@ -114,8 +120,9 @@ impl Vm {
             Intrinsic::CloseIterator => self.close_iterator(first).map(done),
             Intrinsic::CloseIteratorQuietly => self.close_iterator_quietly(first).map(done),
 
-            Intrinsic::CreateTypeError => self.create_error(ErrorKind::Type, first),
-            Intrinsic::CreateReferenceError => self.create_error(ErrorKind::Reference, first),
+            Intrinsic::ArrayIteratorToClose => self.array_iterator_to_close(first, second),
+            Intrinsic::CreateTypeError => self.create_error(ErrorKind::Type, first, rest(1)),
+            Intrinsic::CreateReferenceError => self.create_error(ErrorKind::Reference, first, &[]),
 
             Intrinsic::PrepareFunctionForOptimization
             | Intrinsic::OptimizeFunctionOnNextCall
@@ -172,9 +179,14 @@ impl Vm {
         self.reveal(self.is_receiver(value) && test(self.elements_kind(value)))
     }
 
-    fn create_error(&mut self, kind: ErrorKind, message: Value) -> Result<Value> {
-        let message =
-            if self.is_string(message) { message } else { self.new_string(&self.display(message))? };
+    fn create_error(&mut self, kind: ErrorKind, message: Value, shown: &[Value]) -> Result<Value> {
+        let text = self.display(message);
+        let message = match (shown, text.rsplit_once("{}")) {
+            (&[value], Some((before, after))) => {
+                self.new_string(&format!("{before}{}{after}", self.display(value)))?
+            }
+            _ => self.new_string(&text)?,
+        };
         self.new_error(self.realm.error_prototype(kind), Some(message))
     }
 

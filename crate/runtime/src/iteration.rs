@@ -1,6 +1,8 @@
 //! The iterator protocol, and the keys of for-in.
 
+use crate::builtins::iterator::{Yields, resume_array};
 use crate::{Abrupt, Attributes, Key, Result, Value, Vm};
+use bailout_bytecode::{Instruction, Opcode};
 use rustc_hash::FxHashSet;
 
 impl Vm {
@@ -48,15 +50,7 @@ impl Vm {
     pub(crate) fn get_iterator(&mut self, iterable: Value, text: Option<Value>) -> Result<Value> {
         let method = if iterable.is_nullish() { iterable } else { self.get(iterable, self.names.iterator)? };
         if !self.is_callable(method) {
-            return Err(self.type_error(
-                match text.map(|text| self.display(text)).filter(|text| !text.is_empty()) {
-                    Some(text) => format!("{text} is not iterable"),
-                    None => format!(
-                        "{} is not iterable (cannot read property Symbol(Symbol.iterator))",
-                        self.show_with_type(iterable)
-                    ),
-                },
-            ));
+            return Err(self.not_iterable(iterable, text));
         }
         let iterator = self.call(method, iterable, &[])?;
         if self.is_receiver(iterator) {
@@ -70,6 +64,9 @@ impl Vm {
         let method = self.get(iterator, self.names.return_)?;
         if method.is_nullish() {
             return Ok(());
+        }
+        if !self.is_callable(method) {
+            return Err(self.type_error(format!("{} is not a function", self.show_with_type(method))));
         }
         let result = self.call(method, iterator, &[])?;
         self.check_iterator_result(result)
@@ -129,7 +126,7 @@ impl Vm {
     ) -> Result<()> {
         for index in (0..u32::MAX).take(limit) {
             if index >= self.array_length(array) {
-                break;
+                return Ok(());
             }
             self.poll()?;
             let value =
@@ -137,9 +134,55 @@ impl Vm {
                     Some(Value::HOLE) | None => self.get(array, Key::Index(index))?,
                     Some(value) => self.root(value),
                 };
-            each(self, value)?;
+            if let Err(abrupt) = each(self, value) {
+                let iterator = self.array_iterator_to_close(array, Value::smi(index as i32 + 1))?;
+                return Err(if iterator.is_undefined() {
+                    abrupt
+                } else {
+                    self.close_after(iterator, abrupt)
+                });
+            }
         }
-        Ok(())
+        match self.array_iterator_to_close(array, Value::smi(limit as i32))? {
+            Value::UNDEFINED => Ok(()),
+            iterator => self.close_iterator(iterator),
+        }
+    }
+
+    /// An array has been walked by index. Its iterator is made after all if it may have got a `return` meanwhile.
+    pub(crate) fn array_iterator_to_close(&mut self, array: Value, index: Value) -> Result<Value> {
+        if self.assumptions.array_iteration {
+            Ok(Value::UNDEFINED)
+        } else {
+            resume_array(self, array, Yields::Values, index)
+        }
+    }
+
+    fn not_iterable(&mut self, value: Value, text: Option<Value>) -> Abrupt {
+        let text = text.map(|text| self.display(text)).filter(|text| !text.is_empty());
+        self.type_error(match text.map(|text| bailout_bytecode::quote_expression(&text)) {
+            Some(_) if !value.is_nullish() && self.is_spreading_arguments() => {
+                "Spread syntax requires ...iterable[Symbol.iterator] to be a function".to_owned()
+            }
+            None => format!(
+                "{} is not iterable (cannot read property Symbol(Symbol.iterator))",
+                self.show_with_type(value)
+            ),
+            Some(quoted) => match quoted.strip_suffix("(...)") {
+                Some(callee) => format!("{callee} is not a function or its return value is not iterable"),
+                None => format!("{quoted} is not iterable"),
+            },
+        })
+    }
+
+    /// Whether the current instruction adds the last values to the arguments of a call.
+    fn is_spreading_arguments(&self) -> bool {
+        let following = self.innermost_site().and_then(|site| {
+            let instructions = &self.record(site.function).bytecode.as_ref()?.instructions;
+            let mut opcodes = instructions.iter().skip(site.offset as usize + 1).map(Instruction::opcode);
+            opcodes.find(|&opcode| opcode != Opcode::LoadUndefined)
+        });
+        following == Some(Opcode::CallSpread)
     }
 
     fn step_iterator(&mut self, iterator: Value, next: Value) -> Result<Option<Value>> {

@@ -19,6 +19,7 @@ mod operators;
 mod plans;
 mod realm;
 mod scripts;
+mod stack_trace;
 mod strings;
 mod tier;
 mod vm;

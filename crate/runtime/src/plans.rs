@@ -4,6 +4,9 @@ use crate::speculation::{Assumption, Field, FieldRepresentation, Inline, Load, P
 use crate::{Attributes, InstanceType, Key, Property, Slot, Value, Vm};
 use bailout_heap::{Entry, Mode};
 
+/// A plan has two assumptions for each prototype that it passes.
+const LONGEST_PLANNED_CHAIN: usize = 128;
+
 /// What a search for a property came upon.
 enum Found {
     /// A field of the receiver, whose shape is shared.
@@ -26,6 +29,9 @@ impl Vm {
             && (instance_type.is_string()
                 || (instance_type == InstanceType::Array && self.heap.kind_in(shape).is_fast()))
         {
+            return Some(Plan { action: Load::Length, assumptions: Vec::new() });
+        }
+        if key == self.realm.typed_length && instance_type == InstanceType::TypedArray {
             return Some(Plan { action: Load::Length, assumptions: Vec::new() });
         }
         let mut assumptions = Vec::new();
@@ -130,8 +136,11 @@ impl Vm {
                 return found;
             }
         }
-        for holder in self.chain(self.prototype_in(shape)).filter(|_| !own_only) {
-            if !self.is_watched(holder) || self.is_unlisted(self.shape_of(holder), key) {
+        for (depth, holder) in self.chain(self.prototype_in(shape)).take_while(|_| !own_only).enumerate() {
+            if depth == LONGEST_PLANNED_CHAIN
+                || !self.is_watched(holder)
+                || self.is_unlisted(self.shape_of(holder), key)
+            {
                 return None;
             }
             if let Some(found) = self.search_object(holder, key, false, assumptions) {

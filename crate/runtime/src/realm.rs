@@ -41,6 +41,8 @@ realm! {
     pub throw_type_error,
     pub(crate) empty_object_shape,
     pub(crate) closure_shape,
+    /// The name under which built-ins find the true length of a typed array.
+    pub(crate) typed_length,
     ;
     lists:
     error_prototypes: ErrorKind::ALL.len(),

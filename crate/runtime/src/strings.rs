@@ -1,6 +1,7 @@
 //! Strings and symbols.
 
 use crate::{Abrupt, MAX_STRING_LENGTH, Result, Value, Vm};
+use bailout_heap::address_space::HEAP;
 use bailout_heap::layout::{SHAPE, symbol};
 use bailout_heap::{Allocation, Heap};
 use smallvec::SmallVec;
@@ -56,7 +57,8 @@ impl Vm {
     pub fn text(&self, string: Value) -> String {
         match self.heap.as_flat(string) {
             Some(flat) => String::from_utf16_lossy(self.units(flat)),
-            None => String::from_utf16_lossy(&self.heap.read_units(string, usize::MAX)),
+            // A rope can be longer than any string that fits in memory.
+            None => String::from_utf16_lossy(&self.heap.read_units(string, HEAP.len() / 2)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::assumptions::Assumptions;
 use crate::interpreter::{Caches, Operation, Stack, Ticks};
-use crate::objects::{AllocationSites, Globals};
+use crate::objects::{AllocationSites, Globals, InheritedNames};
 use crate::scripts::{FunctionRecord, ScriptRecord};
 use crate::{Names, Realm, Site, Tier, Value};
 use bailout_heap::address_space::cell;
@@ -81,6 +81,7 @@ pub struct Vm {
     pub(crate) globals: Globals,
     pub(crate) assumptions: Assumptions,
     pub(crate) allocation_sites: AllocationSites,
+    pub(crate) inherited: InheritedNames,
     /// What the running natives and slow paths have been handed.
     pub(crate) roots: Vec<Value>,
     pub(crate) throw_site: Option<Site>,
@@ -107,6 +108,7 @@ impl Vm {
             globals: Globals::default(),
             assumptions: Assumptions::default(),
             allocation_sites: AllocationSites::default(),
+            inherited: InheritedNames::default(),
             roots: Vec::new(),
             throw_site: None,
             random_state: 0,

@@ -145,7 +145,12 @@ impl<'a> Generator<'a, '_> {
         let arguments = Registers { first: Register(0), count: 0 };
         self.emit(CallMethod { result, callee: next, receiver: subject, arguments });
         let value = result.0;
-        self.require(|result| TestReceiver { result, value }, true, "Iterator result is not an object");
+        self.require_of(
+            value,
+            |result| TestReceiver { result, value },
+            true,
+            "Iterator result {} is not an object",
+        );
         let name = self.name("done");
         self.jump_on(|result| GetNamed { result, object: value, name }, true, done);
         if wants_value {
@@ -165,9 +170,13 @@ impl<'a> Generator<'a, '_> {
     /// Tells an iterator that no more values are wanted, unless the register `is_done` holds true.
     pub(super) fn close(&mut self, iteration: Iteration, close: Intrinsic, is_done: Option<Register>) {
         let end = self.code.label();
-        self.jump_if(iteration.is_array, true, end);
+        let (Iteration { subject, is_array, index, .. }, ready) = (iteration, self.code.label());
         is_done.into_iter().for_each(|is_done| self.jump_if(is_done, true, end));
-        self.perform(close, &[iteration.subject]);
+        self.jump_if(is_array, false, ready);
+        self.intrinsic(Destination(subject), Intrinsic::ArrayIteratorToClose, &[subject, index]);
+        self.jump_on(|result| TestUndefined { result, value: subject }, true, end);
+        self.code.bind(ready);
+        self.perform(close, &[subject]);
         self.code.bind(end);
     }
 
@@ -183,6 +192,24 @@ impl<'a> Generator<'a, '_> {
             this.close(iteration, Intrinsic::CloseIteratorQuietly, is_done);
             this.emit(Throw { value });
         });
+    }
+
+    /// Like `require`, with the value in place of the message's `{}`.
+    pub(super) fn require_of(
+        &mut self,
+        value: Register,
+        test: impl FnOnce(Destination) -> crate::Instruction,
+        wanted: bool,
+        message: &str,
+    ) {
+        let passed = self.code.label();
+        self.jump_on(test, wanted, passed);
+        self.within(self.span, |this| {
+            let error = this.string(message);
+            this.intrinsic(Destination(error), Intrinsic::CreateTypeError, &[error, value]);
+            this.emit(Throw { value: error });
+        });
+        self.code.bind(passed);
     }
 
     /// Loads an expression's text, for "… is not iterable".

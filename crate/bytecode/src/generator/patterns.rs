@@ -115,6 +115,8 @@ impl<'a> Generator<'a, '_> {
 
     /// Binds the value in a register, which is that of the expression at `source`.
     pub(super) fn bind(&mut self, pattern: Pattern<'a>, binding: Binding, value: Register, source: Span) {
+        // A parameter has no expression, and comes with its own span. A nested pattern comes with an empty one.
+        let source = if source.contains_inclusive(pattern.span()) { Span::default() } else { source };
         match pattern {
             Pattern::Name(name, _) if binding == Binding::Initialize => self.initialize_name(name, value),
             Pattern::Name(name, span) => self.store_name(name, span.start, value),
@@ -139,12 +141,16 @@ impl<'a> Generator<'a, '_> {
                     object.properties.iter().map(|item| (Source::Key(&item.key), (&item.value).into()));
                 let properties: Vec<_> = properties.collect();
                 let rest = object.rest.as_ref().map(|rest| Element::from(&rest.argument));
-                self.within(object.span, |this| this.object_pattern(&properties, rest, binding, value));
+                self.within(object.span, |this| {
+                    this.object_pattern(&properties, rest, binding, value, source)
+                });
             }
             Pattern::AssignedObject(object) => {
                 let properties: Vec<_> = object.properties.iter().map(assigned_property).collect();
                 let rest = object.rest.as_ref().map(|rest| Element::plain((&rest.target).into()));
-                self.within(object.span, |this| this.object_pattern(&properties, rest, binding, value));
+                self.within(object.span, |this| {
+                    this.object_pattern(&properties, rest, binding, value, source)
+                });
             }
         }
     }
@@ -182,7 +188,10 @@ impl<'a> Generator<'a, '_> {
                 .for_each(|default| this.apply_default(value, default, element.pattern));
             match place {
                 Some(place) => this.store(place, value),
-                None => this.bind(element.pattern, binding, value, element.pattern.span()),
+                None => {
+                    let source = element.default.map_or(Span::empty(element.span.start), GetSpan::span);
+                    this.bind(element.pattern, binding, value, source);
+                }
             }
         });
     }
@@ -208,6 +217,7 @@ impl<'a> Generator<'a, '_> {
         rest: Option<Element<'a>>,
         binding: Binding,
         object: Register,
+        origin: Span,
     ) {
         // Reading a property of null throws by itself, if nothing else can happen before that.
         let reads_first = properties.first().is_some_and(|(source, element)| {
@@ -215,12 +225,23 @@ impl<'a> Generator<'a, '_> {
                 && matches!(source, Source::Shorthand(_) | Source::Key(PropertyKey::StaticIdentifier(_)))
         });
         if !reads_first {
-            self.require(
-                |result| TestNullish { result, value: object },
-                false,
-                "Cannot destructure null or undefined",
-            );
+            let key = match properties.first() {
+                Some((Source::Key(key), _)) => key.static_name().map(|name| format!("property '{name}' of ")),
+                Some(_) | None => None,
+            };
+            let shown = match self.quote(origin) {
+                "" => "the value".to_owned(),
+                text => format!("'{}'", crate::quote_expression(text)),
+            };
+            let message = format!("Cannot destructure {}{shown} as it is {{}}.", key.unwrap_or_default());
+            self.require_of(object, |result| TestNullish { result, value: object }, false, &message);
         }
+        // V8 names the value only in an outermost pattern whose first target is a plain variable.
+        let is_nested = origin.is_empty() && origin != Span::default();
+        let mut is_quoted = reads_first
+            && !is_nested
+            && properties[0].1.default.is_none()
+            && matches!(properties[0].1.pattern, Pattern::Name(..));
         let mut taken = Vec::new();
         for &(source, element) in properties {
             let mark = self.next_register;
@@ -228,7 +249,12 @@ impl<'a> Generator<'a, '_> {
                 Source::Shorthand(name) => Key::Named(self.name(name)),
                 Source::Key(key) => self.property_key(key, true),
             };
-            self.loaded_element(element, binding, |this, result| this.get(result, object, key));
+            self.loaded_element(element, binding, |this, result| {
+                if std::mem::take(&mut is_quoted) {
+                    this.code.note_callee(origin.into());
+                }
+                this.get(result, object, key);
+            });
             match rest {
                 Some(_) => taken.push(self.key_value(key)),
                 None => self.release(mark),

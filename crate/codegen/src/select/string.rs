@@ -40,8 +40,17 @@ impl Selector<'_> {
 
     fn char_code_at(&mut self, flat: NodeId, index: NodeId) -> Argument {
         let (flat, index) = (self.register_or_immediate(flat), self.register_or_immediate(index));
-        let result = self.result();
-        self.emit(Movzx, [result, flat.field(string::UNITS).indexed(index, 2).sized(Width::Half)]);
+        let (result, done) = (self.temporary(), self.label());
+        let unit = |holder: Argument| holder.field(string::UNITS).indexed(index, 2).sized(Width::Half);
+        self.compare_shape(flat, Value::SLICED_STRING_SHAPE);
+        self.divert_if(Condition::Equal, done, |this| {
+            this.emit(Mov, [result, flat.field(string::PARENT)]);
+            this.emit(Add, [result, flat.field(string::START)]);
+            this.note("a Smi is twice its number, so the start of the slice is in bytes already");
+            this.emit(Movzx, [result, unit(result)]);
+        });
+        self.emit(Movzx, [result, unit(flat)]);
+        self.bind(done);
         result
     }
 

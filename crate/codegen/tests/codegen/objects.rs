@@ -358,6 +358,8 @@ fn strings() {
     let [first, second] = [(); 2].map(|()| guest.state.object(&[Value::INTERNALIZED_STRING_SHAPE.0, two]).0);
     let [rope, flattened] =
         [flat, 0].map(|right| guest.state.object(&[Value::ROPE_SHAPE.0, 2 * two, flat, right]).0);
+    let one = Value::smi(1).0;
+    let slice = guest.state.object(&[Value::SLICED_STRING_SHAPE.0, one, flat, one]).0;
     guest.state.write(CHARACTER_STRINGS.start + 4 * 255, first);
     guest.state.answer = 1;
     let mut apply = |op, words: &[u32]| {
@@ -370,6 +372,7 @@ fn strings() {
     assert_eq!(apply(Op::StringFlatten, &[rope]), (1, Some(rope)));
     assert_eq!(apply(Op::StringCharCodeAt, &[flat, 0]), (0x41, None));
     assert_eq!(apply(Op::StringCharCodeAt, &[flat, 1]), (0xd83d, None));
+    assert_eq!(apply(Op::StringCharCodeAt, &[slice, 0]), (0xd83d, None));
     assert_eq!(apply(Op::StringFromCharCode, &[255]), (first, None));
     assert_eq!(apply(Op::StringFromCharCode, &[256]), (1, Some(256)));
     assert_eq!(apply(Op::StringFromCharCode, &[u32::MAX]), (1, Some(0xffff)));

@@ -48,8 +48,8 @@ fn a_program_may_define_what_is_left_out() {
 #[test]
 fn long_work_in_built_ins_meets_the_time_limit() {
     for source in [
-        "Array.prototype.indexOf.call({ length: 2 ** 53 }, 1)",
-        "new Array(2 ** 32 - 1).join('')",
+        "Array.prototype.findLast.call({ length: 2 ** 53 }, (x) => x)",
+        "const holes = new Array(1e7); for (;;) holes.join('')",
         "const array = new Array(1e7).fill(0); for (;;) array.indexOf(1)",
         "const array = new Float64Array(1e7); for (;;) array.fill(1)",
         "const text = 'a'.repeat(1e7); text.indexOf(text.slice(5e6) + 'b')",

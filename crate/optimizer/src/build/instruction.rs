@@ -6,6 +6,7 @@ use crate::ir::{Class, FieldAccess, NumberOp, Op, Reason, Terminator};
 use crate::types::Kinds;
 use bailout_bytecode::{ConstantIndex, Instruction, Intrinsic};
 use bailout_heap::Value;
+use bailout_speculation::Assumption;
 
 impl Builder<'_, '_> {
     /// Gives the instruction's result, or any node if it has none.
@@ -137,6 +138,12 @@ impl Builder<'_, '_> {
                 self.choose(is_object, |_| Ok(returned), |_| Ok(receiver))?
             }
             CallIntrinsic { intrinsic, arguments, .. } => match (intrinsic, &self.get_all(arguments)[..]) {
+                (Intrinsic::ArrayIteratorToClose, _)
+                    if self.compilation.broker.holds(Assumption::ArrayIteration) =>
+                {
+                    self.compilation.assume(Assumption::ArrayIteration, self.site());
+                    undefined
+                }
                 (Intrinsic::ToObject, &[value]) => self.as_receiver(value)?,
                 (Intrinsic::ToPropertyKey, &[key]) if self.ty(key).only(Kinds::STRING | Kinds::SYMBOL) => key,
                 (Intrinsic::ForInHas | Intrinsic::CreateTypeError, _) => self.harmless_generic()?,

@@ -81,7 +81,7 @@ pub fn buffer_length(vm: &Vm, value: Value) -> Option<u64> {
 
 fn construct_buffer(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     require_new(vm, call)?;
-    let length = to_index(vm, call.get(0), "Array buffer allocation failed")?;
+    let length = to_index(vm, call.get(0), "Invalid array buffer length")?;
     if vm.is_receiver(call.get(1)) && !get_named(vm, call.get(1), "maxByteLength")?.is_undefined() {
         return Err(vm.unsupported("A resizable ArrayBuffer"));
     }

@@ -2,7 +2,7 @@
 
 use super::calendar::{self, Civil, Fields};
 use super::number::Locale;
-use super::support::{alias, incompatible_receiver, invoke};
+use super::support::{alias, incompatible_receiver, invoke, path_of};
 use crate::{Arguments, Attributes, Builtin, Hint, HostData, Result, Value, Vm};
 use std::ops::Range;
 
@@ -139,7 +139,10 @@ fn read_fields(vm: &mut Vm, call: &Arguments, fields: &mut [f64]) -> Result<()> 
 
 fn this_time(vm: &mut Vm, call: &Arguments) -> Result<f64> {
     let time = vm.host_data::<Date>(call.this).map(|date| date.time);
-    time.ok_or_else(|| vm.type_error("this is not a Date object."))
+    time.ok_or_else(|| match path_of(vm, call).starts_with("Date.prototype.get") {
+        true => vm.type_error("this is not a Date object."),
+        false => incompatible_receiver(vm, call),
+    })
 }
 
 fn value_of(vm: &mut Vm, call: &Arguments) -> Result<Value> {

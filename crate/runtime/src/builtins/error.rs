@@ -1,6 +1,8 @@
 //! `Error` and its subclasses.
 
+use super::call_site::prepare_stack;
 use super::support::{define_named, incompatible_receiver};
+use crate::stack_trace::Top;
 use crate::{Arguments, Attributes, Builtin, ErrorKind, Key, Result, Value, Vm};
 
 const SUBCLASSES: [(ErrorKind, Builtin); 6] = [
@@ -18,6 +20,7 @@ pub fn install(vm: &mut Vm) -> Result<()> {
     vm.install(prototype, &[Builtin::native("Error.prototype.toString", 0, to_string)])?;
     vm.install(error, &[Builtin::native("Error.captureStackTrace", 2, capture_stack_trace)])?;
     define_named(vm, error, "stackTraceLimit", Value::smi(10), Attributes::ALL)?;
+    vm.define_hidden("$Error", error)?;
 
     let aggregate =
         (vm.new_prototype(prototype)?, Builtin::constructor("AggregateError", 2, construct_aggregate));
@@ -58,6 +61,7 @@ fn make_error(vm: &mut Vm, call: &Arguments, message: Value, options: Value) -> 
         let cause = vm.get(options, vm.names.cause)?;
         vm.define_value(error, vm.names.cause, cause, Attributes::HIDDEN)?;
     }
+    prepare_stack(vm, error, Top::OutsideConstructors { prototype })?;
     Ok(error)
 }
 
@@ -65,7 +69,9 @@ fn capture_stack_trace(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     if !vm.is_receiver(call.get(0)) {
         return Err(vm.type_error(format!("Invalid argument {}", vm.display(call.get(0)))));
     }
-    vm.capture_stack(call.get(0))?;
+    let top = vm.function_of(call.get(1)).map_or(Top::Caller, Top::CallerOf);
+    vm.capture_stack(call.get(0), top)?;
+    prepare_stack(vm, call.get(0), top)?;
     Ok(Value::UNDEFINED)
 }
 

@@ -16,17 +16,24 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::native("isFinite", 1, |vm, call| Ok(Value::boolean(vm.to_number(call.get(0))?.is_finite()))),
     Builtin::native("isNaN", 1, |vm, call| Ok(Value::boolean(vm.to_number(call.get(0))?.is_nan()))),
     Builtin::native("parseFloat", 1, |vm, call| {
-        let text = vm.to_units(call.get(0))?;
-        vm.number(parse_float(&text))
+        let text = flat_string(vm, call.get(0))?;
+        vm.number(parse_float(vm.units(text)))
     }),
     Builtin::native("parseInt", 2, |vm, call| {
-        let (text, radix) = (vm.to_units(call.get(0))?, vm.to_int32(call.get(1))?);
-        vm.number(parse_int(&text, radix))
+        let (text, radix) = (flat_string(vm, call.get(0))?, vm.to_int32(call.get(1))?);
+        vm.number(parse_int(vm.units(text), radix))
     }),
 ];
 
 pub fn install(vm: &mut Vm) -> Result<()> {
     vm.install(vm.realm.global, FUNCTIONS)
+}
+
+/// It is read in place, since a number may stand at the start of a long text.
+fn flat_string(vm: &mut Vm, value: Value) -> Result<Value> {
+    let string = vm.to_string(value)?;
+    vm.poll_for_pass(vm.string_length(string))?;
+    vm.flatten(string)
 }
 
 fn encode(vm: &mut Vm, call: &Arguments, kept: &[u8]) -> Result<Value> {

@@ -24,7 +24,12 @@ pub fn install(vm: &mut Vm) -> Result<()> {
     vm.state::<ArrayIteratorFields>().0 = vec![array?, index?, keys?, values?];
 
     install_prototype(vm, "$stringIteratorPrototype", "String Iterator", STRING_NEXT)?;
-    vm.install_hidden(&[Builtin::native("$stepStringIterator", 1, step_string_iterator)])
+    vm.install_hidden(&[
+        Builtin::native("$stepStringIterator", 1, step_string_iterator),
+        Builtin::native("$throwNoArrayIterator", 1, |vm, call| {
+            Err(incompatible_iterator(vm, "Array", call.get(0)))
+        }),
+    ])
 }
 
 pub fn install_prototype(vm: &mut Vm, hidden_name: &str, tag: &str, next: Builtin) -> Result<()> {
@@ -39,8 +44,13 @@ pub fn install_prototype(vm: &mut Vm, hidden_name: &str, tag: &str, next: Builti
 struct ArrayIteratorFields(Vec<Key>);
 
 pub fn iterate_array(vm: &mut Vm, array: Value, yields: Yields) -> Result<Value> {
+    resume_array(vm, array, yields, Value::smi(0))
+}
+
+/// An iterator that goes on at `index`.
+pub fn resume_array(vm: &mut Vm, array: Value, yields: Yields, index: Value) -> Result<Value> {
     let [keys, values] = [Yields::Values, Yields::Keys].map(|only| Value::boolean(yields != only));
-    let state = [vm.to_object(array)?, Value::smi(0), keys, values];
+    let state = [vm.to_object(array)?, index, keys, values];
     let iterator = vm.new_object_with_prototype(vm.realm.array_iterator_prototype)?;
     for (position, value) in state.into_iter().enumerate() {
         let key = vm.state::<ArrayIteratorFields>().0[position];

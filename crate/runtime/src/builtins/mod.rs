@@ -6,6 +6,7 @@
 mod array;
 mod array_buffer;
 mod calendar;
+mod call_site;
 mod collection;
 mod console;
 mod date;
@@ -14,7 +15,7 @@ mod function;
 mod global;
 mod host;
 mod inspect;
-mod iterator;
+pub(crate) mod iterator;
 mod json;
 mod latin;
 mod math;

@@ -11,6 +11,9 @@ pub const TYPED_ARRAY: &str = include_str!("js/typed_array.js");
 
 const HELPERS: &[Builtin] = &[
     Builtin::native("$throwNotCallable", 1, |vm, call| Err(not_callable(vm, call.get(0)))),
+    Builtin::native("$throwNotConstructor", 1, |vm, call| {
+        Err(vm.type_error(format!("{} is not a constructor", vm.display(call.get(0)))))
+    }),
     Builtin::native("$throwTypeError", 1, |vm, call| Err(vm.type_error(vm.text(call.get(0))))),
     script("$mergeSort", 2, SORT, "$mergeSort"),
 ];

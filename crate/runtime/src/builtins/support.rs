@@ -1,6 +1,8 @@
 //! Steps that the specification repeats in many built-ins.
 
+use crate::natives::Role;
 use crate::{Abrupt, Arguments, Attributes, Key, MAX_STRING_LENGTH, Result, Stop, Value, Vm};
+use bailout_heap::Loan;
 use bailout_heap::address_space::HEAP;
 
 pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
@@ -21,7 +23,9 @@ pub fn not_callable(vm: &mut Vm, value: Value) -> Abrupt {
 
 pub fn incompatible_receiver(vm: &mut Vm, call: &Arguments) -> Abrupt {
     let path = path_of(vm, call);
-    vm.type_error(format!("Method {path} called on incompatible receiver {}", vm.display(call.this)))
+    let is_getter = vm.builtin_of(call.callee).is_some_and(|builtin| builtin.role == Role::Getter);
+    let (prefix, shown) = (if is_getter { "get " } else { "" }, vm.display(call.this));
+    vm.type_error(format!("Method {prefix}{path} called on incompatible receiver {shown}"))
 }
 
 pub fn require_new(vm: &mut Vm, call: &Arguments) -> Result<()> {
@@ -188,6 +192,7 @@ pub fn check_string_length(vm: &mut Vm, length: u64) -> Result<()> {
 #[derive(Default)]
 pub struct StringBuilder {
     pub units: Vec<u16>,
+    loan: Loan,
 }
 
 impl StringBuilder {
@@ -200,7 +205,7 @@ impl StringBuilder {
     }
 
     pub fn push_part(&mut self, vm: &mut Vm, string: Value, part: std::ops::Range<usize>) -> Result<()> {
-        check_string_length(vm, (self.units.len() + part.len()) as u64)?;
+        self.make_room(vm, part.len() as u64)?;
         let flat = vm.flatten(string)?;
         self.units.extend_from_slice(&vm.units(flat)[part]);
         Ok(())
@@ -216,7 +221,14 @@ impl StringBuilder {
                 return self.push_string(vm, string);
             }
         }
-        check_string_length(vm, self.units.len() as u64)
+        self.make_room(vm, 0)
+    }
+
+    /// Fails unless what it holds, and this many more code units, are within the limits.
+    pub fn make_room(&mut self, vm: &mut Vm, more: u64) -> Result<()> {
+        let length = more.saturating_add(self.units.len() as u64);
+        check_string_length(vm, length)?;
+        vm.lend(&mut self.loan, length as usize * size_of::<u16>())
     }
 
     pub fn finish(self, vm: &mut Vm) -> Result<Value> {

@@ -21,7 +21,7 @@ impl Vm {
         }
         let (cache, shape) = self.record_access(position, object, key)?;
         if object.is_nullish() {
-            return Err(self.nullish_access(object, &self.display(key), false));
+            return Err(self.nullish_load(self.caches.site(position), object, key));
         }
         let key = self.to_key(key)?;
         if let Key::Index(index) = key {
@@ -291,6 +291,7 @@ impl Vm {
 
     /// Brings the object's shape up to date and adds it and the key to the feedback. Gives the cache and the shape.
     fn record_access(&mut self, position: usize, object: Value, key: Value) -> Result<(u32, Value)> {
+        self.bound_cached_assumptions();
         if self.is_receiver(object) {
             self.find_entry(object, key)?;
         }

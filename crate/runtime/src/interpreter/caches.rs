@@ -154,7 +154,7 @@ impl AccessCache {
 /// Feedback takes every string for a flat one.
 #[inline(always)]
 pub(super) fn recorded_shape(shape: Value) -> Value {
-    if shape == Value::INTERNALIZED_STRING_SHAPE || shape == Value::ROPE_SHAPE {
+    if matches!(shape, Value::INTERNALIZED_STRING_SHAPE | Value::SLICED_STRING_SHAPE | Value::ROPE_SHAPE) {
         Value::FLAT_STRING_SHAPE
     } else {
         shape

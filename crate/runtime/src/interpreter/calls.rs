@@ -126,12 +126,8 @@ impl Vm {
     /// `what` is "function" or "constructor".
     #[cold]
     pub(super) fn not_callable(&mut self, callee: Value, site: Option<Site>, what: &str) -> Abrupt {
-        let written = site.and_then(|site| {
-            let span = self.record(site.function).bytecode.as_ref()?.callee_span(site.offset)?;
-            self.source_text(site.function, span)
-        });
         let shown =
-            written.map_or_else(|| self.show_operand(callee), |text| text.lines().map(str::trim).collect());
+            site.and_then(|site| self.quoted_operand(site)).unwrap_or_else(|| self.show_operand(callee));
         self.type_error(format!("{shown} is not a {what}"))
     }
 

@@ -91,6 +91,7 @@ impl Vm {
             return Ok(());
         }
         self.ticks.native_steps = 0;
+        self.check_room_for_roots()?;
         self.ask_host()
     }
 

@@ -139,7 +139,7 @@ impl Vm {
         }
         self.transition_elements(object, ElementsKind::HoleySmi)?;
         self.write_item(self.elements(object), self.elements_kind(object), index, Value::HOLE);
-        Ok(())
+        self.make_sparse_if_emptied(object)
     }
 
     /// In rising order.

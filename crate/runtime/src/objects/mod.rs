@@ -8,6 +8,8 @@ mod define;
 mod elements;
 mod functions;
 mod globals;
+mod holes;
+mod inherited;
 mod named;
 mod properties;
 mod sparse;
@@ -16,6 +18,8 @@ mod typed_arrays;
 pub(crate) use arrays::AllocationSites;
 pub(crate) use functions::call_bound_function;
 pub(crate) use globals::{CellState, Globals};
+pub(crate) use holes::Direction;
+pub(crate) use inherited::InheritedNames;
 pub use typed_arrays::TypedArray;
 
 use crate::{Attributes, Value};

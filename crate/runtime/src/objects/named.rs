@@ -98,6 +98,7 @@ impl Vm {
         }
         if self.is_watched(object) {
             self.property_changes(object, name, "added");
+            self.inherited.add(name);
         }
         let stored = self.wrap_if_global(object, name, stored, attributes)?;
         self.with_heap(|heap| heap.add_own_entry(object, name, attributes, stored))
@@ -198,8 +199,12 @@ impl Vm {
 
     /// Gives an object a shape of its own, so that no cached store can change it unnoticed.
     pub(crate) fn start_watching(&mut self, object: Value) -> Result<()> {
+        if !self.is_receiver(object) || self.is_watched(object) {
+            return Ok(());
+        }
+        self.note_inherited_names(object);
         // The global object's cells are watched instead.
-        if !self.is_receiver(object) || self.is_watched(object) || object == self.realm.global {
+        if object == self.realm.global {
             return Ok(());
         }
         if self.root_of(object).lazy {

@@ -1,11 +1,15 @@
 //! Reading, assigning, deleting and listing properties, by JavaScript's rules.
 
 use crate::{Abrupt, Attributes, InstanceType, Key, Property, Result, Slot, Value, Vm};
-use bailout_heap::Root;
 use bailout_heap::layout::{array, shape};
+use bailout_heap::{Loan, Root};
 
 /// More links than the heap has room for: only a damaged chain has a cycle.
 const MAX_CHAIN: usize = 1 << 20;
+/// From this many links on, a search asks whether any prototype at all has the name.
+const LONG_CHAIN: usize = 16;
+/// An index, and the key that is made of it.
+const KEY_BYTES: usize = size_of::<u32>() + size_of::<Key>();
 
 impl Vm {
     pub fn get(&mut self, value: Value, key: Key) -> Result<Value> {
@@ -64,8 +68,11 @@ impl Vm {
     /// Indices in rising order, then strings and then symbols in the order of their making.
     pub fn own_keys(&mut self, object: Value) -> Result<Vec<Key>> {
         let string_length = self.string_in(object).map(|string| self.string_length(string));
+        // These two kinds of element take less room than their keys, so they are counted first.
+        let compact = string_length.or(self.typed_array(object).map(|array| array.length)).unwrap_or(0);
+        self.lend(&mut Loan::default(), (compact as usize).saturating_mul(KEY_BYTES))?;
         let elements = self.element_indices(object);
-        self.charge((string_length.unwrap_or(0) as usize + elements.len()).saturating_mul(8))?;
+        self.charge((string_length.unwrap_or(0) as usize + elements.len()).saturating_mul(size_of::<Key>()))?;
         let mut keys: Vec<Key> = (0..string_length.unwrap_or(0)).chain(elements).map(Key::Index).collect();
         keys.extend(self.own_names(object)?);
         Ok(keys)
@@ -118,7 +125,8 @@ impl Vm {
         if !self.is_extensible(object) {
             return Err(self.type_error(format!("{} is not extensible", self.display(object))));
         }
-        if self.chain(prototype).any(|link| link == object) {
+        let may_be_prototype = self.is_watched(object) || object == self.realm.global;
+        if prototype == object || (may_be_prototype && self.chain(prototype).any(|link| link == object)) {
             return Err(self.type_error("Cyclic __proto__ value"));
         }
         self.start_watching(prototype)?;
@@ -157,10 +165,13 @@ impl Vm {
             Some(Slot::Accessor { getter: Value::UNDEFINED, .. }) => Ok(Slot::Data(Value::UNDEFINED)),
             Some(slot) => Ok(slot),
             None if matches!(key, Key::Name(name) if self.is_private_name(name)) => {
-                Err(self.type_error(format!(
-                    "Cannot read private member {} from an object whose class did not declare it",
-                    self.key_text(key)
-                )))
+                // The mark that a class with private methods gives its objects has the class's name.
+                Err(self.type_error(match self.key_text(key) {
+                    name if name.starts_with('#') => format!(
+                        "Cannot read private member {name} from an object whose class did not declare it"
+                    ),
+                    class => format!("Receiver must be an instance of class {class}"),
+                }))
             }
             None => Ok(Slot::Data(Value::UNDEFINED)),
         }
@@ -216,14 +227,14 @@ impl Vm {
     /// The first object from `start` on that has the property.
     pub(crate) fn lookup(&mut self, start: Value, key: Key) -> Result<Option<(Value, Property)>> {
         let mut holder = start;
-        for _ in 0..MAX_CHAIN {
+        for depth in 0..MAX_CHAIN {
             if let Some(property) = self.find_own(holder, key)? {
                 return Ok(Some((holder, property)));
             }
             let is_own_only = matches!(key, Key::Name(name) if self.is_private(name))
                 || self.is_typed_array_key(holder, key);
             holder = self.prototype_of(holder);
-            if is_own_only || holder == Value::NULL {
+            if is_own_only || holder == Value::NULL || (depth == LONG_CHAIN && !self.may_be_inherited(key)) {
                 break;
             }
         }
@@ -257,6 +268,10 @@ impl Vm {
                     Attributes::NONE
                 };
                 Ok(Some(Property::data(self.heap.field(object, array::LENGTH), attributes)))
+            }
+            Key::Name(name) if name == self.realm.typed_length => {
+                let length = self.typed_array(object).map(|array| Value::smi(array.length as i32));
+                Ok(length.map(|length| Property::data(length, Attributes::NONE)))
             }
             Key::Name(name) => Ok(self.find_entry(object, name)?.map(|entry| self.read_entry(object, entry))),
         }

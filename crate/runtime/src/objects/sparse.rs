@@ -1,11 +1,15 @@
 //! Indexed properties in a dictionary: for large gaps, unusual attributes and aliased arguments.
 
+use super::Direction;
 use super::elements::MAX_FAST_LENGTH;
 use crate::{Attributes, ElementsKind, HostData, Property, Result, Value, Vm};
 use bailout_heap::layout::{array, object};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-const ELEMENT_BYTES: usize = 32;
+/// What the host pays for an element, and for a tree with any at all.
+const ELEMENT_BYTES: usize = 40;
+const FIRST_NODE_BYTES: usize = 192;
 
 #[derive(Default)]
 struct SparseElements {
@@ -29,7 +33,7 @@ impl HostData for SparseElements {
     }
 
     fn size(&self) -> usize {
-        self.elements.len() * ELEMENT_BYTES
+        FIRST_NODE_BYTES + self.elements.len() * ELEMENT_BYTES
     }
 }
 
@@ -42,6 +46,15 @@ impl Vm {
 
     pub(super) fn sparse_indices(&self, object: Value) -> impl Iterator<Item = u32> {
         self.sparse(object).into_iter().flat_map(|sparse| sparse.elements.keys().copied())
+    }
+
+    pub(super) fn next_sparse_index(
+        &self,
+        object: Value,
+        range: Range<u32>,
+        direction: Direction,
+    ) -> Option<u32> {
+        direction.first(self.sparse(object)?.elements.range(range)).map(|(index, _)| *index)
     }
 
     pub(super) fn define_sparse_element(

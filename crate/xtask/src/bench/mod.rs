@@ -1,6 +1,9 @@
 //! The benchmark. Each part prints a Markdown table, ready for the docs.
 
 mod engines;
+mod scaling;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Deserialize;
@@ -11,8 +14,8 @@ use crate::{announce, build, tools};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The programs to time, or `compile` or `page`; all by default.
-    #[arg(value_parser = engines::programs().chain(["compile", "page"]).collect::<Vec<_>>())]
+    /// The programs to time, or `compile`, `page` or `scaling`; all by default.
+    #[arg(value_parser = engines::programs().chain(["compile", "page", "scaling"]).collect::<Vec<_>>())]
     parts: Vec<String>,
     /// The engines to time. Plain Node always runs, since its output is the reference.
     #[arg(long, value_delimiter = ',', default_value = "bailout,interpreter,quickjs,jitless")]
@@ -23,6 +26,9 @@ pub struct Arguments {
     /// Use dist as it is.
     #[arg(long)]
     no_build: bool,
+    /// For `scaling`: use this `bailout` rather than building one.
+    #[arg(long)]
+    cli: Option<PathBuf>,
 }
 
 impl Arguments {
@@ -32,6 +38,12 @@ impl Arguments {
 }
 
 pub fn run(shell: &Shell, arguments: &Arguments) -> Result<()> {
+    if arguments.wants("scaling") {
+        scaling::check(shell, arguments.cli.as_deref())?;
+    }
+    if arguments.parts == ["scaling"] {
+        return Ok(());
+    }
     tools::npm_packages(shell)?;
     if !arguments.no_build {
         build::site(shell)?;

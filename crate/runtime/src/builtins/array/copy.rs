@@ -4,6 +4,7 @@ use super::like::{ArrayLike, check_growth};
 use super::mutate::spliced_range;
 use super::species_of;
 use crate::builtins::support::{element_index, relative_range};
+use crate::objects::Direction;
 use crate::{Arguments, Result, Value, Vm};
 use std::ops::Range;
 
@@ -71,17 +72,14 @@ pub fn flat(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 }
 
 fn flatten_into(result: &mut ArrayLike, vm: &mut Vm, source: ArrayLike, depth: f64) -> Result<()> {
-    for index in 0..source.length {
-        match source.find(vm, index)? {
-            Some(element) if depth > 0.0 && vm.is_array(element) => {
-                let inner = ArrayLike::of(vm, element)?;
-                vm.nested(|vm| flatten_into(result, vm, inner, depth - 1.0))?;
-            }
-            Some(element) => {
-                result.define(vm, result.length, element)?;
-                result.length += 1;
-            }
-            None => {}
+    let mut range = 0..source.length;
+    while let Some((_, element)) = source.next(vm, &mut range, Direction::Up)? {
+        if depth > 0.0 && vm.is_array(element) {
+            let inner = ArrayLike::of(vm, element)?;
+            vm.nested(|vm| flatten_into(result, vm, inner, depth - 1.0))?;
+        } else {
+            result.define(vm, result.length, element)?;
+            result.length += 1;
         }
     }
     Ok(())

@@ -1,9 +1,11 @@
-//! Any object with a length, handled one property at a time. Each step heeds the time limit,
-//! since a length can be 2^53 - 1 without a single element.
+//! Any object with a length, handled one property at a time. A length can be 2^53 - 1
+//! without a single element, so runs of holes are skipped, and each step heeds the time limit.
 
 use super::checked_length;
 use crate::builtins::support::{MAX_SAFE_INTEGER, require_receiver};
+use crate::objects::Direction;
 use crate::{Arguments, Attributes, Result, Value, Vm};
+use std::ops::Range;
 
 #[derive(Clone, Copy)]
 pub struct ArrayLike {
@@ -61,6 +63,40 @@ impl ArrayLike {
         if vm.has(self.object, key)? { vm.get(self.object, key).map(Some) } else { Ok(None) }
     }
 
+    /// Takes the next element, with its index, off one end of the range.
+    pub fn next(
+        self,
+        vm: &mut Vm,
+        range: &mut Range<u64>,
+        direction: Direction,
+    ) -> Result<Option<(u64, Value)>> {
+        while let Some(index) = self.next_index(vm, range, direction)? {
+            if let Some(element) = self.find(vm, index)? {
+                return Ok(Some((index, element)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The same for an index that is not known to be a hole.
+    pub fn next_index(
+        self,
+        vm: &mut Vm,
+        range: &mut Range<u64>,
+        direction: Direction,
+    ) -> Result<Option<u64>> {
+        let index = vm.next_index(self.object, range.clone(), direction)?;
+        *range = index.map_or(0..0, |index| direction.after(range.clone(), index));
+        Ok(index)
+    }
+
+    pub fn delete_range(self, vm: &mut Vm, mut range: Range<u64>, direction: Direction) -> Result<()> {
+        while let Some(index) = self.next_index(vm, &mut range, direction)? {
+            self.put(vm, index, None)?;
+        }
+        Ok(())
+    }
+
     /// Assigns the element, or deletes it for `None`.
     pub fn put(self, vm: &mut Vm, index: u64, element: Option<Value>) -> Result<()> {
         vm.poll()?;
@@ -81,31 +117,69 @@ impl ArrayLike {
 
     /// Copies elements and holes within the object, in the order that is safe if they overlap.
     pub fn shift_elements(self, vm: &mut Vm, from: u64, to: u64, count: u64, backward: bool) -> Result<()> {
-        (0..count).try_for_each(|step| {
-            let offset = if backward { count - 1 - step } else { step };
+        let (mut offsets, direction) = (0..count, if backward { Direction::Down } else { Direction::Up });
+        loop {
+            let source = |vm: &mut Vm, part: Range<u64>| self.next_offset(vm, from, part, direction);
+            let target = |vm: &mut Vm, part: Range<u64>| self.next_offset(vm, to, part, direction);
+            let Some(offset) = first_of_either(vm, offsets.clone(), direction, [&source, &target])? else {
+                return Ok(());
+            };
+            offsets = direction.after(offsets, offset);
             let element = self.find(vm, from + offset)?;
-            self.put(vm, to + offset, element)
-        })
+            self.put(vm, to + offset, element)?;
+        }
+    }
+
+    fn next_offset(
+        self,
+        vm: &mut Vm,
+        base: u64,
+        offsets: Range<u64>,
+        direction: Direction,
+    ) -> Result<Option<u64>> {
+        Ok(vm
+            .next_index(self.object, base + offsets.start..base + offsets.end, direction)?
+            .map(|index| index - base))
     }
 
     /// Defines the elements in `range` on `target` from `start` on, leaving out holes.
-    pub fn copy_to(
-        self,
-        vm: &mut Vm,
-        range: std::ops::Range<u64>,
-        target: ArrayLike,
-        start: u64,
-    ) -> Result<()> {
-        (start..).zip(range).try_for_each(|(to, from)| match self.find(vm, from)? {
-            Some(element) => target.define(vm, to, element),
-            None => Ok(()),
-        })
+    pub fn copy_to(self, vm: &mut Vm, mut range: Range<u64>, target: ArrayLike, start: u64) -> Result<()> {
+        let first = range.start;
+        while let Some((index, element)) = self.next(vm, &mut range, Direction::Up)? {
+            target.define(vm, start + index - first, element)?;
+        }
+        Ok(())
     }
 
     pub fn set_length(self, vm: &mut Vm, length: u64) -> Result<Value> {
         let length = vm.number(length as f64)?;
         vm.set(self.object, vm.names.length, length)?;
         Ok(length)
+    }
+}
+
+type Search<'a> = &'a dyn Fn(&mut Vm, Range<u64>) -> Result<Option<u64>>;
+
+/// The earliest that either search finds. They look through ever larger parts of the range, so that
+/// one of them does not cross a long run of holes again for each element that the other finds.
+pub fn first_of_either(
+    vm: &mut Vm,
+    range: Range<u64>,
+    direction: Direction,
+    [first, second]: [Search; 2],
+) -> Result<Option<u64>> {
+    let mut reach = 1;
+    loop {
+        let part = match direction {
+            Direction::Up => range.start..range.end.min(range.start + reach),
+            Direction::Down => range.end.saturating_sub(reach).max(range.start)..range.end,
+        };
+        let found = first(vm, part.clone())?;
+        let earlier = second(vm, found.map_or(part.clone(), |index| direction.before(part.clone(), index)))?;
+        if found.is_some() || earlier.is_some() || part == range {
+            return Ok(earlier.or(found));
+        }
+        reach *= 4;
     }
 }
 

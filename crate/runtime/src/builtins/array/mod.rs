@@ -19,6 +19,7 @@ pub use text::{join, to_locale_string};
 use super::iterator::{Yields, iterate_array};
 use super::script::{ARRAY, script};
 use super::support::{alias, checked_species, define_named, get_named};
+use crate::objects::Direction;
 use crate::speculation::Inline;
 use crate::{Arguments, Attributes, Builtin, Result, Value, Vm};
 
@@ -87,6 +88,8 @@ const HELPERS: &[Builtin] = &[
     Builtin::native("$arrayWithRoom", 1, array_with_room),
     Builtin::native("$copyArray", 1, |vm, call| vm.array_slice(call.get(0), 0..vm.array_length(call.get(0)))),
     Builtin::native("$isArray", 1, is_array),
+    Builtin::native("$lastHole", 3, |vm, call| end_of_holes(vm, call, Direction::Up)),
+    Builtin::native("$firstHole", 2, |vm, call| end_of_holes(vm, call, Direction::Down)),
     Builtin::native("$isForeignConstructor", 1, |vm, call| Ok(Value::boolean(is_foreign(vm, call.get(0))))),
 ];
 
@@ -164,6 +167,17 @@ fn species_of(vm: &mut Vm, object: Value) -> Result<Option<Value>> {
         return Ok(None);
     }
     checked_species(vm, species).map(Some)
+}
+
+/// Given an object, the index of a hole and (going up) the length: the index at which that run of holes ends.
+fn end_of_holes(vm: &mut Vm, call: &Arguments, direction: Direction) -> Result<Value> {
+    let (hole, length) = (vm.to_length(call.get(1))?, vm.to_length(call.get(2))?);
+    let rest = direction.after(0..length.max(hole + 1), hole);
+    let end = match (direction, vm.next_index(call.get(0), rest.clone(), direction)?) {
+        (Direction::Up, next) => next.unwrap_or(rest.end) - 1,
+        (Direction::Down, next) => next.map_or(0, |next| next + 1),
+    };
+    vm.number(end as f64)
 }
 
 /// An empty array that is expected to grow to the given length.

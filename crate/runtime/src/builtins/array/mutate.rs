@@ -1,8 +1,9 @@
 //! The methods that change an array in place.
 
-use super::like::{ArrayLike, check_growth};
+use super::like::{ArrayLike, check_growth, first_of_either};
 use super::species_of;
 use crate::builtins::support::{or_undefined, relative_index, relative_range};
+use crate::objects::Direction;
 use crate::{Arguments, Result, Value, Vm};
 use bailout_heap::layout::{WORD, fixed_array, object};
 use std::ops::Range;
@@ -83,7 +84,7 @@ fn replace(array: ArrayLike, vm: &mut Vm, range: Range<u64>, items: &[Value]) ->
     if items_end != range.end {
         array.shift_elements(vm, range.end, items_end, tail, items_end > range.end)?;
     }
-    (length..array.length).rev().try_for_each(|index| array.put(vm, index, None))?;
+    array.delete_range(vm, length.min(array.length)..array.length, Direction::Down)?;
     (range.start..).zip(items).try_for_each(|(index, &item)| array.put(vm, index, Some(item)))?;
     array.set_length(vm, length)
 }
@@ -109,11 +110,20 @@ pub fn reverse(vm: &mut Vm, call: &Arguments) -> Result<Value> {
         reverse_items(bytes, size);
         return Ok(array.object);
     }
-    for low in 0..array.length / 2 {
+    let from_start = |vm: &mut Vm, lows: Range<u64>| vm.next_index(array.object, lows, Direction::Up);
+    let from_end = |vm: &mut Vm, lows: Range<u64>| {
+        let highs = array.length - lows.end..array.length - lows.start;
+        Ok(vm.next_index(array.object, highs, Direction::Down)?.map(|high| array.length - 1 - high))
+    };
+    let mut lows = 0..array.length / 2;
+    while let Some(low) = first_of_either(vm, lows.clone(), Direction::Up, [&from_start, &from_end])? {
+        lows.start = low + 1;
         let high = array.length - 1 - low;
         let (first, second) = (array.find(vm, low)?, array.find(vm, high)?);
-        array.put(vm, low, second)?;
-        array.put(vm, high, first)?;
+        if first.is_some() || second.is_some() {
+            array.put(vm, low, second)?;
+            array.put(vm, high, first)?;
+        }
     }
     Ok(array.object)
 }

@@ -2,6 +2,7 @@
 
 use super::ArrayLike;
 use crate::builtins::support::{element_index, found_at, relative_index};
+use crate::objects::Direction;
 use crate::{Arguments, Result, Value, Vm};
 use bailout_heap::layout::{WORD, fixed_array, object};
 use std::ops::Range;
@@ -13,12 +14,15 @@ pub fn at(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 }
 
 pub fn includes(array: ArrayLike, vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    let (wanted, range) = (call.get(0), searched_range(array, vm, call)?);
+    let (wanted, mut range) = (call.get(0), searched_range(array, vm, call)?);
     // Only for these two does it differ from indexOf.
     if !wanted.is_undefined() && !vm.as_number(wanted).is_some_and(f64::is_nan) {
         return Ok(Value::boolean(find_first(array, vm, wanted, range)?.is_some()));
     }
-    for index in range {
+    // A hole counts as undefined, so that search ends at the first one.
+    while let Some(index) =
+        if wanted.is_undefined() { range.next() } else { array.next_index(vm, &mut range, Direction::Up)? }
+    {
         let element = array.get(vm, index)?;
         if vm.same_value_zero(element, wanted)? {
             return Ok(Value::TRUE);
@@ -36,12 +40,8 @@ pub fn index_of(array: ArrayLike, vm: &mut Vm, call: &Arguments) -> Result<Value
 pub fn last_index_of(array: ArrayLike, vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let last = if array.length > 0 && call.values.len() > 1 { vm.to_integer(call.get(1))? } else { -1.0 };
     let end = if last < 0.0 { array.length as f64 + last + 1.0 } else { last + 1.0 };
-    for index in (0..array.length.min(end as u64)).rev() {
-        if holds_at(array, vm, index, call.get(0))? {
-            return found_at(vm, Some(index));
-        }
-    }
-    found_at(vm, None)
+    let index = find_equal(array, vm, call.get(0), 0..array.length.min(end as u64), Direction::Down)?;
+    found_at(vm, index)
 }
 
 fn searched_range(array: ArrayLike, vm: &mut Vm, call: &Arguments) -> Result<Range<u64>> {
@@ -57,16 +57,22 @@ fn find_first(array: ArrayLike, vm: &mut Vm, wanted: Value, range: Range<u64>) -
         let wanted = vm.as_number(wanted);
         return Ok(range.into_iter().find(|&index| Some(vm.typed_element(typed, index as u32)) == wanted));
     }
-    for index in range {
-        if holds_at(array, vm, index, wanted)? {
+    find_equal(array, vm, wanted, range, Direction::Up)
+}
+
+fn find_equal(
+    array: ArrayLike,
+    vm: &mut Vm,
+    wanted: Value,
+    mut range: Range<u64>,
+    direction: Direction,
+) -> Result<Option<u64>> {
+    while let Some((index, element)) = array.next(vm, &mut range, direction)? {
+        if vm.strict_equals(element, wanted)? {
             return Ok(Some(index));
         }
     }
     Ok(None)
-}
-
-fn holds_at(array: ArrayLike, vm: &mut Vm, index: u64, wanted: Value) -> Result<bool> {
-    array.find(vm, index)?.map_or(Ok(false), |element| vm.strict_equals(element, wanted))
 }
 
 /// Reads the backing store of a fast array directly. A hole equals nothing in either form.

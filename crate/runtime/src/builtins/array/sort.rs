@@ -2,21 +2,27 @@
 
 use super::ArrayLike;
 use super::copy::generate;
+use crate::objects::Direction;
 use crate::{Arguments, Result, Value, Vm};
+use bailout_heap::Loan;
+
+/// What sorting takes from the host for each element, in all its copies.
+const ELEMENT_BYTES: usize = 12;
 
 pub fn sort(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let comparator = checked_comparator(vm, call.get(0))?;
     let array = ArrayLike::of_this(vm, call)?;
-    let mut elements = Vec::new();
-    for index in 0..array.length {
-        elements.extend(array.find(vm, index)?);
+    let (mut elements, mut range, mut loan) = (Vec::new(), 0..array.length, Loan::default());
+    while let Some((_, element)) = array.next(vm, &mut range, Direction::Up)? {
+        elements.push(element);
+        vm.lend(&mut loan, elements.len() * ELEMENT_BYTES)?;
     }
     let sorted = sort_values(vm, elements, comparator)?;
     if array.is_fast(vm) && sorted.len() as u64 == array.length {
         vm.array_splice(array.object, 0, sorted.len() as u32, &sorted)?;
     } else {
-        let mut sorted = sorted.into_iter();
-        (0..array.length).try_for_each(|index| array.put(vm, index, sorted.next()))?;
+        (0..).zip(&sorted).try_for_each(|(index, &element)| array.put(vm, index, Some(element)))?;
+        array.delete_range(vm, sorted.len() as u64..array.length, Direction::Up)?;
     }
     Ok(array.object)
 }

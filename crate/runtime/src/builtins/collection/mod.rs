@@ -131,7 +131,7 @@ impl HostData for Collection {
     }
 
     fn size(&self) -> usize {
-        self.table.count() * Table::ENTRY_SIZE
+        self.table.size()
     }
 }
 

@@ -45,7 +45,12 @@ pub struct Cursor {
 
 impl Table {
     /// Roughly what an entry costs the host.
-    pub const ENTRY_SIZE: usize = 32;
+    pub const ENTRY_SIZE: usize = 48;
+
+    /// Roughly how many bytes it holds, with the room for the first few entries.
+    pub fn size(&self) -> usize {
+        (3 + self.entries.len()) * Self::ENTRY_SIZE
+    }
 
     pub fn count(&self) -> usize {
         self.positions.len()
@@ -106,6 +111,7 @@ impl Table {
             kept += u32::from(!entry.is_deleted());
             !entry.is_deleted()
         });
+        self.entries.shrink_to(2 * self.entries.len());
         self.positions.shrink_to(2 * self.entries.len());
         self.positions.values_mut().for_each(|position| *position = moved_to[*position as usize]);
         self.first = 0;

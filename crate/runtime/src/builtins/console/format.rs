@@ -5,6 +5,7 @@ use crate::builtins::json::stringify;
 use crate::builtins::number_text::{parse_float, parse_int};
 use crate::builtins::support::check_string_length;
 use crate::{Abrupt, Result, Value, Vm};
+use bailout_heap::Loan;
 
 pub fn format(vm: &mut Vm, values: &[Value]) -> Result<String> {
     let mut words = Vec::new();
@@ -17,12 +18,13 @@ pub fn format(vm: &mut Vm, values: &[Value]) -> Result<String> {
         let template = vm.to_text(*template)?;
         words.push(fill_in(vm, &template, &mut rest)?);
     }
-    let mut size = 0;
+    let (mut size, mut loan) = (0, Loan::default());
     for &value in rest {
         let word =
             if vm.is_string(value) { vm.to_text(value)? } else { inspect(vm, value, Options::DEFAULT)? };
         size += word.chars().count() as u64;
         check_string_length(vm, size)?;
+        vm.lend(&mut loan, size as usize)?;
         words.push(word);
     }
     Ok(words.join(" "))
@@ -30,7 +32,7 @@ pub fn format(vm: &mut Vm, values: &[Value]) -> Result<String> {
 
 /// Takes from `values` what the template asks for.
 fn fill_in(vm: &mut Vm, mut template: &str, values: &mut &[Value]) -> Result<String> {
-    let mut text = String::new();
+    let (mut text, mut loan) = (String::new(), Loan::default());
     while let Some((before, after)) = template.split_once('%') {
         text += before;
         template = after;
@@ -39,6 +41,7 @@ fn fill_in(vm: &mut Vm, mut template: &str, values: &mut &[Value]) -> Result<Str
             (Some(specifier), [value, rest @ ..]) if b"sdifjoOc".contains(&specifier) => {
                 text += &convert(vm, specifier, *value)?;
                 check_string_length(vm, text.len() as u64)?;
+                vm.lend(&mut loan, text.len())?;
                 *values = rest;
             }
             _ => {

@@ -1,15 +1,17 @@
 //! `console`, as in Node 20.
 
 mod format;
+mod labels;
 mod table;
 
 use self::format::format;
+use self::labels::{Label, Purpose};
 use super::inspect::layout::indent;
 use super::inspect::{Options, inspect};
 use super::number_text::{number_to_string, to_fixed};
 use super::support::{check_string_length, get_named, install_namespace};
+use crate::stack_trace::Top;
 use crate::{Arguments, Builtin, Result, Stream, Value, Vm};
-use rustc_hash::FxHashMap;
 
 const FUNCTIONS: &[Builtin] = &[
     Builtin::native("console.log", 0, log),
@@ -36,11 +38,10 @@ const FUNCTIONS: &[Builtin] = &[
 #[derive(Default)]
 struct Console {
     indentation: usize,
-    timers: FxHashMap<String, f64>,
-    counts: FxHashMap<String, f64>,
 }
 
 pub fn install(vm: &mut Vm) -> Result<()> {
+    labels::install(vm)?;
     install_namespace(vm, "console", FUNCTIONS).map(drop)
 }
 
@@ -81,9 +82,9 @@ fn trace(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let message = format(vm, call.values).and_then(|text| vm.new_string(&text))?;
     let name = vm.intern("Trace")?;
     let trace = super::object::record(vm, &[("name", name), ("message", message)])?;
-    vm.capture_stack(trace)?;
+    vm.capture_stack(trace, Top::Caller)?;
     let stack = vm.get(trace, vm.names.stack)?;
-    write_line(vm, Stream::Error, &vm.text(stack))
+    vm.to_text(stack).and_then(|stack| write_line(vm, Stream::Error, &stack))
 }
 
 fn assert(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -96,36 +97,27 @@ fn assert(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     error(vm, &Arguments { values: &values, ..*call })
 }
 
-fn label(vm: &mut Vm, call: &Arguments) -> Result<String> {
-    if call.get(0).is_undefined() { Ok("default".to_owned()) } else { vm.to_text(call.get(0)) }
-}
-
 fn time(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    let label = label(vm, call)?;
-    if vm.state::<Console>().timers.contains_key(&label) {
-        return write_line(
-            vm,
-            Stream::Error,
-            &format!("Warning: Label '{label}' already exists for console.time()"),
-        );
+    let label = Label::find(vm, Purpose::Timer, call.get(0))?;
+    if label.number.is_some() {
+        let warning = format!("Warning: Label '{}' already exists for console.time()", label.text(vm));
+        return write_line(vm, Stream::Error, &warning);
     }
     let now = vm.host.now();
-    vm.state::<Console>().timers.insert(label, now);
-    Ok(Value::UNDEFINED)
+    label.set(vm, Some(now)).map(|()| Value::UNDEFINED)
 }
 
 fn log_time(vm: &mut Vm, call: &Arguments, ends: bool) -> Result<Value> {
-    let label = label(vm, call)?;
-    let timers = &mut vm.state::<Console>().timers;
-    let Some(start) = (if ends { timers.remove(&label) } else { timers.get(&label).copied() }) else {
+    let label = Label::find(vm, Purpose::Timer, call.get(0))?;
+    let Some(start) = label.number else {
         let method = if ends { "timeEnd" } else { "timeLog" };
-        return write_line(
-            vm,
-            Stream::Error,
-            &format!("Warning: No such label '{label}' for console.{method}()"),
-        );
+        let warning = format!("Warning: No such label '{}' for console.{method}()", label.text(vm));
+        return write_line(vm, Stream::Error, &warning);
     };
-    let line = format!("{label}: {}", duration_text(vm.host.now() - start));
+    if ends {
+        label.set(vm, None)?;
+    }
+    let line = format!("{}: {}", label.text(vm), duration_text(vm.host.now() - start));
     let mut values = vec![vm.intern("%s")?, vm.new_string(&line)?];
     values.extend(call.rest(1).iter().filter(|_| !ends));
     log(vm, &Arguments { values: &values, ..*call })
@@ -143,19 +135,22 @@ fn duration_text(milliseconds: f64) -> String {
 }
 
 fn count(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    let label = label(vm, call)?;
-    let count = vm.state::<Console>().counts.get(&label).map_or(1.0, |count| count + 1.0);
-    let line = format!("{label}: {}", number_to_string(count));
-    vm.state::<Console>().counts.insert(label, count);
-    write_line(vm, Stream::Output, &line)
+    let label = Label::find(vm, Purpose::Count, call.get(0))?;
+    let count = label.number.unwrap_or(0.0) + 1.0;
+    label.set(vm, Some(count))?;
+    write_line(vm, Stream::Output, &format!("{}: {}", label.text(vm), number_to_string(count)))
 }
 
 fn reset_count(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    let label = label(vm, call)?;
-    match vm.state::<Console>().counts.remove(&label) {
-        Some(_) => Ok(Value::UNDEFINED),
-        None => write_line(vm, Stream::Error, &format!("Warning: Count for '{label}' does not exist")),
+    let label = Label::find(vm, Purpose::Count, call.get(0))?;
+    if label.number.is_none() {
+        return write_line(
+            vm,
+            Stream::Error,
+            &format!("Warning: Count for '{}' does not exist", label.text(vm)),
+        );
     }
+    label.set(vm, None).map(|()| Value::UNDEFINED)
 }
 
 fn group(vm: &mut Vm, call: &Arguments) -> Result<Value> {

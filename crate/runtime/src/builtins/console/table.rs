@@ -12,6 +12,8 @@ use rustc_hash::FxBuildHasher;
 
 /// The heading, then a cell for each row. It may end early.
 type Column = Vec<String>;
+/// What the host pays for an empty cell.
+const CELL_BYTES: usize = 24;
 
 pub fn table(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let data = call.get(0);
@@ -50,7 +52,7 @@ fn property_columns(vm: &mut Vm, data: Value, wanted: Value) -> Result<Vec<Colum
     let [mut indices, mut primitives] = ["(index)", "Values"].map(|name| vec![name.to_owned()]);
     let mut columns = IndexMap::<Key, Column, FxBuildHasher>::default();
     let put = |vm: &mut Vm, column: &mut Column, row: usize, cell: String| {
-        vm.charge(cell.len() + 16 * (row - column.len()))?;
+        vm.charge(CELL_BYTES * (row - column.len()))?;
         column.resize(row, String::new());
         column.push(cell);
         Ok(())
@@ -95,7 +97,9 @@ fn cell(vm: &mut Vm, value: Value) -> Result<String> {
     let is_list = vm.is_array(value) || vm.typed_array(value).is_some();
     let is_large = vm.is_receiver(value) && !is_list && enumerable_names(vm, value)?.len() > 2;
     let depth = if is_large { -1.0 } else { 0.0 };
-    inspect(vm, value, Options { depth, most_items: 3, line_width: usize::MAX, ..Options::DEFAULT })
+    let text =
+        inspect(vm, value, Options { depth, most_items: 3, line_width: usize::MAX, ..Options::DEFAULT })?;
+    vm.charge(text.len() + CELL_BYTES).map(|()| text)
 }
 
 fn render(vm: &mut Vm, columns: &[Column]) -> Result<String> {

@@ -5,7 +5,8 @@ use super::layout::{Block, counted};
 use super::{Inspector, number_text};
 use crate::builtins::collection::{Collection, CollectionIterator};
 use crate::builtins::iterator::Yields;
-use crate::{ElementsKind, Key, Result, Value};
+use crate::objects::Direction;
+use crate::{Key, Result, Value};
 
 impl Inspector<'_> {
     pub(super) fn contents(&mut self, object: Value, kind: Kind) -> Result<Vec<String>> {
@@ -30,27 +31,13 @@ impl Inspector<'_> {
                 entries.push(self.slot(property.slot)?);
                 index += 1;
             } else {
-                let next = self.next_element(array, index..length)?.unwrap_or(length);
+                let next = self.vm.next_own_index(array, index.into()..length.into(), Direction::Up);
+                let next = next.map_or(length, |next| next as u32);
                 entries.push(format!("<{}>", counted((next - index) as usize, "empty item")));
                 index = next;
             }
         }
         Ok((entries, (length - index) as usize))
-    }
-
-    fn next_element(&mut self, array: Value, range: std::ops::Range<u32>) -> Result<Option<u32>> {
-        if self.vm.elements_kind(array) == ElementsKind::Sparse {
-            return Ok(self.vm.own_keys(array)?.into_iter().find_map(|key| match key {
-                Key::Index(index) => range.contains(&index).then_some(index),
-                Key::Name(_) => None,
-            }));
-        }
-        for index in range {
-            if self.vm.own_property(array, Key::Index(index))?.is_some() {
-                return Ok(Some(index));
-            }
-        }
-        Ok(None)
     }
 
     fn typed_elements(&self, array: Value) -> (Vec<String>, usize) {

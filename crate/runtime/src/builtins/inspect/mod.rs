@@ -11,6 +11,7 @@ use super::object::record;
 use super::support::check_string_length;
 use super::symbol::registered;
 use crate::{Attributes, Key, Property, Result, Slot, Value, View, Vm};
+use bailout_heap::Loan;
 
 const LONGEST_STRING: usize = 10_000;
 
@@ -30,7 +31,16 @@ impl Options {
 
 pub fn inspect(vm: &mut Vm, value: Value, options: Options) -> Result<String> {
     let (ancestors, circular) = (Vec::new(), Vec::new());
-    Inspector { vm, options, ancestors, circular, indentation: 0, latest_depth: 0 }.value(value)
+    Inspector {
+        vm,
+        options,
+        ancestors,
+        circular,
+        indentation: 0,
+        latest_depth: 0,
+        written: Written::default(),
+    }
+    .value(value)
 }
 
 pub fn number_text(number: f64) -> String {
@@ -47,6 +57,14 @@ struct Inspector<'a> {
     indentation: usize,
     /// How deep the object lies whose contents were begun last.
     latest_depth: usize,
+    written: Written,
+}
+
+/// How much text has been made so far. Its pieces lie in the frames of the recursion.
+#[derive(Default)]
+struct Written {
+    bytes: usize,
+    loan: Loan,
 }
 
 impl Inspector<'_> {
@@ -61,9 +79,12 @@ impl Inspector<'_> {
     }
 
     fn inner_value(&mut self, value: Value) -> Result<String> {
+        let before = self.written.bytes;
         self.indentation += 2;
         let text = self.value(value)?;
         self.indentation -= 2;
+        self.written.bytes = before + text.len();
+        self.vm.lend(&mut self.written.loan, self.written.bytes)?;
         Ok(text)
     }
 
@@ -124,7 +145,7 @@ impl Inspector<'_> {
 
     /// Runs `step` under the guard against overflowing the host's stack.
     fn deeper<T>(&mut self, step: impl FnOnce(&mut Inspector) -> Result<T>) -> Result<T> {
-        let Inspector { vm, options, ancestors, circular, indentation, latest_depth } = self;
+        let Inspector { vm, options, ancestors, circular, indentation, latest_depth, written } = self;
         vm.nested_heavily(|vm| {
             let mut inner = Inspector {
                 vm,
@@ -133,9 +154,11 @@ impl Inspector<'_> {
                 circular: std::mem::take(circular),
                 indentation: *indentation,
                 latest_depth: *latest_depth,
+                written: std::mem::take(written),
             };
             let outcome = step(&mut inner);
             (*ancestors, *circular, *latest_depth) = (inner.ancestors, inner.circular, inner.latest_depth);
+            *written = inner.written;
             outcome
         })
     }

@@ -3,6 +3,7 @@
 //
 // Names that start with $ are out of a program's reach. A missing element reads as undefined, so
 // `in` is asked only after reading undefined, and the loop over a packed array is a load and a call.
+// A run of holes is skipped in one step.
 
 function forEach(callback, receiver) {
   const array = %ToObject(this);
@@ -11,6 +12,7 @@ function forEach(callback, receiver) {
   for (let index = 0; index < length; index++) {
     const element = array[index];
     if (element !== undefined || index in array) %Call(callback, receiver, element, index, array);
+    else index = $lastHole(array, index, length);
   }
 }
 
@@ -25,7 +27,7 @@ function map(callback, receiver) {
     const element = array[index];
     if (element !== undefined || index in array) {
       %DefineKeyed(result, index, %Call(callback, receiver, element, index, array));
-    }
+    } else index = $lastHole(array, index, length);
   }
   if (species === undefined && result.length !== length) result.length = length;
   return result;
@@ -40,9 +42,8 @@ function filter(callback, receiver) {
   let count = 0;
   for (let index = 0; index < length; index++) {
     const element = array[index];
-    if ((element !== undefined || index in array) && %Call(callback, receiver, element, index, array)) {
-      %DefineKeyed(result, count++, element);
-    }
+    if (element === undefined && !(index in array)) index = $lastHole(array, index, length);
+    else if (%Call(callback, receiver, element, index, array)) %DefineKeyed(result, count++, element);
   }
   return result;
 }
@@ -53,9 +54,8 @@ function every(callback, receiver) {
   if (!%IsCallable(callback)) $throwNotCallable(callback);
   for (let index = 0; index < length; index++) {
     const element = array[index];
-    if ((element !== undefined || index in array) && !%Call(callback, receiver, element, index, array)) {
-      return false;
-    }
+    if (element === undefined && !(index in array)) index = $lastHole(array, index, length);
+    else if (!%Call(callback, receiver, element, index, array)) return false;
   }
   return true;
 }
@@ -66,9 +66,8 @@ function some(callback, receiver) {
   if (!%IsCallable(callback)) $throwNotCallable(callback);
   for (let index = 0; index < length; index++) {
     const element = array[index];
-    if ((element !== undefined || index in array) && %Call(callback, receiver, element, index, array)) {
-      return true;
-    }
+    if (element === undefined && !(index in array)) index = $lastHole(array, index, length);
+    else if (%Call(callback, receiver, element, index, array)) return true;
   }
   return false;
 }
@@ -122,14 +121,17 @@ function reduce(callback, ...initial) {
   if (initial.length > 0) {
     total = initial[0];
   } else {
-    do {
+    for (; ; index = $lastHole(array, index, length) + 1) {
       if (index >= length) $throwTypeError("Reduce of empty array with no initial value");
-      total = array[index++];
-    } while (total === undefined && !(index - 1 in array));
+      total = array[index];
+      if (total !== undefined || index in array) break;
+    }
+    index++;
   }
   for (; index < length; index++) {
     const element = array[index];
     if (element !== undefined || index in array) total = callback(total, element, index, array);
+    else index = $lastHole(array, index, length);
   }
   return total;
 }
@@ -142,14 +144,17 @@ function reduceRight(callback, ...initial) {
   if (initial.length > 0) {
     total = initial[0];
   } else {
-    do {
+    for (; ; index = $firstHole(array, index) - 1) {
       if (index < 0) $throwTypeError("Reduce of empty array with no initial value");
-      total = array[index--];
-    } while (total === undefined && !(index + 1 in array));
+      total = array[index];
+      if (total !== undefined || index in array) break;
+    }
+    index--;
   }
   for (; index >= 0; index--) {
     const element = array[index];
     if (element !== undefined || index in array) total = callback(total, element, index, array);
+    else index = $firstHole(array, index);
   }
   return total;
 }
@@ -163,7 +168,10 @@ function flatMap(callback, receiver) {
   let count = 0;
   for (let index = 0; index < length; index++) {
     const element = array[index];
-    if (element === undefined && !(index in array)) continue;
+    if (element === undefined && !(index in array)) {
+      index = $lastHole(array, index, length);
+      continue;
+    }
     const mapped = %Call(callback, receiver, element, index, array);
     if (!%IsReceiver(mapped) || !$isArray(mapped)) {
       %DefineKeyed(result, count++, mapped);
@@ -172,6 +180,7 @@ function flatMap(callback, receiver) {
     for (let inner = 0, innerLength = mapped.length; inner < innerLength; inner++) {
       const item = mapped[inner];
       if (item !== undefined || inner in mapped) %DefineKeyed(result, count++, item);
+      else inner = $lastHole(mapped, inner, innerLength);
     }
   }
   return result;
@@ -179,14 +188,15 @@ function flatMap(callback, receiver) {
 
 function from(items, callback, receiver) {
   if (callback !== undefined && !%IsCallable(callback)) $throwNotCallable(callback);
-  if (items === undefined || items === null) $throwTypeError(`${items} is not iterable`);
+  if (items === undefined || items === null) %GetIterator(items, "");
   const iterate = items[$iteratorSymbol];
   const constructor = $isForeignConstructor(this) ? this : undefined;
   let count = 0;
   let result;
   if (iterate !== undefined && iterate !== null) {
     result = constructor === undefined ? $arrayWithRoom(0) : new constructor();
-    const iterable = iterate === $arrayValues ? items : { [$iteratorSymbol]: () => %Call(iterate, items) };
+    const isPlain = iterate === $arrayValues && %IsPlainArray(items);
+    const iterable = isPlain ? items : { [$iteratorSymbol]: () => %Call(iterate, items) };
     for (const item of iterable) {
       %DefineKeyed(result, count, callback === undefined ? item : %Call(callback, receiver, item, count));
       count++;

@@ -1,13 +1,13 @@
 // The `next` methods of the built-in iterators. Once one is inlined, escape analysis can remove
-// the object that it returns. See array.js.
+// the object that it returns. See array.js. Only a typed array has a `$length`, which no getter can hide.
 
 function arrayIteratorNext() {
   const yieldsKeys = this.$yieldsKeys;
-  if (yieldsKeys === undefined) $throwTypeError("next method called on incompatible receiver");
+  if (yieldsKeys === undefined) $throwNoArrayIterator(this);
   const array = this.$array;
   const index = this.$index;
   let value;
-  const done = index < 0 || index >= %ToLength(array.length);
+  const done = index < 0 || index >= (array.$length ?? %ToLength(array.length));
   this.$index = done ? -1 : index + 1;
   if (!done) value = !yieldsKeys ? array[index] : this.$yieldsValues ? [index, array[index]] : index;
   return { value, done };

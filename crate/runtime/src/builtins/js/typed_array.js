@@ -117,7 +117,7 @@ function reduceRight(callback, ...initial) {
 }
 
 function from(items, callback, receiver) {
-  if (!$isForeignConstructor(this)) $throwTypeError("this is not a constructor");
+  if (!$isForeignConstructor(this)) $throwNotConstructor(this);
   if (callback !== undefined && !%IsCallable(callback)) $throwNotCallable(callback);
   const source = $arrayLike(items);
   const length = %ToLength(source.length);
@@ -130,7 +130,8 @@ function from(items, callback, receiver) {
 
 function $collect(items, iterate) {
   const collected = $arrayWithRoom(0);
-  const iterable = iterate === $arrayValues ? items : { [$iteratorSymbol]: () => %Call(iterate, items) };
+  const isPlain = iterate === $arrayValues && %IsPlainArray(items);
+  const iterable = isPlain ? items : { [$iteratorSymbol]: () => %Call(iterate, items) };
   for (const item of iterable) %DefineKeyed(collected, collected.length, item);
   return collected;
 }

@@ -8,6 +8,7 @@ use crate::{Abrupt, Attributes, Key, Result, Value, Vm};
 pub fn parse(vm: &mut Vm, text: Value, reviver: Value) -> Result<Value> {
     let text = vm.to_units(text)?;
     let value = Parser { vm, text: &text, position: 0 }.document()?;
+    drop(text);
     if !vm.is_callable(reviver) {
         return Ok(value);
     }

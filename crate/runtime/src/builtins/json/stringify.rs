@@ -3,8 +3,10 @@
 use super::outermost_holder;
 use crate::builtins::array::ArrayLike;
 use crate::builtins::object::enumerable_names;
-use crate::builtins::support::{ROOM_FOR_UNITS, StringBuilder, check_string_length};
+use crate::builtins::support::{ROOM_FOR_UNITS, StringBuilder};
 use crate::{Abrupt, Key, Result, Value, View, Vm};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 const LONGEST_GAP: usize = 10;
 
@@ -23,16 +25,15 @@ pub fn stringify(vm: &mut Vm, value: Value, replacer: Value, space: Value) -> Re
 }
 
 fn allowed_keys(vm: &mut Vm, list: Value) -> Result<Vec<Key>> {
-    let (list, mut keys) = (ArrayLike::of(vm, list)?, Vec::new());
+    let (list, mut keys) = (ArrayLike::of(vm, list)?, IndexSet::<Key, FxBuildHasher>::default());
     for index in 0..list.length {
         let item = list.get(vm, index)?;
         if matches!(vm.view(vm.wrapped_value(item).unwrap_or(item)), View::String | View::Number(_)) {
             let name = vm.to_string(item)?;
-            let key = vm.to_key(name)?;
-            keys.extend((!keys.contains(&key)).then_some(key));
+            keys.insert(vm.to_key(name)?);
         }
     }
-    Ok(keys)
+    Ok(keys.into_iter().collect())
 }
 
 fn gap(vm: &mut Vm, space: Value) -> Result<Vec<u16>> {
@@ -123,7 +124,7 @@ impl Writer {
             self.new_line();
         }
         self.text.push_text(if is_array { "]" } else { "}" });
-        check_string_length(vm, self.text.units.len() as u64)
+        self.text.make_room(vm, 0)
     }
 
     fn new_line(&mut self) {
@@ -155,7 +156,7 @@ impl Writer {
             }
         }
         text.push_text("\"");
-        check_string_length(vm, text.units.len() as u64)
+        text.make_room(vm, 0)
     }
 }
 

@@ -112,6 +112,9 @@ fn create(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 }
 
 fn from_entries(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    if call.get(0).is_nullish() {
+        return Err(vm.type_error("undefined is not iterable"));
+    }
     let object = vm.new_object()?;
     vm.iterate(call.get(0), &mut |vm, entry| {
         let [key, value] = read_entry(vm, entry)?;

@@ -92,6 +92,10 @@ pub fn replace(vm: &mut Vm, call: &Arguments, limit: usize) -> Result<Value> {
     let (string, length) = this_string(vm, call)?;
     let wanted = flat_string(vm, call.get(0))?;
     let template = if vm.is_callable(call.get(1)) { None } else { Some(vm.to_units(call.get(1))?) };
+    // Taking a word off the start of a long text must not copy the rest.
+    if limit == 1 && template.as_ref().is_some_and(Vec::is_empty) && stands_at(vm, string, wanted, 0) {
+        return vm.substring(string, vm.string_length(wanted), length);
+    }
     let mut text = StringBuilder::default();
     let (mut copied, mut next) = (0, 0);
     for _ in 0..limit {

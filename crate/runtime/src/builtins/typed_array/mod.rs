@@ -93,6 +93,7 @@ const HELPERS: &[Builtin] = &[
 ];
 
 pub fn install(vm: &mut Vm) -> Result<()> {
+    vm.realm.typed_length = vm.private_name("$length")?.name();
     let base = vm.new_builtin(BASE)?;
     let base_prototype = vm.new_prototype(vm.realm.object_prototype)?;
     vm.define_value(base, vm.names.prototype, base_prototype, Attributes::NONE)?;
