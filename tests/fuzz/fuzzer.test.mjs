@@ -14,6 +14,7 @@ test("200 generated programs agree with V8, and most of them deoptimize", () => 
   assert.equal(status, 0, stdout);
   const [, deoptimized, translated] = stdout.match(/(\d+) deoptimized, (\d+) ran translated code/);
   assert.ok(deoptimized > 100 && translated > 50, stdout);
+  assert.ok(stdout.match(/(\d+) explanations of deopts/)[1] > 100, stdout);
 });
 
 // The search starts where it last ended, to save time. It goes on if the grammar or the engine has changed.

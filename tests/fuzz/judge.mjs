@@ -1,15 +1,18 @@
-// Runs a program on V8 and in the package, and says whether they agree.
+// Runs a program on V8 and in the package, and says whether they agree and whether the report is true.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { format } from "node:util";
 import { createContext, runInContext, runInNewContext } from "node:vm";
+import { falsehoods } from "./explanations/index.mjs";
 
 /** Now and then a program doubles a string in a loop. It is not judged. */
 const V8_MILLISECONDS = 1000;
 const MAX_OUTPUT_LENGTH = 200_000;
 /** The engine's own time limit does not reach into its compiler. */
 const HANG_MILLISECONDS = 60_000;
+
+export const FALSE_EXPLANATION = "an explanation is false";
 
 // Their number is odd, so that each meets both machines. `eager` and `gcStress` cost three times the others.
 const STRESSES = [
@@ -53,8 +56,8 @@ export class Judge {
     if (expected === undefined || expected.includes("stack overflow")) return {};
     this.#engine ??= await this.#instantiate();
     try {
-      this.#watched.run = () => this.#engine.run(source, { ...options, timeout: 20 });
-      return verdict(runInContext("run()", this.#watched, { timeout: HANG_MILLISECONDS }), expected);
+      this.#watched.run = () => this.#engine.run(source, { ...options, listings: ["asm"], timeout: 20 });
+      return verdict(runInContext("run()", this.#watched, { timeout: HANG_MILLISECONDS }), source, expected);
     } catch (error) {
       this.#engine = undefined;
       return { fault: "the engine crashed or hung", detail: String(error) };
@@ -69,7 +72,7 @@ export class Judge {
   }
 }
 
-function verdict(report, expected) {
+function verdict(report, source, expected) {
   const { status, error, output, verdict, notices, statistics } = report;
   if (status === "mismatch")
     return { fault: "the checker objects", detail: JSON.stringify(error ?? verdict) };
@@ -79,6 +82,8 @@ function verdict(report, expected) {
   const internal = notices.find((notice) => notice.startsWith("Internal error"));
   if (internal) return { fault: "the compiler failed", detail: internal };
   if (statistics.untranslatable > 0) return { fault: "the translator declined", detail: "" };
+  const [falsehood] = falsehoods(report, source);
+  if (falsehood) return { fault: FALSE_EXPLANATION, detail: falsehood };
   return verdict.kind === "passed" || report.compilations.length === 0 ? { report } : {};
 }
 

@@ -5,14 +5,14 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import { generate, render } from "./generator.mjs";
-import { Judge, optionsFor } from "./judge.mjs";
+import { FALSE_EXPLANATION, Judge, optionsFor } from "./judge.mjs";
 import { shrink } from "./shrink.mjs";
 
 const USAGE = `cargo xtask fuzz [OPTIONS]
   --seed N        the first program's seed; the others follow it (0)
   --count N       how many programs (50000)
   --bug A,B       put these bugs into the compiler, to see that they are found
-  --failures N    stop after this many programs have differed, and shrink those (3)
+  --failures N    stop after this many programs have failed, and shrink those (3)
   --package DIR   judge this build of the package (dist/pkg, built first)
   --print         only print the first program and its options`;
 
@@ -23,7 +23,7 @@ async function main() {
     console.log(withOptions(render(generate(settings.seed)), options(settings.seed, settings)));
     return;
   }
-  const totals = { agree: 0, deoptimized: 0, translated: 0, frames: 0, skipped: 0 };
+  const totals = { agree: 0, deoptimized: 0, translated: 0, frames: 0, explanations: 0, skipped: 0 };
   const failures = [];
   await judgeInWorkers(settings, (result) => {
     if (result.fault) {
@@ -34,13 +34,15 @@ async function main() {
     if (result.agree && totals.agree % 5000 === 0) console.error(`${totals.agree} agree so far`);
     return failures.length < settings.failures;
   });
-  const { agree, deoptimized, translated, frames, skipped } = totals;
+  const { agree, deoptimized, translated, frames, explanations, skipped } = totals;
+  const untrue = failures.filter(({ fault }) => fault === FALSE_EXPLANATION).length;
   console.log(
-    `${agree} programs agree with V8, ${failures.length} differ, ${skipped} were too heavy to judge.`,
+    `${agree} programs agree with V8, ${failures.length - untrue} differ, ${skipped} were too heavy to judge.`,
   );
   console.log(
     `${deoptimized} deoptimized, ${translated} ran translated code, and ${frames} frames were checked.`,
   );
+  console.log(`${explanations} explanations of deopts were checked, and ${untrue} programs had a false one.`);
   for (const failure of failures) await saveShrunk(failure, settings);
   process.exitCode = failures.length === 0 && agree > 10 * skipped ? 0 : 1;
 }
@@ -103,6 +105,7 @@ async function work({ settings, first, stride }) {
       deoptimized: report?.statistics.deopts > 0,
       translated: report?.statistics.translated > 0,
       frames: report?.verdict.frames,
+      explanations: report?.deopts.filter(({ forced }) => !forced).length,
     });
   }
 }

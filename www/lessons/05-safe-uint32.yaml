@@ -1,7 +1,8 @@
 title: Safe uses of a uint32
 text: >-
-  **`x >>> 0` can exceed the largest int32,** yet it needs no guard while every use knows that the bits are
-  unsigned. A deopt table is such a use. So `keep`, trained on small numbers, takes -1 in its stride.
+  **`x >>> 0` can exceed the largest signed 32-bit integer,** yet it needs no guard while every use knows that the bits are
+  unsigned. A deopt table is such a use. `keep` has seen only small numbers, and yet
+  `keep(-1)` causes no deopt.
 program: |
   function elsewhere() {}
   %NeverOptimizeFunction(elsewhere);
@@ -22,4 +23,5 @@ experiment:
   label: turn uint32 off
   options: { disable: [uint32] }
   answer: >-
-    It deopts with `lost precision`. The table of the call needs the exact `u`, and 4294967295 is no int32.
+    It deopts with `lost precision`. A deopt during `elsewhere()` would have to hand `u` to the interpreter.
+    A signed 32-bit integer cannot hold 4294967295, so the compiler now guards against such a value.

@@ -20,4 +20,5 @@ experiment:
   with: "big + b"
   view: { tab: table }
   answer: >-
-    Yes, with `overflow`. Now the caller sees the whole sum, 2148435072, which does not fit in an int32.
+    Yes, with `overflow`. Now the caller sees the whole sum, 2148435072, which does not fit in a signed 32-bit
+    integer.

@@ -44,12 +44,16 @@ fn fired(report: &Report, deopt: &Deopt, sources: &[Source]) -> String {
     if let Some(invalidation) = &deopt.invalidation {
         group = annotate(group, sources, invalidation.range, AnnotationKind::Context, &invalidation.text);
     }
+    group = group.element(Level::NOTE.with_name("what").message(&deopt.summary));
     group = group.element(Level::NOTE.with_name("why").message(&deopt.explanation));
     let expected = deopt.expected_shapes.iter().map(|id| ("expected shape", id));
     for (role, &id) in expected.chain(deopt.actual_shape.iter().map(|id| ("actual shape", id))) {
         if let Some(shape) = report.shapes.iter().find(|shape| shape.id == id) {
             group = group.element(Level::NOTE.with_name(role).message(describe_shape(shape, sources)));
         }
+    }
+    if let Some(advice) = &deopt.advice {
+        group = group.element(Level::HELP.message(advice));
     }
     let table = deopt_table(&compilation.points[deopt.point as usize], Some(deopt));
     let change = deopt.invalidation.as_ref().and_then(|invalidation| invalidation.range);
@@ -60,6 +64,7 @@ fn describe_shape(shape: &ShapeReport, sources: &[Source]) -> String {
     let mut text = format!("#{} {} {{{}}}", shape.id, shape.name, shape.properties.join(", "));
     text.extend(shape.elements.iter().map(|elements| format!(", {elements}")));
     text.extend(shape.dictionary.then_some(", dictionary mode"));
+    text.extend(shape.deprecated.then_some(", deprecated"));
     text.extend(shape.made_at.map(|range| format!(", first made at {}", position(range, sources))));
     text
 }

@@ -6,6 +6,7 @@
 mod checker;
 mod environment;
 mod execution;
+mod facts;
 pub mod glossary;
 mod host;
 mod jit;

@@ -68,7 +68,15 @@ impl Program {
         let text =
             self.sources[self.file_of(function)?].text().get(span.start as usize..span.end as usize)?;
         let words: Vec<&str> = text.split_whitespace().take(MAX_QUOTED_CHARACTERS).collect();
-        (!words.is_empty()).then(|| shorten(&words.join(" "), MAX_QUOTED_CHARACTERS))
+        // The lines of a chain of properties join without a space.
+        let is_link = |word: &str| {
+            word.trim_start_matches('?')
+                .strip_prefix('.')
+                .is_some_and(|name| name.starts_with(char::is_alphabetic))
+        };
+        let line: String =
+            words.iter().flat_map(|&word| [if is_link(word) { "" } else { " " }, word]).collect();
+        (!words.is_empty()).then(|| shorten(line.trim_start(), MAX_QUOTED_CHARACTERS))
     }
 
     pub fn quote_site(&self, vm: &Vm, site: Site) -> Option<String> {

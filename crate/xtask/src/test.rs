@@ -31,7 +31,7 @@ pub fn run(shell: &Shell) -> Result<()> {
     cmd!(shell, "npx tsc").run()?;
 
     announce("Comparing generated programs with V8");
-    cmd!(shell, "node --test tests/fuzz/fuzzer.test.mjs").run()?;
+    cmd!(shell, "node --test tests/fuzz/fuzzer.test.mjs tests/fuzz/explanations.test.mjs").run()?;
 
     announce("Running the browser tests");
     Ok(cmd!(shell, "npx playwright test --config tests/browser").env("CHROMIUM", chromium).run()?)

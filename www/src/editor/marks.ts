@@ -3,7 +3,7 @@ import { type Range, RangeSet, StateEffect, StateField, type Text } from "@codem
 import { Decoration, type DecorationSet, EditorView, type GutterMarker, gutter } from "@codemirror/view";
 import type { Failure, FunctionReport, Report, SourceRange } from "bailout";
 import { inScript, type Place } from "../state/linking.ts";
-import { inlinedFunctions, type Selection } from "../state/selection.ts";
+import type { Selection } from "../state/selection.ts";
 import { jumpTo, show, view } from "../state/view.ts";
 import { classes, clipped, count } from "../text.ts";
 import { byImportance, type Site, sitesOf } from "./sites.ts";
@@ -63,10 +63,9 @@ export function marksOf(text: Text, report: Report | undefined, selection: Selec
   };
 
   for (const site of sitesOf(report, selection)) onLine(site.point.line).sites.push(site);
-  const inlined = inlinedFunctions(report);
   for (const entry of report.functions) {
     const shown = inScript(entry.range) && !entry.topLevel && entry.status !== "never-called";
-    if (shown) onLine(entry.range.line).chips.push(functionChip(report, entry, inlined.has(entry.id)));
+    if (shown) onLine(entry.range.line).chips.push(functionChip(report, entry));
   }
   for (const [number, { sites, chips }] of lines) {
     if (number > text.lines) continue;
@@ -120,9 +119,9 @@ function failureMarks(text: Text, { range, message }: Failure): Range<Decoration
   ];
 }
 
-function functionChip({ compilations }: Report, { id, status, why }: FunctionReport, inlined: boolean): Chip {
+function functionChip({ compilations }: Report, { id, status, why, inlinedInto }: FunctionReport): Chip {
   const compilation = compilations.findLast(({ functionId }) => functionId === id);
-  const tier = inlined && status === "interpreted" ? "inlined" : status;
+  const tier = inlinedInto.length > 0 && status === "interpreted" ? "inlined" : status;
   const text = tier === "deoptimized" ? "optimized, then deoptimized" : tier;
   const action = () => (compilation ? jumpTo(compilation.id) : show({ tab: "bytecode", function: id }));
   return { text, className: `tier ${tier}`, title: why, action };

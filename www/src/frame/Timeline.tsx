@@ -1,14 +1,13 @@
-import type { FunctionReport, Report, TierEvent } from "bailout";
+import type { Compilation, FunctionReport, Report, TierEvent } from "bailout";
 import { useMemo } from "preact/hooks";
 import { useFirst } from "../parts/useFirst.tsx";
 import { inScript, lights } from "../state/linking.ts";
 import { report } from "../state/run.ts";
-import { inlinedFunctions } from "../state/selection.ts";
 import { jumpTo, show } from "../state/view.ts";
 import { count, lineOf } from "../text.ts";
 
 interface Segment {
-  kind: "interpreted" | "optimized" | "deopt";
+  kind: "interpreted" | "optimized" | "inlined" | "deopt";
   label: string;
   title: string;
   ticks: number;
@@ -78,53 +77,57 @@ function TrackRow({ track: { entry, segments } }: { track: Track }) {
 }
 
 function tracksOf(report: Report): Track[] {
+  // A function's track also has the events of the compilations that it is inlined into.
   const events = new Map<number, TierEvent[]>();
   for (const event of report.timeline) {
-    const own = events.get(event.functionId) ?? [];
-    events.set(event.functionId, own);
-    own.push(event);
+    const inlined = report.compilations[event.compilation]?.inlined.map(({ functionId }) => functionId) ?? [];
+    for (const id of new Set([event.functionId, ...inlined])) {
+      const own = events.get(id) ?? [];
+      events.set(id, own);
+      own.push(event);
+    }
   }
-  const inlined = inlinedFunctions(report);
-  const eventCount = ({ id }: FunctionReport) => events.get(id)?.length ?? 0;
+  const ownCounts = new Map<number, number>();
+  for (const { functionId } of report.timeline)
+    ownCounts.set(functionId, (ownCounts.get(functionId) ?? 0) + 1);
+  const eventCount = ({ id }: FunctionReport) => ownCounts.get(id) ?? 0;
   const worthShowing = (entry: FunctionReport) =>
     eventCount(entry) > 0 ||
     (entry.status !== "never-called" && (!entry.topLevel || report.functions.length === 1));
   return report.functions
     .filter(worthShowing)
     .sort((a, b) => eventCount(b) - eventCount(a))
-    .map((entry) => ({
-      entry,
-      segments: segmentsOf(report, entry, events.get(entry.id) ?? [], inlined.has(entry.id)),
-    }));
+    .map((entry) => ({ entry, segments: segmentsOf(report, entry, events.get(entry.id) ?? []) }));
 }
 
-function segmentsOf(report: Report, entry: FunctionReport, events: TierEvent[], inlined: boolean): Segment[] {
+function segmentsOf(report: Report, entry: FunctionReport, events: TierEvent[]): Segment[] {
   const segments: Segment[] = [];
-  let live: number[] = [];
+  let live: TierEvent[] = [];
   let start = 0;
+  // Code of its own says more about a function than a copy in a caller's.
+  const shown = (among: TierEvent[]) =>
+    among.findLast(({ functionId }) => functionId === entry.id) ?? among[0];
   const stretchTo = (end: number) => {
-    const compilation = live.at(-1);
     const span = { ticks: Math.max(1, end - start), title: `From tick ${start} to ${end}` };
-    if (compilation === undefined) {
-      const select = () => show({ tab: "bytecode", function: entry.id });
-      const label =
-        inlined && events.length === 0 ? "interpreter, or inlined in a caller's x86" : "interpreter";
-      segments.push({ ...span, kind: "interpreted", label, select });
-    } else {
-      const label = `x86, compilation ${compilation}${report.compilations[compilation]?.osrEntry ? " (OSR)" : ""}`;
-      segments.push({ ...span, kind: "optimized", label, select: () => jumpTo(compilation) });
-    }
+    segments.push({ ...span, ...tierOf(entry, report.compilations[shown(live)?.compilation ?? -1]) });
     start = end;
   };
-  for (const { kind, tick, compilation, deopt: index } of events) {
-    if (tick > start || segments.at(-1)?.kind !== "deopt" || live.length > 0) stretchTo(tick);
-    if (kind === "compiled") {
-      live = [...live, compilation];
-      continue;
-    }
+  for (const event of events) {
+    const { kind, tick, compilation, deopt: index } = event;
     const deopt = report.deopts[index ?? -1];
     // A guard that is made to fail keeps its code.
-    if (!deopt?.forced) live = live.filter((id) => id !== compilation);
+    const kept = deopt?.forced ? live : live.filter((other) => other.compilation !== compilation);
+    const next = kind === "compiled" ? [...live, event] : kept;
+    const isOwn = event.functionId === entry.id;
+    if (
+      isOwn
+        ? tick > start || segments.at(-1)?.kind !== "deopt" || live.length > 0
+        : shown(next) !== shown(live)
+    ) {
+      stretchTo(tick);
+    }
+    live = next;
+    if (!isOwn || kind === "compiled") continue;
     segments.push({
       kind: "deopt",
       label: deopt ? `deopt #${deopt.point}` : kind,
@@ -138,4 +141,18 @@ function segmentsOf(report: Report, entry: FunctionReport, events: TierEvent[], 
   }
   stretchTo(report.statistics.ticks);
   return segments;
+}
+
+function tierOf(entry: FunctionReport, code?: Compilation): Pick<Segment, "kind" | "label" | "select"> {
+  if (!code) {
+    return {
+      kind: "interpreted",
+      label: "interpreter",
+      select: () => show({ tab: "bytecode", function: entry.id }),
+    };
+  }
+  const select = () => jumpTo(code.id);
+  return code.functionId === entry.id
+    ? { kind: "optimized", label: `x86, compilation ${code.id}${code.osrEntry ? " (OSR)" : ""}`, select }
+    : { kind: "inlined", label: `x86, inlined into ${code.function}`, select };
 }

@@ -29,12 +29,6 @@ export const focusedPlace = computed<Place | undefined>(() => {
   return pinned.value ?? (inScript(point) ? point : undefined);
 });
 
-/** The ids of the functions that have a frame inside another's deopt table. */
-export function inlinedFunctions({ compilations }: Report): Set<number> {
-  const innerFrames = compilations.flatMap(({ points }) => points.flatMap(({ frames }) => frames.slice(1)));
-  return new Set(innerFrames.map(({ functionId }) => functionId));
-}
-
 function resolve(report: Report, view: View): Selection {
   const { compilations, deopts, verdict } = report;
   const wrong = verdict.kind === "mismatch" && verdict.row ? deopts[verdict.row.deopt] : undefined;

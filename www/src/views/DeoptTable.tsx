@@ -62,7 +62,13 @@ function SelectedPoint({ report, compilation, point, deopt }: Shown & { point: P
         )}
       </div>
       <p>
+        {deopt && (
+          <strong>
+            <Prose text={`${deopt.summary} `} />
+          </strong>
+        )}
         <Prose text={(deopt ?? point).explanation} />
+        {deopt?.advice && <Prose text={` ${deopt.advice}`} />}
       </p>
       {invalidation && (
         <p class="callout">

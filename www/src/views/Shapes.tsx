@@ -28,13 +28,23 @@ export function ShapeComparison({ report, deopt }: { report: Report; deopt: Deop
   const find = (id: number | null) => report.shapes.find((shape) => shape.id === id);
   const expected = deopt.expectedShapes.flatMap((id) => find(id) ?? []);
   const actual = find(deopt.actualShape);
-  if (!actual || expected.length === 0) return null;
+  if (expected.length === 0) return null;
+  const nearest = find(deopt.shapeDifference?.expected ?? null);
   return (
     <div class="shape-cards">
       {expected.map((shape) => (
         <ShapeCard key={shape.id} title="Expected" shape={shape} other={actual} />
       ))}
-      <ShapeCard title="Actual" shape={actual} other={expected.length === 1 ? expected[0] : undefined} />
+      {actual ? (
+        <ShapeCard title="Actual" shape={actual} other={nearest} />
+      ) : (
+        <figure class="actual" aria-label="Actual value">
+          <figcaption>
+            <strong>Actual</strong> value, which is not an object
+          </figcaption>
+          <code>{deopt.offendingValue}</code>
+        </figure>
+      )}
     </div>
   );
 }

@@ -14,7 +14,15 @@ use super::materializer::Rebuilt;
 use super::policy::{Obstacle, Policy, Standing};
 
 pub trait Listener {
-    fn compiled(&self, _vm: &Vm, _installed: &Installed, _graph: &Graph, _record: &Record) {}
+    fn compiled(
+        &self,
+        _vm: &Vm,
+        _installed: &Installed,
+        _graph: &Graph,
+        _record: &Record,
+        _history: &History,
+    ) {
+    }
 
     /// The function stays in the interpreter from now on.
     fn gave_up(&self, _vm: &Vm, _function: FunctionId, _obstacle: &Obstacle) {}

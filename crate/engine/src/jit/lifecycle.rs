@@ -115,7 +115,7 @@ impl Jit {
         installed.assumptions.iter().for_each(|&(assumption, _)| vm.watch(assumption));
         self.code_space.borrow_mut().insert(&installed);
         self.arm_forced_guards(&installed);
-        self.tell(|listener| listener.compiled(vm, &installed, &graph, &record));
+        self.tell(|listener| listener.compiled(vm, &installed, &graph, &record, &self.history.borrow()));
         installed
     }
 

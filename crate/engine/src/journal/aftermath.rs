@@ -1,77 +1,62 @@
 //! Ends each deopt's explanation with what came of it: what the next compilation does instead, and
 //! whether it mattered. Neither is known when the deopt fires.
 
+use bailout_optimizer::History;
 use bailout_optimizer::ir::{Graph, OpKind};
 use bailout_runtime::{Site, Vm};
 
-use super::state::{FailedGuard, Journal};
+use super::state::Journal;
 use crate::jit::Installed;
-use crate::program::function_name;
-use crate::report::{Compilation, DeoptKind};
-use crate::wording::{self, remedy};
+use crate::wording::{self, aftermath};
 
 /// How many operators an explanation names.
 const MAX_NAMED_OPERATORS: usize = 4;
-const ONCE: &str = " It happened once, which costs little.";
-
-impl FailedGuard {
-    fn remedy(&self, vm: &Vm) -> String {
-        remedy(vm, self.site, self.reason, self.feedback.as_ref())
-    }
-}
 
 impl Journal {
     /// Tells, for each guard that failed in the function's last code, what the new code has instead.
-    pub(super) fn explain_successor(&mut self, vm: &Vm, installed: &Installed, graph: &Graph) {
-        let waiting = self
-            .failed_guards
-            .iter_mut()
-            .filter(|failed| failed.function == installed.function && !failed.has_successor);
-        for failed in waiting {
-            let operators = operators_at(graph, failed.site);
+    pub(super) fn explain_successor(
+        &mut self,
+        vm: &Vm,
+        installed: &Installed,
+        graph: &Graph,
+        history: &History,
+    ) {
+        for failed in self.failed_guards.iter().filter(|failed| failed.function == installed.function) {
+            let (deopt, site) = (&mut self.report.deopts[failed.deopt], failed.lesson.site);
+            let operators = if deopt.successor.is_none() { operators_at(graph, site) } else { Vec::new() };
             if operators.is_empty() {
                 continue;
             }
-            failed.has_successor = true;
-            self.report.deopts[failed.deopt].explanation += &format!(
+            let remedy = failed.lesson.remedy(vm, history.speculates(site.function));
+            (deopt.remedy, deopt.successor) = (Some(remedy), Some(installed.id));
+            deopt.explanation += &format!(
                 " Compilation {} was then built to {}: it has {} here.",
                 installed.id,
-                failed.remedy(vm),
+                aftermath::remedy(vm, site, remedy),
                 wording::list(&operators)
             );
         }
     }
 
-    pub(super) fn conclude_explanations(&mut self, vm: &Vm) {
+    pub(super) fn conclude_explanations(&mut self, vm: &Vm, history: &History) {
+        let counts = &self.counts;
         for failed in &self.failed_guards {
-            let explanation = &mut self.report.deopts[failed.deopt].explanation;
-            if !failed.has_successor {
-                *explanation += &format!(" A next compilation would {}.", failed.remedy(vm));
+            let (deopt, site) = (&mut self.report.deopts[failed.deopt], failed.lesson.site);
+            deopt.tally.same_guard = counts.by_guard[&(site, failed.reason)];
+            if deopt.successor.is_none() {
+                let remedy = failed.lesson.remedy(vm, history.speculates(site.function));
+                deopt.remedy = Some(remedy);
+                deopt.explanation +=
+                    &format!(" A next compilation would {}.", aftermath::remedy(vm, site, remedy));
             }
-            let in_function = || self.failed_guards.iter().filter(|other| other.function == failed.function);
-            let here =
-                in_function().filter(|other| (other.site, other.reason) == (failed.site, failed.reason));
-            *explanation += &match (here.count(), in_function().count()) {
-                (_, 1) => ONCE.to_owned(),
-                (1, total) => format!(
-                    " This guard failed once, but {total} failed in `{}` in all, and each threw a compilation away.",
-                    function_name(vm, failed.function)
-                ),
-                (times, _) => {
-                    format!(" This guard failed {times} times, and threw a compilation away each time.")
-                }
-            };
         }
-
-        let compilations = &self.report.compilations;
-        for deopt in self.report.deopts.iter_mut().filter(|deopt| deopt.kind == DeoptKind::Lazy) {
-            let own = &compilations[deopt.compilation as usize];
-            let invalidated =
-                |other: &&Compilation| other.function_id == own.function_id && other.invalidation.is_some();
-            deopt.explanation += &match compilations.iter().filter(invalidated).count() {
-                0 | 1 => ONCE.to_owned(),
-                times => format!(" In all, {times} compilations of `{}` were invalidated.", own.function),
-            };
+        for deopt in self.report.deopts.iter_mut().filter(|deopt| !deopt.forced) {
+            let (own, tally) = (&self.report.compilations[deopt.compilation as usize], &mut deopt.tally);
+            tally.failed_guards = counts.failed_guards.get(&own.function_id).copied().unwrap_or(0);
+            tally.discarded = counts.discarded.get(&own.function_id).copied().unwrap_or(0);
+            tally.lazy = counts.lazy.get(&own.id).copied().unwrap_or(0);
+            let was_forced_too = own.points[deopt.point as usize].fired > 1;
+            deopt.explanation += &format!(" {}", aftermath::frequency(*tally, &own.function, was_forced_too));
         }
     }
 }

@@ -1,21 +1,24 @@
 //! A compilation's entry in the report.
 
 use bailout_codegen::PointKind;
+use bailout_heap::layout::cell;
 use bailout_optimizer::ir::Graph;
-use bailout_optimizer::{Line, Record, Remark};
+use bailout_optimizer::{History, Line, Record, Remark};
+use bailout_runtime::speculation::Assumption;
 use bailout_runtime::{Site, Vm};
 
-use super::rows;
-use super::state::Journal;
+use super::state::{Journal, Premises};
+use super::{guards, rows};
+use crate::facts::bets::Bets;
 use crate::jit::Installed;
 use crate::options::Listing;
 use crate::program::function_name;
 use crate::report::{
-    AsmLine, Compilation, DeoptKind, InlinedCall, IrBlock, IrLine, LazyReason, PassListing, Point,
-    PointFrame, PointObject, RemarkReport, SafepointReport, SourceRange, TierEventKind,
+    AsmLine, BytecodeSite, Compilation, DeoptKind, InlinedCall, IrBlock, IrLine, LazyReason, PassListing,
+    Point, PointFrame, PointObject, RemarkReport, SafepointReport, SourceRange, TierEventKind,
 };
-use crate::wording::guards::Guard;
-use crate::wording::{feedback, names};
+use crate::wording::guards::way_out;
+use crate::wording::{assumptions, names};
 
 /// What a point costs in the report, besides its frames and objects.
 const ROWS_OF_A_POINT: usize = 2;
@@ -23,13 +26,22 @@ const ROWS_OF_A_POINT: usize = 2;
 const ROWS_OF_A_HEADING: usize = 2;
 
 impl Journal {
-    pub(super) fn compiled(&mut self, vm: &Vm, installed: &Installed, graph: &Graph, record: &Record) {
+    pub(super) fn compiled(
+        &mut self,
+        vm: &Vm,
+        installed: &Installed,
+        graph: &Graph,
+        record: &Record,
+        history: &History,
+    ) {
         let (function, code) = (installed.function, &installed.code);
         let function_id = self.function_id(function);
         let inlined = installed.inlined.iter().map(|&(callee, call)| InlinedCall {
             function: function_name(vm, callee),
+            function_id: self.function_id(callee),
             call: self.user_range(vm, installed, call),
         });
+        let inlined = inlined.collect();
         self.report.compilations.push(Compilation {
             id: installed.id,
             function: function_name(vm, function),
@@ -40,14 +52,18 @@ impl Journal {
             address: code.address,
             code: hex::encode(&code.bytes),
             table: hex::encode(code.table.bytes()),
-            inlined: inlined.collect(),
+            inlined,
             ..Compilation::default()
         });
         for &(callee, _) in &installed.inlined {
-            self.inlined_into.entry(callee).or_insert(function);
+            let callers = self.inlined_into.entry(callee).or_default();
+            if callers.last() != Some(&installed.id) {
+                callers.push(installed.id);
+            }
         }
+        self.premises.insert(installed.id, premises(vm, installed, graph));
         self.event(vm, installed, TierEventKind::Compiled, None);
-        self.explain_successor(vm, installed, graph);
+        self.explain_successor(vm, installed, graph, history);
         if self.has_room() {
             self.add_details(vm, installed, record);
         }
@@ -63,10 +79,8 @@ impl Journal {
             pc: safepoint.pc,
             tagged: safepoint.tagged.iter().map(ToString::to_string).collect(),
         });
-        let assumptions = installed
-            .assumptions
-            .iter()
-            .map(|&(assumption, site)| feedback::assumption(vm, assumption, names::global(vm, site)));
+        let assumptions =
+            installed.assumptions.iter().map(|&(assumption, _)| self.assumption(vm, installed, assumption));
         let assumptions = assumptions.collect();
         let remarks = record.remarks.iter().map(|remark| self.remark(vm, installed, remark)).collect();
         let asm = if self.options.wants(Listing::Asm) { self.assembly(vm, installed) } else { Vec::new() };
@@ -115,14 +129,39 @@ impl Journal {
             .chain(callers)
             .find_map(|site| self.program.site_range(vm, site))
             .or_else(|| self.user_range(vm, installed, point.site));
-        let explanation = Guard::new(&self.program, vm, installed, point).assumption();
+        let site =
+            BytecodeSite { function_id: self.function_id(point.site.function), offset: point.site.offset };
+        let guard = guards::guard(&self.program, vm, installed, point, self.bet(installed, index));
+        let condition = guard.as_ref().map(|guard| guards::condition(vm, &guard.bet.test));
+        let explanation =
+            guard.map_or_else(|| way_out(&self.program, vm, point.site), |guard| guard.assumption());
 
         self.spend(ROWS_OF_A_POINT + rows_of_objects(point));
         let points = &mut self.report.compilations[installed.id as usize].points;
         let id = points.len() as u32;
         let (pc, range, objects) = (point.pc, range.unwrap_or_default(), objects.collect());
-        points.push(Point { id, kind, reason, pc, range, explanation, fired: 0, frames, objects });
+        let hoisted = point.hoisted;
+        points.push(Point {
+            id,
+            kind,
+            reason,
+            pc,
+            range,
+            site,
+            hoisted,
+            condition,
+            explanation,
+            fired: 0,
+            frames,
+            objects,
+        });
         self.point_ids.insert((installed.id, index), id);
+    }
+
+    pub(super) fn assumption(&self, vm: &Vm, installed: &Installed, assumption: Assumption) -> String {
+        let globals = self.premises.get(&installed.id).map(|premises| &premises.globals);
+        let cell = if let Assumption::Global { cell } = assumption { Some(cell) } else { None };
+        assumptions::assumption(vm, assumption, cell.and_then(|cell| globals?.get(&cell).copied()))
     }
 
     /// The site's expression or, inside an inlined built-in, the user's call of that.
@@ -205,4 +244,16 @@ fn rows_of(point: &bailout_codegen::Point) -> usize {
 
 fn rows_of_objects(point: &bailout_codegen::Point) -> usize {
     point.objects.iter().map(|object| ROWS_OF_A_HEADING + object.words.len()).sum()
+}
+
+fn premises(vm: &Vm, installed: &Installed, graph: &Graph) -> Premises {
+    let bets = Bets::new(vm, graph, &installed.consulted);
+    let globals = installed.assumptions.iter().filter_map(|&(assumption, _)| {
+        let Assumption::Global { cell } = assumption else { return None };
+        Some((cell, vm.find_global(vm.heap.field(cell, cell::NAME))?.state))
+    });
+    Premises {
+        bets: installed.code.point_nodes.iter().map(|&node| bets.of(node)).collect(),
+        globals: globals.collect(),
+    }
 }

@@ -2,25 +2,28 @@
 
 use bailout_codegen::{Point, PointKind};
 use bailout_heap::Value;
-use bailout_optimizer::ir::Reason;
 use bailout_runtime::Vm;
 use bailout_runtime::speculation::Assumption;
 
 use super::rows::{self, Row};
-use super::state::{Discard, FailedGuard, Journal};
+use super::state::{Discard, Journal};
 use crate::jit::{Bits, Cause, Deoptimization, InFlight, Installed, Reading, Rebuilt};
 use crate::limits::MAX_LISTED_DEOPTS;
 use crate::report::{
-    Deopt, Invalidation, LazyReason, RebuiltFrame, RebuiltObject, RebuiltValue, TierEventKind, ValueCheck,
+    Deopt, Invalidation, LazyReason, RebuiltFrame, RebuiltObject, RebuiltValue, Tally, TierEventKind,
+    ValueCheck,
 };
-use crate::wording::guards::Guard;
-use crate::wording::{self, feedback, names};
+use crate::wording::{self, assumptions};
 
 impl Journal {
     pub(super) fn discarded(&mut self, vm: &Vm, installed: &Installed, cause: Cause) {
         let (reason, text, site, assumption) = match cause {
+            Cause::GuardFailed { site, .. } | Cause::SameGuard { site, .. } if self.last_deopt_was_forced => {
+                let text = "a guard was made to fail in code that tests for a shape that has been replaced";
+                (LazyReason::OtherActivation, text.to_owned(), Some(site), None)
+            }
             Cause::GuardFailed { site, reason } => {
-                let text = format!("another activation of the same code failed a guard ({reason})");
+                let text = format!("a deeper call of the same code failed a guard ({reason})");
                 (LazyReason::OtherActivation, text, Some(site), None)
             }
             Cause::SameGuard { site, reason } => {
@@ -31,23 +34,25 @@ impl Journal {
                 (LazyReason::Requested, format!("`%{native}` was called"), vm.current_site(), None)
             }
             Cause::AssumptionEnded(assumption, change) => {
-                let name = installed.site_relying_on(assumption).and_then(|site| names::global(vm, site));
-                let assumed = feedback::assumption(vm, assumption, name);
+                let assumed = self.assumption(vm, installed, assumption);
                 (lazy_reason(assumption), change.to_owned(), vm.current_site(), Some(assumed))
             }
         };
         let invalidation =
             Invalidation { text, range: site.and_then(|site| self.user_range(vm, installed, site)) };
-        if !matches!(cause, Cause::GuardFailed { .. }) {
+        if self.last_deopt_was_forced || !matches!(cause, Cause::GuardFailed { .. }) {
             self.report.compilations[installed.id as usize].invalidation = Some(invalidation.clone());
             self.event(vm, installed, TierEventKind::Invalidated, None);
         }
         self.discards.insert(installed.id, Discard { reason, invalidation, assumption });
+        self.premises.remove(&installed.id);
+        let function_id = self.function_id(installed.function);
+        *self.counts.discarded.entry(function_id).or_default() += 1;
     }
 
     pub(super) fn deoptimized(&mut self, vm: &Vm, deoptimization: &Deoptimization) {
         let &Deoptimization { installed, index, point, rebuilt, forced, .. } = deoptimization;
-        self.report.statistics.deopts += 1;
+        self.count(installed, point, forced);
         let number = self.report.deopts.len();
         let listed = number < MAX_LISTED_DEOPTS;
         if listed {
@@ -75,10 +80,17 @@ impl Journal {
             range: listed_point.range,
             tick: vm.ticks(),
             forced,
+            summary: String::new(),
             explanation: listed_point.explanation.clone(),
+            advice: None,
             offending_value: None,
+            operands: Vec::new(),
             expected_shapes: Vec::new(),
             actual_shape: None,
+            shape_difference: None,
+            remedy: None,
+            successor: None,
+            tally: Tally::default(),
             invalidation: None,
             frames: Vec::new(),
             objects: rebuilt_objects(vm, point, rebuilt),
@@ -96,60 +108,38 @@ impl Journal {
                 .unwrap_or_default();
         }
         match point.kind {
-            PointKind::Lazy => self.explain_lazy(&mut deopt, rebuilt.in_flight),
+            PointKind::Lazy => self.explain_lazy(vm, &mut deopt, point, rebuilt.in_flight),
             PointKind::Eager(_) if forced => {
-                deopt.explanation += " That still held, but the guard was made to fail, to show the frame being rebuilt. The optimizer learns nothing from it.";
+                deopt.summary = "This guard was made to fail.".to_owned();
+                deopt.explanation += " This time the code left without testing that, on purpose, to show the frame being rebuilt. The optimizer learns nothing from it.";
             }
-            PointKind::Eager(reason) => self.explain_eager(vm, &mut deopt, installed, point, rebuilt, reason),
+            PointKind::Eager(_) => self.explain_failure(vm, &mut deopt, deoptimization),
         }
         self.report.deopts.push(deopt);
     }
 
-    fn explain_eager(
-        &mut self,
-        vm: &Vm,
-        deopt: &mut Deopt,
-        installed: &Installed,
-        point: &Point,
-        rebuilt: &Rebuilt,
-        reason: Reason,
-    ) {
-        let guard = Guard::new(&self.program, vm, installed, point);
-        let offender = guard.offender(rebuilt);
-        deopt.explanation = guard.failure(rebuilt);
-        deopt.offending_value = offender.map(|value| wording::value(vm, value));
-        if reason == Reason::WrongMap {
-            deopt.expected_shapes = point.expected.iter().map(|&shape| self.list_shape(vm, shape)).collect();
-            deopt.actual_shape =
-                offender.filter(|value| !value.is_smi()).map(|value| self.list_shape(vm, vm.shape_of(value)));
+    fn count(&mut self, installed: &Installed, point: &Point, forced: bool) {
+        self.report.statistics.deopts += 1;
+        self.last_deopt_was_forced = forced;
+        let function_id = self.function_id(installed.function);
+        match point.kind {
+            PointKind::Eager(_) if forced => {}
+            PointKind::Eager(reason) => {
+                *self.counts.by_guard.entry((point.site, reason)).or_default() += 1;
+                *self.counts.failed_guards.entry(function_id).or_default() += 1;
+            }
+            PointKind::Lazy => *self.counts.lazy.entry(installed.id).or_default() += 1,
         }
-        let (deopt, function) = (self.report.deopts.len(), installed.function);
-        self.failed_guards.push(FailedGuard {
-            deopt,
-            function,
-            site: point.site,
-            reason,
-            feedback: installed.consulted.feedback(point.site).cloned(),
-            has_successor: false,
-        });
     }
 
-    fn explain_lazy(&self, deopt: &mut Deopt, in_flight: InFlight) {
+    fn explain_lazy(&self, vm: &Vm, deopt: &mut Deopt, point: &Point, in_flight: InFlight) {
         let Some(Discard { reason, invalidation, assumption }) = self.discards.get(&deopt.compilation) else {
             return;
         };
-        let relied = assumption
-            .iter()
-            .map(|assumed| format!("The compiler assumed, without a guard, that {assumed}. "));
-        let line = invalidation.range.map(|range| format!(" on line {}", range.line)).unwrap_or_default();
-        let ending = if matches!(in_flight, InFlight::Exception(_)) { "threw" } else { "returned" };
-        let next =
-            if assumption.is_some() { " A next compilation would take the change into account." } else { "" };
-        deopt.explanation = format!(
-            "{}The code was waiting in this call when {}{line}. A frame cannot be rebuilt in mid-call, so the return address was redirected, and the deopt came when the call {ending}.{next}",
-            relied.collect::<String>(),
-            invalidation.text,
-        );
+        let threw = matches!(in_flight, InFlight::Exception(_));
+        deopt.summary = assumptions::lazy_summary(*reason).to_owned();
+        deopt.explanation =
+            assumptions::lazy_explanation(vm, point.site, assumption.as_deref(), invalidation, threw);
         deopt.reason = reason.to_string();
         deopt.invalidation = Some(invalidation.clone());
     }

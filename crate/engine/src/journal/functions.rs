@@ -4,7 +4,8 @@ use bailout_bytecode::{Function, FunctionKind};
 use bailout_optimizer::{History, MAX_FAILED_GUARDS};
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{FunctionId, Site, Thresholds, Vm};
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::state::Journal;
 use crate::jit::{Obstacle, Policy, Standing};
@@ -12,6 +13,8 @@ use crate::options::Listing;
 use crate::program::function_name;
 use crate::report::{BytecodeLine, FunctionReport, TierStatus};
 use crate::wording::{self, count, feedback};
+
+const MAX_NAMED_CALLERS: usize = 3;
 
 impl Journal {
     pub(super) fn list_functions(
@@ -26,6 +29,10 @@ impl Journal {
             let bytecode = vm.bytecode(function);
             let standing = standings.get(&function).unwrap_or(&untouched);
             let (status, mut why) = self.account(vm, function, standing, policy);
+            let inlined_into = self.inlined_into.get(&function).cloned().unwrap_or_default();
+            if !inlined_into.is_empty() {
+                why = format!("{} {why}", self.inlining(&inlined_into));
+            }
             let stopped_speculating = !history.speculates(function);
             if stopped_speculating {
                 why += &format!(
@@ -41,6 +48,7 @@ impl Journal {
                 range: self.program.range(function, bytecode.span).unwrap_or_default(),
                 top_level: bytecode.kind == FunctionKind::TopLevel,
                 status,
+                inlined_into,
                 why,
                 stopped_speculating,
                 bytecode: lines,
@@ -67,7 +75,7 @@ impl Journal {
                 if standing.entry.is_some() { "" } else { " in the middle of a loop (on-stack replacement)" };
             let again =
                 losses.map(|losses| format!(" Earlier code was lost to {losses}.")).unwrap_or_default();
-            return (TierStatus::Optimized, format!("It was optimized{how}.{again}"));
+            return (TierStatus::Optimized, format!("It got optimized code of its own{how}.{again}"));
         }
         let obstacle = standing.obstacle.as_ref().map(|obstacle| why_not_compiled(vm, function, obstacle));
         if let Some(losses) = losses {
@@ -76,16 +84,15 @@ impl Journal {
         }
 
         let counters = vm.counters(function);
-        let inlined = self.inlined_into.get(&function).map(|&caller| {
-            format!("It runs as x86 inside `{}`, which inlined it. ", function_name(vm, caller))
-        });
-        if counters.calls == 0 && inlined.is_none() {
+        let is_inlined = self.inlined_into.contains_key(&function);
+        if counters.calls == 0 && !is_inlined {
             return (TierStatus::NeverCalled, "It was never called.".to_owned());
         }
         let Thresholds { calls, iterations } = policy.thresholds(standing);
         // A new policy has compiled nothing yet.
         let is_raised = calls > Policy::of(&self.options).thresholds(standing).calls;
         let raised = if is_raised { " The bar rises once a run has compiled much." } else { "" };
+        let is_top_level = vm.bytecode(function).kind == FunctionKind::TopLevel;
         let why = match obstacle {
             Some(obstacle) => obstacle,
             None if !policy.optimizes => "The optimizer is switched off.".to_owned(),
@@ -95,9 +102,15 @@ impl Journal {
             None if standing.marked => {
                 "It was due to be optimized at its next call, which never came.".to_owned()
             }
-            None if vm.bytecode(function).kind != FunctionKind::TopLevel => format!(
-                "{} never got hot: that takes {calls} calls or {iterations} loop iterations, and the interpreter saw {} and {}.{raised}",
-                if inlined.is_some() { "On its own it" } else { "It" },
+            None if !is_top_level
+                && (counters.calls >= calls.into() || counters.iterations >= iterations.into()) =>
+            {
+                "It had only just got hot when it ran for the last time.".to_owned()
+            }
+            None if !is_top_level => format!(
+                "{} never got hot: that takes {calls} calls or {}, and the interpreter saw {} and {}.{raised}",
+                if is_inlined { "On its own it" } else { "It" },
+                count(iterations.into(), "loop iteration"),
                 count(counters.calls, "call"),
                 count(counters.iterations, "iteration"),
             ),
@@ -110,7 +123,16 @@ impl Journal {
                 counters.iterations,
             ),
         };
-        (TierStatus::Interpreted, inlined.unwrap_or_default() + &why)
+        (TierStatus::Interpreted, why)
+    }
+
+    fn inlining(&self, compilations: &[u32]) -> String {
+        let callers = compilations.iter().map(|&id| &self.report.compilations[id as usize].function);
+        let callers: IndexSet<&String, FxBuildHasher> = callers.collect();
+        let mut names: Vec<String> =
+            callers.iter().take(MAX_NAMED_CALLERS).map(|name| format!("`{name}`")).collect();
+        names.extend((callers.len() > MAX_NAMED_CALLERS).then(|| "others".to_owned()));
+        format!("It was inlined: copied into the x86 of {}.", wording::list(&names))
     }
 
     fn bytecode_lines(&self, vm: &Vm, function: FunctionId, bytecode: &Function) -> Vec<BytecodeLine> {

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use bailout_optimizer::Record;
 use bailout_optimizer::ir::Graph;
+use bailout_optimizer::{History, Record};
 use bailout_runtime::{FunctionId, Vm};
 
 use super::functions::why_not_compiled;
@@ -13,8 +13,8 @@ use crate::options::Listing;
 use crate::report::{Report, Statistics};
 
 impl Listener for RefCell<Journal> {
-    fn compiled(&self, vm: &Vm, installed: &Installed, graph: &Graph, record: &Record) {
-        self.borrow_mut().compiled(vm, installed, graph, record);
+    fn compiled(&self, vm: &Vm, installed: &Installed, graph: &Graph, record: &Record, history: &History) {
+        self.borrow_mut().compiled(vm, installed, graph, record, history);
     }
 
     fn gave_up(&self, vm: &Vm, function: FunctionId, obstacle: &Obstacle) {
@@ -35,7 +35,7 @@ impl Listener for RefCell<Journal> {
 impl Journal {
     pub fn finish(&mut self, vm: &mut Vm, summary: &Summary) -> Report {
         let &Summary { policy, standings, history, emulation } = summary;
-        self.conclude_explanations(vm);
+        self.conclude_explanations(vm, history);
         self.list_functions(vm, policy, standings, history);
         if self.options.wants(Listing::Shapes) {
             self.list_all_shapes(vm);

@@ -5,6 +5,7 @@ mod aftermath;
 mod compilations;
 mod deopts;
 mod functions;
+mod guards;
 mod listener;
 pub mod rows;
 mod shapes;

@@ -1,7 +1,7 @@
 //! Hidden classes in the report.
 
 use bailout_heap::layout::InstanceType;
-use bailout_heap::{FieldRepresentation, Value};
+use bailout_heap::{FieldRepresentation, Mode, Value};
 use bailout_runtime::Vm;
 
 use super::state::Journal;
@@ -12,7 +12,11 @@ impl Journal {
     /// Lists the shape and its ancestors, and returns its id.
     pub(super) fn list_shape(&mut self, vm: &Vm, shape: Value) -> u32 {
         for shape in std::iter::successors(Some(shape), |&shape| vm.heap.shape(shape).parent) {
-            if self.shapes.contains_key(&vm.heap.shape(shape).id) {
+            // A shape may have been deprecated since it was listed, and that of a single object changes in place.
+            let data = vm.heap.shape(shape);
+            let is_current =
+                |listed: &ShapeReport| data.mode == Mode::Shared && listed.deprecated == data.deprecated;
+            if self.shapes.get(&data.id).is_some_and(is_current) {
                 break;
             }
             let facts = vm.shape_report(shape);

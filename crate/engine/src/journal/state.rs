@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use bailout_heap::Value;
 use bailout_optimizer::ir::Reason;
-use bailout_runtime::feedback::Feedback;
+use bailout_runtime::speculation::GlobalState;
 use bailout_runtime::{FunctionId, Site, Vm};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::facts::bets::Bet;
+use crate::facts::remedy::Lesson;
 use crate::jit::Installed;
 use crate::limits::{MAX_LISTED_ROWS, MAX_LISTED_ROWS_ON_REQUEST, MAX_TIMELINE_EVENTS};
 use crate::options::Options;
@@ -24,12 +27,35 @@ pub struct Journal {
     pub(super) rows_left: usize,
     /// The report's id for each point that it lists, by compilation and index in the table.
     pub(super) point_ids: FxHashMap<(u32, u32), u32>,
+    /// By compilation, until it is discarded.
+    pub(super) premises: FxHashMap<u32, Premises>,
     /// By compilation.
     pub(super) discards: FxHashMap<u32, Discard>,
     pub(super) failed_guards: Vec<FailedGuard>,
-    /// The first function that each one was inlined into.
-    pub(super) inlined_into: FxHashMap<FunctionId, FunctionId>,
+    pub(super) counts: Counts,
+    pub(super) last_deopt_was_forced: bool,
+    /// The compilations that each function was inlined into.
+    pub(super) inlined_into: FxHashMap<FunctionId, Vec<u32>>,
     pub(super) shapes: BTreeMap<u32, ShapeReport>,
+}
+
+/// What a compilation was built on, as far as its graph or the heap told only at the time.
+pub struct Premises {
+    /// For each point of the table.
+    pub bets: Vec<Option<Bet>>,
+    /// By the cell of each global variable that it relies on.
+    pub globals: FxHashMap<Value, GlobalState>,
+}
+
+/// Of all deopts, listed or not, apart from forced ones.
+#[derive(Default)]
+pub struct Counts {
+    pub by_guard: FxHashMap<(Site, Reason), u32>,
+    /// These two go by a function's `id` in the report.
+    pub failed_guards: FxHashMap<u32, u32>,
+    pub discarded: FxHashMap<u32, u32>,
+    /// By compilation.
+    pub lazy: FxHashMap<u32, u32>,
 }
 
 /// Why a compilation was discarded, for the lazy deopts that follow.
@@ -44,11 +70,8 @@ pub struct Discard {
 pub struct FailedGuard {
     pub deopt: usize,
     pub function: FunctionId,
-    pub site: Site,
     pub reason: Reason,
-    /// What the failed code was compiled for.
-    pub feedback: Option<Feedback>,
-    pub has_successor: bool,
+    pub lesson: Lesson,
 }
 
 impl Journal {
@@ -60,8 +83,11 @@ impl Journal {
             functions: program.user_functions().collect(),
             rows_left: row_limit(options),
             point_ids: FxHashMap::default(),
+            premises: FxHashMap::default(),
             discards: FxHashMap::default(),
             failed_guards: Vec::new(),
+            counts: Counts::default(),
+            last_deopt_was_forced: false,
             inlined_into: FxHashMap::default(),
             shapes: BTreeMap::new(),
         }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use strum::{Display, EnumMessage, VariantArray};
 
+use super::guard::{BytecodeSite, Condition};
 use super::range::SourceRange;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -58,6 +59,12 @@ pub struct Point {
     /// The expression. Inside an inlined built-in, the user's call of it.
     #[serde(flatten)]
     pub range: SourceRange,
+    /// The instruction that the point comes from.
+    pub site: BytecodeSite,
+    /// The guard was moved in front of a loop, so its frames are those of the loop's entry.
+    pub hoisted: bool,
+    /// A lazy point has none. Its shapes are in the report's `shapes` only if the guard failed.
+    pub condition: Option<Condition>,
     /// What is assumed here, and on which feedback.
     pub explanation: String,
     pub fired: u32,
@@ -154,8 +161,10 @@ pub struct SafepointReport {
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct InlinedCall {
     pub function: String,
+    pub function_id: u32,
     pub call: Option<SourceRange>,
 }
 

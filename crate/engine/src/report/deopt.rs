@@ -4,6 +4,7 @@ use serde::Serialize;
 use strum::{Display, EnumMessage, VariantArray};
 
 use super::compilation::{DeoptKind, Invalidation, MachineType};
+use super::guard::{Operand, Remedy, ShapeDifference, Tally};
 use super::range::SourceRange;
 
 #[derive(Clone, Debug, Serialize)]
@@ -19,15 +20,28 @@ pub struct Deopt {
     #[serde(flatten)]
     pub range: SourceRange,
     pub tick: u64,
-    /// Whether `deoptEvery` or `force` failed a guard whose condition held.
+    /// Whether `deoptEvery` or `force` failed the guard, without testing its condition.
     pub forced: bool,
+    /// What happened, in one plain sentence.
+    pub summary: String,
     /// What was assumed, what broke it in this run, and what the next compilation does instead.
     pub explanation: String,
+    /// How a program can avoid it, where there is a usual way.
+    pub advice: Option<String>,
     /// The value that failed the guard, as `console.log` would show it.
     pub offending_value: Option<String>,
-    /// For `wrong map`: the `id`s of the shapes that the guard accepts.
+    /// The values that the point's `condition` speaks of.
+    pub operands: Vec<Operand>,
+    /// The `id`s of all the shapes that the code accepts here.
     pub expected_shapes: Vec<u32>,
+    /// `None` if the value is no object.
     pub actual_shape: Option<u32>,
+    pub shape_difference: Option<ShapeDifference>,
+    /// For a guard that really failed: what the `successor` does instead, or else what a next compilation would.
+    pub remedy: Option<Remedy>,
+    /// The `id` of the function's next compilation that has this instruction.
+    pub successor: Option<u32>,
+    pub tally: Tally,
     /// For a lazy deopt.
     pub invalidation: Option<Invalidation>,
     /// Row for row like the point's `frames`.
@@ -54,7 +68,7 @@ pub enum LazyReason {
     /// The code relied on a field holding only small integers, or only numbers.
     #[strum(serialize = "field representation changed")]
     FieldChanged,
-    /// A guard failed in a deeper call of the same code, which was then discarded for all its callers.
+    /// A guard failed in a deeper call, so the code with that guard was thrown away for the calls that were waiting in it too.
     #[strum(serialize = "another activation deoptimized")]
     OtherActivation,
     /// The program asked for it, with %DeoptimizeFunction or %DeoptimizeNow.

@@ -13,8 +13,10 @@ pub struct FunctionReport {
     pub name: String,
     pub range: SourceRange,
     pub top_level: bool,
-    /// Where the function stood when the run ended.
+    /// Where the function stood when the run ended, as far as code of its own goes.
     pub status: TierStatus,
+    /// The `id`s of the compilations that hold a copy of it, and so ran it as x86 whatever its status.
+    pub inlined_into: Vec<u32>,
     /// For a function that was never optimized, also how far it got.
     pub why: String,
     /// Whether it deoptimized so often that it is now compiled without guesses.

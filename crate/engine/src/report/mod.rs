@@ -1,16 +1,18 @@
 //! Everything that a run has to tell. The CLI and the page show nothing that is not in here.
 //!
-//! Prose fields (`explanation`, `text`, `why`) are plain text, with `backticks` around code.
+//! Prose fields (`summary`, `explanation`, `text`, `why`) are plain text, with `backticks` around code.
 
 mod compilation;
 mod deopt;
 mod function;
+mod guard;
 mod range;
 mod trace;
 
 pub use compilation::*;
 pub use deopt::*;
 pub use function::*;
+pub use guard::*;
 pub use range::*;
 use serde::Serialize;
 pub use trace::*;

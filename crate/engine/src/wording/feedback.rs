@@ -1,19 +1,18 @@
-//! Feedback and assumptions in words.
+//! Feedback in words.
 
 use bailout_heap::Value;
 use bailout_heap::layout::{ElementsKind, InstanceType};
 use bailout_runtime::Vm;
 use bailout_runtime::feedback::{AccessFeedback, CallTarget, Feedback, KeyFeedback, Seen};
-use bailout_runtime::speculation::Assumption;
 
 use super::prose::{count, list};
 use crate::program::function_name;
 
 /// What a site has met, to follow "has seen". `None` if that says nothing.
-pub fn seen(vm: &Vm, feedback: &Feedback) -> Option<String> {
+fn seen(vm: &Vm, feedback: &Feedback) -> Option<String> {
     match feedback {
         Feedback::None | Feedback::Reached => None,
-        Feedback::Operands(seen) => Some(operands(*seen)),
+        Feedback::Operands(seen) => Some(operands(*seen, "heap numbers")),
         Feedback::Access(access) => Some(accesses(vm, access)),
         Feedback::ArrayLiteral(kind) => Some(format!("arrays of {}", elements(*kind))),
         Feedback::Call(call) => Some(match call.target {
@@ -68,40 +67,17 @@ pub fn elements(kind: ElementsKind) -> String {
     }
 }
 
-/// `name` is that of the global variable, for an assumption about one.
-pub fn assumption(vm: &Vm, assumption: Assumption, name: Option<String>) -> String {
-    let object = |object: Value| match vm.constructor_name(object) {
-        _ if vm.is_callable(object) => vm.describe(object),
-        Some(class) if class != "Object" => format!("`{class}.prototype`"),
-        _ => "a prototype or namespace".to_owned(),
-    };
-    match assumption {
-        Assumption::Global { .. } => {
-            let name = name.map(|name| format!(" `{name}`")).unwrap_or_default();
-            format!("the global{name} stays as it is, in value or at least in kind")
-        }
-        Assumption::Property { holder, key } => {
-            format!("`{}` on {} is not added, changed or removed", vm.display(key), object(holder))
-        }
-        Assumption::PrototypeOf { object: holder } => format!("{} keeps its own prototype", object(holder)),
-        Assumption::FieldRepresentation { owner } => {
-            format!("the last field of {} keeps holding the same kind of value", vm.describe(owner))
-        }
-        Assumption::NotDeprecated { shape } => {
-            format!("{} is not replaced by a wider shape", vm.describe(shape))
-        }
-        Assumption::NoElementsOnPrototypes => {
-            "`Array.prototype` and `Object.prototype` have no elements".to_owned()
-        }
-        Assumption::ArrayIteration => "arrays iterate the built-in way".to_owned(),
-    }
+/// For a sentence, which does not say how numbers are stored.
+pub fn operands_in_short(seen: Seen) -> String {
+    let implied = if seen.contains(Seen::HEAP_NUMBER) { Seen::SMI } else { Seen::empty() };
+    operands(seen - implied - Seen::WIDE_RESULT, "numbers")
 }
 
-fn operands(seen: Seen) -> String {
+fn operands(seen: Seen, heap_numbers: &str) -> String {
     let kinds = [
         (Seen::SMI, "small integers"),
-        (Seen::HEAP_NUMBER, "heap numbers"),
-        (Seen::ODDBALL, "booleans, null or undefined"),
+        (Seen::HEAP_NUMBER, heap_numbers),
+        (Seen::ODDBALL, "oddballs (booleans, null, undefined)"),
         (Seen::INTERNALIZED_STRING | Seen::OTHER_STRING, "strings"),
         (Seen::SYMBOL, "symbols"),
         (Seen::RECEIVER, "objects"),

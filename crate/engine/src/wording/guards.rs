@@ -1,193 +1,115 @@
-//! What a guard assumes, and what broke it.
+//! What a guard bets on, and why.
 
 use bailout_bytecode::{Opcode, Register};
-use bailout_codegen::{Location, Point, PointKind};
+use bailout_codegen::Point;
 use bailout_heap::Value;
+use bailout_heap::layout::InstanceType;
 use bailout_optimizer::ir::Reason;
-use bailout_runtime::feedback::Feedback;
+use bailout_runtime::feedback::{AccessFeedback, CallTarget, Feedback, KeyFeedback};
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Site, Vm};
+use strum::EnumMessage;
 
-use super::prose::{code, list};
-use super::values::value;
-use super::{feedback, names};
-use crate::jit::{Installed, Rebuilt};
+use super::names::{self, Name};
+use super::prose::{code, either, list};
+use super::{feedback, shapes, values};
+use crate::facts::bets::{Bet, Role, Test};
 use crate::program::{Program, function_name};
+use crate::report::{Limit, ValueKind};
 
 pub struct Guard<'a> {
-    program: &'a Program,
-    vm: &'a Vm,
-    installed: &'a Installed,
-    point: &'a Point,
-    /// Where the innermost frame resumes, which is elsewhere if the guard was hoisted.
-    resume: Site,
+    pub program: &'a Program,
+    pub vm: &'a Vm,
+    pub point: &'a Point,
+    pub reason: Reason,
+    pub bet: &'a Bet,
+    /// Of the guard's site, when the code was compiled.
+    pub feedback: Option<&'a Feedback>,
 }
 
-impl<'a> Guard<'a> {
-    pub fn new(program: &'a Program, vm: &'a Vm, installed: &'a Installed, point: &'a Point) -> Self {
-        let innermost = point.frames[point.frames.len() - 1].info;
-        let resume = Site { function: innermost.function, offset: innermost.offset };
-        Guard { program, vm, installed, point, resume }
-    }
+/// What a lazy point is there for.
+pub fn way_out(program: &Program, vm: &Vm, site: Site) -> String {
+    format!(
+        "This is no guard, but a way out: if the code is thrown away during {}, the interpreter takes over right after it.",
+        names::place(program, vm, site)
+    )
+}
 
-    /// What the point is there for, whether it ever fires or not.
+impl Guard<'_> {
+    /// What the guard is there for, whether it ever fails or not.
     pub fn assumption(&self) -> String {
-        self.assumption_about(self.subject(|index| self.holds_operand(index)))
-    }
-
-    /// The assumption, and the values that broke it.
-    pub fn failure(&self, rebuilt: &Rebuilt) -> String {
-        let PointKind::Eager(reason) = self.point.kind else { return self.assumption() };
-        let offender = self.offender(rebuilt);
-        let values = &rebuilt.frames[rebuilt.frames.len() - 1];
-        let subject = self
-            .subject(|index| self.holds_operand(index))
-            .or_else(|| self.subject(|index| Some(values[index].value) == offender));
-        let assumption = self.assumption_about(subject.clone());
-        let subject = subject.unwrap_or_else(|| "it".to_owned());
-        let shown = |shown: Value| value(self.vm, shown);
-        let fact = match (reason, offender, &rebuilt.operands[..]) {
-            _ if reason.is_missing_feedback() => "This time the program got there".to_owned(),
-            (Reason::Overflow, ..) => format!("{}, and the result did not fit", self.inputs(rebuilt)),
-            (Reason::MinusZero, ..) => format!("{}, and the result was -0", self.inputs(rebuilt)),
-            (Reason::DivisionByZero | Reason::Hole, ..) => self.inputs(rebuilt),
-            (Reason::LostPrecision | Reason::LostPrecisionOrNaN, Some(number), [_]) => {
-                let (inputs, number) = (self.inputs(rebuilt), shown(number));
-                match inputs.ends_with(&format!(" was {number}")) {
-                    true => format!("{inputs}, which does not fit"),
-                    false => format!("{inputs}, and {number} does not fit"),
-                }
-            }
-            (Reason::LostPrecision | Reason::LostPrecisionOrNaN, ..) => {
-                format!("{}, and the result was something else", self.inputs(rebuilt))
-            }
-            (Reason::OutOfBounds, _, &[index, length])
-                if self.vm.is_number(index) && self.vm.is_number(length) =>
-            {
-                let (index, length) = (shown(index), shown(length));
-                match self.opcode() {
-                    Opcode::Add => format!("This time it would have had {index} characters"),
-                    _ => format!("This time the index was {index} and the length {length}"),
-                }
-            }
-            (Reason::OutOfBounds, ..) | (_, None, _) => self.inputs(rebuilt),
-            (Reason::WrongMap, Some(object), _) if self.vm.is_receiver(object) => {
-                let shape = self.vm.describe(self.vm.shape_of(object));
-                let replaced =
-                    self.point.expected.iter().all(|&expected| self.vm.heap.shape(expected).deprecated);
-                let aside = match replaced && !self.point.expected.is_empty() {
-                    true => {
-                        ". The old shape was retired when a field of small integers got another kind of number"
-                    }
-                    false => "",
-                };
-                format!("This time {subject} was {}, which has {shape}{aside}", code(&shown(object)))
-            }
-            (Reason::NotASmi, Some(number), _) if self.vm.is_number(number) => {
-                let why = match self.vm.as_number(number) {
-                    Some(number) if number.abs() > f64::from(Value::SMI_MAX) => {
-                        "is too large for a Smi's 31 bits"
-                    }
-                    _ => "is stored as a heap number",
-                };
-                format!("This time {subject} was {}, which {why}", shown(number))
-            }
-            (_, Some(offender), _) => format!("This time {subject} was {}", code(&shown(offender))),
-        };
-        format!("{assumption} {fact}.")
-    }
-
-    /// The value that the guard tested, if it survived the test.
-    pub fn offender(&self, rebuilt: &Rebuilt) -> Option<Value> {
-        let is_program_value = |value: &Value| {
-            *value == Value::HOLE || !matches!(self.vm.view(*value), bailout_runtime::View::Internal)
-        };
-        rebuilt
-            .operands
-            .first()
-            .copied()
-            .filter(|&value| value != Value::OPTIMIZED_OUT)
-            .filter(is_program_value)
-    }
-
-    fn assumption_about(&self, subject: Option<String>) -> String {
-        let place = match self.program.quote_site(self.vm, self.point.site) {
-            Some(text) => code(&text),
-            None => format!("a step of the built-in `{}`", function_name(self.vm, self.point.site.function)),
-        };
-        let PointKind::Eager(reason) = self.point.kind else {
-            return format!(
-                "This is no guard, but a way out: if {place} changes something that the code relies on, the interpreter takes over right after it."
-            );
-        };
-        let seen =
-            self.installed.consulted.feedback(self.point.site).and_then(|then| feedback::seen(self.vm, then));
-        let Some(claim) = self.claim(reason, subject.as_deref().unwrap_or("the value"), seen.as_deref())
-        else {
-            return format!(
-                "The interpreter had never run {place}, so the compiler knew nothing about it and put a deopt in its place."
-            );
-        };
+        let (place, subject) = (names::place(self.program, self.vm, self.point.site), self.subject());
         let hoisted = if self.point.hoisted { " It checks that once, in front of the loop." } else { "" };
-        match seen {
-            Some(seen) => {
-                format!("At {place} the interpreter had seen {seen}, so the code bets that {claim}.{hoisted}")
+        match (&self.bet.test, self.evidence()) {
+            (Test::Unreached, _) => format!(
+                "The interpreter had never run {place}, so the compiler knew nothing about it and put a deopt in its place."
+            ),
+            (Test::Other, _) => {
+                format!(
+                    "At {place} a guard covers this case: {}",
+                    self.reason.get_documentation().unwrap_or_default()
+                )
             }
-            None => format!("At {place} the code bets that {claim}.{hoisted}"),
+            (Test::OneOf { kinds, .. }, _) if self.bet.role == Role::LoopVariable => format!(
+                "At {place} the loop uses {subject} as a number. To keep it in a machine register throughout, the code bets that it enters the loop as {}.",
+                kinds_phrase(kinds)
+            ),
+            (_, Some(evidence)) => {
+                format!("At {place} {evidence}, so the code bets that {}.{hoisted}", self.claim())
+            }
+            (_, None) => format!("At {place} the code bets that {}.{hoisted}", self.claim()),
         }
     }
 
-    /// `None` for code that was left out.
-    fn claim(&self, reason: Reason, subject: &str, seen: Option<&str>) -> Option<String> {
-        let expected: Vec<String> =
-            self.point.expected.iter().map(|&expected| feedback::expected(self.vm, expected)).collect();
-        // Where the sentence has just named it, it says "that shape" or "the same".
-        let expected = Some(expected.join(" or ")).filter(|expected| {
-            !expected.is_empty() && seen.and_then(|seen| seen.strip_prefix("only ")) != Some(expected)
-        });
-        let expected_or = |otherwise| expected.as_deref().unwrap_or(otherwise);
-        let (site, opcode) = (self.point.site, self.opcode());
-        let is_store =
-            matches!(opcode, Opcode::SetNamed | Opcode::SetKeyed | Opcode::DefineNamed | Opcode::DefineKeyed);
-        let grows = matches!(self.installed.consulted.feedback(site), Some(Feedback::Access(access)) if access.out_of_bounds);
-        Some(match reason {
-            Reason::NotASmi => format!("{subject} is a small integer (a Smi)"),
-            Reason::Smi | Reason::NotAJavaScriptObject => format!("{subject} is an object"),
-            Reason::NotAHeapNumber => format!("{subject} is a number"),
-            Reason::NotANumberOrOddball => format!("{subject} is a number, a boolean, null or undefined"),
-            Reason::NotAString => format!("{subject} is a string"),
-            Reason::NotASymbol => format!("{subject} is a symbol"),
-            Reason::WrongInstanceType => format!("{subject} is the same kind of thing again"),
-            Reason::Overflow => "the result fits in a 32-bit integer".to_owned(),
-            Reason::MinusZero => "the result is never -0, which no integer can hold".to_owned(),
-            Reason::LostPrecision | Reason::LostPrecisionOrNaN => match opcode {
-                Opcode::Divide => "the result is a whole number".to_owned(),
-                Opcode::ShiftRightLogical => {
-                    "the result is below 2³¹, and so fits a signed integer".to_owned()
-                }
-                _ if is_store => "the value is a small integer, like all that were stored there".to_owned(),
-                _ => "the number is exactly a 32-bit integer".to_owned(),
-            },
-            Reason::DivisionByZero => "the divisor is not 0".to_owned(),
-            Reason::WrongMap => format!("{subject} has {}", expected_or("that shape again")),
-            Reason::WrongCallTarget => format!("it calls {}", expected_or("the same function again")),
-            Reason::WrongFeedbackCell => "it calls a closure of the same function again".to_owned(),
-            Reason::WrongName => format!("the key is {}", expected_or("the same again")),
-            Reason::WrongValue => format!("{subject} is {}", expected_or("the same again")),
-            Reason::OutOfBounds if opcode == Opcode::Add => "the joined string is not too long".to_owned(),
-            Reason::OutOfBounds if is_store && grows => {
-                "the store leaves no gap after the last element".to_owned()
+    /// The name of one of the bet's subjects.
+    pub fn name(&self, index: usize) -> Option<Name> {
+        let (subject, site) = (self.bet.subjects.get(index)?, self.point.site);
+        let info = self.point.frames[self.point.frames.len() - 1].info;
+        let named = |site: Site, register: Option<Register>| {
+            let name = names::of(self.program, &self.vm.bytecode(site.function), site, register?);
+            (!matches!(name, Name::Unknown(_))).then_some(name)
+        };
+        let computed = |made: Site| {
+            let text = self.program.quote_site(self.vm, made).map(Name::Code);
+            match made == site {
+                true => text.filter(|_| self.bet.role == Role::Result),
+                false if made.function != site.function || made.offset > site.offset => None,
+                false => names::result(self.program, &self.vm.bytecode(site.function), made.offset, site),
             }
-            Reason::OutOfBounds => "the index is in bounds".to_owned(),
-            Reason::Hole => "it finds a value, and no hole".to_owned(),
-            Reason::UnreachedBinaryOperation
-            | Reason::UnreachedUnaryOperation
-            | Reason::UnreachedCompareOperation
-            | Reason::UnreachedNamedAccess
-            | Reason::UnreachedKeyedAccess
-            | Reason::UnreachedCall
-            | Reason::UnreachedConstruct => return None,
-        })
+        };
+        if self.bet.test == Test::Initialized {
+            return names::named_by(self.vm, site).map(Name::Code);
+        }
+        named(Site { function: info.function, offset: info.offset }, subject.register)
+            .or_else(|| named(site, subject.input))
+            .or_else(|| computed(subject.made_at?))
+    }
+
+    /// The first subject, for a sentence.
+    pub(super) fn subject(&self) -> String {
+        let unnamed = match self.bet.role {
+            Role::Object => "the object",
+            Role::Key => "the key",
+            Role::Callee => "the function",
+            Role::Result => "the result",
+            Role::Stored => "the new value",
+            Role::LoopVariable => "a variable",
+            Role::Operand | Role::Argument => "the value",
+        };
+        self.name(0).and_then(|name| name.phrase()).unwrap_or_else(|| unnamed.to_owned())
+    }
+
+    /// The array or string of a bounds check.
+    pub(super) fn container(&self) -> String {
+        let (site, function) = (self.point.site, self.vm.bytecode(self.point.site.function));
+        let position = usize::from(self.bet.role == Role::Argument);
+        let register = function.instructions[site.offset as usize].inputs().get(position).copied();
+        let name = register.and_then(|register| names::of(self.program, &function, site, register).phrase());
+        name.unwrap_or_else(|| "the object".to_owned())
+    }
+
+    pub(super) fn is_store(&self) -> bool {
+        matches!(self.opcode(), Opcode::SetKeyed | Opcode::DefineKeyed)
     }
 
     fn opcode(&self) -> Opcode {
@@ -195,48 +117,147 @@ impl<'a> Guard<'a> {
         self.vm.bytecode(site.function).instructions[site.offset as usize].opcode()
     }
 
-    /// Whether the innermost frame keeps this value in the same place as the guard's operand.
-    fn holds_operand(&self, index: usize) -> bool {
-        let entry = self.point.frames[self.point.frames.len() - 1].values[index];
-        entry.location != Location::OptimizedOut && self.point.operands.first() == Some(&entry)
-    }
-
-    /// Names a register of the innermost frame that passes the test, by preference one that the
-    /// instruction reads.
-    fn subject(&self, is_subject: impl Fn(usize) -> bool) -> Option<String> {
-        let function = self.vm.bytecode(self.resume.function);
-        let mut candidates = self.input_registers().into_iter().chain(function.frame_registers());
-        let register = candidates.find(|&register| is_subject(function.frame_index(register)))?;
-        Some(code(&names::register(self.program, &function, self.resume, register)))
-    }
-
-    /// "This time `a` was 1 and `b` was 2".
-    fn inputs(&self, rebuilt: &Rebuilt) -> String {
-        let function = self.vm.bytecode(self.resume.function);
-        let values = &rebuilt.frames[rebuilt.frames.len() - 1];
-        let mut facts: Vec<String> = Vec::new();
-        for register in self.input_registers() {
-            let input = values[function.frame_index(register)].value;
-            let (name, shown) =
-                (names::register(self.program, &function, self.resume, register), value(self.vm, input));
-            let fact = if self.vm.is_number(input) {
-                format!("{} was {shown}", code(&name))
-            } else {
-                format!("{} was {}", code(&name), code(&shown))
-            };
-            if name != shown && !self.vm.is_callable(input) && !facts.contains(&fact) {
-                facts.push(fact);
+    /// To follow "bets that".
+    fn claim(&self) -> String {
+        let subject = self.subject();
+        match &self.bet.test {
+            Test::OneOf { kinds, shapes } if shapes.is_empty() => {
+                format!("{subject} is {}", kinds_phrase(kinds))
             }
-        }
-        if facts.is_empty() {
-            "This time the check failed".to_owned()
-        } else {
-            format!("This time {}", list(&facts))
+            Test::OneOf { kinds, shapes } => {
+                let accepted = match shapes.len() {
+                    _ if !self.accepts_what_was_seen() => either(&self.shape_names(shapes)),
+                    1 => "that shape again".to_owned(),
+                    _ => "one of these shapes again".to_owned(),
+                };
+                let or_kinds =
+                    if kinds.is_empty() { String::new() } else { format!(", or is {}", kinds_phrase(kinds)) };
+                format!("{subject} has {accepted}{or_kinds}")
+            }
+            &Test::Same(value) if self.evidence().is_none() => {
+                format!("{subject} is {}", feedback::expected(self.vm, value))
+            }
+            Test::Same(_) => format!("{subject} is the same again"),
+            Test::ClosureOf(_) => format!("{subject} is a closure of that function again"),
+            Test::IntegerResult(_) => match self.reason {
+                Reason::MinusZero => "the result is never -0, which no integer can hold",
+                Reason::DivisionByZero => "the divisor is not 0",
+                Reason::LostPrecision => "the result is a whole number",
+                _ => "the result fits in a 32-bit integer",
+            }
+            .to_owned(),
+            Test::Below(Limit::Length | Limit::Capacity) => {
+                format!("the index is inside {}", self.container())
+            }
+            Test::Below(Limit::PastTheEnd) => {
+                "the index is inside the array or right after its end".to_owned()
+            }
+            Test::Below(Limit::LargestSmi) => format!("the index is from 0 to {}", Value::SMI_MAX - 1),
+            Test::Below(Limit::LongestString) => "the joined string is not too long".to_owned(),
+            Test::HasElement => "the element is there".to_owned(),
+            Test::Initialized => format!("the declaration of {subject} has already run"),
+            Test::ArgumentCount => "nothing has changed `arguments.length`".to_owned(),
+            Test::Unreached | Test::Other => String::new(),
         }
     }
 
-    fn input_registers(&self) -> Vec<Register> {
-        let instruction = self.vm.bytecode(self.resume.function).instructions[self.resume.offset as usize];
-        if self.resume == self.point.site { instruction.inputs().to_vec() } else { Vec::new() }
+    /// What led to the bet. A site's feedback says nothing about most of its guards: an array's shape
+    /// is no reason to expect an index inside it.
+    fn evidence(&self) -> Option<String> {
+        let seen = |what: &str| Some(format!("the interpreter had seen {what}"));
+        match (&self.bet.test, self.bet.role, self.feedback) {
+            (Test::OneOf { kinds, .. }, Role::Stored, _) => self.contents(kinds),
+            (Test::OneOf { kinds, .. }, Role::Argument, _) if kinds[..] == [ValueKind::Smi] => {
+                self.contents(kinds)
+            }
+            (_, Role::Argument, _) => {
+                Some("the compiler replaced the call of a built-in with code for its usual case".to_owned())
+            }
+            (Test::Below(Limit::LongestString), ..) => None,
+            (Test::OneOf { kinds, .. }, ..) if kinds[..] == [ValueKind::InternalizedString] => {
+                seen("only internalized strings (which exist just once, as literals do)")
+            }
+            (_, _, Some(&Feedback::Operands(operands))) => seen(&feedback::operands_in_short(operands)),
+            (test, Role::Callee, Some(Feedback::Call(call))) => match call.target {
+                CallTarget::Closure(target) if *test == Test::Same(target) => {
+                    seen(&format!("only {}", feedback::expected(self.vm, target)))
+                }
+                CallTarget::Function(function) => {
+                    seen(&format!("only closures of `{}`", function_name(self.vm, function)))
+                }
+                CallTarget::Closure(_) | CallTarget::Any => None,
+            },
+            (_, _, Some(Feedback::Access(access))) => seen(&self.accesses(access)?),
+            _ => None,
+        }
     }
+
+    /// To follow "had seen".
+    fn accesses(&self, access: &AccessFeedback) -> Option<String> {
+        Some(match (&self.bet.test, self.bet.role) {
+            (Test::OneOf { .. }, Role::Object) if self.accepts_what_was_seen() => {
+                format!("only {}", list(&self.shape_names(&access.shapes)))
+            }
+            (&Test::Same(key), _) => format!("only the key {}", code(&values::value(self.vm, key))),
+            (Test::OneOf { .. }, Role::Key) => "only integer indices".to_owned(),
+            (Test::Below(Limit::Length | Limit::Capacity), _) => "no index out of bounds".to_owned(),
+            (Test::Below(Limit::PastTheEnd), _) => "this array grow, but never with a gap".to_owned(),
+            (Test::Below(Limit::LargestSmi), _) => "no negative index".to_owned(),
+            (Test::HasElement, _) => "no element missing".to_owned(),
+            _ => return None,
+        })
+    }
+
+    /// The compiler may know better than the feedback, as for an object that the code has just made.
+    fn accepts_what_was_seen(&self) -> bool {
+        let (Test::OneOf { kinds, shapes }, Some(Feedback::Access(access))) = (&self.bet.test, self.feedback)
+        else {
+            return false;
+        };
+        access.shapes.len() == kinds.len() + shapes.len()
+            && shapes.iter().all(|shape| access.shapes.contains(shape))
+    }
+
+    /// What the variable, field or array of a store holds.
+    fn contents(&self, kinds: &[ValueKind]) -> Option<String> {
+        let held = if kinds == [ValueKind::Smi] { "small integers" } else { "numbers" };
+        let access = if let Some(Feedback::Access(access)) = self.feedback { Some(access) } else { None };
+        let key = access.and_then(|access| match access.key {
+            KeyFeedback::Name(key) => Some(self.vm.display(key)),
+            KeyFeedback::Index | KeyFeedback::Any => None,
+        });
+        let is_typed = |&shape: &Value| self.vm.heap.type_in(shape) == InstanceType::TypedArray;
+        Some(match (self.opcode(), names::named_by(self.vm, self.point.site).or(key)) {
+            (Opcode::SetGlobal, name) => format!("the global {} had held only {held}", code(&name?)),
+            (Opcode::CreateArray, _) => format!("the arrays made so far had held only {held}"),
+            (_, Some(name)) => format!("the field {} had held only {held}", code(&name)),
+            _ if access.is_some_and(|access| access.shapes.iter().all(is_typed)) => {
+                "the array is a typed one".to_owned()
+            }
+            _ => format!("the array's elements are stored as {held}"),
+        })
+    }
+
+    fn shape_names(&self, accepted: &[Value]) -> Vec<String> {
+        accepted.iter().map(|&shape| shapes::name(self.vm, shape)).collect()
+    }
+}
+
+/// "a string or a number".
+pub(super) fn kinds_phrase(kinds: &[ValueKind]) -> String {
+    let phrases = kinds.iter().map(|kind| match kind {
+        ValueKind::Smi => "a small integer (a Smi)",
+        ValueKind::Int32 => "a signed 32-bit integer",
+        ValueKind::Uint32 => "an unsigned 32-bit integer",
+        ValueKind::Number => "a number",
+        ValueKind::Boolean => "a boolean",
+        ValueKind::Null => "null",
+        ValueKind::Undefined => "undefined",
+        ValueKind::String => "a string",
+        ValueKind::InternalizedString => "an internalized string",
+        ValueKind::Symbol => "a symbol",
+        ValueKind::Object => "an object",
+        ValueKind::Function => "a function",
+    });
+    either(&phrases.collect::<Vec<_>>())
 }

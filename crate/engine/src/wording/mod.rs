@@ -1,12 +1,15 @@
 //! Turns the facts of a run into the words of its report.
 
+pub mod advice;
+pub mod aftermath;
+pub mod assumptions;
+pub mod failures;
 pub mod feedback;
 pub mod guards;
 pub mod names;
 mod prose;
-mod remedy;
+mod shapes;
 mod values;
 
 pub use prose::{count, list};
-pub use remedy::remedy;
 pub use values::{exception, number, value};

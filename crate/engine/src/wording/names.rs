@@ -1,33 +1,113 @@
-//! Source-level names for the registers of a frame.
+//! Source-level names for the registers of a frame, and for the place of an instruction.
 
-use bailout_bytecode::{Constant, Function, Instruction, Offset, Register, Span};
+use std::fmt;
+
+use bailout_bytecode::{Constant, ConstantIndex, Function, Instruction, Intrinsic, Offset, Register, Span};
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Site, Vm};
 
-use crate::program::Program;
+use super::prose::code;
+use crate::program::{Program, function_name};
 
 /// How far back to look for the instruction that filled a temporary.
 const MAX_DISTANCE: Offset = 1000;
 
-/// The variable's name, or else the text of the expression whose value the register holds.
+/// `Display` gives it as a table shows it.
+#[derive(Clone, PartialEq)]
+pub enum Name {
+    /// A variable, or an expression that has this value.
+    Code(String),
+    /// What a variable held before an assignment that has run since.
+    Old(String),
+    /// A value that the source has no text for, such as "new object".
+    Role(String),
+    Unknown(Register),
+}
+
+impl Name {
+    fn role(role: &str) -> Name {
+        Name::Role(role.to_owned())
+    }
+
+    /// For a sentence.
+    pub fn phrase(&self) -> Option<String> {
+        Some(match self {
+            Name::Code(text) => code(text),
+            Name::Old(text) => format!("the old {}", code(text)),
+            Name::Role(role) if role == "iterator" => "the iterable".to_owned(),
+            Name::Role(role) if role == "next" => "the iterator's `next`".to_owned(),
+            Name::Role(role) => format!("the {role}"),
+            Name::Unknown(_) => return None,
+        })
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Name::Code(text) => f.write_str(text),
+            Name::Old(text) => write!(f, "(old {text})"),
+            Name::Role(role) => write!(f, "({role})"),
+            Name::Unknown(register) => register.fmt(f),
+        }
+    }
+}
+
+/// As a table shows it.
 pub fn register(program: &Program, function: &Function, site: Site, register: Register) -> String {
+    of(program, function, site, register).to_string()
+}
+
+/// The variable's name, or else the text of the expression whose value the register holds.
+pub fn of(program: &Program, function: &Function, site: Site, register: Register) -> Name {
     if let Some(local) = function.local_at(register, site.offset) {
-        return local.name.clone();
+        let role = local.name.strip_prefix('(').and_then(|name| name.strip_suffix(')'));
+        return role.map_or_else(|| Name::Code(local.name.clone()), Name::role);
     }
     if register == Register::RECEIVER {
-        return "this".to_owned();
+        return Name::Code("this".to_owned());
     }
-    let Some(writer) = last_writer(function, site.offset, register) else { return register.to_string() };
-    match function.instructions[writer as usize] {
-        Instruction::LoadContext { .. } | Instruction::CreateContext { .. } => "(context)".to_owned(),
-        Instruction::ConvertReceiver { .. } => "this".to_owned(),
-        Instruction::CreateThis { .. } => "(new object)".to_owned(),
-        Instruction::LoadNewTarget { .. } => "new.target".to_owned(),
-        Instruction::Catch { .. } => "(exception)".to_owned(),
-        _ => program
-            .quote(site.function, expression(function, writer, site.offset))
-            .unwrap_or_else(|| register.to_string()),
-    }
+    let writer = earlier(site.offset).find(|&offset| writes(function, offset, register));
+    writer.and_then(|writer| result(program, function, writer, site)).unwrap_or(Name::Unknown(register))
+}
+
+/// What the instruction at `writer` has computed, as seen from a later one of the same function.
+pub fn result(program: &Program, function: &Function, writer: Offset, reader: Site) -> Option<Name> {
+    let instruction = function.instructions[writer as usize];
+    let span = expression(function, writer, reader.offset);
+    // An expression that is still being computed has no value yet. This is only a step on its way.
+    let is_unfinished = contains(span, function.spans[reader.offset as usize]);
+    let copied = |value: Register, is_stale: bool| match function.local_at(value, writer) {
+        Some(variable) if is_stale => Name::Old(variable.name.clone()),
+        _ => of(program, function, Site { offset: writer, ..reader }, value),
+    };
+    let changes = |value: Register| (writer..reader.offset).any(|offset| writes(function, offset, value));
+    Some(match instruction {
+        Instruction::LoadContext { .. } | Instruction::CreateContext { .. } => Name::role("context"),
+        Instruction::ConvertReceiver { .. } => Name::Code("this".to_owned()),
+        Instruction::CreateThis { .. } => Name::role("new object"),
+        Instruction::LoadNewTarget { .. } => Name::Code("new.target".to_owned()),
+        Instruction::Catch { .. } => Name::role("exception"),
+        Instruction::GetNamed { name, .. } if is_unfinished => {
+            Name::Role(format!("property {}", text(function, name)?))
+        }
+        _ if is_iteration(function, writer) => Name::role("next value"),
+        Instruction::Move { value, .. }
+            if is_unfinished || (changes(value) && span == function.spans[writer as usize]) =>
+        {
+            copied(value, changes(value))
+        }
+        _ if !is_unfinished => Name::Code(program.quote(reader.function, span)?),
+        Instruction::ToNumber { value, .. } => copied(value, true),
+        Instruction::GetGlobal { name, .. } => Name::Code(text(function, name)?),
+        Instruction::LoadSmi { value, .. } => Name::Code(value.to_string()),
+        Instruction::CreateObject { .. } => Name::role("new object"),
+        Instruction::CreateArray { .. } => Name::role("new array"),
+        Instruction::CreateClosure { .. } => Name::role("new function"),
+        _ if stores(function, reader.offset, instruction.output()?) => Name::role("new value"),
+        Instruction::Add { .. } => Name::role("partial result"),
+        _ => return None,
+    })
 }
 
 /// The names of what an instruction reads, in the order of its operands.
@@ -37,32 +117,87 @@ pub fn inputs(program: &Program, vm: &Vm, site: Site) -> Vec<String> {
     inputs.into_iter().map(|input| register(program, &function, site, input)).collect()
 }
 
-/// The global variable that an instruction reads or writes.
-pub fn global(vm: &Vm, site: Site) -> Option<String> {
+/// The variable or property that an instruction names.
+pub fn named_by(vm: &Vm, site: Site) -> Option<String> {
+    use Instruction::*;
     let function = vm.bytecode(site.function);
-    let (Instruction::GetGlobal { name, .. } | Instruction::SetGlobal { name, .. }) =
-        function.instructions[site.offset as usize]
-    else {
-        return None;
+    match function.instructions[site.offset as usize] {
+        SetGlobal { name, .. }
+        | SetNamed { name, .. }
+        | DefineNamed { name, .. }
+        | ThrowIfHole { name, .. } => text(&function, name),
+        _ => None,
+    }
+}
+
+/// "`a + b`", "the iteration of `list`" or "a step of the built-in `map`".
+pub fn place(program: &Program, vm: &Vm, site: Site) -> String {
+    let function = vm.bytecode(site.function);
+    let Some(whole) = program.quote_site(vm, site) else {
+        // What a function does before its first statement has no text.
+        let is_builtin = program.range(site.function, function.span).is_none();
+        let part = if is_builtin { "a step of the built-in" } else { "the start of" };
+        return format!("{part} `{}`", function_name(vm, site.function));
     };
-    let Constant::String(units) = &function.constants[name.0 as usize] else { return None };
+    // Cutting the end off a long chain would leave only the steps that did not fail.
+    let ending = function
+        .shown_span(site.offset)
+        .filter(|&span| whole.ends_with('…') && span != function.spans[site.offset as usize]);
+    let text =
+        ending.and_then(|span| program.quote(site.function, span)).map_or(whole, |text| format!("…{text}"));
+    if is_iteration(&function, site.offset) {
+        format!("the iteration of {}", code(&text))
+    } else {
+        code(&text)
+    }
+}
+
+fn text(function: &Function, index: ConstantIndex) -> Option<String> {
+    let Constant::String(units) = &function.constants[index.0 as usize] else { return None };
     Some(String::from_utf16_lossy(units))
 }
 
-fn last_writer(function: &Function, before: Offset, register: Register) -> Option<Offset> {
-    (before.saturating_sub(MAX_DISTANCE)..before)
-        .rev()
-        .find(|&offset| function.instructions[offset as usize].output() == Some(register))
+/// Nearest first.
+fn earlier(offset: Offset) -> impl DoubleEndedIterator<Item = Offset> {
+    (offset.saturating_sub(MAX_DISTANCE)..offset).rev()
+}
+
+fn writes(function: &Function, offset: Offset, register: Register) -> bool {
+    function.instructions[offset as usize].output() == Some(register)
+}
+
+fn stores(function: &Function, offset: Offset, register: Register) -> bool {
+    use Instruction::*;
+    matches!(
+        function.instructions[offset as usize],
+        SetGlobal { value, .. } | SetNamed { value, .. } | SetKeyed { value, .. } if value == register
+    )
+}
+
+fn contains(outer: Span, inner: Span) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
+}
+
+/// The steps of a for-of, a for-in or an array pattern have no text, and share the span of the one that starts them.
+fn is_iteration(function: &Function, offset: Offset) -> bool {
+    let span = function.spans[offset as usize];
+    let mut steps = earlier(offset + 1).take_while(|&step| contains(span, function.spans[step as usize]));
+    steps.any(|step| {
+        let starts = matches!(
+            function.instructions[step as usize],
+            Instruction::TestPlainArray { .. }
+                | Instruction::CallIntrinsic { intrinsic: Intrinsic::ForInKeys, .. }
+        );
+        starts && function.spans[step as usize] == span
+    })
 }
 
 /// After `a ? b : c` the last writer is `c`, but the register may hold `b`. A jump past the writer
 /// gives that away, and belongs to the whole expression.
 fn expression(function: &Function, writer: Offset, reader: Offset) -> Span {
     let span = function.spans[writer as usize];
-    let bypass = (writer.saturating_sub(MAX_DISTANCE)..writer).find(|&offset| {
-        let around = function.spans[offset as usize];
-        around.start <= span.start
-            && span.end <= around.end
+    let bypass = earlier(writer).rev().find(|&offset| {
+        contains(function.spans[offset as usize], span)
             && function.instructions[offset as usize]
                 .jump_target()
                 .is_some_and(|target| target == writer + 1 && target <= reader)

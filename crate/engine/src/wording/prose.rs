@@ -14,9 +14,23 @@ pub fn count(count: u64, noun: &str) -> String {
 
 /// "a, b and c".
 pub fn list(items: &[impl Borrow<str>]) -> String {
+    joined(items, "and")
+}
+
+/// "a, b or c".
+pub fn either(items: &[impl Borrow<str>]) -> String {
+    joined(items, "or")
+}
+
+pub fn capitalized(sentence: &str) -> String {
+    let mut characters = sentence.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+fn joined(items: &[impl Borrow<str>], conjunction: &str) -> String {
     match items {
         [] => String::new(),
         [only] => only.borrow().to_owned(),
-        [first @ .., last] => format!("{} and {}", first.join(", "), last.borrow()),
+        [first @ .., last] => format!("{} {conjunction} {}", first.join(", "), last.borrow()),
     }
 }

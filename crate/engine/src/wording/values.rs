@@ -4,6 +4,7 @@ use bailout_heap::Value;
 use bailout_heap::layout::InstanceType;
 use bailout_runtime::{Peeked, View, Vm};
 
+use super::prose::count;
 use crate::program::shorten;
 
 const MAX_DEPTH: u32 = 2;
@@ -63,6 +64,10 @@ fn object(vm: &Vm, object: Value, depth: u32) -> String {
         InstanceType::Error => return format!("[{}]", shorten(&vm.display(object), 2 * MAX_CHARACTERS)),
         _ if object == vm.realm.global => return "globalThis".to_owned(),
         _ if depth == 0 => return format!("[{class}]"),
+        // What these hold is not among their properties, and `Set {}` would call a set empty.
+        InstanceType::Host | InstanceType::Wrapper | InstanceType::ArrayBuffer => {
+            return format!("{class} {{…}}");
+        }
         InstanceType::Array | InstanceType::TypedArray => ("Array", '[', ']'),
         _ => ("Object", '{', '}'),
     };
@@ -76,17 +81,34 @@ fn object(vm: &Vm, object: Value, depth: u32) -> String {
 fn items(vm: &Vm, object: Value, depth: u32) -> Vec<String> {
     let instance_type = vm.instance_type(object);
     let is_list = matches!(instance_type, InstanceType::Array | InstanceType::TypedArray);
-    let mut items = Vec::new();
+    let (mut items, mut next_index) = (Vec::new(), 0);
     for (position, (key, property)) in vm.peek_properties(object, MAX_ITEMS + 1).into_iter().enumerate() {
+        if position == MAX_ITEMS {
+            items.push("…".to_owned());
+            return items;
+        }
+        let index = key.parse::<u32>().ok().filter(|_| is_list || instance_type == InstanceType::Context);
+        let end = index.or((instance_type == InstanceType::Array).then(|| vm.array_length(object)));
+        items.extend(end.and_then(|end| gap(&mut next_index, end)));
         let shown = match property {
             _ if is_list && key == "length" => continue,
-            _ if position == MAX_ITEMS => "…".to_owned(),
+            _ if instance_type == InstanceType::Arguments && key == "callee" => break,
             Peeked::Value(value) => nested(vm, value, depth - 1),
             Peeked::Number(value) => number(value),
             Peeked::Accessor => "[Getter/Setter]".to_owned(),
         };
-        let in_sequence = instance_type == InstanceType::Context || (is_list && key == position.to_string());
-        items.push(if in_sequence || position == MAX_ITEMS { shown } else { format!("{key}: {shown}") });
+        next_index = index.map_or(next_index, |index| index.saturating_add(1));
+        items.push(if index.is_some() { shown } else { format!("{key}: {shown}") });
+    }
+    if instance_type == InstanceType::Array {
+        items.extend(gap(&mut next_index, vm.array_length(object)));
     }
     items
+}
+
+/// The holes from `next_index` up to `end`, which it moves past.
+fn gap(next_index: &mut u32, end: u32) -> Option<String> {
+    let holes = end.checked_sub(*next_index).filter(|&holes| holes > 0)?;
+    *next_index = end;
+    Some(format!("<{}>", count(holes.into(), "empty item")))
 }

@@ -2,6 +2,7 @@
 
 mod bugs;
 mod deopts;
+mod explanations;
 mod library;
 mod limits;
 mod optimizer;

@@ -160,7 +160,7 @@ impl Vm {
     }
 
     /// A variable that exists, is initialized and is no accessor.
-    pub(crate) fn find_global(&self, name: Value) -> Option<Global> {
+    pub fn find_global(&self, name: Value) -> Option<Global> {
         let cell = self.globals.lexical.get(&name).copied().or_else(|| {
             let entry = self.heap.shape(self.shape_of(self.realm.global)).find(name)?;
             Some(self.heap.memory.read(self.heap.slot_address(self.realm.global, entry.slot)))

@@ -1,0 +1,66 @@
+//! What came of a deopt: what the next compilation does instead, and how often it happened.
+
+use bailout_runtime::{Site, Vm};
+
+use crate::facts::remedy::current_shapes;
+use crate::report::{Remedy, Tally};
+
+/// To follow "would" or "was built to".
+pub fn remedy(vm: &Vm, site: Site, remedy: Remedy) -> String {
+    let phrase = match remedy {
+        Remedy::IncludeCode => "include this code, now that it has feedback",
+        Remedy::NoGuards => "make no bets, because too many have failed in this function",
+        Remedy::NotBeforeLoop => "do without this check in front of the loop",
+        Remedy::Float64 => "compute in float64",
+        Remedy::AnyResult => "allow for any result",
+        Remedy::AnyNumber => "take any number",
+        Remedy::Oddballs => "take booleans, null and undefined too",
+        Remedy::MoreKinds => "take the new kind of value too",
+        Remedy::AnyValue => "take any value, and test its kind each time",
+        Remedy::WiderStore => "allow for storing such a value",
+        Remedy::MoreShapes => {
+            return format!("allow for the {} shapes that it has now seen", current_shapes(vm, site));
+        }
+        Remedy::NewShape => "expect the new shape",
+        Remedy::Megamorphic => "stop guessing shapes, and look the property up each time",
+        Remedy::AnyKey => "take any key, the slow and general way",
+        Remedy::OutOfBounds => "handle an index past the end itself",
+        Remedy::Holes => "read a hole as undefined",
+        Remedy::AnyClosure => "take any closure of this function",
+        Remedy::RealCall => "make a real call, to whichever function arrives",
+        Remedy::SlowPath => "take a slower, general way in such a case",
+        Remedy::Caution => "take this failure into account",
+    };
+    phrase.to_owned()
+}
+
+/// `function` is the one that was compiled.
+pub fn frequency(tally: Tally, function: &str, was_forced_too: bool) -> String {
+    let Tally { same_guard, failed_guards, lazy, discarded } = tally;
+    let mut sentences = Vec::new();
+    if same_guard > 1 {
+        sentences
+            .push(format!("This guard failed {same_guard} times, and threw a compilation away each time."));
+    } else if same_guard == 1 && failed_guards > 1 {
+        sentences.push(format!(
+            "This guard failed once, but {failed_guards} failed in `{function}` in all, and each threw a compilation away."
+        ));
+    } else if discarded > 1 {
+        sentences.push(format!("In all, {discarded} compilations of `{function}` were thrown away."));
+    }
+    match (same_guard, lazy) {
+        (_, 0) | (0, 1) => {}
+        (0, _) => sentences
+            .push(format!("{lazy} calls were waiting in this code, and each deoptimized in its turn.")),
+        (_, 1) => sentences
+            .push("Another call was waiting in the same code, and deoptimized after this one.".to_owned()),
+        (_, _) => sentences.push(format!(
+            "{lazy} other calls were waiting in the same code, and deoptimized after this one."
+        )),
+    }
+    match (sentences.is_empty(), was_forced_too) {
+        (true, true) => "Not counting forced failures, it happened once, which costs little.".to_owned(),
+        (true, false) => "It happened once, which costs little.".to_owned(),
+        (false, _) => sentences.join(" "),
+    }
+}

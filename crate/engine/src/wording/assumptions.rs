@@ -1,0 +1,98 @@
+//! What code relies on without a guard, and the lazy deopts that follow when it is thrown away.
+
+use bailout_bytecode::Opcode;
+use bailout_heap::Value;
+use bailout_heap::layout::cell;
+use bailout_runtime::speculation::{Assumption, Broker, GlobalState};
+use bailout_runtime::{Site, Vm};
+
+use super::prose::code;
+use super::shapes;
+use crate::report::{Invalidation, LazyReason};
+
+/// To follow "assumed that". `state` is that of a global variable when the code was compiled.
+pub fn assumption(vm: &Vm, assumption: Assumption, state: Option<GlobalState>) -> String {
+    match assumption {
+        Assumption::Global { cell } => {
+            let promise = match state {
+                Some(GlobalState::Constant) => "keeps its value",
+                Some(GlobalState::Smi) => "holds only small integers",
+                Some(GlobalState::Number) => "holds only numbers",
+                Some(GlobalState::Mutable) | None => "stays an ordinary variable",
+            };
+            format!("the global {} {promise}", code(&vm.display(vm.heap.field(cell, cell::NAME))))
+        }
+        Assumption::Property { holder, key } => {
+            let (name, object) = (code(&vm.display(key)), object(vm, holder));
+            match vm.heap.shape(vm.shape_of(holder)).find(key) {
+                Some(_) => format!("{name} of {object} stays as it is"),
+                None => format!("{object} gets no property {name}"),
+            }
+        }
+        Assumption::PrototypeOf { object: holder } => format!("{} keeps its prototype", object(vm, holder)),
+        Assumption::FieldRepresentation { owner } => {
+            let field = vm.heap.shape(owner).last_entry().map(|(key, _)| code(&vm.display(key)));
+            format!(
+                "the field {} of {} holds only numbers",
+                field.unwrap_or_default(),
+                shapes::name(vm, owner)
+            )
+        }
+        Assumption::NotDeprecated { shape } => {
+            format!(
+                "{} is not replaced, as it is when a field of small integers gets another kind of number",
+                shapes::name(vm, shape)
+            )
+        }
+        Assumption::NoElementsOnPrototypes => {
+            "`Array.prototype` and `Object.prototype` have no elements".to_owned()
+        }
+        Assumption::ArrayIteration => "arrays iterate the built-in way".to_owned(),
+    }
+}
+
+pub fn lazy_summary(reason: LazyReason) -> &'static str {
+    match reason {
+        LazyReason::GlobalChanged => "A global variable that the code relied on changed meanwhile.",
+        LazyReason::PropertyChanged => "A property that the code relied on changed meanwhile.",
+        LazyReason::PrototypeChanged => "A prototype that the code relied on changed meanwhile.",
+        LazyReason::FieldChanged => "A field got a new kind of value meanwhile.",
+        LazyReason::OtherActivation => "A guard failed in a deeper call, which threw this code away.",
+        LazyReason::Requested => "The program asked for this deopt.",
+        LazyReason::Invalidated => "The code was thrown away meanwhile.",
+    }
+}
+
+pub fn lazy_explanation(
+    vm: &Vm,
+    site: Site,
+    assumed: Option<&str>,
+    change: &Invalidation,
+    threw: bool,
+) -> String {
+    use Opcode::{Call, CallMethod, CallSpread, Construct, ConstructSpread};
+    let opcode = vm.bytecode(site.function).instructions[site.offset as usize].opcode();
+    let waiting = match opcode {
+        Call | CallMethod | CallSpread | Construct | ConstructSpread => "The code was waiting in this call",
+        _ => "The code takes this step by making a call, and was waiting in that",
+    };
+    let (relied, next) = assumed.map_or_else(Default::default, |assumed| {
+        let relied = format!("The compiler assumed, without a guard, that {assumed}. ");
+        (relied, " A next compilation would take the change into account.")
+    });
+    let line = change.range.map(|range| format!(" on line {}", range.line)).unwrap_or_default();
+    let ending = if threw { "threw" } else { "returned" };
+    format!(
+        "{relied}{waiting} when {}{line}. A frame cannot be rebuilt in mid-call, so the return address was redirected, and the deopt came when the call {ending}.{next}",
+        change.text,
+    )
+}
+
+fn object(vm: &Vm, object: Value) -> String {
+    match vm.describe(object) {
+        _ if vm.is_callable(object) => super::feedback::expected(vm, object),
+        name if name.ends_with('}') => format!("the object {}", code(name.trim_start_matches("Object "))),
+        name if object == vm.realm.global => name,
+        name => code(&name),
+    }
+}
