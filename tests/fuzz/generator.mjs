@@ -38,11 +38,15 @@ export function render(program) {
 const text = (part) => (typeof part === "string" ? part : part.parts.map(text).join(""));
 const names = (source) => source.match(/(?<![\w])(?<![^.]\.)[A-Za-z]\w*/g) ?? [];
 
+const KEYWORDS = ["async", "class", "const", "function", "let", "var"];
 const PRELUDE = new Map(
   readFileSync(new URL("prelude.js", import.meta.url), "utf8")
-    .split(/^(?=class|const|function|let|var)/m)
+    .split(new RegExp(`^(?=${KEYWORDS.join("|")})`, "m"))
     .slice(1)
-    .map((source) => [names(source)[1], { source, names: names(source) }]),
+    .map((source) => [
+      names(source).find((name) => !KEYWORDS.includes(name)),
+      { source, names: names(source) },
+    ]),
 );
 
 class Generator {

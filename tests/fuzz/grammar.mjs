@@ -11,6 +11,8 @@
 // Every program must end: loops have small fixed bounds, and nothing assigns to their counters `i` and `j`.
 // Nothing may depend on what the language leaves open, such as the last digit of Math.sin.
 
+import { ASYNC, GENERATORS } from "./topics/coroutines.mjs";
+
 const lines = ([text]) => text.trim().split(/\n\s*/);
 const words = ([text]) => text.trim().split(/\s+/);
 
@@ -494,6 +496,9 @@ export const TOPICS = {
       try {@b} finally {@b}
       for (let i = 0; i < 3; i++) { try { @b if (@c) continue; if (@c) break; } finally { @v++; } }`,
   },
+
+  generators: GENERATORS,
+  async: ASYNC,
 
   invalidation: {
     shown: ["total", "limit"],

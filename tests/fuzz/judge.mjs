@@ -102,7 +102,11 @@ function runOnV8(source) {
   try {
     // Without the natives V8 only interprets: its own optimizer is not on trial.
     const plain = source.replace(/%[A-Z]\w+/g, "Boolean");
-    runInNewContext(plain, { console: { log } }, { timeout: V8_MILLISECONDS });
+    runInNewContext(
+      plain,
+      { console: { log } },
+      { timeout: V8_MILLISECONDS, microtaskMode: "afterEvaluate" },
+    );
     return output;
   } catch {
     return undefined;

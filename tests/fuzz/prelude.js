@@ -1,5 +1,5 @@
 // What generated programs refer to. A program gets the definitions that it names, and those that they name.
-// A definition lasts until the next `class`, `const`, `function`, `let` or `var` in the first column.
+// A definition lasts until the next `async`, `class`, `const`, `function`, `let` or `var` in the first column.
 let notes = [];
 function note(value) { if (value instanceof Error && value.message.includes("call stack")) console.log("stack overflow"); if (notes.length < 12) notes.push(value instanceof Error ? value.name : value); }
 %NeverOptimizeFunction(note);
@@ -86,3 +86,24 @@ function disturb(which) {
   else if (which > 100) limit = which;
 }
 %NeverOptimizeFunction(disturb);
+function* countdown(from) { try { while (from > 0) yield from--; } finally { note("counted"); } }
+async function* trickle(first, second) { yield first; yield await second; }
+async function eventually(x) { await null; return x; }
+function tell(outcome) { console.log("later", outcome instanceof Error ? outcome.name : outcome, notes); notes = []; }
+%NeverOptimizeFunction(tell);
+function launch(f, d, e, surprise) {
+  f(d, e).then(() => (%OptimizeFunctionOnNextCall(f), f(d, e))).then(() => f(surprise, e)).then(tell, tell);
+}
+%NeverOptimizeFunction(launch);
+function drive(f, d, e, surprise) {
+  for (const last of ["next", "next", surprise > 4 ? "throw" : "return"]) {
+    const steps = f(d, e);
+    for (const [method, sent] of [["next"], ["next", 1], ["next", last === "next" ? 2 : surprise], [last, 3], ["next"]]) {
+      const step = steps[method](sent);
+      if (step.then) step.then(tell, tell);
+      else if (last !== "next") note(step.value);
+    }
+    %OptimizeFunctionOnNextCall(f);
+  }
+}
+%NeverOptimizeFunction(drive);

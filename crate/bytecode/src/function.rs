@@ -1,5 +1,6 @@
 //! What the compiler makes of a script.
 
+use crate::coroutine::Resumable;
 use crate::{Instruction, Offset, Register};
 use std::ops::Range;
 use std::rc::Rc;
@@ -40,6 +41,7 @@ pub struct Function {
     /// What to call it in a report. It is never empty: `Point.prototype.add`, `(anonymous)`, `(top level)`.
     pub label: String,
     pub kind: FunctionKind,
+    pub resumable: Option<Resumable>,
     pub strict: bool,
     /// The text that `toString` gives: the whole class for a constructor.
     pub span: Span,
@@ -88,10 +90,28 @@ impl Function {
         Some(pivot.map_or(span, |index| Span { start: self.pivots[index].1, ..span }))
     }
 
+    /// Whether the loop with this header has a `yield` or an `await`.
+    pub fn is_resumed_in_loop(&self, header: Offset) -> bool {
+        let Instruction::LoopHeader { end } = self.instructions[header as usize] else { return false };
+        let body = &self.instructions[header as usize..end as usize];
+        self.resumable.is_some()
+            && body.iter().any(|instruction| matches!(instruction, Instruction::Suspend { .. }))
+    }
+
     /// The text to quote in "… is not a function" or "… is not a constructor".
     pub fn callee_span(&self, offset: Offset) -> Option<Span> {
         let index = self.callees.binary_search_by_key(&offset, |&(call, _)| call).ok()?;
         Some(self.callees[index].1)
+    }
+
+    /// Follows a change in the numbering of instructions, in the tables that the generator fills.
+    pub(crate) fn renumber(&mut self, moved: impl Fn(Offset) -> Offset) {
+        let callees = self.callees.iter_mut().map(|(offset, _)| offset);
+        let handlers = (self.handlers.iter_mut())
+            .flat_map(|Handler { covers, target }| [&mut covers.start, &mut covers.end, target]);
+        let locals = (self.locals.iter_mut())
+            .flat_map(|Local { scope, assigned_from, .. }| [&mut scope.start, &mut scope.end, assigned_from]);
+        callees.chain(handlers).chain(locals).for_each(|offset| *offset = moved(*offset));
     }
 
     /// The receiver, the parameters, then locals and temporaries: the order of every frame state.
@@ -120,7 +140,7 @@ pub enum FunctionKind {
     /// Written with `function`: it can be called or constructed.
     Ordinary,
     Arrow,
-    /// A method, an accessor or a field initializer: no constructor.
+    /// A method, an accessor, a field initializer, a generator or an async function: no constructor.
     Method,
     BaseConstructor,
     DerivedConstructor,

@@ -69,6 +69,17 @@ pub enum Intrinsic {
     CloseIterator,
     /// (iterator): calls its `return` method, if it has one, and ignores whatever that gives or throws.
     CloseIteratorQuietly,
+    /// (iterable, text): like GetIterator for `for await`. An ordinary iterator is wrapped so that it gives promises.
+    GetAsyncIterator,
+
+    /// (coroutine): gives the new generator object, or the promise of an async function, that owns the coroutine.
+    StartCoroutine,
+    /// (coroutine, value): has the coroutine resume once the value, taken as a promise, has settled. Gives its owner.
+    Await,
+    /// (promise, value): resolves the promise, and gives it.
+    ResolvePromise,
+    /// (promise, reason): rejects the promise, and gives it.
+    RejectPromise,
 
     /// (array, index): for an array that was walked by index, gives the iterator to close, or undefined if array iterators still have no `return` method.
     ArrayIteratorToClose,

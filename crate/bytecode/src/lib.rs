@@ -1,5 +1,6 @@
 //! The opcode table, and the compiler from JavaScript to bytecode.
 
+pub mod coroutine;
 mod function;
 mod generator;
 mod intrinsic;

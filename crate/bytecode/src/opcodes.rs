@@ -70,7 +70,7 @@ opcodes! {
 
     /// Loads the function that is running.
     LoadCallee { result: Destination },
-    /// Loads new.target, which is undefined in a plain call. It can only be a function's first instruction.
+    /// Loads new.target: undefined in a plain call, and the coroutine when a function resumes. It can only be a function's first instruction.
     LoadNewTarget { result: Destination },
     /// Turns the receiver of a sloppy function into an object: the global one for null and undefined.
     ConvertReceiver { result: Destination, value: Register },
@@ -204,6 +204,17 @@ opcodes! {
     /// Asks the runtime for an operation that has no instruction of its own.
     CallIntrinsic { result: Destination, intrinsic: Intrinsic, arguments: Registers },
 
+    /// Writes a slot of a coroutine, the record that keeps a generator or an async function while it waits.
+    SaveRegister { coroutine: Register, slot: u16, value: Register },
+    /// Reads a slot of a coroutine.
+    RestoreRegister { result: Destination, coroutine: Register, slot: u16 },
+    /// Returns a value to the caller, and notes in the coroutine that the function is to resume after this point.
+    Suspend { value: Register, coroutine: Register, point: i32 },
+    /// Tests where or how a coroutine resumes. The value is always a small integer, so this needs no feedback.
+    TestAtMost { result: Destination, value: Register, limit: i32 },
+    /// Makes the `{ value, done }` that a generator gives.
+    CreateIteratorResult { result: Destination, value: Register, done: bool },
+
     /// Starts each iteration of the loop whose last back edge is at `end`: counts a tick, and may enter optimized code.
     LoopHeader { end: u32 },
     /// Jumps.
@@ -216,6 +227,8 @@ opcodes! {
     Catch { result: Destination },
     /// Throws a value.
     Throw { value: Register },
+    /// Throws on what a handler has caught, as from the place where it was first thrown.
+    Rethrow { value: Register },
     /// Returns a value to the caller.
     Return { value: Register },
 }
@@ -234,8 +247,17 @@ impl Instruction {
         self.roles().target
     }
 
+    pub(crate) fn target_mut(&mut self) -> Option<&mut Target> {
+        match self {
+            Instruction::Jump { target }
+            | Instruction::JumpIfTrue { target, .. }
+            | Instruction::JumpIfFalse { target, .. } => Some(target),
+            _ => None,
+        }
+    }
+
     pub fn falls_through(&self) -> bool {
-        !matches!(self.opcode(), Opcode::Jump | Opcode::Throw | Opcode::Return)
+        !matches!(self.opcode(), Opcode::Jump | Opcode::Throw | Opcode::Rethrow | Opcode::Return)
     }
 
     /// Prints the instruction as `Display` does, but lets the caller word its constants and functions.

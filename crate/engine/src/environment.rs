@@ -87,6 +87,10 @@ impl bailout_runtime::Host for Environment {
         self.reading(f64::from(answer)) != 0.0
     }
 
+    fn reveal_number(&mut self, number: f64) -> f64 {
+        self.reading(number)
+    }
+
     fn reveal_text(&mut self, text: String) -> String {
         self.transcript.borrow_mut().tape.text(text)
     }

@@ -65,7 +65,10 @@ impl Realm {
     }
 
     pub fn execute(&mut self) -> Execution {
-        let result = self.program.top_levels().try_for_each(|script| self.vm.run_script(script).map(drop));
+        let mut scripts = self.program.top_levels();
+        let result = scripts.try_for_each(|script| self.vm.run_task(|vm| vm.run_script(script).map(drop)));
+        drop(scripts);
+        let result = result.and_then(|()| self.vm.run_event_loop());
         let completion = match result {
             Ok(()) => Completion { ending: Ending::Finished, failure: Failure::new(String::new(), None) },
             Err(Abrupt::Throw) => self.uncaught(),
@@ -97,6 +100,10 @@ impl Realm {
     fn stopped(&self) -> Completion {
         let (ending, message) = match self.vm.stop_reason() {
             Some(Stop::Host) | None => (Ending::Stopped, String::new()),
+            Some(Stop::Exit(0)) => (Ending::Finished, String::new()),
+            Some(Stop::Exit(code)) => {
+                (Ending::Threw, format!("The program ended itself with exit code {code}"))
+            }
             Some(Stop::Memory) => (Ending::OutOfMemory, "Stopped at the memory limit of 256 MB".to_owned()),
             Some(Stop::Unsupported(feature)) => (Ending::Unsupported, format!("{feature} is not supported")),
             Some(Stop::Corrupt(what)) => (Ending::Crashed, format!("Optimized code went wrong: {what}")),

@@ -54,10 +54,15 @@ impl Heap {
     /// Counts bytes that the host holds for the guest toward the next collection and the limit.
     pub fn charge(&mut self, bytes: usize) -> Allocation<()> {
         self.count_allocation(u32::try_from(bytes).unwrap_or(u32::MAX));
-        if self.space.allocated.saturating_add(self.statistics.live_bytes) > CAPACITY {
+        if self.bytes_in_use() > CAPACITY {
             return Err(OutOfMemory);
         }
         Ok(())
+    }
+
+    /// What the last collection kept, and all that has been handed out since.
+    pub fn bytes_in_use(&self) -> u32 {
+        self.space.allocated.saturating_add(self.statistics.live_bytes)
     }
 
     pub fn request_collection(&mut self) {

@@ -7,12 +7,33 @@ use std::any::Any;
 /// What an entry in the host's tables costs before its contents, roughly.
 pub(crate) const OVERHEAD: usize = 64;
 
+/// Hears what is inside host data. A name is written as in the standard's slots: `DateValue`.
+pub trait Parts {
+    fn value(&mut self, name: &'static str, value: Value);
+    fn number(&mut self, name: &'static str, number: f64);
+    fn text(&mut self, name: &'static str, text: &str);
+    /// It may stop before the end of this list, and of the next.
+    fn members(&mut self, members: &mut dyn Iterator<Item = Value>);
+    fn entries(&mut self, entries: &mut dyn Iterator<Item = (Value, Value)>);
+}
+
 pub trait HostData: Any {
+    /// Shows the checker all that a program could find out about it, and nothing that depends on the tier
+    /// or the collector. What is held weakly, the checker learns from [`Self::trace_weak`].
+    fn parts(&self, _parts: &mut dyn Parts) {}
+
     /// Shows the collector every guest value held.
     fn trace(&self, _visit: &mut dyn FnMut(Value)) {}
 
     /// Shows the collector each key that is held weakly, with the value that lives as long as it does.
     fn trace_weak(&self, _visit: &mut dyn FnMut(Value, Value)) {}
+
+    /// The value that [`Self::trace_weak`] shows with this key.
+    fn weak_value(&self, key: Value) -> Option<Value> {
+        let mut found = None;
+        self.trace_weak(&mut |other, value| found = found.or((other == key).then_some(value)));
+        found
+    }
 
     /// Drops the weakly held keys that have died.
     fn forget_dead(&mut self, _is_live: &dyn Fn(Value) -> bool) {}
@@ -35,8 +56,12 @@ impl Heap {
     }
 
     pub fn host_data<T: HostData>(&self, handle: Value) -> Option<&T> {
-        let data: &dyn Any = self.host_data.get(self.host_data_index(handle)?)?.as_ref();
+        let data: &dyn Any = self.any_host_data(handle)?;
         data.downcast_ref()
+    }
+
+    pub fn any_host_data(&self, handle: Value) -> Option<&dyn HostData> {
+        Some(self.host_data.get(self.host_data_index(handle)?)?.as_ref())
     }
 
     pub fn host_data_mut<T: HostData>(&mut self, handle: Value) -> Option<&mut T> {

@@ -76,6 +76,10 @@ pub mod fixed_array {
 pub mod context {
     pub const PARENT: u32 = super::fixed_array::ITEMS;
     pub const SLOTS: u32 = PARENT + super::WORD;
+
+    pub const fn slot(index: u16) -> u32 {
+        SLOTS + index as u32 * super::WORD
+    }
 }
 
 /// The home of one global variable.

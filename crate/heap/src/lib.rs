@@ -19,7 +19,7 @@ mod transitions;
 mod value;
 
 pub use address_space::Address;
-pub use host_data::HostData;
+pub use host_data::{HostData, Parts};
 pub use loan::Loan;
 pub use memory::Memory;
 pub use shape::{Attributes, Entry, Field, FieldRepresentation, Mode, Origin, Root, Shape};

@@ -33,7 +33,7 @@ impl Broker for Vm {
         let record = self.record(function);
         FunctionFacts {
             shared: record.shared,
-            closure_shape: self.realm.closure_shape,
+            closure_shape: self.closure_shape(function),
             never_optimize: record.never_optimize,
             invocations: self.counters(function).calls.try_into().unwrap_or(u32::MAX),
         }
@@ -92,6 +92,10 @@ impl Broker for Vm {
 
     fn object_literal_shape(&mut self, capacity: u16) -> Option<Value> {
         self.literal_shape(capacity).ok()
+    }
+
+    fn iterator_result_shape(&self) -> Value {
+        self.realm.iterator_result_shape
     }
 
     fn array_shape(&self, kind: ElementsKind) -> Value {

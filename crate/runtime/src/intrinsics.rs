@@ -119,6 +119,12 @@ impl Vm {
             Intrinsic::GetIterator => self.get_iterator(first, Some(second)),
             Intrinsic::CloseIterator => self.close_iterator(first).map(done),
             Intrinsic::CloseIteratorQuietly => self.close_iterator_quietly(first).map(done),
+            Intrinsic::GetAsyncIterator => crate::builtins::get_async_iterator(self, first, second),
+
+            Intrinsic::StartCoroutine => self.start_coroutine(first),
+            Intrinsic::Await => self.await_in(first, second),
+            Intrinsic::ResolvePromise => self.resolve_promise(first, second).map(|()| first),
+            Intrinsic::RejectPromise => self.reject_promise(first, second).map(|()| first),
 
             Intrinsic::ArrayIteratorToClose => self.array_iterator_to_close(first, second),
             Intrinsic::CreateTypeError => self.create_error(ErrorKind::Type, first, rest(1)),

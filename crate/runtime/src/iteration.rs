@@ -192,7 +192,7 @@ impl Vm {
         if self.to_boolean(done) { Ok(None) } else { self.get(result, self.names.value).map(Some) }
     }
 
-    fn check_iterator_result(&mut self, result: Value) -> Result<()> {
+    pub(crate) fn check_iterator_result(&mut self, result: Value) -> Result<()> {
         if self.is_receiver(result) {
             return Ok(());
         }

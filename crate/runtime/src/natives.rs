@@ -44,6 +44,8 @@ pub(crate) enum Role {
     Method,
     Constructor,
     Getter,
+    /// It has no name, and its path only tells it from other such functions.
+    Closure,
 }
 
 #[derive(Clone, Copy)]
@@ -67,6 +69,11 @@ impl Builtin {
 
     pub const fn getter(path: &'static str, native: Native) -> Builtin {
         Builtin { role: Role::Getter, ..Builtin::native(path, 0, native) }
+    }
+
+    /// For [`Vm::new_native_closure`].
+    pub const fn closure(path: &'static str, length: u16, native: Native) -> Builtin {
+        Builtin { role: Role::Closure, ..Builtin::native(path, length, native) }
     }
 
     /// One strict function, compiled when it is first called. In it, a global or a property whose
@@ -96,6 +103,9 @@ impl Builtin {
     }
 
     pub(crate) fn name(&self) -> String {
+        if self.role == Role::Closure {
+            return String::new();
+        }
         let prefix = if self.role == Role::Getter { "get " } else { "" };
         match self.property().strip_prefix("@@") {
             Some(symbol) => format!("{prefix}[Symbol.{symbol}]"),
@@ -121,7 +131,9 @@ impl Vm {
                 Role::Getter => {
                     Descriptor { getter: Some(function), configurable: Some(true), ..Descriptor::default() }
                 }
-                Role::Method | Role::Constructor => Descriptor::data(function, Attributes::HIDDEN),
+                Role::Method | Role::Constructor | Role::Closure => {
+                    Descriptor::data(function, Attributes::HIDDEN)
+                }
             };
             self.define(holder, key, descriptor)?;
         }

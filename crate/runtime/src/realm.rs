@@ -43,11 +43,21 @@ realm! {
     pub(crate) closure_shape,
     /// The name under which built-ins find the true length of a typed array.
     pub(crate) typed_length,
+    pub(crate) generator_prototype,
+    pub(crate) async_generator_prototype,
+    pub(crate) iterator_result_shape,
+    pub(crate) promise_constructor,
+    pub(crate) promise_prototype,
+    pub(crate) process,
+    /// Host data: the event loop's [`crate::jobs::Queues`].
+    pub(crate) queues,
     ;
     lists:
     error_prototypes: ErrorKind::ALL.len(),
     /// By elements kind, up to sparse.
     array_shapes: ElementsKind::Sparse as usize + 1,
+    /// The closure shapes, by [`bailout_bytecode::coroutine::Resumable`].
+    resumable_shapes: 3,
     /// Sloppy, then strict.
     arguments_shapes: 2,
     /// The first values of an arguments object's `Symbol.iterator` and, in strict code, its `callee`.
@@ -97,7 +107,7 @@ names! {
     stack "stack", cause "cause", value "value", writable "writable", enumerable "enumerable",
     configurable "configurable", get "get", set "set", done "done", next "next", return_ "return",
     callee "callee", raw "raw", to_string "toString", value_of "valueOf", to_json "toJSON", join "join",
-    proto "__proto__",
+    proto "__proto__", then "then",
     ;
     symbols:
     iterator "iterator", async_iterator "asyncIterator", has_instance "hasInstance",
@@ -131,6 +141,7 @@ impl Vm {
             self.realm.type_names[index] = self.intern(name)?;
         }
         self.create_global_object()?;
+        self.realm.queues = self.make(|heap| heap.new_host_data(Box::new(crate::jobs::Queues::default())))?;
         builtins::install(self)?;
         self.create_arguments_shapes()?;
         self.assumptions.start();

@@ -26,6 +26,8 @@ pub enum Stop {
     /// The host, the tier or an observer asked for it.
     Host,
     Memory,
+    /// The program ended itself, with this exit code.
+    Exit(u8),
     /// The program reached a feature that Bailout leaves out.
     Unsupported(String),
     /// Wrong machine code has damaged the guest.
@@ -51,6 +53,11 @@ pub trait Host {
     /// Sees what `%IsSmi` and its kin are about to answer. That depends on the tier, so a checker replays it.
     fn reveal(&mut self, answer: bool) -> bool {
         answer
+    }
+
+    /// The same for a figure, such as the size of the heap.
+    fn reveal_number(&mut self, number: f64) -> f64 {
+        number
     }
 
     /// The same for what `%DebugPrint` is about to print.
@@ -125,8 +132,13 @@ impl Vm {
     }
 
     pub fn throw(&mut self, value: Value) -> Abrupt {
-        self.heap.memory.write(cell::PENDING_EXCEPTION, value);
         self.throw_site = self.current_site();
+        self.rethrow(value)
+    }
+
+    /// Throws without changing [`Vm::throw_site`].
+    pub(crate) fn rethrow(&mut self, value: Value) -> Abrupt {
+        self.heap.memory.write(cell::PENDING_EXCEPTION, value);
         Abrupt::Throw
     }
 

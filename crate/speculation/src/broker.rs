@@ -38,6 +38,8 @@ pub trait Broker {
     fn updated_shape(&mut self, shape: Value) -> Value;
     /// The shape that a `CreateObject` starts with.
     fn object_literal_shape(&mut self, capacity: u16) -> Option<Value>;
+    /// The shape of what `CreateIteratorResult` makes. Its first fields are `value` and `done`.
+    fn iterator_result_shape(&self) -> Value;
     /// The shape of an array that has no named properties of its own.
     fn array_shape(&self, kind: ElementsKind) -> Value;
     /// What a function's arguments object starts as, besides its elements and length.

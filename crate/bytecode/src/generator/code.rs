@@ -53,7 +53,7 @@ impl Code {
         if self.unreachable {
             return;
         }
-        if let Some(target) = target_of(&mut instruction) {
+        if let Some(target) = instruction.target_mut() {
             self.labels[target.0 as usize].used = true;
         }
         self.unreachable = !instruction.falls_through();
@@ -113,7 +113,7 @@ impl Code {
     /// Moves the code into a function, whose locals still count in unfinished offsets.
     pub fn finish(mut self, function: &mut Function) {
         let mut is_target = vec![false; self.instructions.len() + 1];
-        for target in self.instructions.iter_mut().filter_map(target_of) {
+        for target in self.instructions.iter_mut().filter_map(Instruction::target_mut) {
             target.0 = self.labels[target.0 as usize].offset;
             is_target[target.0 as usize] = true;
         }
@@ -123,12 +123,11 @@ impl Code {
             moved.push(moved[offset] + Offset::from(needed));
         }
         let moved = |offset: Offset| moved[offset as usize];
-        let moved_range = |range: &Range<Offset>| moved(range.start)..moved(range.end);
 
         for ((mut instruction, span), needed) in self.instructions.into_iter().zip(self.spans).zip(needed) {
             if let Instruction::LoopHeader { end } = &mut instruction {
                 *end = moved(*end);
-            } else if let Some(target) = target_of(&mut instruction) {
+            } else if let Some(target) = instruction.target_mut() {
                 target.0 = moved(target.0);
             }
             if needed {
@@ -136,15 +135,9 @@ impl Code {
                 function.spans.push(span);
             }
         }
-        function.callees = self.callees.into_iter().map(|(offset, span)| (moved(offset), span)).collect();
-        for Handler { covers, target } in self.handlers {
-            function.handlers.push(Handler { covers: moved_range(&covers), target: moved(target) });
-        }
+        (function.callees, function.handlers) = (self.callees, self.handlers);
+        function.renumber(moved);
         let mut locals = std::mem::take(&mut function.locals);
-        for local in &mut locals {
-            local.scope = moved_range(&local.scope);
-            local.assigned_from = moved(local.assigned_from);
-        }
         locals.sort_by_cached_key(|local| function.frame_index(local.register));
         function.locals = locals;
         function.constants.extend(self.constants.into_iter().map(|constant| match constant {
@@ -179,14 +172,5 @@ impl Code {
             }
         }
         needed
-    }
-}
-
-fn target_of(instruction: &mut Instruction) -> Option<&mut Target> {
-    match instruction {
-        Instruction::Jump { target }
-        | Instruction::JumpIfTrue { target, .. }
-        | Instruction::JumpIfFalse { target, .. } => Some(target),
-        _ => None,
     }
 }

@@ -38,6 +38,11 @@ pub struct Cleanup<'a> {
 impl<'a> Generator<'a, '_> {
     pub(super) fn return_statement(&mut self, argument: Option<&'a Expression<'a>>) {
         let value = match argument {
+            Some(argument) if self.is_async_generator() => {
+                let (result, value) = (self.temporary(), self.value(argument));
+                self.await_value(Destination(result), value);
+                result
+            }
             Some(argument) => self.value(argument),
             None => self.compute(|result| LoadUndefined { result }),
         };

@@ -61,6 +61,11 @@ impl<'a> Generator<'a, '_> {
             Expression::NewExpression(new) => this.new_expression(result, new),
             Expression::TaggedTemplateExpression(tagged) => this.tagged_template(result, tagged),
             Expression::V8IntrinsicExpression(call) => this.native(result, call),
+            Expression::AwaitExpression(expression) => {
+                let value = this.value(&expression.argument);
+                this.await_value(result, value);
+            }
+            Expression::YieldExpression(expression) => this.yield_expression(result, expression),
             Expression::ChainExpression(chain) => this.chain(result, chain),
             // The resolver has refused whatever is not a property access either.
             _ => expression.as_member_expression().into_iter().for_each(|member| this.member(result, member)),

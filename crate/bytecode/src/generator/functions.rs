@@ -1,8 +1,10 @@
 //! Closures, and what a function does before its first statement.
 
+use super::exits::Exit;
 use super::patterns::{Binding, Pattern};
-use super::{Generator, MAX_ARGUMENTS};
+use super::{Generator, MAX_ARGUMENTS, resumption};
 use crate::Instruction::*;
+use crate::coroutine::Resumable;
 use crate::syntax::{ScopeId, ScopeKind, Scopes, VariableId, VariableKind, names, tree};
 use crate::{Destination, Function, FunctionIndex, FunctionKind, Intrinsic, Refusal, Register};
 use oxc_ast::ast::{
@@ -16,6 +18,7 @@ pub struct Pending<'a> {
     pub name: String,
     pub label: String,
     pub kind: FunctionKind,
+    pub resumable: Option<Resumable>,
     pub span: Span,
     pub scope: ScopeId,
     pub parameters: Option<&'a FormalParameters<'a>>,
@@ -55,7 +58,17 @@ impl<'a> Pending<'a> {
 
     pub fn new(name: &str, kind: FunctionKind, span: Span, scope: ScopeId, body: Body<'a>) -> Pending<'a> {
         let label = if name.is_empty() { "(anonymous)" } else { name }.to_owned();
-        Pending { name: name.to_owned(), label, kind, span, scope, parameters: None, body, fields: 0 }
+        Pending {
+            name: name.to_owned(),
+            label,
+            kind,
+            resumable: None,
+            span,
+            scope,
+            parameters: None,
+            body,
+            fields: 0,
+        }
     }
 }
 
@@ -69,7 +82,13 @@ impl<'a> Generator<'a, '_> {
             ));
         }
         self.at(Span::empty(pending.span.start), |this| this.prologue(&pending, items));
-        self.body(&pending);
+        match pending.resumable {
+            Some(resumable) => self.resumable_body(resumable, &pending),
+            None => {
+                self.bind_parameters(&pending);
+                self.body(&pending);
+            }
+        }
         self.release(i16::MIN);
 
         let scope = &self.scopes[pending.scope];
@@ -78,6 +97,7 @@ impl<'a> Generator<'a, '_> {
             name: pending.name,
             label: pending.label,
             kind: pending.kind,
+            resumable: pending.resumable,
             strict: scope.strict,
             span: pending.span.into(),
             simple_parameters: pending.parameters.is_none_or(tree::are_simple),
@@ -94,6 +114,9 @@ impl<'a> Generator<'a, '_> {
             locals: self.locals,
         };
         self.code.finish(&mut function);
+        if let Some(coroutine) = self.coroutine.filter(|_| self.refusal.is_none()) {
+            resumption::add(&mut function, coroutine.register)?;
+        }
         self.refusal.map_or(Ok(function), Err)
     }
 
@@ -107,7 +130,12 @@ impl<'a> Generator<'a, '_> {
             matches!(pending.kind, FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor);
         let new_target = used(names::NEW_TARGET).map(|variable| {
             let register = self.register_of(variable).unwrap_or_else(|| self.temporary());
-            self.emit(LoadNewTarget { result: Destination(register) });
+            let result = Destination(register);
+            self.emit(if pending.resumable.is_some() {
+                LoadUndefined { result }
+            } else {
+                LoadNewTarget { result }
+            });
             (variable, register)
         });
         if let Some((_, value)) = new_target.filter(|_| is_constructor) {
@@ -187,11 +215,8 @@ impl<'a> Generator<'a, '_> {
         self.perform(Intrinsic::MapArguments, &values);
     }
 
-    fn body(&mut self, pending: &Pending<'a>) {
+    pub(super) fn body(&mut self, pending: &Pending<'a>) {
         let is_derived = pending.kind == FunctionKind::DerivedConstructor;
-        if let Some(parameters) = pending.parameters {
-            self.bind_parameters(parameters);
-        }
         let start = pending.parameters.map_or(u32::MAX, |parameters| parameters.span.end);
         self.in_scope(ScopeKind::Body, start, |this| match pending.body {
             Body::Statements(statements) if is_derived => {
@@ -200,7 +225,7 @@ impl<'a> Generator<'a, '_> {
             Body::Statements(statements) => this.statements(statements),
             Body::Expression(expression) => this.within(expression.span(), |this| {
                 let value = this.value(expression);
-                this.emit(Return { value });
+                this.exit(Exit::Return, Some(value));
             }),
             Body::DefaultConstructor if is_derived => this.default_derived_constructor(),
             Body::DefaultConstructor => {}
@@ -209,11 +234,12 @@ impl<'a> Generator<'a, '_> {
         if self.code.is_reachable() {
             self.span = Span::empty(pending.span.end);
             let value = self.compute(|result| LoadUndefined { result });
-            self.emit(Return { value });
+            self.exit(Exit::Return, Some(value));
         }
     }
 
-    fn bind_parameters(&mut self, parameters: &'a FormalParameters<'a>) {
+    pub(super) fn bind_parameters(&mut self, pending: &Pending<'a>) {
+        let Some(parameters) = pending.parameters else { return };
         let is_simple = tree::are_simple(parameters);
         for (index, parameter) in parameters.items.iter().enumerate() {
             let variable = self.parameter_variable(parameter);
@@ -302,8 +328,14 @@ impl<'a> Generator<'a, '_> {
             None => Body::Statements(arrow.body.as_function_body().map_or(&[], |body| &body.statements)),
         };
         let scope = self.scopes.at(arrow.span.start, ScopeKind::Arrow).unwrap_or_default();
+        let resumable = Resumable::of(arrow.r#async, false);
         let pending = Pending::new("", FunctionKind::Arrow, arrow.span, scope, body);
-        self.named_closure(result, Pending { parameters: Some(&arrow.params), ..pending }, name, "");
+        self.named_closure(
+            result,
+            Pending { parameters: Some(&arrow.params), resumable, ..pending },
+            name,
+            "",
+        );
     }
 
     pub(super) fn pending(
@@ -314,7 +346,9 @@ impl<'a> Generator<'a, '_> {
     ) -> Pending<'a> {
         let scope = self.scopes.at(function.span.start, ScopeKind::Function).unwrap_or_default();
         let body = Body::Statements(tree::body_of(function));
-        Pending { parameters: Some(&function.params), ..Pending::new("", kind, span, scope, body) }
+        let resumable = Resumable::of(function.r#async, function.generator);
+        let kind = if resumable.is_some() { FunctionKind::Method } else { kind };
+        Pending { parameters: Some(&function.params), resumable, ..Pending::new("", kind, span, scope, body) }
     }
 
     pub(super) fn named_closure(

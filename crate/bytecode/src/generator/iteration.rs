@@ -6,6 +6,7 @@
 
 use super::Generator;
 use super::code::Label;
+use super::exits::Exit;
 use super::patterns::{Binding, Pattern};
 use crate::Instruction::*;
 use crate::syntax::ScopeKind;
@@ -14,8 +15,18 @@ use oxc_ast::ast::{Expression, ForInStatement, ForOfStatement, ForStatementLeft,
 use oxc_span::{GetSpan, Span};
 use std::ops::Range;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Protocol {
+    Sync,
+    /// Each result is awaited, and arrays get no short cut.
+    Async,
+}
+
+const NO_ARGUMENTS: Registers = Registers { first: Register(0), count: 0 };
+
 #[derive(Clone, Copy)]
 pub struct Iteration {
+    protocol: Protocol,
     /// The array, or else the iterator.
     subject: Register,
     is_array: Register,
@@ -52,7 +63,8 @@ impl<'a> Generator<'a, '_> {
     pub(super) fn for_of(&mut self, statement: &'a ForOfStatement<'a>, labels: &[&'a str]) {
         self.span = statement.right.span();
         let subject = self.loop_subject("(iterator)", statement.span, &statement.right);
-        let iteration = self.start_iteration(subject, statement.right.span());
+        let protocol = if statement.r#await { Protocol::Async } else { Protocol::Sync };
+        let iteration = self.start_iteration(protocol, subject, statement.right.span());
         let targets = self.start_loop();
         let (value, done) = (self.temporary(), self.code.label());
         self.step(iteration, Destination(value), true, done);
@@ -65,14 +77,10 @@ impl<'a> Generator<'a, '_> {
         });
         let covered = start..self.code.offset();
         self.repeat(targets);
-        for (exit, label) in exits {
-            self.code.bind(label);
-            self.close(iteration, Intrinsic::CloseIterator, None);
-            self.resume(exit, value);
-        }
+        self.close_on_exits(iteration, exits, value, None);
         self.close_on_throw(iteration, covered, None);
         self.code.bind(targets.end);
-        self.close(iteration, Intrinsic::CloseIterator, None);
+        self.close(iteration, None);
         self.code.bind(done);
     }
 
@@ -116,41 +124,80 @@ impl<'a> Generator<'a, '_> {
     }
 
     /// Takes over the register `subject`, whose value is the expression at `source`.
-    pub(super) fn start_iteration(&mut self, subject: Register, source: Span) -> Iteration {
+    pub(super) fn start_iteration(
+        &mut self,
+        protocol: Protocol,
+        subject: Register,
+        source: Span,
+    ) -> Iteration {
         let [is_array, index, next] =
             ["(is array)", "(index)", "(next)"].map(|name| self.named_register(name));
         let ready = self.code.label();
-        self.emit(TestPlainArray { result: Destination(is_array), value: subject });
+        self.emit(match protocol {
+            Protocol::Sync => TestPlainArray { result: Destination(is_array), value: subject },
+            Protocol::Async => LoadBoolean { result: Destination(is_array), value: false },
+        });
         self.emit(LoadSmi { result: Destination(index), value: 0 });
         self.emit(LoadUndefined { result: Destination(next) });
         self.jump_if(is_array, true, ready);
-        self.within(self.span, |this| {
-            let text = this.quoted(source);
-            this.intrinsic(Destination(subject), Intrinsic::GetIterator, &[subject, text]);
-        });
-        self.get_named(Destination(next), subject, "next");
+        self.get_iterator(protocol, subject, next, source);
         self.code.bind(ready);
-        Iteration { subject, is_array, index, next }
+        Iteration { protocol, subject, is_array, index, next }
     }
 
-    /// Loads the next value, or jumps to `done`. Either may overwrite `result`.
-    pub(super) fn step(&mut self, iteration: Iteration, result: Destination, wants_value: bool, done: Label) {
-        let Iteration { subject, is_array, index, next } = iteration;
-        let (protocol, end) = (self.code.label(), self.code.label());
-        self.jump_if(is_array, false, protocol);
-        self.next_element(result, subject, index, done);
-        self.jump(end);
+    /// Replaces the iterable in `subject` by its iterator, and loads that one's `next`.
+    pub(super) fn get_iterator(
+        &mut self,
+        protocol: Protocol,
+        subject: Register,
+        next: Register,
+        source: Span,
+    ) {
+        self.within(self.span, |this| {
+            let text = this.quoted(source);
+            let get = if protocol == Protocol::Async {
+                Intrinsic::GetAsyncIterator
+            } else {
+                Intrinsic::GetIterator
+            };
+            this.intrinsic(Destination(subject), get, &[subject, text]);
+        });
+        self.get_named(Destination(next), subject, "next");
+    }
 
-        self.code.bind(protocol);
-        let arguments = Registers { first: Register(0), count: 0 };
-        self.emit(CallMethod { result, callee: next, receiver: subject, arguments });
+    /// Calls a method of an iterator, which must give an object.
+    pub(super) fn call_iterator(
+        &mut self,
+        result: Destination,
+        protocol: Protocol,
+        callee: Register,
+        receiver: Register,
+        arguments: Registers,
+    ) {
         let value = result.0;
+        self.emit(CallMethod { result, callee, receiver, arguments });
+        if protocol == Protocol::Async {
+            self.await_value(result, value);
+        }
         self.require_of(
             value,
             |result| TestReceiver { result, value },
             true,
             "Iterator result {} is not an object",
         );
+    }
+
+    /// Loads the next value, or jumps to `done`. Either may overwrite `result`.
+    pub(super) fn step(&mut self, iteration: Iteration, result: Destination, wants_value: bool, done: Label) {
+        let Iteration { subject, is_array, index, next, .. } = iteration;
+        let (protocol, end) = (self.code.label(), self.code.label());
+        self.jump_if(is_array, false, protocol);
+        self.next_element(result, subject, index, done);
+        self.jump(end);
+
+        self.code.bind(protocol);
+        self.call_iterator(result, iteration.protocol, next, subject, NO_ARGUMENTS);
+        let value = result.0;
         let name = self.name("done");
         self.jump_on(|result| GetNamed { result, object: value, name }, true, done);
         if wants_value {
@@ -168,18 +215,52 @@ impl<'a> Generator<'a, '_> {
     }
 
     /// Tells an iterator that no more values are wanted, unless the register `is_done` holds true.
-    pub(super) fn close(&mut self, iteration: Iteration, close: Intrinsic, is_done: Option<Register>) {
-        let end = self.code.label();
-        let (Iteration { subject, is_array, index, .. }, ready) = (iteration, self.code.label());
+    pub(super) fn close(&mut self, iteration: Iteration, is_done: Option<Register>) {
+        let end = self.skip_unless_open(iteration, is_done);
+        self.close_iterator(iteration.protocol, iteration.subject);
+        self.code.bind(end);
+    }
+
+    fn skip_unless_open(&mut self, iteration: Iteration, is_done: Option<Register>) -> Label {
+        let (Iteration { subject, is_array, index, .. }, ready, end) =
+            (iteration, self.code.label(), self.code.label());
         is_done.into_iter().for_each(|is_done| self.jump_if(is_done, true, end));
         self.jump_if(is_array, false, ready);
         self.intrinsic(Destination(subject), Intrinsic::ArrayIteratorToClose, &[subject, index]);
         self.jump_on(|result| TestUndefined { result, value: subject }, true, end);
         self.code.bind(ready);
-        self.perform(close, &[subject]);
-        self.code.bind(end);
+        end
     }
 
+    pub(super) fn close_iterator(&mut self, protocol: Protocol, iterator: Register) {
+        if protocol == Protocol::Sync {
+            return self.perform(Intrinsic::CloseIterator, &[iterator]);
+        }
+        self.within(self.span, |this| {
+            let (method, end) = (this.temporary(), this.code.label());
+            this.get_named(Destination(method), iterator, "return");
+            this.jump_on(|result| TestNullish { result, value: method }, true, end);
+            this.call_iterator(Destination(method), protocol, method, iterator, NO_ARGUMENTS);
+            this.code.bind(end);
+        });
+    }
+
+    /// Lets each intercepted exit go on, once the iterator is closed.
+    pub(super) fn close_on_exits(
+        &mut self,
+        iteration: Iteration,
+        exits: Vec<(Exit<'a>, Label)>,
+        value: Register,
+        is_done: Option<Register>,
+    ) {
+        for (exit, label) in exits {
+            self.code.bind(label);
+            self.close(iteration, is_done);
+            self.resume(exit, value);
+        }
+    }
+
+    /// The exception wins over any that closing throws.
     pub(super) fn close_on_throw(
         &mut self,
         iteration: Iteration,
@@ -189,8 +270,19 @@ impl<'a> Generator<'a, '_> {
         self.code.start_handler(covered);
         self.within(self.span, |this| {
             let value = this.compute(|result| Catch { result });
-            this.close(iteration, Intrinsic::CloseIteratorQuietly, is_done);
-            this.emit(Throw { value });
+            let closed = this.skip_unless_open(iteration, is_done);
+            if iteration.protocol == Protocol::Sync {
+                this.perform(Intrinsic::CloseIteratorQuietly, &[iteration.subject]);
+            } else {
+                let start = this.code.offset();
+                this.close_iterator(Protocol::Async, iteration.subject);
+                let covered = start..this.code.offset();
+                this.jump(closed);
+                this.code.start_handler(covered);
+                this.compute(|result| Catch { result });
+            }
+            this.code.bind(closed);
+            this.emit(Rethrow { value });
         });
     }
 

@@ -8,6 +8,8 @@
 mod calls;
 mod classes;
 mod code;
+mod coroutines;
+mod delegation;
 mod exits;
 mod expressions;
 mod functions;
@@ -17,6 +19,7 @@ mod natives;
 mod operators;
 mod patterns;
 mod places;
+mod resumption;
 mod statements;
 mod variables;
 
@@ -26,6 +29,7 @@ use crate::Instruction::{self, *};
 use crate::syntax::{Pivots, ScopeId, Scopes, VariableId};
 use crate::{ConstantIndex, Destination, Function, Intrinsic, Local, Refusal, Register, Registers, Script};
 use code::{Code, Label};
+use coroutines::Coroutine;
 use exits::Enclosing;
 use functions::Pending;
 use oxc_ast::ast::Program;
@@ -63,6 +67,7 @@ pub fn generate<'a>(
             outer_context: None,
             enclosing: Vec::new(),
             short_circuit: None,
+            coroutine: None,
             refusal: None,
         };
         let mut function = generator.function(pending)?;
@@ -97,6 +102,7 @@ struct Generator<'a, 'q> {
     enclosing: Vec<Enclosing<'a>>,
     /// Where the optional chain being compiled goes when it meets null or undefined.
     short_circuit: Option<Label>,
+    coroutine: Option<Coroutine>,
     /// A limit that was passed. Generation goes on, and its result is thrown away.
     refusal: Option<Refusal>,
 }

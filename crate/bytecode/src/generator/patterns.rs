@@ -2,7 +2,7 @@
 
 use super::Generator;
 use super::functions::Name;
-use super::iteration::Iteration;
+use super::iteration::{Iteration, Protocol};
 use super::places::{Key, Place};
 use crate::Instruction::*;
 use crate::syntax::VariableKind;
@@ -280,28 +280,34 @@ impl<'a> Generator<'a, '_> {
             return self.flat_array_pattern(elements, binding, subject, source);
         }
         self.add_local("(iterator)", subject);
-        let iteration = self.start_iteration(subject, source);
+        let iteration = self.start_iteration(Protocol::Sync, subject, source);
         let is_done = self.named_register("(is done)");
         self.emit(LoadBoolean { result: Destination(is_done), value: false });
+        let returned = self.temporary();
         let start = self.code.offset();
-        for element in elements {
-            match element {
-                Some(element) => self
-                    .element(*element, binding, |this, result| this.take(iteration, is_done, result, true)),
-                None => self.within(self.span, |this| {
-                    let ignored = this.temporary();
-                    this.take(iteration, is_done, Destination(ignored), false);
-                }),
+        // A generator can be made to return at a `yield` in the pattern.
+        let exits = self.intercept(returned, |this| {
+            for element in elements {
+                match element {
+                    Some(element) => this.element(*element, binding, |this, result| {
+                        this.take(iteration, is_done, result, true)
+                    }),
+                    None => this.within(this.span, |this| {
+                        let ignored = this.temporary();
+                        this.take(iteration, is_done, Destination(ignored), false);
+                    }),
+                }
             }
-        }
-        if let Some(rest) = rest {
-            self.element(rest, binding, |this, result| this.take_rest(iteration, is_done, result));
-        }
+            if let Some(rest) = rest {
+                this.element(rest, binding, |this, result| this.take_rest(iteration, is_done, result));
+            }
+        });
         let (covered, end) = (start..self.code.offset(), self.code.label());
         self.jump(end);
+        self.close_on_exits(iteration, exits, returned, Some(is_done));
         self.close_on_throw(iteration, covered, Some(is_done));
         self.code.bind(end);
-        self.close(iteration, Intrinsic::CloseIterator, Some(is_done));
+        self.close(iteration, Some(is_done));
     }
 
     /// Whether binding an element runs no code and cannot throw.

@@ -71,11 +71,10 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn function(&mut self, function: &Function<'a>) {
-        self.refuse_feature(unsupported::in_function(function), function.span);
         let outer = self.scope;
         let declared = function.id.as_ref().filter(|_| function.is_declaration());
         if let Some(name) = declared {
-            self.declare_function(name, function.span.start);
+            self.declare_function(name, function);
         }
         self.in_function(ScopeKind::Function, function.span.start, |this| {
             let scope = this.scope;
@@ -93,15 +92,16 @@ impl<'a> Resolver<'a> {
         });
     }
 
-    fn declare_function(&mut self, name: &BindingIdentifier<'a>, start: u32) {
+    fn declare_function(&mut self, name: &BindingIdentifier<'a>, function: &Function) {
         if let Some(variable) = self.declare(self.scope, &name.name, VariableKind::Function) {
             match self.scopes[variable].kind {
                 VariableKind::Parameter => self.note(name.name.as_str(), name.span, Access::Write),
                 _ => self.scopes[variable].kind = VariableKind::Function,
             }
         }
-        if self.scopes.var_scope(self.scope) != self.scope && !self.scopes[self.scope].strict {
-            self.block_functions.push((self.scope, name.name.as_str(), start));
+        let is_plain = !function.r#async && !function.generator;
+        if is_plain && self.scopes.var_scope(self.scope) != self.scope && !self.scopes[self.scope].strict {
+            self.block_functions.push((self.scope, name.name.as_str(), function.span.start));
         }
     }
 

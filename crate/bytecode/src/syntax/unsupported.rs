@@ -1,9 +1,8 @@
 //! The syntax that Bailout leaves out, by the name that a refusal gives it.
 
-use oxc_ast::ast::{Class, ClassElement, Declaration, Expression, Function, Statement};
+use oxc_ast::ast::{Class, ClassElement, Declaration, Expression, Statement};
 
-pub const ASYNC: &str = "Async functions and await";
-const GENERATORS: &str = "Generators";
+pub const ASYNC: &str = "Top-level `await` expressions";
 pub const MODULES: &str = "Modules (import and export)";
 const TYPES: &str = "TypeScript and JSX constructs";
 
@@ -11,9 +10,6 @@ pub fn in_expression(expression: &Expression) -> Option<&'static str> {
     match expression {
         Expression::BigIntLiteral(_) => Some("BigInt literals"),
         Expression::RegExpLiteral(_) => Some("Regular expressions (RegExp)"),
-        Expression::AwaitExpression(_) => Some(ASYNC),
-        Expression::ArrowFunctionExpression(arrow) if arrow.r#async => Some(ASYNC),
-        Expression::YieldExpression(_) => Some(GENERATORS),
         Expression::ImportExpression(_) | Expression::ImportMeta(_) => Some(MODULES),
         _ if expression.is_typescript_syntax() || expression.is_jsx() => Some(TYPES),
         _ => None,
@@ -23,15 +19,10 @@ pub fn in_expression(expression: &Expression) -> Option<&'static str> {
 pub fn in_statement(statement: &Statement) -> Option<&'static str> {
     match statement {
         Statement::WithStatement(_) => Some("`with` statements"),
-        Statement::ForOfStatement(statement) if statement.r#await => Some(ASYNC),
         _ if statement.is_module_declaration() => Some(MODULES),
         _ if statement.as_declaration().is_some_and(Declaration::is_typescript_syntax) => Some(TYPES),
         _ => None,
     }
-}
-
-pub fn in_function(function: &Function) -> Option<&'static str> {
-    if function.r#async { Some(ASYNC) } else { function.generator.then_some(GENERATORS) }
 }
 
 pub fn in_class(class: &Class) -> Option<&'static str> {

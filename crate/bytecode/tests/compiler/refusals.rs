@@ -12,12 +12,7 @@ fn assert_refused(source: &str, kind: RefusalKind, message: &str, culprit: &str)
 #[test]
 fn unsupported_features_are_named_at_their_position() {
     for (source, name, culprit) in [
-        ("1; async function f() {}", "Async", "async"),
-        ("f(async () => 1)", "Async", "async"),
-        ("x = { async m() {} }", "Async", "()"),
-        ("1; await f();", "Async", "await"),
-        ("1; function* f() {}", "Generators", "function"),
-        ("class A { *m() {} }", "Generators", "()"),
+        ("1; await f();", "Top-level", "await"),
         ("x = 10n", "BigInt", "10n"),
         ("x = { 10n: 1 }", "BigInt", "10n"),
         ("if (false) s.split(/[(/]\"/)", "RegExp", "/["),

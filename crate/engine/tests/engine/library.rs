@@ -16,14 +16,11 @@ fn output(source: &str) -> String {
 #[test]
 fn what_is_left_out_is_refused_by_name_where_it_is_reached() {
     for (expression, name) in [
-        ("new Promise(() => {})", "Promise"),
-        ("Promise.resolve(1)", "Promise.resolve"),
         ("new Proxy({}, {})", "Proxy"),
         ("Reflect.ownKeys({})", "Reflect.ownKeys"),
         ("'a'.match('a')", "RegExp"),
         ("process.hrtime.bigint()", "process.hrtime.bigint"),
         ("new Function('return 1')", "Function constructor"),
-        ("setTimeout(() => {})", "setTimeout"),
         ("require('fs')", "require(\"fs\")"),
         ("(1).toLocaleString('de-DE')", "de-DE"),
         ("(1).toLocaleString('en-US', { style: 'percent' })", "style"),

@@ -46,6 +46,14 @@ impl Builder<'_, '_> {
         })
     }
 
+    pub(super) fn create_iterator_result(&mut self, value: NodeId, done: bool) -> NodeId {
+        let shape = self.compilation.broker.iterator_result_shape();
+        let mut fields = self.blank_fields(shape);
+        fields[..2].copy_from_slice(&[value, self.oddball(Value::boolean(done))]);
+        let no_elements = self.constant(Value::EMPTY_FIXED_ARRAY);
+        self.allocate_receiver(Allocation::Object, shape, no_elements, &fields)
+    }
+
     fn blank_fields(&mut self, shape: Value) -> Vec<NodeId> {
         let size = self.compilation.broker.shape_facts(shape).instance_size;
         vec![self.oddball(Value::UNDEFINED); ((size - object::HEADER_SIZE) / WORD) as usize]

@@ -231,7 +231,10 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn open_loop(&mut self) -> NodeId {
-        self.guard(Op::LoopEntry, &[]);
+        // A resumed function comes by here before it has its variables back, so nothing may move in front.
+        if !self.frame().bytecode.is_resumed_in_loop(self.frame().offset) {
+            self.guard(Op::LoopEntry, &[]);
+        }
         let frame = self.frame();
         let offset = frame.offset;
         let assigned = assigned_in_loop(&frame.bytecode, offset);

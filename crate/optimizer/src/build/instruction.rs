@@ -156,12 +156,20 @@ impl Builder<'_, '_> {
                 _ => self.generic()?,
             },
 
+            SaveRegister { coroutine, slot, value } => self.save(self.get(coroutine), slot, self.get(value)),
+            RestoreRegister { coroutine, slot, .. } => self.get_scoped(self.get(coroutine), 0, slot, false),
+            Suspend { value, coroutine, point } => {
+                self.suspend(self.get(coroutine), point, self.get(value))?
+            }
+            TestAtMost { value, limit, .. } => self.test_at_most(self.get(value), limit),
+            CreateIteratorResult { value, done, .. } => self.create_iterator_result(self.get(value), done),
+
             LoopHeader { .. } => self.open_loop(),
             Jump { target } => self.jump(target.0)?,
             JumpIfTrue { condition, target } => self.jump_if(self.get(condition), true, target.0)?,
             JumpIfFalse { condition, target } => self.jump_if(self.get(condition), false, target.0)?,
             Catch { .. } => self.emit(Op::TakeException, &[]),
-            Throw { .. } => self.throw()?,
+            Throw { .. } | Rethrow { .. } => self.throw()?,
             Return { value } => self.return_value(self.get(value))?,
         })
     }

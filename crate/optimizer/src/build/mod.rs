@@ -17,6 +17,7 @@ mod builtins;
 mod calls;
 mod comparison;
 mod control;
+mod coroutines;
 mod elements;
 mod frame;
 mod instruction;

@@ -110,8 +110,8 @@ operators! {
         OsrValue[register: Register] -> Tagged, pinned();
         /// The function that is running.
         Callee -> Tagged, pinned(), type: Type::of(Kinds::FUNCTION);
-        /// The value of new.target, which arrives in a register.
-        NewTarget -> Tagged, pinned(), type: Type::of(Kinds::RECEIVER | Kinds::UNDEFINED);
+        /// The value of new.target, or the coroutine to resume, which arrives in a register.
+        NewTarget -> Tagged, pinned(), type: Type::of(Kinds::RECEIVER | Kinds::UNDEFINED | Kinds::INTERNAL);
         /// The same value under a new name, with the narrower type that a test has proved. It costs no code.
         Refine[refinement: Refinement](value: ANY) ..(grounds: ANY),
             if refinement.proof == Proof::Guard { pure() } else { pinned() },

@@ -15,6 +15,9 @@ pub fn run(compilation: &mut Compilation<'_>) {
     let flow = ControlFlow::new(&compilation.graph);
     let mut homes = compilation.graph.homes();
     for (index, found) in flow.loops.iter().enumerate() {
+        if found.entry_state(&compilation.graph).is_none() {
+            continue;
+        }
         hoist_transitions(&mut compilation.graph, &flow, (index, found), &mut homes);
         hoist(compilation, &flow, (index, found), &mut homes);
     }
@@ -62,7 +65,7 @@ fn hoist(
             let (effects, site) = (graph[node].op.effects(), graph[node].site);
             let is_outside = |input: &NodeId| homes[*input].is_none_or(|home| !flow.is_in_loop(home, index));
             let has_invariant_inputs = graph[node].inputs.iter().all(is_outside);
-            let may_guard = entry_state.is_some() && compilation.history.may_hoist(site, &[]);
+            let may_guard = compilation.history.may_hoist(site, &[]);
             // An element's kind is proved by a check of its array, which is not among the load's inputs.
             let outruns_its_check = left_guard_behind && matches!(graph[node].op, Op::LoadElement(_));
             let moves = has_invariant_inputs

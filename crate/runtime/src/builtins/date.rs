@@ -91,7 +91,7 @@ pub fn text(time: f64, style: fn(Civil) -> String) -> String {
 }
 
 fn now(vm: &mut Vm) -> f64 {
-    calendar::clip(vm.host.date_now())
+    calendar::clip(vm.date_now())
 }
 
 fn construct(vm: &mut Vm, call: &Arguments) -> Result<Value> {

@@ -24,6 +24,7 @@ pub fn install(vm: &mut Vm) -> Result<()> {
 
     let aggregate =
         (vm.new_prototype(prototype)?, Builtin::constructor("AggregateError", 2, construct_aggregate));
+    vm.define_hidden("$aggregateErrorPrototype", aggregate.0)?;
     let subclasses = SUBCLASSES.map(|(kind, constructor)| (vm.realm.error_prototype(kind), constructor));
     for (prototype, constructor) in subclasses.into_iter().chain([aggregate]) {
         let subclass = install_class(vm, constructor, prototype)?;

@@ -5,6 +5,7 @@
 
 mod array;
 mod array_buffer;
+mod async_iterator;
 mod calendar;
 mod call_site;
 mod collection;
@@ -12,6 +13,7 @@ mod console;
 mod date;
 mod error;
 mod function;
+mod generator;
 mod global;
 mod host;
 mod inspect;
@@ -22,12 +24,17 @@ mod math;
 mod number;
 pub(crate) mod number_text;
 mod object;
+mod process;
+mod promise;
 mod refused;
 mod script;
 mod string;
 mod support;
 mod symbol;
+mod timers;
 mod typed_array;
+
+pub(crate) use async_iterator::get_async_iterator;
 
 use crate::{Result, Vm};
 
@@ -47,8 +54,12 @@ pub(crate) fn install(vm: &mut Vm) -> Result<()> {
     array_buffer::install(vm)?;
     typed_array::install(vm)?;
     json::install(vm)?;
+    promise::install(vm)?;
+    generator::install(vm)?;
     date::install(vm)?;
     console::install(vm)?;
     host::install(vm)?;
+    process::install(vm)?;
+    timers::install(vm)?;
     refused::install(vm)
 }

@@ -4,36 +4,10 @@
 use super::support::{install_namespace, path_of};
 use crate::{Arguments, Builtin, Result, Value, Vm};
 
-const FUNCTIONS: &[&str] = &[
-    "eval",
-    "setTimeout",
-    "setInterval",
-    "setImmediate",
-    "clearTimeout",
-    "clearInterval",
-    "clearImmediate",
-    "queueMicrotask",
-    "structuredClone",
-    "fetch",
-    "atob",
-    "btoa",
-    "escape",
-    "unescape",
-];
+const FUNCTIONS: &[&str] = &["eval", "structuredClone", "fetch", "atob", "btoa", "escape", "unescape"];
 
 /// Each with the functions that programs reach through it.
 const CLASSES: &[(&str, &[&str])] = &[
-    (
-        "Promise",
-        &[
-            "Promise.all",
-            "Promise.allSettled",
-            "Promise.any",
-            "Promise.race",
-            "Promise.reject",
-            "Promise.resolve",
-        ],
-    ),
     ("Proxy", &["Proxy.revocable"]),
     ("RegExp", &[]),
     ("BigInt", &["BigInt.asIntN", "BigInt.asUintN"]),

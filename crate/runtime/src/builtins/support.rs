@@ -1,7 +1,8 @@
 //! Steps that the specification repeats in many built-ins.
 
 use crate::natives::Role;
-use crate::{Abrupt, Arguments, Attributes, Key, MAX_STRING_LENGTH, Result, Stop, Value, Vm};
+use crate::{Abrupt, Arguments, Attributes, ErrorKind, Key, MAX_STRING_LENGTH, Result, Stop, Value, Vm};
+use bailout_bytecode::TypeName;
 use bailout_heap::Loan;
 use bailout_heap::address_space::HEAP;
 
@@ -19,6 +20,29 @@ pub fn on_numbers(vm: &Vm, call: &Arguments) -> bool {
 
 pub fn not_callable(vm: &mut Vm, value: Value) -> Abrupt {
     vm.type_error(format!("{} is not a function", vm.display(value)))
+}
+
+/// Node's error for an argument of the wrong type. `expected` is like "of type function".
+pub fn invalid_argument(vm: &mut Vm, name: &str, expected: &str, value: Value) -> Abrupt {
+    let received = match vm.type_of(value) {
+        _ if value.is_nullish() => vm.display(value),
+        TypeName::Function => format!("function {}", vm.function_name(value)),
+        TypeName::Object => format!("an instance of {}", vm.constructor_name(value).unwrap_or_default()),
+        TypeName::String => format!("type string ('{}')", vm.display(value)),
+        primitive => format!("type {primitive} ({})", vm.display(value)),
+    };
+    let message = format!("The \"{name}\" argument must be {expected}. Received {received}");
+    throw_with_code(vm, ErrorKind::Type, "ERR_INVALID_ARG_TYPE", &message)
+}
+
+/// Throws an error that has one of Node's codes.
+pub fn throw_with_code(vm: &mut Vm, kind: ErrorKind, code: &str, message: &str) -> Abrupt {
+    let mut make = || {
+        let (message, code) = (vm.new_string(message)?, vm.intern(code)?);
+        let error = vm.new_error(vm.realm.error_prototype(kind), Some(message))?;
+        define_named(vm, error, "code", code, Attributes::ALL).map(|()| error)
+    };
+    make().map_or_else(|abrupt| abrupt, |error| vm.throw(error))
 }
 
 pub fn incompatible_receiver(vm: &mut Vm, call: &Arguments) -> Abrupt {

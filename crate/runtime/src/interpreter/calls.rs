@@ -33,14 +33,19 @@ impl Vm {
 
     /// Has another function take the running native's place. The native must return this result at once.
     pub fn tail_call(&mut self, callee: Value, this: Value, arguments: &[Value]) -> Result<Value> {
+        self.tail_invoke(callee, this, Value::UNDEFINED, arguments)
+    }
+
+    pub(crate) fn tail_invoke(
+        &mut self,
+        callee: Value,
+        this: Value,
+        new_target: Value,
+        arguments: &[Value],
+    ) -> Result<Value> {
         let native = self.stack.top.base;
-        let call = self.push_call(
-            callee,
-            this,
-            Value::UNDEFINED,
-            arguments,
-            self.word(native, frame::RETURN_ADDRESS).0,
-        )?;
+        let call =
+            self.push_call(callee, this, new_target, arguments, self.word(native, frame::RETURN_ADDRESS).0)?;
         self.stack.tail_call = Some(Call { frame: self.word(native, frame::CALLER_FRAME).0, ..call });
         Ok(Value::UNDEFINED)
     }
@@ -65,7 +70,7 @@ impl Vm {
         self.stack.has_overflowed
     }
 
-    pub(super) fn invoke(
+    pub(crate) fn invoke(
         &mut self,
         callee: Value,
         this: Value,

@@ -193,7 +193,7 @@ impl Vm {
         let constant = |vm: &Vm, index: ConstantIndex| vm.record(site.function).constants[index.0 as usize];
         let slot_address = |vm: &Vm, depth: u16, slot: u16| {
             let holder = (0..depth).fold(first, |inner, _| vm.heap.field(inner, context::PARENT));
-            holder.field(context::SLOTS + u32::from(slot) * WORD)
+            holder.field(context::slot(slot))
         };
         Ok(match instruction {
             Instruction::Move { .. } => first,
@@ -231,10 +231,17 @@ impl Vm {
                 self.heap.memory.write(slot_address(self, depth, slot), second);
                 Value::UNDEFINED
             }
+            Instruction::RestoreRegister { slot, .. } => self.heap.memory.read(slot_address(self, 0, slot)),
+            Instruction::SaveRegister { slot, .. } => {
+                self.heap.memory.write(slot_address(self, 0, slot), second);
+                Value::UNDEFINED
+            }
+            Instruction::TestAtMost { limit, .. } => Value::boolean(first.as_smi() <= Some(limit)),
+            Instruction::CreateIteratorResult { done, .. } => self.new_iterator_result(first, done)?,
             Instruction::CreateClosure { function, .. } => {
                 let function = self.sibling(site.function, function);
                 let shared = self.record(function).shared;
-                self.quicken(position, Code::CreateClosure, self.realm.closure_shape, shared.0);
+                self.quicken(position, Code::CreateClosure, self.closure_shape(function), shared.0);
                 self.new_closure(function, first)?
             }
             Instruction::ThrowIfHole { name, .. } => {
@@ -287,6 +294,7 @@ impl Vm {
             }
             Instruction::Catch { .. } => self.take_exception(),
             Instruction::Throw { .. } => return Err(self.throw(first)),
+            Instruction::Rethrow { .. } => return Err(self.rethrow(first)),
             _ => return Err(self.corrupt("machine code asked the runtime to jump")),
         })
     }

@@ -23,8 +23,9 @@ pub(crate) use operation::Operation;
 pub(crate) use ticks::Ticks;
 
 use crate::{Abrupt, Address, Frame, FrameKind, Moment, Result, Site, Transfer, Value, Vm};
-use bailout_bytecode::{Instruction, Offset, Register};
+use bailout_bytecode::{Instruction, Offset, Register, coroutine};
 use bailout_heap::address_space::{RETURN_TO_INTERPRETER, RETURN_TO_RUNTIME, cell};
+use bailout_heap::layout::context;
 use dispatch::Exit;
 use generic::Outcome;
 use smallvec::SmallVec;
@@ -111,6 +112,10 @@ impl Vm {
             Instruction::JumpIfFalse { target, .. } if !self.to_boolean(inputs[0]) => next = target.0,
             Instruction::JumpIfTrue { .. } | Instruction::JumpIfFalse { .. } => {}
             Instruction::Return { .. } => return Ok(Some(self.return_from(frame, inputs[0]))),
+            Instruction::Suspend { point, .. } => {
+                self.heap.set_field(inputs[1], context::slot(coroutine::POINT), Value::smi(point));
+                return Ok(Some(self.return_from(frame, inputs[0])));
+            }
             Instruction::LoopHeader { .. } => {
                 if let Some(entry) = self.start_iteration(frame, site)? {
                     return Ok(Some(Transfer::EnterLoop { frame, stack: self.end_of(frame), entry }));

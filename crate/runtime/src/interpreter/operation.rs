@@ -65,6 +65,8 @@ pub(super) enum Code {
     TestTypeOf,
     /// For the value `expected`.
     TestIdentical,
+    /// Of a Smi, against the Smi `expected`.
+    TestAtMost,
     TestNullish,
     TestReceiver,
     InstanceOf,
@@ -73,6 +75,8 @@ pub(super) enum Code {
     CreateObject,
     /// With the shape `expected`, from `extra` values.
     CreateArray,
+    /// With `expected` as its `done`.
+    CreateIteratorResult,
     // For the one shape `expected`, at the offset `data`.
     GetField,
     GetOutOfObjectField,
@@ -112,6 +116,8 @@ pub(super) enum Code {
     /// By `data` operations if the value is truthy, and by `extra` if not.
     Branch,
     Return,
+    /// At the point `expected`.
+    Suspend,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -255,7 +261,6 @@ impl Vm {
         let distance = |target: u32| target.wrapping_sub(site.offset);
         let (data, extra) = test_distances(instructions, site.offset);
         let test = |code, expected| Operation { code, expected, data, extra, ..blank };
-        let slot_offset = |slot: u16| context::SLOTS + u32::from(slot) * WORD;
         let countdown = Value(record.shared.field(shared_function::ITERATIONS_LEFT));
         match instruction {
             Instruction::Move { .. } => plain(Code::Move),
@@ -272,11 +277,24 @@ impl Vm {
                 Operation { extra: slots.into(), ..plain(Code::CreateContext) }
             }
             Instruction::GetScoped { depth, slot, .. } => {
-                Operation { data: slot_offset(slot), extra: depth.into(), ..plain(Code::GetScoped) }
+                Operation { data: context::slot(slot), extra: depth.into(), ..plain(Code::GetScoped) }
             }
             Instruction::SetScoped { depth, slot, .. } => {
-                Operation { data: slot_offset(slot), extra: depth.into(), ..plain(Code::SetScoped) }
+                Operation { data: context::slot(slot), extra: depth.into(), ..plain(Code::SetScoped) }
             }
+            Instruction::RestoreRegister { slot, .. } => {
+                Operation { data: context::slot(slot), ..plain(Code::GetScoped) }
+            }
+            Instruction::SaveRegister { slot, .. } => {
+                Operation { data: context::slot(slot), ..plain(Code::SetScoped) }
+            }
+            Instruction::Suspend { point, .. } => {
+                Operation { expected: Value::smi(point), ..plain(Code::Suspend) }
+            }
+            Instruction::CreateIteratorResult { done, .. } => {
+                Operation { expected: Value::boolean(done), ..plain(Code::CreateIteratorResult) }
+            }
+            Instruction::TestAtMost { limit, .. } => test(Code::TestAtMost, Value::smi(limit)),
             Instruction::TypeOf { .. } => plain(Code::TypeOf),
             Instruction::GetPrototype { .. } => plain(Code::GetPrototype),
             Instruction::ConstructResult { .. } => plain(Code::ConstructResult),

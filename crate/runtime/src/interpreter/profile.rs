@@ -45,7 +45,8 @@ impl Vm {
             | Opcode::InitializeGlobal
             | Opcode::CallIntrinsic
             | Opcode::Catch
-            | Opcode::Throw => Feedback::Reached,
+            | Opcode::Throw
+            | Opcode::Rethrow => Feedback::Reached,
             _ => Feedback::None,
         }
     }

@@ -7,6 +7,7 @@ use super::creation::SPARE_FIELDS;
 use crate::natives::Role;
 use crate::scripts::BOUND;
 use crate::{Arguments, Attributes, FunctionId, InstanceType, Key, Property, Result, Value, Vm};
+use bailout_bytecode::coroutine::Resumable;
 use bailout_bytecode::{Function, FunctionKind};
 use bailout_heap::layout::{SHAPE, function};
 use bailout_heap::{Mode, Root};
@@ -77,12 +78,22 @@ impl Vm {
     }
 
     pub(crate) fn new_closure(&mut self, function: FunctionId, context: Value) -> Result<Value> {
-        let closure = self.new_object_of_shape(self.realm.closure_shape)?;
+        let closure = self.new_object_of_shape(self.closure_shape(function))?;
         let shared = self.record(function).shared;
         self.heap.set_field(closure, function::CONTEXT, context);
         self.heap.set_field(closure, function::SHARED, shared);
         self.heap.set_field(closure, function::PROTOTYPE, Value::HOLE);
         Ok(closure)
+    }
+
+    /// The shape that the function's closures are born with.
+    pub(crate) fn closure_shape(&self, function: FunctionId) -> Value {
+        let kind = self.program_function(function).and_then(|bytecode| bytecode.resumable);
+        kind.map_or(self.realm.closure_shape, |kind| self.realm.resumable_shapes[kind as usize])
+    }
+
+    pub(crate) fn resumable_kind(&self, value: Value) -> Option<Resumable> {
+        self.program_function(self.function_of(value)?)?.resumable
     }
 
     pub(crate) fn lazy_function_shape(&mut self, prototype: Value) -> Result<Value> {
@@ -110,8 +121,7 @@ impl Vm {
         attributes: Attributes,
     ) -> Result<()> {
         self.materialize_function(constructor)?;
-        self.heap.reuse_slot(constructor, 0);
-        self.add_named(constructor, self.names.prototype.name(), Property::data(prototype, attributes))?;
+        self.add_prototype_property(constructor, prototype, attributes)?;
         self.define_value(prototype, self.names.constructor, constructor, Attributes::HIDDEN)
     }
 
@@ -153,6 +163,16 @@ impl Vm {
         record.bytecode.as_deref().filter(|_| record.builtin.is_none())
     }
 
+    fn add_prototype_property(
+        &mut self,
+        function: Value,
+        prototype: Value,
+        attributes: Attributes,
+    ) -> Result<()> {
+        self.heap.reuse_slot(function, 0);
+        self.add_named(function, self.names.prototype.name(), Property::data(prototype, attributes))
+    }
+
     fn kind_of(&self, value: Value) -> Option<FunctionKind> {
         Some(self.program_function(self.function_of(value)?)?.kind)
     }
@@ -171,6 +191,9 @@ impl Vm {
         if self.kind_of(object) == Some(FunctionKind::Ordinary) {
             let prototype = self.new_prototype(self.realm.object_prototype)?;
             self.link_prototype(object, prototype, Attributes::WRITABLE)?;
+        } else if let Some(kind) = self.resumable_kind(object).filter(|&kind| kind != Resumable::Async) {
+            let prototype = self.new_prototype(self.generator_prototype(kind))?;
+            self.add_prototype_property(object, prototype, Attributes::WRITABLE)?;
         }
         Ok(())
     }

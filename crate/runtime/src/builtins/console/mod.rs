@@ -103,7 +103,7 @@ fn time(vm: &mut Vm, call: &Arguments) -> Result<Value> {
         let warning = format!("Warning: Label '{}' already exists for console.time()", label.text(vm));
         return write_line(vm, Stream::Error, &warning);
     }
-    let now = vm.host.now();
+    let now = vm.now();
     label.set(vm, Some(now)).map(|()| Value::UNDEFINED)
 }
 
@@ -117,7 +117,7 @@ fn log_time(vm: &mut Vm, call: &Arguments, ends: bool) -> Result<Value> {
     if ends {
         label.set(vm, None)?;
     }
-    let line = format!("{}: {}", label.text(vm), duration_text(vm.host.now() - start));
+    let line = format!("{}: {}", label.text(vm), duration_text(vm.now() - start));
     let mut values = vec![vm.intern("%s")?, vm.new_string(&line)?];
     values.extend(call.rest(1).iter().filter(|_| !ends));
     log(vm, &Arguments { values: &values, ..*call })

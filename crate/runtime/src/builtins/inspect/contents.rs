@@ -16,6 +16,7 @@ impl Inspector<'_> {
             Kind::TypedArray => self.typed_elements(object),
             Kind::Collection(class) if class.is_weak() => (vec!["<items unknown>".to_owned()], 0),
             Kind::Collection(_) | Kind::Iterator => self.collection_entries(object)?,
+            Kind::Promise => (vec![self.outcome(object)?], 0),
             Kind::Buffer => (vec![self.bytes(object)], 0),
         };
         entries.extend((left_out > 0).then(|| format!("... {}", counted(left_out, "more item"))));
@@ -77,6 +78,14 @@ impl Inspector<'_> {
             }
         });
         Ok((entries.collect::<Result<_>>()?, left_out))
+    }
+
+    fn outcome(&mut self, promise: Value) -> Result<String> {
+        match self.vm.promise_state(promise) {
+            None => Ok("<pending>".to_owned()),
+            Some(Ok(value)) => self.inner_value(value),
+            Some(Err(reason)) => Ok(format!("<rejected> {}", self.inner_value(reason)?)),
+        }
     }
 
     fn bytes(&self, buffer: Value) -> String {

@@ -11,6 +11,7 @@ use crate::builtins::iterator::Yields;
 use crate::builtins::object::is_enumerable;
 use crate::builtins::typed_array::class_name;
 use crate::{ErrorKind, InstanceType, Key, Result, Slot, Value, View, Vm};
+use bailout_bytecode::coroutine::Resumable;
 
 pub struct Heading {
     pub kind: Kind,
@@ -31,6 +32,7 @@ pub enum Kind {
     Collection(Class),
     Iterator,
     Buffer,
+    Promise,
 }
 
 impl Kind {
@@ -41,7 +43,10 @@ impl Kind {
     pub fn is_empty(self, vm: &Vm, object: Value) -> bool {
         match self {
             Kind::Plain => true,
-            Kind::Iterator | Kind::Buffer | Kind::Collection(Class::WeakMap | Class::WeakSet) => false,
+            Kind::Iterator
+            | Kind::Buffer
+            | Kind::Promise
+            | Kind::Collection(Class::WeakMap | Class::WeakSet) => false,
             Kind::Array | Kind::TypedArray | Kind::Collection(_) => size_of(vm, object) == Some(0),
         }
     }
@@ -151,6 +156,7 @@ fn classify(vm: &Vm, object: Value) -> (Kind, String) {
         (InstanceType::ArrayBuffer, _) => (Kind::Buffer, "ArrayBuffer"),
         (InstanceType::Function, _) => (Kind::Plain, "Function"),
         _ if vm.host_data::<CollectionIterator>(object).is_some() => (Kind::Iterator, "Object"),
+        _ if vm.is_promise(object) => (Kind::Promise, "Promise"),
         _ => (Kind::Plain, "Object"),
     };
     (kind, class.to_owned())
@@ -218,10 +224,11 @@ fn function_base(vm: &mut Vm, function: Value, names: &Names) -> Result<String> 
         ));
     }
     let name = if name.is_empty() { " (anonymous)".to_owned() } else { format!(": {name}") };
+    let class = vm.resumable_kind(function).map_or("Function", Resumable::class_name);
     Ok(match names.constructor.as_deref() {
-        None => format!("[Function (null prototype){name}]{tag}"),
-        Some("Function") => format!("[Function{name}]{tag}"),
-        Some(constructor) => format!("[Function{name}] {constructor}{tag}"),
+        None => format!("[{class} (null prototype){name}]{tag}"),
+        Some(constructor) if constructor == class => format!("[{class}{name}]{tag}"),
+        Some(constructor) => format!("[{class}{name}] {constructor}{tag}"),
     })
 }
 

@@ -10,7 +10,7 @@ use super::operation::Code;
 use crate::feedback::Seen;
 use crate::objects::CellState;
 use crate::{Address, Frame, FrameKind, InstanceType, Transfer, Value, Vm};
-use bailout_bytecode::Opcode;
+use bailout_bytecode::{Opcode, coroutine};
 use bailout_heap::address_space::cell::TICK_BUDGET;
 use bailout_heap::layout::{cell, context, frame, function};
 use cursor::Cursor;
@@ -96,11 +96,13 @@ impl Cursor<'_> {
                 self.finish_test(self.vm.type_of(self.first()) as u32 == self.operation().expected.0)
             }
             Code::TestIdentical => self.finish_test(self.first() == self.operation().expected),
+            Code::TestAtMost => self.finish_test(self.first().as_smi() <= self.operation().expected.as_smi()),
             Code::TestNullish => self.finish_test(self.first().is_nullish()),
             Code::TestReceiver => self.finish_test(self.is_receiver(self.first())),
             Code::InstanceOf => self.instance_of(),
 
             Code::CreateObject => self.create_object(self.operation().expected, self.operation().data),
+            Code::CreateIteratorResult => self.create_iterator_result(),
             Code::CreateArray => self.create_array(),
             Code::GetField => self.finish(self.field(self.expected_object()?, self.operation().data)),
             Code::GetOutOfObjectField => self.get_out_of_object_field(),
@@ -147,6 +149,10 @@ impl Cursor<'_> {
             Code::Jump => self.advance(self.operation().data),
             Code::Branch => self.branch(self.is_truthy(self.first())),
             Code::Return => self.return_value(exit),
+            Code::Suspend => {
+                self.write(self.second().field(context::slot(coroutine::POINT)), self.operation().expected);
+                self.return_value(exit)
+            }
         }
     }
 

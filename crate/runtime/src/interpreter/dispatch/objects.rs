@@ -22,6 +22,17 @@ impl Cursor<'_> {
     }
 
     #[inline(always)]
+    pub(super) fn create_iterator_result(&mut self) -> Option<()> {
+        let size = (object::HEADER_SIZE + 2 * WORD).next_multiple_of(ALIGNMENT);
+        let result =
+            self.new_receiver(self.vm.realm.iterator_result_shape, size, Value::EMPTY_FIXED_ARRAY)?;
+        for (index, value) in (0..).zip([self.first(), self.operation().expected, Value::UNDEFINED]) {
+            self.write(result.field(object::HEADER_SIZE + index * WORD), value);
+        }
+        self.finish(result)
+    }
+
+    #[inline(always)]
     pub(super) fn create_closure(&mut self) -> Option<()> {
         let closure =
             self.new_receiver(self.operation().expected, function::SIZE, Value::EMPTY_FIXED_ARRAY)?;

@@ -1,0 +1,140 @@
+//! What is waiting to run.
+
+use crate::{HostData, Parts, Result, Site, Value, Vm};
+use std::collections::{BTreeMap, VecDeque};
+
+/// A promise's value, or its reason.
+pub type Settled = std::result::Result<Value, Value>;
+
+/// A closure whose captures the collector can see.
+#[derive(Clone, Copy)]
+pub(crate) struct Task {
+    run: fn(&mut Vm, [Value; 5], Settled) -> Result<()>,
+    pub captured: [Value; 5],
+}
+
+impl Task {
+    /// What one counts for against the memory limit.
+    pub const SIZE: usize = 40;
+
+    pub fn new(run: fn(&mut Vm, [Value; 5], Settled) -> Result<()>, values: &[Value]) -> Task {
+        let mut captured = [Value::UNDEFINED; 5];
+        captured[..values.len()].copy_from_slice(values);
+        Task { run, captured }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Job {
+    task: Task,
+    input: Settled,
+}
+
+impl Job {
+    fn values(&self) -> impl Iterator<Item = Value> + use<> {
+        let (Ok(input) | Err(input)) = self.input;
+        self.task.captured.into_iter().chain([input])
+    }
+
+    pub fn run(self, vm: &mut Vm) -> Result<()> {
+        vm.roots.extend(self.values());
+        (self.task.run)(vm, self.task.captured, self.input)
+    }
+}
+
+/// From `process.on`.
+#[derive(Clone, Copy)]
+pub(crate) struct Listener {
+    /// An internalized string or a symbol.
+    pub event: Value,
+    pub callback: Value,
+    pub once: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Queues {
+    pub(super) next_ticks: VecDeque<Job>,
+    pub(super) microtasks: VecDeque<Job>,
+    /// Promises that were rejected before they had a handler, and where.
+    pub(super) rejections: VecDeque<(Value, Option<Site>)>,
+    /// By the time at which each is due, in microseconds, and then by its ticket.
+    pub(super) timers: BTreeMap<(u64, u64), Value>,
+    pub(super) immediates: BTreeMap<(u64, u64), Value>,
+    pub(super) tickets: u64,
+    /// How many microseconds the virtual clock has skipped.
+    pub(super) clock: u64,
+    pub(super) is_exiting: bool,
+    pub listeners: Vec<Listener>,
+}
+
+impl Queues {
+    fn values(&self) -> impl Iterator<Item = Value> {
+        (self.next_ticks.iter().chain(&self.microtasks).flat_map(Job::values))
+            .chain(self.rejections.iter().map(|&(promise, _)| promise))
+            .chain(self.timers.values().chain(self.immediates.values()).copied())
+            .chain(self.listeners.iter().flat_map(|listener| [listener.event, listener.callback]))
+    }
+}
+
+impl HostData for Queues {
+    fn parts(&self, parts: &mut dyn Parts) {
+        parts.number("Clock", self.clock as f64);
+        parts.members(&mut self.values());
+    }
+
+    fn trace(&self, visit: &mut dyn FnMut(Value)) {
+        self.values().for_each(visit);
+    }
+
+    fn size(&self) -> usize {
+        let jobs = self.next_ticks.len() + self.microtasks.len() + self.rejections.len();
+        (jobs + self.timers.len() + self.immediates.len() + self.listeners.len()) * Task::SIZE
+    }
+}
+
+impl Vm {
+    pub(crate) fn queues(&mut self) -> &mut Queues {
+        self.heap.host_data_mut(self.realm.queues).expect("the realm is made with its queues")
+    }
+
+    pub fn enqueue_microtask(&mut self, callback: Value, arguments: &[Value]) -> Result<()> {
+        let Job { task, input } = self.call_later(callback, arguments)?;
+        self.enqueue(task, input)
+    }
+
+    /// Node runs these before any microtask.
+    pub(crate) fn enqueue_next_tick(&mut self, callback: Value, arguments: &[Value]) -> Result<()> {
+        let job = self.call_later(callback, arguments)?;
+        self.queues().next_ticks.push_back(job);
+        self.charge(Task::SIZE)
+    }
+
+    pub(crate) fn enqueue(&mut self, task: Task, input: Settled) -> Result<()> {
+        self.queues().microtasks.push_back(Job { task, input });
+        self.charge(Task::SIZE)
+    }
+
+    /// Turns an exception into a value. The end of the run stays an error.
+    pub(crate) fn attempt(&mut self, result: Result<Value>) -> Result<Settled> {
+        match result {
+            Err(crate::Abrupt::Throw) => Ok(Err(self.take_exception())),
+            other => other.map(Ok),
+        }
+    }
+
+    /// `arguments` is a fixed array.
+    pub(super) fn call_with_stored(&mut self, callee: Value, this: Value, arguments: Value) -> Result<()> {
+        let values: Vec<Value> =
+            (0..self.heap.capacity(arguments)).map(|index| self.heap.item(arguments, index)).collect();
+        self.call(callee, this, &values).map(drop)
+    }
+
+    fn call_later(&mut self, callback: Value, arguments: &[Value]) -> Result<Job> {
+        let arguments = self.make(|heap| heap.new_fixed_array(arguments))?;
+        let task = Task::new(
+            |vm, [callback, arguments, ..], _| vm.call_with_stored(callback, Value::UNDEFINED, arguments),
+            &[callback, arguments],
+        );
+        Ok(Job { task, input: Ok(Value::UNDEFINED) })
+    }
+}
