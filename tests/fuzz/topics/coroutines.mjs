@@ -26,7 +26,7 @@ export const GENERATORS = {
   nests: [
     "for (const item of countdown(@e & 3)) { @v += item; @b if (@c) break; }",
     ...GENERATOR_BODIES.flatMap((body) => [
-      `drive(function* (d, e) { ${body} }, @e, @e, @p);`,
+      `drive(function* (d, e) { ${body} }, @e, @e, @k);`,
       `for (const item of (function* (d, e) { ${body} })(@e, @e)) { @v = item; if (@c) break; }`,
     ]),
   ],
@@ -35,7 +35,7 @@ export const GENERATORS = {
 export const ASYNC = {
   statements: ["eventually(@e).then((d) => @e).then(tell, tell);"],
   nests: [
-    ...ASYNC_BODIES.map((body) => `launch(async function (d, e) { ${body} }, @e, @e, @p);`),
-    ...GENERATOR_BODIES.map((body) => `drive(async function* (d, e) { ${body} }, @e, @e, @p);`),
+    ...ASYNC_BODIES.map((body) => `launch(async function (d, e) { ${body} }, @e, @e, @k);`),
+    ...GENERATOR_BODIES.map((body) => `drive(async function* (d, e) { ${body} }, @e, @e, @k);`),
   ],
 };
