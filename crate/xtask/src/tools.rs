@@ -15,13 +15,17 @@ const WASM_TARGET: &str = "wasm32-unknown-unknown";
 /// The oldest Rust that can build the project and for which conda-forge has the wasm target.
 const CONDA_RUST: &str = "1.96.0";
 const WASM_PACK: &str = "0.14.0";
+const BINARYEN: &str = "121";
+/// What Vite accepts.
+const NODE_RANGE: &str = "^20.19.0 || >=22.12.0";
 
-/// A `PATH` with a Rust that has the wasm target, wasm-pack, and the right wasm-bindgen.
+/// A `PATH` with a Rust that has the wasm target, and the project's versions of the wasm tools.
 pub fn wasm_path(shell: &Shell) -> Result<OsString> {
-    let mut folders = Vec::new();
+    let mut folders = packaging_tools(shell)?;
     if !has_wasm_target(shell)? {
-        if which("micromamba").is_ok() {
-            folders.push(conda_toolchain(shell)?);
+        if has_micromamba() {
+            let standard_library = format!("rust-std-{WASM_TARGET}");
+            folders.push(conda_install(shell, &["rust", &standard_library], CONDA_RUST)?);
         } else {
             announce("Adding the wasm target with rustup");
             cmd!(shell, "rustup target add {WASM_TARGET}").run().context(
@@ -29,15 +33,21 @@ pub fn wasm_path(shell: &Shell) -> Result<OsString> {
             )?;
         }
     }
-    // The conda toolchain brings its own wasm-pack.
-    if folders.is_empty() {
-        folders.push(cargo_install(shell, "wasm-pack", WASM_PACK, "wasm-pack")?);
-    }
+    folders.extend(env::split_paths(&shell.var_os("PATH").unwrap_or_default()));
+    Ok(env::join_paths(folders)?)
+}
+
+/// Those on the `PATH` are never taken: an old wasm-opt cannot read what Rust writes.
+fn packaging_tools(shell: &Shell) -> Result<Vec<PathBuf>> {
+    let mut folders = if has_micromamba() {
+        vec![conda_install(shell, &["wasm-pack"], WASM_PACK)?, conda_install(shell, &["binaryen"], BINARYEN)?]
+    } else {
+        vec![cargo_install(shell, "wasm-pack", WASM_PACK, "wasm-pack")?, binaryen_from_npm(shell)?]
+    };
     // The CLI reads a private format of the library, so their versions must be the same.
     let version = locked_version(shell, "wasm-bindgen")?;
-    folders.insert(0, cargo_install(shell, "wasm-bindgen-cli", &version, "wasm-bindgen")?);
-    folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-    Ok(env::join_paths(folders)?)
+    folders.push(cargo_install(shell, "wasm-bindgen-cli", &version, "wasm-bindgen")?);
+    Ok(folders)
 }
 
 pub fn npm_packages(shell: &Shell) -> Result<()> {
@@ -46,7 +56,7 @@ pub fn npm_packages(shell: &Shell) -> Result<()> {
     if shell.read_file(installed).is_ok_and(|installed| installed == lock) {
         return Ok(());
     }
-    ensure!(which("npm").is_ok(), "npm was not found. Install Node.js 20.19 or newer, then try again");
+    ensure!(which("npm").is_ok(), "npm was not found. Install Node.js {NODE_RANGE}, then try again");
     announce("Installing the npm packages");
     cmd!(shell, "npm ci --no-audit --no-fund")
         .run()
@@ -86,14 +96,27 @@ fn has_wasm_target(shell: &Shell) -> Result<bool> {
     Ok(shell.path_exists(cmd!(shell, "rustc --print target-libdir --target {WASM_TARGET}").read()?))
 }
 
-fn conda_toolchain(shell: &Shell) -> Result<PathBuf> {
-    cached(shell, &format!("wasm-tools-{CONDA_RUST}"), |folder| {
-        announce("Installing Rust's wasm target, wasm-pack and wasm-opt with micromamba");
+fn has_micromamba() -> bool {
+    which("micromamba").is_ok()
+}
+
+fn conda_install(shell: &Shell, packages: &[&str], version: &str) -> Result<PathBuf> {
+    cached(shell, &format!("{}-{version}", packages[0]), |folder| {
+        announce(&format!("Installing {} {version} with micromamba", packages.join(" and ")));
         cmd!(shell, "micromamba create --yes --quiet --prefix {folder} --channel conda-forge")
-            .args([format!("rust={CONDA_RUST}"), format!("rust-std-{WASM_TARGET}={CONDA_RUST}")])
-            .args(["wasm-pack", "binaryen"])
+            .args(packages.iter().map(|package| format!("{package}={version}")))
             .run()
-            .context("micromamba failed. Check that it reaches conda-forge, or run `rustup target add wasm32-unknown-unknown`")
+            .context("micromamba failed. Check that it reaches conda-forge")
+    })
+}
+
+/// This wasm-opt is itself wasm, and slower than conda-forge's.
+fn binaryen_from_npm(shell: &Shell) -> Result<PathBuf> {
+    cached(shell, &format!("binaryen-{BINARYEN}"), |folder| {
+        announce(&format!("Installing binaryen {BINARYEN} with npm"));
+        cmd!(shell, "npm install --global --prefix {folder} binaryen@{BINARYEN}.0.0 --no-audit --no-fund")
+            .run()
+            .context("cannot install binaryen. Check that npm can reach its registry")
     })
 }
 
@@ -113,7 +136,7 @@ fn cargo_install(shell: &Shell, package: &str, version: &str, binary: &str) -> R
 
 /// The `bin` folder of a tool. An install that was interrupted leaves no stamp, and starts over.
 fn cached(shell: &Shell, name: &str, install: impl FnOnce(&PathBuf) -> Result<()>) -> Result<PathBuf> {
-    let folder = cache()?.join(name);
+    let folder = cache(shell)?.join(name);
     let stamp = folder.join("installed");
     if !stamp.exists() {
         shell.remove_path(&folder)?;
@@ -123,8 +146,8 @@ fn cached(shell: &Shell, name: &str, install: impl FnOnce(&PathBuf) -> Result<()
     Ok(folder.join("bin"))
 }
 
-fn cache() -> Result<PathBuf> {
-    let base = env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+fn cache(shell: &Shell) -> Result<PathBuf> {
+    let base = shell.var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
     let base = base.or_else(|| Some(env::home_dir()?.join(".cache")));
     Ok(base.context("there is no home folder for the tool cache. Set XDG_CACHE_HOME")?.join("bailout"))
 }
@@ -142,4 +165,49 @@ fn locked_version(shell: &Shell, name: &str) -> Result<String> {
     let lock: Lock = toml::from_str(&shell.read_file("Cargo.lock")?)?;
     let package = lock.package.into_iter().find(|package| package.name == name);
     Ok(package.with_context(|| format!("Cargo.lock has no {name}"))?.version)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+
+    fn shell() -> Shell {
+        let shell = Shell::new().unwrap();
+        shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
+        shell
+    }
+
+    #[test]
+    fn the_stated_node_range_is_that_of_vite() {
+        let read = |name| shell().read_file(name).unwrap();
+        let json = |name| serde_json::from_str::<Value>(&read(name)).unwrap();
+        assert_eq!(json("package-lock.json")["packages"]["node_modules/vite"]["engines"]["node"], NODE_RANGE);
+        assert_eq!(json("package.json")["engines"]["node"], NODE_RANGE);
+        assert!(read("README.md").contains(NODE_RANGE));
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_wasm_opt_on_the_path_is_not_used() {
+        let shell = shell();
+        let home = shell.create_temp_dir().unwrap();
+        let (cache, system) = (home.path().join("bailout"), home.path().join("system"));
+        let binaryen = cache.join(format!("binaryen-{BINARYEN}"));
+        let others = [("wasm-pack", WASM_PACK), ("rust", CONDA_RUST), ("binaryen", BINARYEN)];
+        let bindgen = locked_version(&shell, "wasm-bindgen").unwrap();
+        for (name, version) in others.into_iter().chain([("wasm-bindgen", bindgen.as_str())]) {
+            shell.write_file(cache.join(format!("{name}-{version}/installed")), "").unwrap();
+        }
+        // This rustc says that it has the wasm target.
+        for program in [binaryen.join("bin/wasm-opt"), system.join("wasm-opt"), system.join("rustc")] {
+            shell.write_file(&program, "#!/bin/sh\necho /").unwrap();
+            cmd!(shell, "chmod +x {program}").quiet().run().unwrap();
+        }
+        shell.set_var("XDG_CACHE_HOME", home.path());
+        shell.set_var("PATH", system);
+        let found = which::which_in("wasm-opt", Some(wasm_path(&shell).unwrap()), ".").unwrap();
+        assert_eq!(found, binaryen.join("bin/wasm-opt"));
+    }
 }
