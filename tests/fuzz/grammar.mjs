@@ -12,6 +12,7 @@
 // Nothing may depend on what the language leaves open, such as the last digit of Math.sin.
 
 import { ASYNC, GENERATORS } from "./topics/coroutines.mjs";
+import { REGEXP } from "./topics/regexp.mjs";
 
 const lines = ([text]) => text.trim().split(/\n\s*/);
 const words = ([text]) => text.trim().split(/\s+/);
@@ -173,6 +174,8 @@ export const CORE = {
 };
 
 export const TOPICS = {
+  "regular expressions": REGEXP,
+
   objects: {
     shown: ["kept"],
     e: lines`

@@ -13,6 +13,7 @@ function attempt(f, a, b, c, s, object, list) {
 var total = 0;
 var limit = 10;
 var kept = null;
+var scanner = null;
 const table = { x: 3, y: 4 };
 const words = new Uint32Array([1, 0xffffffff, 0x80000000, 7]);
 const bytes = new Int8Array([1, -2, 3, -4, 5]);

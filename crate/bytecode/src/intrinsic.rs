@@ -56,6 +56,8 @@ pub enum Intrinsic {
     AppendValues,
     /// (array, iterable, text): adds all that the iterable yields to the end of an array literal, or throws "`text` is not iterable".
     AppendSpread,
+    /// (pattern, flags): gives a new regular expression. Each pattern is compiled only once.
+    CreateRegExp,
     /// (cooked, raw): freezes both arrays and makes the second the `raw` of the first. Gives the first.
     CreateTemplateObject,
     /// (arguments, context, ...slots): makes element i of an arguments object, if it has one, an alias of the context's slot `slots[i]`, unless that is undefined.

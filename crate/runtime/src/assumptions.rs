@@ -15,12 +15,15 @@ pub(crate) struct Assumptions {
     of_caches: FxHashSet<Assumption>,
     pub no_elements_on_prototypes: bool,
     pub array_iteration: bool,
+    /// Whether a program has replaced anything on `RegExp.prototype`, or `RegExp[Symbol.species]`.
+    pub regexp_is_patched: bool,
 }
 
 impl Assumptions {
     /// The built-ins are in place, and changes to them count from here on.
     pub fn start(&mut self) {
         (self.no_elements_on_prototypes, self.array_iteration) = (true, true);
+        self.regexp_is_patched = false;
     }
 
     pub fn watch_for_caches(&mut self, assumptions: &[Assumption]) {
@@ -78,6 +81,8 @@ impl Vm {
             format!("`{}` of {} was {changed}", vm.key_text(Key::Name(key)), vm.name_object(holder))
         };
         self.end_assumption(Assumption::Property { holder, key }, &words);
+        self.assumptions.regexp_is_patched |= (holder == self.realm.regexp_prototype && changed != "added")
+            || (holder == self.realm.regexp_constructor && Key::Name(key) == self.names.species);
         let affects_iteration = match Key::Name(key) {
             key if key == self.names.iterator => holder == self.realm.array_prototype,
             key if key == self.names.next => holder == self.realm.array_iterator_prototype,

@@ -1,6 +1,7 @@
 //! Putting values and shapes into words, without any effect on them.
 
 use crate::builtins::number_text::number_to_string;
+use crate::builtins::regexp::Pattern;
 use crate::speculation::Field;
 use crate::{ElementsKind, FunctionId, InstanceType, Key, Site, Slot, Value, View, Vm};
 use bailout_heap::Mode;
@@ -61,6 +62,7 @@ impl Vm {
                 name => format!("code of {name}"),
             },
             InstanceType::Array => format!("Array({})", self.array_length(value)),
+            _ if let Some(literal) = self.regexp_literal(value) => literal,
             _ if value == self.realm.global => "the global object".to_owned(),
             receiver if receiver.is_receiver() => match self.well_known_name(value) {
                 Some(name) => name,
@@ -89,6 +91,7 @@ impl Vm {
             },
             (View::Object, InstanceType::Error) => self.error_headline(value, None),
             (View::Object, InstanceType::Array) => "[object Array]".to_owned(),
+            (View::Object, _) if self.host_data::<Pattern>(value).is_some() => "[object RegExp]".to_owned(),
             (View::Object, _) => self
                 .constructor_name(value)
                 .map_or_else(|| "[object Object]".to_owned(), |name| format!("#<{name}>")),
@@ -105,6 +108,15 @@ impl Vm {
             }
             .to_owned(),
         }
+    }
+
+    /// A regular expression as it would be written, cut short.
+    pub fn regexp_literal(&self, value: Value) -> Option<String> {
+        let text = self.host_data::<Pattern>(value)?.text(self);
+        Some(match text.char_indices().nth(SHOWN_UNITS) {
+            Some((end, _)) => format!("{}…", &text[..end]),
+            None => text,
+        })
     }
 
     pub fn constructor_name(&self, object: Value) -> Option<String> {

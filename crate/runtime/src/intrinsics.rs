@@ -100,6 +100,7 @@ impl Vm {
                 values.resize(count, Value::UNDEFINED);
                 self.new_array(&values)
             }
+            Intrinsic::CreateRegExp => crate::builtins::regexp::new_regexp(self, first, second),
             Intrinsic::CreateTemplateObject => {
                 self.freeze(second)?;
                 self.define_value(first, self.names.raw, second, Attributes::NONE)?;

@@ -41,6 +41,15 @@ realm! {
     pub throw_type_error,
     pub(crate) empty_object_shape,
     pub(crate) closure_shape,
+    pub regexp_prototype,
+    pub(crate) regexp_constructor,
+    /// Of a new regular expression, and of what its `exec` gives.
+    pub(crate) regexp_shape,
+    pub(crate) regexp_result_shape,
+    pub(crate) regexp_cache,
+    /// The string of the last match, and `RegExp.input`, which a program may assign.
+    pub(crate) last_match_subject,
+    pub(crate) last_match_input,
     /// The name under which built-ins find the true length of a typed array.
     pub(crate) typed_length,
     pub(crate) generator_prototype,
@@ -108,6 +117,7 @@ names! {
     configurable "configurable", get "get", set "set", done "done", next "next", return_ "return",
     callee "callee", raw "raw", to_string "toString", value_of "valueOf", to_json "toJSON", join "join",
     proto "__proto__", then "then",
+    exec "exec", flags "flags", groups "groups", index "index", input "input", last_index "lastIndex", source "source",
     ;
     symbols:
     iterator "iterator", async_iterator "asyncIterator", has_instance "hasInstance",

@@ -29,6 +29,11 @@ impl<'a> Generator<'a, '_> {
             Expression::StringLiteral(text) => {
                 this.text(result, tree::code_units(&text.value, text.lone_surrogates))
             }
+            Expression::RegExpLiteral(literal) => {
+                let parts =
+                    [this.string(&literal.regex.pattern.text), this.string(&literal.regex.flags.to_string())];
+                this.intrinsic(result, Intrinsic::CreateRegExp, &parts);
+            }
             Expression::TemplateLiteral(template) => this.template(result, template),
             Expression::ArrayExpression(array) => this.array_literal(result, array),
             Expression::ObjectExpression(object) => this.object_literal(result, object),

@@ -77,6 +77,15 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    fn check_regexp(&mut self, literal: &oxc_ast::ast::RegExpLiteral) {
+        let source: Vec<u16> = literal.regex.pattern.text.encode_utf16().collect();
+        let flags = bailout_regexp::Flags::parse(&literal.regex.flags.to_string()).unwrap_or_default();
+        if let Err(error) = bailout_regexp::check(&source, flags) {
+            let message = error.message(&source, flags);
+            self.refuse(Refusal { kind: crate::RefusalKind::Syntax, message, span: literal.span.into() });
+        }
+    }
+
     fn refuse(&mut self, refusal: Refusal) {
         if self.refusal.as_ref().is_none_or(|first| refusal.span.start < first.span.start) {
             self.refusal = Some(refusal);
@@ -251,6 +260,7 @@ impl<'a> VisitJs<'a> for Resolver<'a> {
     fn visit_expression(&mut self, expression: &Expression<'a>) {
         self.refuse_feature(unsupported::in_expression(expression), expression.span());
         match expression {
+            Expression::RegExpLiteral(literal) => self.check_regexp(literal),
             Expression::StaticMemberExpression(member) if member.property.name == "length" => {
                 self.peek(&member.object);
             }

@@ -9,7 +9,6 @@ const TYPES: &str = "TypeScript and JSX constructs";
 pub fn in_expression(expression: &Expression) -> Option<&'static str> {
     match expression {
         Expression::BigIntLiteral(_) => Some("BigInt literals"),
-        Expression::RegExpLiteral(_) => Some("Regular expressions (RegExp)"),
         Expression::ImportExpression(_) | Expression::ImportMeta(_) => Some(MODULES),
         _ if expression.is_typescript_syntax() || expression.is_jsx() => Some(TYPES),
         _ => None,

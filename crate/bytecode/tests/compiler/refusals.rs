@@ -15,7 +15,6 @@ fn unsupported_features_are_named_at_their_position() {
         ("1; await f();", "Top-level", "await"),
         ("x = 10n", "BigInt", "10n"),
         ("x = { 10n: 1 }", "BigInt", "10n"),
-        ("if (false) s.split(/[(/]\"/)", "RegExp", "/["),
         ("x = eval('1')", "eval", "eval"),
         ("1; with (o) {}", "`with`", "with"),
         ("1; import x from 'y'", "Modules", "import"),

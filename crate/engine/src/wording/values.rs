@@ -63,6 +63,7 @@ fn object(vm: &Vm, object: Value, depth: u32) -> String {
         }
         InstanceType::Error => return format!("[{}]", shorten(&vm.display(object), 2 * MAX_CHARACTERS)),
         _ if object == vm.realm.global => return "globalThis".to_owned(),
+        _ if let Some(literal) = vm.regexp_literal(object) => return literal,
         _ if depth == 0 => return format!("[{class}]"),
         // What these hold is not among their properties, and `Set {}` would call a set empty.
         InstanceType::Host | InstanceType::Wrapper | InstanceType::ArrayBuffer => {

@@ -18,7 +18,6 @@ fn what_is_left_out_is_refused_by_name_where_it_is_reached() {
     for (expression, name) in [
         ("new Proxy({}, {})", "Proxy"),
         ("Reflect.ownKeys({})", "Reflect.ownKeys"),
-        ("'a'.match('a')", "RegExp"),
         ("process.hrtime.bigint()", "process.hrtime.bigint"),
         ("new Function('return 1')", "Function constructor"),
         ("require('fs')", "require(\"fs\")"),

@@ -8,6 +8,7 @@ mod limits;
 mod optimizer;
 mod positions;
 mod programs;
+mod regexp;
 mod stepping;
 mod tiering;
 

@@ -27,6 +27,7 @@ mod object;
 mod process;
 mod promise;
 mod refused;
+pub(crate) mod regexp;
 mod script;
 mod string;
 mod support;
@@ -47,6 +48,7 @@ pub(crate) fn install(vm: &mut Vm) -> Result<()> {
     iterator::install(vm)?;
     array::install(vm)?;
     string::install(vm)?;
+    regexp::install(vm)?;
     global::install(vm)?;
     number::install(vm)?;
     math::install(vm)?;

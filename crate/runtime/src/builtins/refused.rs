@@ -1,4 +1,4 @@
-//! What Bailout lacks. The names exist, so that `x instanceof RegExp` and a program's own
+//! What Bailout lacks. The names exist, so that `x instanceof URL` and a program's own
 //! `class Promise` work, but a call ends the run with a message that names the feature.
 
 use super::support::{install_namespace, path_of};
@@ -9,7 +9,6 @@ const FUNCTIONS: &[&str] = &["eval", "structuredClone", "fetch", "atob", "btoa",
 /// Each with the functions that programs reach through it.
 const CLASSES: &[(&str, &[&str])] = &[
     ("Proxy", &["Proxy.revocable"]),
-    ("RegExp", &[]),
     ("BigInt", &["BigInt.asIntN", "BigInt.asUintN"]),
     ("BigInt64Array", &["BigInt64Array.from", "BigInt64Array.of"]),
     ("BigUint64Array", &["BigUint64Array.from", "BigUint64Array.of"]),

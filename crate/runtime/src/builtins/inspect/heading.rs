@@ -9,6 +9,7 @@ use crate::builtins::date::{self, Date};
 use crate::builtins::error::headline;
 use crate::builtins::iterator::Yields;
 use crate::builtins::object::is_enumerable;
+use crate::builtins::regexp::Pattern;
 use crate::builtins::typed_array::class_name;
 use crate::{ErrorKind, InstanceType, Key, Result, Slot, Value, View, Vm};
 use bailout_bytecode::coroutine::Resumable;
@@ -104,7 +105,11 @@ impl Inspector<'_> {
             _ => format!("{} {{", names.title(&class, &size)),
         };
         let title = names.title(&class, "");
-        let name = if names.constructor.is_some() { format!("[{title}]") } else { title };
+        let name = match names.constructor {
+            _ if vm.host_data::<Pattern>(object).is_some() => base.clone(),
+            Some(_) => format!("[{title}]"),
+            None => title,
+        };
         Ok(Heading { kind, base, opening, name, keys })
     }
 
@@ -232,8 +237,15 @@ fn function_base(vm: &mut Vm, function: Value, names: &Names) -> Result<String> 
     })
 }
 
-/// For a date or a wrapped primitive. Other objects have none.
+/// For a date, a regular expression or a wrapped primitive. Other objects have none.
 fn value_base(vm: &mut Vm, object: Value, names: &Names) -> Result<String> {
+    if let Some(text) = vm.host_data::<Pattern>(object).map(|pattern| pattern.text(vm)) {
+        return Ok(if names.is_just("RegExp") {
+            text
+        } else {
+            format!("{} {text}", names.title("RegExp", ""))
+        });
+    }
     if let Some(date) = vm.host_data::<Date>(object) {
         let text = date::text(date.time, Civil::iso_text);
         return Ok(if names.is_just("Date") { text } else { format!("{} {text}", names.title("Date", "")) });

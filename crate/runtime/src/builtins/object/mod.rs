@@ -291,6 +291,7 @@ pub fn to_string(vm: &mut Vm, call: &Arguments) -> Result<Value> {
         (_, Some(View::Number(_))) => "Number",
         (_, Some(View::String)) => "String",
         _ if vm.host_data::<Date>(object).is_some() => "Date",
+        _ if vm.host_data::<super::regexp::Pattern>(object).is_some() => "RegExp",
         _ => "Object",
     };
     vm.intern(&format!("[object {class}]"))

@@ -1,7 +1,8 @@
 //! The methods that look for one string in another.
 
 use super::{clamped_index, flat_string, this_string};
-use crate::builtins::support::{StringBuilder, found_at, get_method, get_named, path_of, require_receiver};
+use crate::builtins::regexp::{Found, Replacer, is_regexp, new_regexp};
+use crate::builtins::support::{found_at, get_method, not_callable, path_of, require_receiver};
 use crate::{Arguments, Key, Result, Value, Vm};
 
 pub fn index_of(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -74,13 +75,7 @@ pub fn split(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 }
 
 pub fn replace_all(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    require_receiver(vm, call)?;
-    if claims_to_be_regexp(vm, call.get(0))? {
-        let flags = get_named(vm, call.get(0), "flags")?;
-        if flags.is_nullish() || !vm.to_text(flags)?.contains('g') {
-            return Err(vm.type_error("replaceAll must be called with a global RegExp"));
-        }
-    }
+    require_global(vm, call)?;
     replace(vm, call, usize::MAX)
 }
 
@@ -89,67 +84,37 @@ pub fn replace(vm: &mut Vm, call: &Arguments, limit: usize) -> Result<Value> {
     if let Some(method) = pattern_method(vm, call, vm.names.replace)? {
         return vm.tail_call(method, call.get(0), &[call.this, call.get(1)]);
     }
-    let (string, length) = this_string(vm, call)?;
+    let (string, _) = this_string(vm, call)?;
     let wanted = flat_string(vm, call.get(0))?;
-    let template = if vm.is_callable(call.get(1)) { None } else { Some(vm.to_units(call.get(1))?) };
-    // Taking a word off the start of a long text must not copy the rest.
-    if limit == 1 && template.as_ref().is_some_and(Vec::is_empty) && stands_at(vm, string, wanted, 0) {
-        return vm.substring(string, vm.string_length(wanted), length);
-    }
-    let mut text = StringBuilder::default();
-    let (mut copied, mut next) = (0, 0);
+    let mut replacer = Replacer::new(vm, string, call.get(1))?;
+    let mut next = 0;
     for _ in 0..limit {
         let Some(start) = find(vm, string, wanted, next)? else { break };
         let end = start + vm.string_length(wanted);
-        text.push_part(vm, string, copied as usize..start as usize)?;
-        match &template {
-            Some(template) => expand(&mut text, vm, template, string, start as usize..end as usize)?,
-            None => vm.scope(|vm| {
-                let replacement =
-                    vm.call(call.get(1), Value::UNDEFINED, &[wanted, Value::smi(start as i32), string])?;
-                text.push_value(vm, replacement)
-            })?,
-        }
-        (copied, next) = (end, end.max(start + 1));
+        vm.scope(|vm| {
+            replacer.replace(vm, Found { start, end, captures: &[wanted], groups: Value::UNDEFINED })
+        })?;
+        next = end.max(start + 1);
     }
-    text.push_part(vm, string, copied as usize..length as usize)?;
-    text.finish(vm)
-}
-
-/// Appends a replacement, in which `$&` is the match, and `` $` `` and `$'` are the text around it.
-fn expand(
-    text: &mut StringBuilder,
-    vm: &mut Vm,
-    mut template: &[u16],
-    string: Value,
-    found: std::ops::Range<usize>,
-) -> Result<()> {
-    while let [unit, rest @ ..] = template {
-        template = rest;
-        let code =
-            rest.first().filter(|_| *unit == u16::from(b'$')).and_then(|&code| u8::try_from(code).ok());
-        match code {
-            Some(b'$') => text.units.push(*unit),
-            Some(b'&') => text.push_part(vm, string, found.clone())?,
-            Some(b'`') => text.push_part(vm, string, 0..found.start)?,
-            Some(b'\'') => text.push_part(vm, string, found.end..vm.string_length(string) as usize)?,
-            _ => {
-                text.units.push(*unit);
-                continue;
-            }
-        }
-        template = &rest[1..];
-    }
-    Ok(())
+    replacer.finish(vm)
 }
 
 /// `match`, `matchAll` and `search` make a regular expression of any argument that lacks their symbol.
 pub fn by_pattern(vm: &mut Vm, call: &Arguments, symbol: Key) -> Result<Value> {
+    let finds_all = symbol == vm.names.match_all;
+    if finds_all {
+        require_global(vm, call)?;
+    }
     if let Some(method) = pattern_method(vm, call, symbol)? {
         return vm.tail_call(method, call.get(0), &[call.this]);
     }
-    let path = path_of(vm, call);
-    Err(vm.unsupported(&format!("RegExp, which {path} needs,")))
+    let (string, _) = this_string(vm, call)?;
+    let flags = vm.intern(if finds_all { "g" } else { "" })?;
+    let regexp = new_regexp(vm, call.get(0), flags)?;
+    match vm.get(regexp, symbol)? {
+        method if vm.is_callable(method) => vm.tail_call(method, regexp, &[string]),
+        method => Err(not_callable(vm, method)),
+    }
 }
 
 fn pattern_method(vm: &mut Vm, call: &Arguments, symbol: Key) -> Result<Option<Value>> {
@@ -157,15 +122,20 @@ fn pattern_method(vm: &mut Vm, call: &Arguments, symbol: Key) -> Result<Option<V
     if vm.is_receiver(call.get(0)) { get_method(vm, call.get(0), symbol) } else { Ok(None) }
 }
 
-fn claims_to_be_regexp(vm: &mut Vm, value: Value) -> Result<bool> {
-    if !vm.is_receiver(value) {
-        return Ok(false);
+fn require_global(vm: &mut Vm, call: &Arguments) -> Result<()> {
+    require_receiver(vm, call)?;
+    if is_regexp(vm, call.get(0))? {
+        let flags = vm.get(call.get(0), vm.names.flags)?;
+        if flags.is_nullish() || !vm.to_text(flags)?.contains('g') {
+            let path = path_of(vm, call);
+            return Err(vm.type_error(format!("{path} called with a non-global RegExp argument")));
+        }
     }
-    vm.get(value, vm.names.match_).map(|matcher| vm.to_boolean(matcher))
+    Ok(())
 }
 
 fn plain_search_string(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    if claims_to_be_regexp(vm, call.get(0))? {
+    if is_regexp(vm, call.get(0))? {
         let path = path_of(vm, call);
         return Err(vm.type_error(format!("First argument to {path} must not be a regular expression")));
     }
