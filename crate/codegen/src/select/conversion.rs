@@ -32,6 +32,7 @@ impl Selector<'_> {
             TruncateFloat64ToWord32 { value } => self.truncate_float64(value),
             TruncateTaggedToWord32 { value } => self.truncate_tagged(value, |_, _, _| {}),
             Float64ToUint8Clamped { value } => self.clamp_to_uint8(value),
+            Int32ToUint8Clamped { value } => self.clamp_integer_to_uint8(value),
             CheckedInt32ToTaggedSigned { value } => self.checked_tag_smi(value),
             CheckedFloat64ToInt32 { zeros, value } => self.checked_float64_to_int32(value, zeros),
             CheckedFloat64ToUint32 { value } => self.checked_float64_to_uint32(value),
@@ -238,6 +239,19 @@ impl Selector<'_> {
         self.emit(Maxsd, [clamped, least]);
         self.emit(Minsd, [clamped, most]);
         self.emit(Cvtsd2si, [result, clamped]);
+        result
+    }
+
+    fn clamp_integer_to_uint8(&mut self, input: NodeId) -> Argument {
+        let (result, most) = (self.overwritable(input), Immediate(u8::MAX.into()));
+        self.emit(Cmp, [result, most]);
+        self.note("unsigned, so a negative number is too large");
+        self.detour_if(Condition::Above, |this| {
+            this.emit(Sar, [result, Immediate(31)]);
+            this.emit(Not, [result]);
+            this.note("no bits if it was negative, else all");
+            this.emit(And, [result, most]);
+        });
         result
     }
 

@@ -206,6 +206,9 @@ fn conversions_from_integers() {
     guest.unary(Op::ChangeUint32ToTagged, &unsigned, Sample::uint32, |a| Tagged(a.into()));
     guest.unary(Op::ChangeInt32ToFloat64, &all, Sample::int32, |a| Float(a.into()));
     guest.unary(Op::ChangeUint32ToFloat64, &unsigned, Sample::uint32, |a| Float(a.into()));
+    guest.unary(Op::Int32ToUint8Clamped, &[&all[..], &[254, 255, 256]].concat(), Sample::int32, |a| {
+        signed(a.clamp(0, 255))
+    });
     guest.unary(Op::ChangeBitToInt32, &[0, 1], Sample::int32, signed);
     guest.unary(Op::ChangeBitToTagged, &[0, 1], Sample::int32, |a| Word(Value::boolean(a == 1).0));
     guest.unary(Op::CheckedInt32ToTaggedSigned, &all, Sample::int32, |a| {

@@ -104,3 +104,14 @@ fn optimized_code_and_the_interpreter_have_the_same_maths() {
         for (const x of edges) for (const y of edges) console.log(...f(x, y));";
     checked(source, r#"{"tier": "eager"}"#);
 }
+
+#[test]
+fn an_integer_is_clamped_without_a_float64() {
+    let source = "function f(pixels, a, b) { pixels[0] = a + b; return pixels[0]; }
+        const pixels = new Uint8ClampedArray(1);
+        f(pixels, 1, 2); f(pixels, 3, 4); %OptimizeFunctionOnNextCall(f);
+        console.log(f(pixels, 200, 100), f(pixels, 5, -9), f(pixels, 250, 5), f(pixels, 7, 0));";
+    assert_eq!(checked(source, "{}").output, "255 0 255 7\n");
+    let code = lowered(source, "");
+    assert!(code.contains("Int32ToUint8Clamped") && !code.contains("Float64"), "{code}");
+}

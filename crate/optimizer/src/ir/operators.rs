@@ -290,6 +290,8 @@ operators! {
         /// Clamps to 0..255 and rounds ties to even, for a Uint8ClampedArray.
         Float64ToUint8Clamped(value: Float64) -> Int32, pure(),
             type: rules::element(ElementsKind::Uint8Clamped);
+        /// Clamps an integer to 0..255, for a Uint8ClampedArray.
+        Int32ToUint8Clamped(value: Int32) -> Int32, pure(), type: rules::element(ElementsKind::Uint8Clamped);
         /// Tags an int32 as a Smi, and deoptimizes if it needs all 32 bits.
         CheckedInt32ToTaggedSigned(value: Int32) -> Smi, check();
         /// Deoptimizes if a uint32 has its top bit set.

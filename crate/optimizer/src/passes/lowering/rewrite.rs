@@ -5,8 +5,8 @@ use super::arithmetic::{Arithmetic, Operands};
 use super::truncation::Truncation;
 use crate::compilation::Compilation;
 use crate::ir::{
-    AbstractOp, BlockId, Class, ControlFlow, FrameOp, Graph, GuardOp, Hint, Node, NodeId, NumberOp, Op,
-    Operation, Proof, Representation, Terminator, TestOp, Zeros,
+    AbstractOp, BlockId, Class, ControlFlow, ConversionOp, FrameOp, Graph, GuardOp, Hint, Node, NodeId,
+    NumberOp, Op, Operation, Proof, Representation, Terminator, TestOp, Zeros,
 };
 use crate::types::{Kinds, Type};
 use crate::{Bug, Optimization};
@@ -151,6 +151,10 @@ impl Rewriter<'_, '_> {
             self.rename(node, refinement.proof, value, self.unboxed[value]);
         } else if let Operation::Guard(GuardOp::Check { class: Class::Smi, value }) = operation {
             self.lower_smi_check(node, value);
+        } else if let Operation::Conversion(ConversionOp::Float64ToUint8Clamped { value }) = operation
+            && matches!(self.representation(value), Representation::Int32 | Representation::Smi)
+        {
+            self.lower_as(node, Op::Int32ToUint8Clamped);
         } else {
             let widens = data.op == Op::LoadTypedElement(ElementsKind::Uint32)
                 && !self.compilation.enables(Optimization::Uint32);
