@@ -115,3 +115,14 @@ fn an_integer_is_clamped_without_a_float64() {
     let code = lowered(source, "");
     assert!(code.contains("Int32ToUint8Clamped") && !code.contains("Float64"), "{code}");
 }
+
+#[test]
+fn the_tests_of_number_need_no_call() {
+    for test in ["isFinite", "isInteger", "isNaN", "isSafeInteger"] {
+        let source = format!(
+            "function f(x) {{ return Number.{test}(x); }} f(1); f('a'); %OptimizeFunctionOnNextCall(f); f(0.5);"
+        );
+        let code = lowered(&source, "");
+        assert!(code.contains("ObjectIs[Number]") && !code.contains("= Call "), "{code}");
+    }
+}

@@ -42,6 +42,16 @@ impl Builder<'_, '_> {
             Inline::Round => Ok(self.math_operator(NumberOp::Round, 1, arguments)?),
             Inline::Sqrt => Ok(self.math_operator(NumberOp::Sqrt, 1, arguments)?),
             Inline::Trunc => Ok(self.math_operator(NumberOp::Trunc, 1, arguments)?),
+            Inline::IsFinite => {
+                self.test_number(arguments, |this, number| Ok(this.is_within(number, f64::MAX)))?
+            }
+            Inline::IsInteger => {
+                self.test_number(arguments, |this, number| this.is_whole(number, f64::MAX))?
+            }
+            Inline::IsNaN => self.test_number(arguments, Self::is_nan)?,
+            Inline::IsSafeInteger => {
+                self.test_number(arguments, |this, number| this.is_whole(number, Type::SAFE_INTEGER.max()))?
+            }
             Inline::Max => Ok(self.extreme(NumberOp::Max, arguments)?),
             Inline::Min => Ok(self.extreme(NumberOp::Min, arguments)?),
             Inline::Random => Ok(self.emit(Op::Float64Random, &[])),
@@ -132,6 +142,38 @@ impl Builder<'_, '_> {
         } else {
             self.emit(Op::Float64Call(function), &numbers)
         })
+    }
+
+    /// The tests of `Number` convert nothing: they are false for whatever is no number.
+    fn test_number(
+        &mut self,
+        arguments: &[NodeId],
+        test: impl FnOnce(&mut Self, NodeId) -> Built,
+    ) -> Option<Built> {
+        let value = *arguments.first()?;
+        let is_number = self.is(value, Class::Number);
+        let of_number = |builder: &mut Self| {
+            let number = builder.pin(value, Type::NUMBER);
+            test(builder, number)
+        };
+        Some(self.choose(is_number, of_number, |builder| Ok(builder.oddball(Value::FALSE))))
+    }
+
+    fn is_nan(&mut self, number: NodeId) -> Built {
+        let is_itself = self.exact(NumberOp::Equal, &[number, number]);
+        Ok(self.emit(Op::BooleanNot, &[is_itself]))
+    }
+
+    fn is_within(&mut self, number: NodeId, limit: f64) -> NodeId {
+        let (size, limit) = (self.exact(NumberOp::Abs, &[number]), self.number(limit));
+        self.exact(NumberOp::LessThanOrEqual, &[size, limit])
+    }
+
+    fn is_whole(&mut self, number: NodeId, limit: f64) -> Built {
+        let truncated = self.exact(NumberOp::Trunc, &[number]);
+        let has_no_fraction = self.exact(NumberOp::Equal, &[truncated, number]);
+        let is_within = |builder: &mut Self| Ok(builder.is_within(number, limit));
+        self.choose(has_no_fraction, is_within, |builder| Ok(builder.oddball(Value::FALSE)))
     }
 
     fn string_of_code(&mut self, arguments: &[NodeId]) -> Option<NodeId> {

@@ -3,6 +3,7 @@
 use super::number_text;
 use super::object::enumerable_names;
 use super::support::{MAX_SAFE_INTEGER, define_named, get_named, path_of, this_primitive, wrap_if_new};
+use crate::speculation::Inline;
 use crate::{Arguments, Attributes, Builtin, Result, Value, View, Vm};
 use std::ops::RangeInclusive;
 
@@ -18,13 +19,18 @@ const CONSTANTS: [(&str, f64); 8] = [
 ];
 
 const FUNCTIONS: &[Builtin] = &[
-    Builtin::native("Number.isFinite", 1, |vm, call| test(vm, call, f64::is_finite)).leaf(),
-    Builtin::native("Number.isInteger", 1, |vm, call| test(vm, call, is_integer)).leaf(),
-    Builtin::native("Number.isNaN", 1, |vm, call| test(vm, call, f64::is_nan)).leaf(),
+    Builtin::native("Number.isFinite", 1, |vm, call| test(vm, call, f64::is_finite))
+        .leaf()
+        .inlined(Inline::IsFinite),
+    Builtin::native("Number.isInteger", 1, |vm, call| test(vm, call, is_integer))
+        .leaf()
+        .inlined(Inline::IsInteger),
+    Builtin::native("Number.isNaN", 1, |vm, call| test(vm, call, f64::is_nan)).leaf().inlined(Inline::IsNaN),
     Builtin::native("Number.isSafeInteger", 1, |vm, call| {
         test(vm, call, |number| is_integer(number) && number.abs() <= MAX_SAFE_INTEGER as f64)
     })
-    .leaf(),
+    .leaf()
+    .inlined(Inline::IsSafeInteger),
 ];
 
 const METHODS: &[Builtin] = &[
