@@ -15,3 +15,9 @@ for (const test of [asTheyAre, halved, signed, unsigned, counted]) {
   const inputs = test === asTheyAre || test === counted ? values : values.slice(0, 16);
   for (let round = 0; round < 3; round++) console.log(test.name, inputs.map(test).join(" "));
 }
+
+const sign = (x) => Math.sign(x);
+const signOfInteger = (x) => Math.sign(x | 0);
+for (let round = 0; round < 3; round++) {
+  for (const test of [sign, signOfInteger]) console.log(test.name, ...values.slice(0, 14 + 4 * round).map(test));
+}

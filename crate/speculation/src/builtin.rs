@@ -48,6 +48,7 @@ pub enum Inline {
     Min,
     Random,
     Round,
+    Sign,
     Sqrt,
     Trunc,
     /// The arguments are unboxed, and a host function computes the result.

@@ -126,3 +126,11 @@ fn the_tests_of_number_need_no_call() {
         assert!(code.contains("ObjectIs[Number]") && !code.contains("= Call "), "{code}");
     }
 }
+
+#[test]
+fn the_sign_of_an_integer_needs_no_call_and_no_float64() {
+    let source =
+        "function f(x) { return Math.sign(x | 0); } f(1); f(2); %OptimizeFunctionOnNextCall(f); f(-3);";
+    let code = lowered(source, "");
+    assert!(!code.contains("= Call ") && !code.contains("Float64"), "{code}");
+}

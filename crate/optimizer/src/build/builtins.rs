@@ -52,6 +52,7 @@ impl Builder<'_, '_> {
             Inline::IsSafeInteger => {
                 self.test_number(arguments, |this, number| this.is_whole(number, Type::SAFE_INTEGER.max()))?
             }
+            Inline::Sign => self.sign(arguments)?,
             Inline::Max => Ok(self.extreme(NumberOp::Max, arguments)?),
             Inline::Min => Ok(self.extreme(NumberOp::Min, arguments)?),
             Inline::Random => Ok(self.emit(Op::Float64Random, &[])),
@@ -130,6 +131,18 @@ impl Builder<'_, '_> {
 
     fn extreme(&mut self, op: NumberOp, arguments: &[NodeId]) -> Option<NodeId> {
         self.number_arguments(arguments, false)?.into_iter().reduce(|a, b| self.exact(op, &[a, b]))
+    }
+
+    /// A zero and NaN are their own sign.
+    fn sign(&mut self, arguments: &[NodeId]) -> Option<Built> {
+        let [number] = self.number_arguments(arguments.get(..1)?, false)?[..] else { return None };
+        let zero = self.number(0);
+        let is_positive = self.exact(NumberOp::LessThan, &[zero, number]);
+        let otherwise = |builder: &mut Self| {
+            let is_negative = builder.exact(NumberOp::LessThan, &[number, zero]);
+            builder.choose(is_negative, |builder| Ok(builder.number(-1)), |_| Ok(number))
+        };
+        Some(self.choose(is_positive, |builder| Ok(builder.number(1)), otherwise))
     }
 
     fn math_function(&mut self, function: MathFunction, arguments: &[NodeId]) -> Option<NodeId> {

@@ -67,7 +67,7 @@ const FUNCTIONS: &[Builtin] = &[
     })
     .inlined(Inline::Random),
     function("Math.round", 1, |vm, call| unary(vm, call, round)).inlined(Inline::Round),
-    function("Math.sign", 1, |vm, call| unary(vm, call, sign)),
+    function("Math.sign", 1, |vm, call| unary(vm, call, sign)).inlined(Inline::Sign),
     host_function!("Math.sin", Sin),
     function("Math.sinh", 1, |vm, call| unary(vm, call, libm::sinh)),
     function("Math.sqrt", 1, |vm, call| unary(vm, call, f64::sqrt)).inlined(Inline::Sqrt),
