@@ -44,6 +44,8 @@ pub enum RuntimeEntry {
     StringConcat, // Helper: (string, string) -> string.
     /// Writes a number out in decimal.
     NumberToString, // Helper: (number) -> string.
+    /// Runs a built-in without a frame, unless it could throw or call JavaScript.
+    CallLeaf, // Helper: (raw argument count, callee, receiver, arguments) -> its result, or the hole if it declines.
 
     /// Gives the next number of Math.random.
     Random, // As `Math`, with no input.
@@ -53,7 +55,7 @@ pub enum RuntimeEntry {
     Generic(Opcode), // A safepoint. `eax` counts the inputs; `ecx` and `edx` are the site. Returns as a JavaScript function does.
 }
 
-const PLAIN: [RuntimeEntry; 15] = {
+const PLAIN: [RuntimeEntry; 16] = {
     use RuntimeEntry::*;
     [
         Deoptimize,
@@ -70,6 +72,7 @@ const PLAIN: [RuntimeEntry; 15] = {
         StringFromCharCode,
         StringConcat,
         NumberToString,
+        CallLeaf,
         Random,
     ]
 };

@@ -37,6 +37,8 @@ pub struct Builtin {
     pub(crate) code: BuiltinCode,
     pub(crate) inline: Option<Inline>,
     pub(crate) leaf: Option<Condition>,
+    /// Whether optimized code may bet on that condition. It may not once a call has failed it.
+    pub(crate) is_worth_a_bet: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +58,7 @@ pub(crate) enum BuiltinCode {
 
 impl Builtin {
     const fn method(path: &'static str, length: u16, code: BuiltinCode) -> Builtin {
-        Builtin { path, length, role: Role::Method, code, inline: None, leaf: None }
+        Builtin { path, length, role: Role::Method, code, inline: None, leaf: None, is_worth_a_bet: false }
     }
 
     pub const fn native(path: &'static str, length: u16, native: Native) -> Builtin {
@@ -87,10 +89,10 @@ impl Builtin {
         Builtin { inline: Some(inline), ..self }
     }
 
-    /// Promises that a call which meets the condition neither throws nor calls JavaScript, nor ends
-    /// an assumption. Both tiers then make such a call without a frame.
+    /// Promises that a call which meets the condition neither throws nor calls JavaScript, nor ends an
+    /// assumption, nor changes a property, an element or a shape. Both tiers then make it without a frame.
     pub const fn leaf_if(self, condition: Condition) -> Builtin {
-        Builtin { leaf: Some(condition), ..self }
+        Builtin { leaf: Some(condition), is_worth_a_bet: true, ..self }
     }
 
     /// The same for every call.
@@ -98,8 +100,13 @@ impl Builtin {
         self.leaf_if(|_, _| true)
     }
 
+    /// A leaf that does change an object, so optimized code must treat it as any other call.
+    pub const fn storing_leaf_if(self, condition: Condition) -> Builtin {
+        Builtin { leaf: Some(condition), ..self }
+    }
+
     pub(crate) fn facts(&self, id: FunctionId) -> BuiltinFacts {
-        BuiltinFacts { id, path: self.path, inline: self.inline, is_leaf: self.leaf.is_some() }
+        BuiltinFacts { id, path: self.path, inline: self.inline, is_leaf: self.is_worth_a_bet }
     }
 
     pub(crate) fn name(&self) -> String {

@@ -4,14 +4,17 @@ use crate::ids::FunctionId;
 use crate::number;
 use strum::{Display, VariantArray};
 
+/// A call with more arguments than this is never a leaf call.
+pub const MAX_LEAF_ARGUMENTS: usize = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BuiltinFacts {
     pub id: FunctionId,
     /// For listings and remarks only: `Math.floor`, `Array.prototype.push`.
     pub path: &'static str,
     pub inline: Option<Inline>,
-    /// On its usual receivers and arguments it neither throws nor calls JavaScript, nor ends an
-    /// assumption. The runtime tests each call for that, and declines the others before any effect.
+    /// Every call of it so far has been a leaf call: one that neither throws nor calls JavaScript, nor
+    /// changes a property, an element or a shape. The runtime declines any other before it has an effect.
     pub is_leaf: bool,
 }
 

@@ -9,7 +9,7 @@ use bailout_bytecode::Opcode;
 use bailout_heap::Value;
 use bailout_heap::address_space::cell;
 use bailout_heap::layout::{InstanceType, function, shared_function};
-use bailout_optimizer::ir::{CallInfo, CallOp, NodeId};
+use bailout_optimizer::ir::{CallInfo, CallOp, NodeId, Reason};
 use bailout_optimizer::types::Kinds;
 use bailout_speculation::Site;
 
@@ -19,6 +19,7 @@ impl Selector<'_> {
             CallOp::Call { info, callee, new_target, receiver, arguments } => {
                 self.call(info, callee, new_target, receiver, &arguments)
             }
+            CallOp::CallLeaf { callee, receiver, arguments } => self.call_leaf(callee, receiver, &arguments),
             CallOp::Generic { info, inputs } => self.call_generic(info.opcode, site, &inputs),
             CallOp::TakeException {} => self.take_exception(),
         }
@@ -52,6 +53,17 @@ impl Selector<'_> {
         self.emit(Mov, [EDX.into(), Immediate(site.offset as i32)]);
         self.note("the function and the bytecode offset, whose feedback and cache it uses");
         self.call_with_lazy_exit(Argument::Runtime(RuntimeEntry::Generic(opcode)))
+    }
+
+    fn call_leaf(&mut self, callee: NodeId, receiver: NodeId, arguments: &[NodeId]) -> Argument {
+        let mut pushed = vec![Immediate(arguments.len() as i32)];
+        pushed.extend([callee, receiver].iter().chain(arguments).map(|&value| self.any(value)));
+        let result = self.temporary();
+        self.call_helper(RuntimeEntry::CallLeaf, &pushed, Some(result));
+        self.emit(Cmp, [result, Tagged(Value::HOLE)]);
+        self.note("it declines what could throw or call JavaScript");
+        self.deoptimize_if(Condition::Equal, Reason::WrongInstanceType);
+        result
     }
 
     /// A helper preserves every register, so the allocator need not know of the call.

@@ -178,6 +178,11 @@ impl Machine<'_> {
                 vm.transition_elements(first, vm.heap.kind_in(second))?;
                 (2, None)
             }
+            RuntimeEntry::CallLeaf => {
+                let (count, receiver) = (first.0, cpu[Gpr::Esp].wrapping_add(3 * WORD));
+                let result = vm.call_leaf_on(second, receiver, count).transpose()?;
+                (count.wrapping_add(3), Some(result.unwrap_or(Value::HOLE).0))
+            }
             RuntimeEntry::Migrate => (1, Some(vm.migrate(first)?.into())),
             RuntimeEntry::StringFlatten => (1, Some(vm.flatten(first)?.0)),
             RuntimeEntry::StringEqual => (2, Some(vm.strict_equals(first, second)?.into())),

@@ -1,5 +1,7 @@
 //! What the switches do to the code that comes out.
 
+mod leaves;
+
 use bailout_engine::Report;
 
 use crate::{checked, reasons};

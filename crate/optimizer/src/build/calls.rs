@@ -12,7 +12,7 @@ use bailout_bytecode::{Instruction, Register};
 use bailout_heap::Value;
 use bailout_heap::layout::function;
 use bailout_speculation::feedback::{CallTarget, Feedback};
-use bailout_speculation::{Callee, FunctionId};
+use bailout_speculation::{BuiltinFacts, Callee, FunctionId, MAX_LEAF_ARGUMENTS};
 
 /// A function of at most this many instructions is about as long as the call would be.
 const TINY_FUNCTION: usize = 16;
@@ -110,10 +110,35 @@ impl Builder<'_, '_> {
                 if let Some(result) = self.inline_builtin(builtin, callee, &invocation) {
                     return result;
                 }
+                if let Some(result) = self.call_leaf(builtin, callee, &invocation) {
+                    return Ok(result);
+                }
             }
             Some(Callee::Native(_) | Callee::Bound) => {}
         }
         self.call_native(callee, &invocation)
+    }
+
+    /// Nothing can discard the code during such a call, and what is known of the heap outlives it.
+    fn call_leaf(
+        &mut self,
+        builtin: BuiltinFacts,
+        callee: NodeId,
+        invocation: &Invocation,
+    ) -> Option<NodeId> {
+        let Invocation { receiver, ref arguments, .. } = *invocation;
+        let may_guard =
+            self.compilation.history.speculates(self.site().function) && self.unexplained_failures() == 0;
+        if !builtin.is_leaf || arguments.len() > MAX_LEAF_ARGUMENTS || !may_guard {
+            return None;
+        }
+        self.remark(format!(
+            "`{}` is called directly: so far it has neither thrown nor called JavaScript",
+            builtin.path
+        ));
+        let (op, inputs) =
+            CallOp::CallLeaf { callee, receiver, arguments: arguments[..].into() }.into_parts();
+        Some(self.guard(op, &inputs))
     }
 
     /// Calls a constant that is known to be a function.

@@ -413,6 +413,9 @@ operators! {
         Call[info: CallInfo](callee: Tagged, new_target: Tagged, receiver: Tagged) ..(arguments: Tagged)
             -> Tagged, calls(Writes::Everything, info.catches),
             type: rules::or_exception(Type::VALUE, info.catches);
+        /// Calls a built-in that will neither throw nor call JavaScript, and deoptimizes if these arguments would make it.
+        CallLeaf(callee: Tagged, receiver: Tagged) ..(arguments: Tagged) -> Tagged, fixed().guarding(),
+            type: Type::VALUE;
         /// Has the runtime perform one bytecode instruction, on any values.
         Generic[info: GenericInfo] ..(inputs: Tagged) -> Tagged,
             calls(if info.harmless { Writes::Nothing } else { Writes::Everything }, info.catches),

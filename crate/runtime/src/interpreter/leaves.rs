@@ -2,29 +2,47 @@
 //! those that loops call, making the frame would be more work than their own.
 
 use crate::natives::BuiltinCode;
-use crate::{Arguments, Call, Result, Value, Vm};
+pub use crate::speculation::MAX_LEAF_ARGUMENTS;
+use crate::{Arguments, Call, FunctionId, Result, Value, Vm};
+use bailout_heap::Address;
 use bailout_heap::layout::WORD;
-
-/// A call with more arguments than this is an ordinary one.
-pub const MAX_LEAF_ARGUMENTS: usize = 4;
 
 impl Vm {
     /// Makes a call that has been pushed, if it is a leaf call; else nothing has happened. It never
     /// collects, and its only error is the end of the run.
     #[inline(never)]
     pub fn call_leaf(&mut self, call: &Call) -> Option<Result<Value>> {
-        let builtin = self.builtin_of(call.callee).filter(|_| call.new_target.is_undefined())?;
-        let (Some(condition), BuiltinCode::Rust(native)) = (builtin.leaf, builtin.code) else { return None };
-        let pushed = |index: usize| self.heap.memory.read(call.stack.wrapping_add(index as u32 * WORD));
-        let room: [Value; MAX_LEAF_ARGUMENTS] = std::array::from_fn(|index| pushed(2 + index));
-        let values = room.get(..call.argument_count as usize)?;
-        let arguments =
-            Arguments { callee: call.callee, this: pushed(1), new_target: call.new_target, values };
-        if !condition(self, &arguments) {
-            return None;
-        }
+        self.builtin_of(call.callee).filter(|_| call.new_target.is_undefined())?.leaf?;
         // Should the run end here, it is at the caller's line.
         self.stack.top = self.frame_at(call.frame, call.stack);
+        self.call_leaf_on(call.callee, call.stack.wrapping_add(WORD), call.argument_count)
+    }
+
+    /// The same for a receiver at this address, with `count` arguments after it.
+    #[inline]
+    pub fn call_leaf_on(&mut self, callee: Value, receiver: Address, count: u32) -> Option<Result<Value>> {
+        let function = self.function_of(callee)?;
+        let builtin = self.record(function).builtin.as_ref()?;
+        let (Some(condition), BuiltinCode::Rust(native)) = (builtin.leaf, builtin.code) else { return None };
+        let pushed = |index: usize| self.heap.memory.read(receiver.wrapping_add(index as u32 * WORD));
+        let room: [Value; MAX_LEAF_ARGUMENTS] = std::array::from_fn(|index| pushed(1 + index));
+        let values = room.get(..count as usize)?;
+        let arguments = Arguments { callee, this: pushed(0), new_target: Value::UNDEFINED, values };
+        if !condition(self, &arguments) {
+            self.learn_whether_leaf(function, &arguments);
+            return None;
+        }
         Some(self.scope(|vm| native(vm, &arguments)))
+    }
+
+    /// One call that could not have been a leaf call keeps optimized code from betting on later ones.
+    #[inline]
+    pub(super) fn learn_whether_leaf(&mut self, function: FunctionId, arguments: &Arguments) {
+        let builtin = self.record(function).builtin.as_ref().filter(|builtin| builtin.is_worth_a_bet);
+        if builtin.and_then(|builtin| builtin.leaf).is_some_and(|condition| !condition(self, arguments))
+            && let Some(builtin) = &mut self.record_mut(function).builtin
+        {
+            builtin.is_worth_a_bet = false;
+        }
     }
 }

@@ -60,7 +60,7 @@ const METHODS: &[Builtin] = &[
     Builtin::native("Array.prototype.pop", 0, mutate::pop).inlined(Inline::ArrayPop),
     Builtin::native("Array.prototype.push", 1, mutate::push)
         .inlined(Inline::ArrayPush)
-        .leaf_if(mutate::has_room),
+        .storing_leaf_if(mutate::has_room),
     script("Array.prototype.reduce", 1, ARRAY, "reduce"),
     script("Array.prototype.reduceRight", 1, ARRAY, "reduceRight"),
     Builtin::native("Array.prototype.reverse", 0, mutate::reverse),
