@@ -121,7 +121,7 @@ const CURES = {
   "include-code": ({ condition }) => condition.kind === "unreached",
   "no-guards": ({ condition }) => condition.kind !== "unreached",
   "not-before-loop": ({ hoisted, reason }, deopt) => hoisted && reason === deopt.reason,
-  float64: (point) => isArithmetic(point) || (point.reason === "not a Smi" && !point.hoisted),
+  float64: isArithmetic,
   "any-result": isArithmetic,
   "any-number": ({ reason, hoisted }) => reason === "not a Smi" && !hoisted,
   oddballs: (point) => testsKinds(point) && !point.hoisted && !point.condition.kinds.includes("boolean"),

@@ -68,14 +68,24 @@ const DIFFERENCES = {
   "outdated-fields": (expected, actual, names, find) => widens(actual, expected, names, find),
 };
 
-export function checkShapes(report, deopt, { condition }, expect) {
+/** Whether a block starts between the guard and the code that converts arrays of the actual shape. */
+function isConvertedEarlier({ compilations }, { compilation, actualShape }, guard) {
+  const earlier = compilations[compilation].asm.filter(({ pc }) => pc < guard.pc);
+  const testsIt = ({ comment, range }) =>
+    comment?.includes(`shape#${actualShape} `) && range && placeOf(range) === placeOf(guard);
+  const test = earlier.findLastIndex(testsIt);
+  return test >= 0 && earlier.slice(test + 1).some(({ label }) => label?.startsWith("b"));
+}
+
+export function checkShapes(report, deopt, point, expect) {
   const { expectedShapes, actualShape, shapeDifference, explanation, operands } = deopt;
-  const accepted = condition.shapes ?? [];
+  const accepted = point.condition.shapes ?? [];
   expect(sorted(expectedShapes) === sorted(accepted), "the expected shapes are not those of the guard");
   const named = [...explanation.matchAll(/shape #(\d+)/g)].map(([, id]) => Number(id));
   expect(sorted(named) === sorted([...accepted, actualShape ?? []].flat()), "the words name other shapes");
   if (accepted.length === 0) return;
-  expect(!accepted.includes(actualShape), "the actual shape is an accepted one");
+  const isExcused = shapeDifference?.kind === "changed-in-loop" && isConvertedEarlier(report, deopt, point);
+  expect(accepted.includes(actualShape) === isExcused, "the actual shape is an accepted one");
   if (operands[0].value !== null) {
     expect(isOfKind(operands[0], "object") === (actualShape !== null), "only an object has a shape to show");
   }

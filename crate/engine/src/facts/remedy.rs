@@ -42,7 +42,12 @@ impl Lesson {
             (Some(Feedback::Access(then)), Feedback::Access(now)) => self.for_access(vm, then, now),
             _ => None,
         };
-        learned.unwrap_or_else(|| self.without_feedback(vm))
+        // The check on entry to a loop only ever becomes one for any number, or goes.
+        let applies = |remedy: &Remedy| {
+            self.bet.role != Role::LoopVariable
+                || matches!(remedy, Remedy::Float64 | Remedy::AnyNumber | Remedy::NoGuards)
+        };
+        learned.filter(applies).unwrap_or_else(|| self.without_feedback(vm))
     }
 
     fn for_access(&self, vm: &Vm, then: &AccessFeedback, now: &AccessFeedback) -> Option<Remedy> {

@@ -41,6 +41,7 @@ fn compare(vm: &Vm, expected: Value, actual: Value) -> (DifferenceKind, Vec<Valu
     use DifferenceKind::*;
     let (old, new) = (vm.heap.shape(expected), vm.heap.shape(actual));
     let kind = match () {
+        () if expected == actual => ChangedInLoop,
         () if old.root.instance_type != new.root.instance_type => KindOfObject,
         () if old.root.prototype != new.root.prototype => Prototype,
         () if new.mode == Mode::Dictionary => Dictionary,

@@ -143,6 +143,8 @@ pub enum DifferenceKind {
     WidenedFields,
     /// The object still has a shape that was replaced when these fields got other numbers than small integers.
     OutdatedFields,
+    /// The shape is an accepted one, but only on entry to the loop, where such an array is converted.
+    ChangedInLoop,
     Other,
 }
 

@@ -111,7 +111,7 @@ impl FailedBet<'_> {
                 ": the same code, but another closure of it"
             }
             () if is_function(value) && values::value(vm, value) == values::value(vm, expected) => {
-                ", which only looks the same"
+                ", but another one"
             }
             () if vm.is_string(value) && vm.is_string(expected) && vm.text(value) == vm.text(expected) => {
                 ": the same characters, but in a string that was put together while the program ran"

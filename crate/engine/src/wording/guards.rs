@@ -90,11 +90,12 @@ impl Guard<'_> {
         let unnamed = match self.bet.role {
             Role::Object => "the object",
             Role::Key => "the key",
-            Role::Callee => "the function",
+            Role::Callee => "what is called",
             Role::Result => "the result",
             Role::Stored => "the new value",
             Role::LoopVariable => "a variable",
-            Role::Operand | Role::Argument => "the value",
+            Role::Operand => "an operand",
+            Role::Argument => "an argument",
         };
         self.name(0).and_then(|name| name.phrase()).unwrap_or_else(|| unnamed.to_owned())
     }
@@ -201,7 +202,7 @@ impl Guard<'_> {
             (&Test::Same(key), _) => format!("only the key {}", code(&values::value(self.vm, key))),
             (Test::OneOf { .. }, Role::Key) => "only integer indices".to_owned(),
             (Test::Below(Limit::Length | Limit::Capacity), _) => "no index out of bounds".to_owned(),
-            (Test::Below(Limit::PastTheEnd), _) => "this array grow, but never with a gap".to_owned(),
+            (Test::Below(Limit::PastTheEnd), _) => "arrays grow, but never with a gap".to_owned(),
             (Test::Below(Limit::LargestSmi), _) => "no negative index".to_owned(),
             (Test::HasElement, _) => "no element missing".to_owned(),
             _ => return None,

@@ -34,9 +34,15 @@ impl Name {
         Some(match self {
             Name::Code(text) => code(text),
             Name::Old(text) => format!("the old {}", code(text)),
-            Name::Role(role) if role == "iterator" => "the iterable".to_owned(),
-            Name::Role(role) if role == "next" => "the iterator's `next`".to_owned(),
-            Name::Role(role) => format!("the {role}"),
+            Name::Role(role) => match role.split_once(' ').unwrap_or((role, "")) {
+                ("iterator", "") => "the iterable".to_owned(),
+                ("keys", "") => "the list of keys".to_owned(),
+                ("next", "") => "the iterator's `next`".to_owned(),
+                ("finally", "reason") => "the record of how the `try` ended".to_owned(),
+                ("property", name) => format!("the property {}", code(name)),
+                ("argument", _) => role.clone(),
+                _ => format!("the {role}"),
+            },
             Name::Unknown(_) => return None,
         })
     }

@@ -76,7 +76,7 @@ pub fn difference(vm: &Vm, difference: &Difference, is_one_of_several: bool) -> 
         }
         DifferenceKind::Attributes => format!("It differs from {other} in the property attributes of {names}"),
         DifferenceKind::OwnShape => {
-            "Prototypes and functions can have a shape all to themselves, which no other object shares".to_owned()
+            "An object with a getter or setter of its own gets a shape all to itself, as prototypes and some functions do".to_owned()
         }
         DifferenceKind::Size => format!(
             "It has the same properties as {other}, but was created in another way, with room for {} of them instead of {}",
@@ -89,6 +89,9 @@ pub fn difference(vm: &Vm, difference: &Difference, is_one_of_several: bool) -> 
         DifferenceKind::OutdatedFields => format!(
             "That is an old shape, from when the {field} {names} held only small integers, and {other} has replaced it"
         ),
+        DifferenceKind::ChangedInLoop => {
+            "The code accepts that shape by converting the array in front of the loop, but this array got it later".to_owned()
+        }
         DifferenceKind::Other => return None,
     })
 }

@@ -98,6 +98,21 @@ fn shapes_that_are_converted_or_stand_beside_strings_are_accepted_too() {
 }
 
 #[test]
+fn an_array_that_changes_after_it_was_to_be_converted_is_told_so() {
+    let before = "function touch(a) { a[0] = 0.5; } %NeverOptimizeFunction(touch);";
+    let body = "for (let i = 0; i < 2; i++) { touch(x); x[1] = y; }";
+    let deopt = provoked(before, body, &["[0.5, 1], {}", "[1, 1], {}"]).deopts.remove(0);
+    assert_eq!(deopt.shape_difference.unwrap().kind, DifferenceKind::ChangedInLoop);
+    assert_mentions(&deopt.explanation, &["in front of the loop, but this array got it later"]);
+}
+
+#[test]
+fn a_guard_before_the_first_statement_is_not_placed_in_a_built_in() {
+    let report = provoked("function g() { return this; }", "return g.call(x);", &["{}", "1"]);
+    assert_mentions(&report.deopts[0].explanation, &["At the start of `g`", "`this` was 1"]);
+}
+
+#[test]
 fn a_primitive_has_no_actual_shape() {
     for value in ["undefined", "null", "true", "1", "1.5", "'text'", "Symbol()"] {
         let deopt = deopt("return x.a;", &["{ a: 1 }", value]);
