@@ -6,7 +6,9 @@ const UINT32 = caseFile("first-uint32-in-frame.js");
 
 test("opens on an example that has run, and reruns as you type", async ({ playground }) => {
   await playground.open();
-  await expect(playground.verdict).toHaveText("✓ x86 matches the interpreter: output and 1 rebuilt frame");
+  await expect(playground.verdict).toHaveText(
+    "✓ x86 matches the interpreter: output, final state and 1 rebuilt frame",
+  );
   await expect(playground.headline).toContainText("overflow");
   await playground.run("console.log(6 * 7); console.error('apart')");
   await expect(playground.output.locator("pre")).toHaveText(["42", "apart"]);

@@ -81,9 +81,12 @@ fn failure(failure: &Failure, sources: &[Source]) -> String {
 
 fn verdict(verdict: &Verdict) -> String {
     match verdict {
-        Verdict::Passed { frames } => {
+        Verdict::Passed { frames, partial } => {
             let plural = if *frames == 1 { "" } else { "s" };
-            format!("check passed: the output and {frames} rebuilt frame{plural} match the interpreter\n")
+            let partial = partial.as_ref().map(|what| format!("  in part: {what}\n")).unwrap_or_default();
+            format!(
+                "check passed: the output, the final state and {frames} rebuilt frame{plural} match the interpreter\n{partial}"
+            )
         }
         Verdict::Mismatch { what, expected, actual, .. } => {
             format!("check FAILED: mismatch in {what}\n  interpreter: {expected}\n  optimized:   {actual}\n")

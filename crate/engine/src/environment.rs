@@ -11,6 +11,8 @@ use std::rc::Rc;
 use crate::host::{Host, Stream};
 use crate::limits::{MAX_OUTPUT_BYTES, MAX_RECORDED_READINGS};
 
+pub const LINES_IN_A_DIGEST: usize = 1000;
+
 pub type SharedHost = Rc<RefCell<dyn Host>>;
 
 /// The runtime holds one clone as its host, and the engine another.
@@ -107,20 +109,22 @@ impl bailout_runtime::Host for Environment {
     }
 }
 
-/// The start of one output stream, and a digest of the rest.
+/// The start of one output stream, and digests of the rest.
 #[derive(Default)]
 pub struct Capture {
     pub text: String,
-    rest: Option<DefaultHasher>,
+    /// One for each [`LINES_IN_A_DIGEST`] lines.
+    rest: Vec<DefaultHasher>,
+    lines_in_rest: usize,
 }
 
 impl Capture {
     pub fn is_cut(&self) -> bool {
-        self.rest.is_some()
+        !self.rest.is_empty()
     }
 
-    pub fn digest_of_rest(&self) -> Option<u64> {
-        self.rest.as_ref().map(Hasher::finish)
+    pub fn digests_of_rest(&self) -> impl Iterator<Item = u64> {
+        self.rest.iter().map(Hasher::finish)
     }
 
     /// Returns the part that was kept.
@@ -128,8 +132,11 @@ impl Capture {
         let room = if self.is_cut() { 0 } else { MAX_OUTPUT_BYTES - self.text.len() };
         let (kept, rest) = text.split_at(text.floor_char_boundary(room));
         self.text += kept;
-        if !rest.is_empty() {
-            self.rest.get_or_insert_default().write(rest.as_bytes());
+        for line in rest.split_inclusive('\n') {
+            let block = self.lines_in_rest / LINES_IN_A_DIGEST;
+            self.rest.resize_with(block + 1, DefaultHasher::new);
+            self.rest[block].write(line.as_bytes());
+            self.lines_in_rest += usize::from(line.ends_with('\n'));
         }
         kept
     }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use bailout_heap::Value;
+use bailout_runtime::snapshot::Snapshot;
 use bailout_runtime::{Abrupt, Config, Site, Stop, Vm};
 
 use crate::environment::{Environment, Transcript};
@@ -19,6 +20,7 @@ pub struct Realm {
     pub vm: Vm,
     pub program: Rc<Program>,
     environment: Environment,
+    uncaught: Option<Value>,
 }
 
 /// What a run did, as far as the two tiers must agree.
@@ -54,7 +56,7 @@ impl Realm {
     ) -> Result<Realm, Failure> {
         let mut vm = Vm::new(Box::new(environment.clone()), Config { gc_stress: options.gc_stress });
         let program = Rc::new(Program::load(&mut vm, sources)?);
-        Ok(Realm { vm, program, environment })
+        Ok(Realm { vm, program, environment, uncaught: None })
     }
 
     /// Comes before [`Self::execute`].
@@ -82,8 +84,19 @@ impl Realm {
         }
     }
 
+    /// `None` after a limit, which the other run would not meet at the same place, and after a crash.
+    pub fn final_state(&self, execution: &Execution) -> Option<Snapshot> {
+        match execution.completion.ending {
+            Ending::Finished | Ending::Threw | Ending::Unsupported => {
+                Some(self.vm.snapshot_of_everything(self.uncaught))
+            }
+            Ending::Stopped | Ending::OutOfMemory | Ending::Crashed => None,
+        }
+    }
+
     fn uncaught(&mut self) -> Completion {
         let exception: Value = self.vm.take_exception();
+        self.uncaught = Some(exception);
         let sites = self.vm.error_stack(exception).unwrap_or_default();
         let stack = sites.iter().filter_map(|&site| self.stack_entry(site)).take(MAX_STACK_ENTRIES).collect();
         let message =

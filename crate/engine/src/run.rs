@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::checker::{self, Evidence};
+use crate::checker::{self, Evidence, Live};
 use crate::environment::{Environment, Role, SharedHost, Tape, Transcript};
 use crate::execution::{Completion, Ending, Execution, Realm};
 use crate::host::Host;
@@ -39,8 +39,8 @@ pub fn run(sources: &[Source], options: &Options, host: impl Host + 'static) -> 
 
     let execution = realm.execute();
     let mut report = jit.summarize(|summary| journal.borrow_mut().finish(&mut realm.vm, summary));
-    let mut evidence = evidence.take();
-    evidence.machine_code_ran = jit.has_run_machine_code();
+    let is_checkable = options.check && jit.has_run_machine_code();
+    let final_state = if is_checkable { realm.final_state(&execution) } else { None };
     // Both realms at once would double the memory.
     drop((realm, jit));
     execution.fill_in(&mut report, options);
@@ -49,7 +49,8 @@ pub fn run(sources: &[Source], options: &Options, host: impl Host + 'static) -> 
         report.trace = tape.and_then(|tape| tracer::trace(&report, tape, &sources, options, &host));
     }
     if options.check {
-        checker::check(&mut report, execution, evidence, &sources, options, &host);
+        let live = is_checkable.then(|| Live { execution, evidence: evidence.take(), final_state });
+        checker::check(&mut report, live, &sources, options, &host);
     }
     if matches!(report.verdict, Verdict::Mismatch { .. }) {
         report.status = Status::Mismatch;

@@ -20,7 +20,7 @@ pub trait Parts {
 pub trait HostData: Any {
     /// Shows the checker all that a program could find out about it, and nothing that depends on the tier
     /// or the collector. What is held weakly, the checker learns from [`Self::trace_weak`].
-    fn parts(&self, _parts: &mut dyn Parts) {}
+    fn parts(&self, parts: &mut dyn Parts);
 
     /// Shows the collector every guest value held.
     fn trace(&self, _visit: &mut dyn FnMut(Value)) {}

@@ -1,7 +1,7 @@
 //! Allocation and collection.
 
 use bailout_heap::address_space::{SIZE, cell};
-use bailout_heap::{Heap, HostData, Memory, OutOfMemory, Value};
+use bailout_heap::{Heap, HostData, Memory, OutOfMemory, Parts, Value};
 use std::rc::Rc;
 
 fn units(text: &str) -> Vec<u16> {
@@ -91,6 +91,8 @@ fn refuses_what_cannot_fit() {
 fn host_data_is_traced_and_then_dropped() {
     struct Holder(Value, Rc<()>);
     impl HostData for Holder {
+        fn parts(&self, _parts: &mut dyn Parts) {}
+
         fn trace(&self, visit: &mut dyn FnMut(Value)) {
             visit(self.0);
         }

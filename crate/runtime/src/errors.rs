@@ -1,7 +1,7 @@
 //! Error objects.
 
 use crate::stack_trace::{StackFrame, Top};
-use crate::{Abrupt, Attributes, FunctionId, HostData, InstanceType, Result, Site, Value, Vm};
+use crate::{Abrupt, Attributes, FunctionId, HostData, InstanceType, Parts, Result, Site, Value, Vm};
 
 /// How many frames an uncaught error is reported with, whatever `Error.stackTraceLimit` says.
 const REPORTED_FRAMES: usize = 10;
@@ -37,6 +37,11 @@ impl ErrorKind {
 struct StackTrace(Vec<Site>);
 
 impl HostData for StackTrace {
+    fn parts(&self, parts: &mut dyn Parts) {
+        let offsets = self.0.iter().map(|site| site.offset);
+        offsets.for_each(|offset| parts.number("CallOffset", offset.into()));
+    }
+
     fn size(&self) -> usize {
         self.0.len() * 8
     }

@@ -21,6 +21,7 @@ mod operators;
 mod plans;
 mod realm;
 mod scripts;
+pub mod snapshot;
 mod stack_trace;
 mod strings;
 mod tier;

@@ -18,6 +18,7 @@ export function Output() {
   const allNotices = [
     ...notices,
     cut && CUT_NOTICE,
+    verdict?.kind === "passed" && verdict.partial !== undefined && `The check passed in part: ${verdict.partial}`,
     full && "The output has reached its limit of 4 MB.",
   ].filter((notice) => notice !== false);
 

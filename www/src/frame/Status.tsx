@@ -58,6 +58,9 @@ function verdictOf({ status, error, verdict, compilations }: Report): [Tone, str
   if (verdict.kind === "off") return ["neutral", `${threw}Unchecked: the checker is off`];
   if (verdict.kind === "unchecked") return ["neutral", `${threw}Unchecked: ${verdict.why}`];
   const compared =
-    verdict.frames > 0 ? `output and ${count(verdict.frames, "rebuilt frame")}` : "same output";
-  return [threw ? "neutral" : "good", `${threw}✓ x86 matches the interpreter: ${compared}`];
+    verdict.frames > 0
+      ? `output, final state and ${count(verdict.frames, "rebuilt frame")}`
+      : "same output and final state";
+  const partial = verdict.partial ? ", in part" : "";
+  return [threw ? "neutral" : "good", `${threw}✓ x86 matches the interpreter: ${compared}${partial}`];
 }

@@ -1,13 +1,17 @@
 //! The checker: runs the program again in the interpreter alone, and compares.
 //!
 //! Equal output proves little, since a wrong value may never be printed. So every frame that the
-//! deoptimizer rebuilt is also compared with the frame that the interpreter has at the same moment.
+//! deoptimizer rebuilt is also compared with the frame that the interpreter has at the same moment, and
+//! in the end so is everything that the program can still reach.
 
+mod behaviour;
 mod depth;
-mod fingerprint;
+mod difference;
+mod places;
+mod poison;
 mod reference;
 mod verdict;
 mod witness;
 
-pub use verdict::check;
+pub use verdict::{Live, check};
 pub use witness::Evidence;

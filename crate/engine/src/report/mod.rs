@@ -117,11 +117,16 @@ pub struct StackEntry {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Verdict {
-    /// Output, completion and this many rebuilt frames were the same.
+    /// Output, completion, the final state and this many rebuilt frames were the same.
     Passed {
         frames: u32,
+        /// What the comparison had to leave out, if anything.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(target_arch = "wasm32", tsify(optional))]
+        partial: Option<String>,
     },
-    /// The first difference. `what` names it: "`u` in the frame of `mix`", "line 3 of the output".
+    /// The first difference. `what` names it: "`u` in the frame of `mix`", "line 3 of the output",
+    /// "`m.get(1)` at the end of the run".
     Mismatch {
         what: String,
         expected: String,

@@ -44,7 +44,7 @@ fn a_wrong_value_is_caught_inside_a_materialized_object() {
         f(-1, 2); f(-1, 2); %OptimizeFunctionOnNextCall(f); f(-1, 4); f(-1, 100000);";
     checked(source, "{}");
     let (_, difference) = caught(source, r#"{"bugs": ["untyped-frames"]}"#);
-    assert_eq!(difference, ["`box` in the frame of `f`", "{ u: 4294967295 }", "{ u: -1 }"]);
+    assert_eq!(difference, ["`box.u` in the frame of `f`", "4294967295", "-1"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::{assert_mentions, case, checked, reasons, row};
 #[test]
 fn a_uint32_is_rebuilt_by_its_type() {
     let report = checked(&case("first-uint32-in-frame"), "{}");
-    assert_eq!(report.verdict, Verdict::Passed { frames: 1 });
+    assert_eq!(report.verdict, Verdict::Passed { frames: 1, partial: None });
     let [deopt] = &report.deopts[..] else { panic!("{:?}", reasons(&report)) };
     assert_eq!((deopt.reason.as_str(), deopt.range.line, deopt.range.column), ("overflow", 4, 18));
     let u = row(deopt, 0, "u");

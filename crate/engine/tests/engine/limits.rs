@@ -65,7 +65,7 @@ fn recursion_goes_10000_deep_and_then_throws_a_range_error() {
 fn every_activation_of_a_deep_recursion_is_rebuilt_and_checked() {
     let report = checked("function f(n) { return n === 0 ? 0 : 1 + f(n - 1); } console.log(f(50000));", "{}");
     assert_eq!(report.output, "50000\n");
-    assert!(matches!(report.verdict, Verdict::Passed { frames: 49_000.. }), "{:?}", report.verdict);
+    assert!(matches!(report.verdict, Verdict::Passed { frames: 49_000.., .. }), "{:?}", report.verdict);
 }
 
 #[test]
@@ -171,6 +171,6 @@ fn deopts_past_the_list_are_still_counted_and_checked() {
         (past.deopts.len(), past.statistics.deopts),
         (MAX_LISTED_DEOPTS, MAX_LISTED_DEOPTS as u64 + 1)
     );
-    assert_eq!(past.verdict, Verdict::Passed { frames: MAX_LISTED_DEOPTS as u32 + 1 });
+    assert_eq!(past.verdict, Verdict::Passed { frames: MAX_LISTED_DEOPTS as u32 + 1, partial: None });
     assert_mentions(&past.notices[0], &["deopts is cut"]);
 }

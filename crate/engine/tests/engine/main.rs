@@ -5,6 +5,7 @@ mod deopts;
 mod explanations;
 mod library;
 mod limits;
+mod mutations;
 mod optimizer;
 mod positions;
 mod programs;

@@ -4,7 +4,7 @@ use super::support::{
     define_tag, get_named, incompatible_receiver, relative_range, require_new, species_constructor, to_index,
 };
 use crate::number::to_int32;
-use crate::{Arguments, Builtin, ElementsKind, HostData, InstanceType, Result, Value, Vm};
+use crate::{Arguments, Builtin, ElementsKind, HostData, InstanceType, Parts, Result, Value, Vm};
 
 pub const BAD_OFFSET: &str = "Start offset {} is outside the bounds of the buffer";
 const OUT_OF_BOUNDS: &str = "Offset is outside the bounds of the DataView";
@@ -17,6 +17,12 @@ pub struct DataView {
 }
 
 impl HostData for DataView {
+    fn parts(&self, parts: &mut dyn Parts) {
+        parts.number("ByteOffset", self.offset.into());
+        parts.number("ByteLength", self.length.into());
+        parts.value("Buffer", self.buffer);
+    }
+
     fn trace(&self, visit: &mut dyn FnMut(Value)) {
         visit(self.buffer);
     }

@@ -2,9 +2,14 @@
 
 use super::support::{get_named, incompatible_receiver};
 use crate::stack_trace::{StackFrame, Top};
-use crate::{Arguments, Attributes, Builtin, HostData, Position, Result, Value, Vm};
+use crate::{Arguments, Attributes, Builtin, HostData, Parts, Position, Result, Value, Vm};
 
-impl HostData for StackFrame {}
+impl HostData for StackFrame {
+    fn parts(&self, parts: &mut dyn Parts) {
+        parts.number("CallOffset", self.site.offset.into());
+        parts.number("IsConstruction", self.is_construction.into());
+    }
+}
 
 /// Set while the program's function runs, since that may make an error itself.
 #[derive(Default)]

@@ -3,14 +3,18 @@
 use super::calendar::{self, Civil, Fields};
 use super::number::Locale;
 use super::support::{alias, incompatible_receiver, invoke, path_of};
-use crate::{Arguments, Attributes, Builtin, Hint, HostData, Result, Value, Vm};
+use crate::{Arguments, Attributes, Builtin, Hint, HostData, Parts, Result, Value, Vm};
 use std::ops::Range;
 
 pub struct Date {
     pub time: f64,
 }
 
-impl HostData for Date {}
+impl HostData for Date {
+    fn parts(&self, parts: &mut dyn Parts) {
+        parts.number("DateValue", self.time);
+    }
+}
 
 const FUNCTIONS: &[Builtin] = &[
     Builtin::native("Date.now", 0, |vm, _| {

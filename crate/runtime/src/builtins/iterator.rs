@@ -2,7 +2,7 @@
 
 use super::script::{ITERATOR, script};
 use super::support::define_tag;
-use crate::{Abrupt, Arguments, Attributes, Builtin, HostData, Key, Result, Value, Vm};
+use crate::{Abrupt, Arguments, Attributes, Builtin, HostData, Key, Parts, Result, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Yields {
@@ -66,6 +66,11 @@ struct StringIterator {
 }
 
 impl HostData for StringIterator {
+    fn parts(&self, parts: &mut dyn Parts) {
+        parts.value("IteratedString", self.flat);
+        parts.number("NextIndex", self.position.into());
+    }
+
     fn trace(&self, visit: &mut dyn FnMut(Value)) {
         visit(self.flat);
     }

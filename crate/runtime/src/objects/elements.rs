@@ -7,7 +7,7 @@ use bailout_heap::layout::{SHAPE, array, fixed_array, object};
 use bailout_heap::{Heap, Root};
 
 /// 128 MB of tagged words.
-pub(super) const MAX_FAST_LENGTH: u32 = 1 << 25;
+pub(crate) const MAX_FAST_LENGTH: u32 = 1 << 25;
 /// A store this far past the end makes the elements sparse, unless they are dense enough even so.
 const MAX_GAP: u32 = 1024;
 

@@ -157,6 +157,22 @@ impl Vm {
         }
     }
 
+    pub(crate) fn declared_length(&self, function: FunctionId) -> u16 {
+        let builtin_length = self.record(function).builtin.map(|builtin| builtin.length);
+        builtin_length.or(self.program_function(function).map(|bytecode| bytecode.length)).unwrap_or(0)
+    }
+
+    /// If the closure gets a `prototype`: what that inherits from, and whether it has a `constructor`.
+    pub(crate) fn plan_of_prototype(&self, closure: Value) -> Option<(Value, bool)> {
+        match self.resumable_kind(closure) {
+            _ if self.kind_of(closure) == Some(FunctionKind::Ordinary) => {
+                Some((self.realm.object_prototype, true))
+            }
+            Some(Resumable::Async) | None => None,
+            Some(kind) => Some((self.generator_prototype(kind), false)),
+        }
+    }
+
     /// The bytecode of any function but an installed built-in.
     fn program_function(&self, function: FunctionId) -> Option<&Function> {
         let record = self.record(function);
@@ -177,25 +193,23 @@ impl Vm {
         Some(self.program_function(self.function_of(value)?)?.kind)
     }
 
+    /// A snapshot foretells these, in `future_properties`.
     fn add_function_properties(&mut self, object: Value, function: FunctionId) -> Result<()> {
         self.own_shape(object, Root { lazy: false, ..self.root_of(object) }, Mode::Watched { object })?;
         // The one field in the object is kept for `prototype`.
         self.heap.reserve_slot(object);
-        let builtin_length = self.record(function).builtin.map(|builtin| builtin.length);
-        let length =
-            builtin_length.or(self.program_function(function).map(|bytecode| bytecode.length)).unwrap_or(0);
+        let length = self.declared_length(function);
         let name = self.intern(&self.declared_name(function))?;
         for (key, value) in [(self.names.length, Value::smi(length.into())), (self.names.name, name)] {
             self.add_named(object, key.name(), Property::data(value, Attributes::CONFIGURABLE))?;
         }
-        if self.kind_of(object) == Some(FunctionKind::Ordinary) {
-            let prototype = self.new_prototype(self.realm.object_prototype)?;
-            self.link_prototype(object, prototype, Attributes::WRITABLE)?;
-        } else if let Some(kind) = self.resumable_kind(object).filter(|&kind| kind != Resumable::Async) {
-            let prototype = self.new_prototype(self.generator_prototype(kind))?;
-            self.add_prototype_property(object, prototype, Attributes::WRITABLE)?;
+        let Some((parent, has_constructor)) = self.plan_of_prototype(object) else { return Ok(()) };
+        let prototype = self.new_prototype(parent)?;
+        if has_constructor {
+            self.link_prototype(object, prototype, Attributes::WRITABLE)
+        } else {
+            self.add_prototype_property(object, prototype, Attributes::WRITABLE)
         }
-        Ok(())
     }
 }
 

@@ -8,11 +8,12 @@ use crate::strings::{SymbolKind, new_symbol};
 use crate::{Abrupt, Attributes, Descriptor, Key, Result, Slot, Value, Vm};
 use bailout_bytecode::{GlobalDeclaration, GlobalKind};
 use bailout_heap::layout::{SHAPE, cell};
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 #[derive(Default)]
 pub(crate) struct Globals {
-    lexical: FxHashMap<Value, Value>,
+    lexical: IndexMap<Value, Value, FxBuildHasher>,
     /// The names that scripts have declared with `var` or `function`.
     variables: FxHashSet<Value>,
     hidden_names: FxHashMap<String, Value>,
@@ -52,6 +53,11 @@ impl Vm {
     pub fn hidden(&self, name: &str) -> Value {
         let cell = self.globals.hidden_names.get(name).and_then(|name| self.globals.lexical.get(name));
         cell.map_or(Value::UNDEFINED, |&cell| self.heap.field(cell, cell::VALUE))
+    }
+
+    /// The name and the value of each `let`, `const` and hidden global, oldest first.
+    pub(crate) fn lexical_globals(&self) -> impl Iterator<Item = (Value, Value)> {
+        self.globals.lexical.iter().map(|(&name, &cell)| (name, self.heap.field(cell, cell::VALUE)))
     }
 
     /// The key that built-ins written in JavaScript mean by `object.$name`.

@@ -16,6 +16,7 @@ mod sparse;
 mod typed_arrays;
 
 pub(crate) use arrays::AllocationSites;
+pub(crate) use elements::MAX_FAST_LENGTH;
 pub(crate) use functions::call_bound_function;
 pub(crate) use globals::{CellState, Globals};
 pub(crate) use holes::Direction;

@@ -2,7 +2,7 @@
 
 use super::Direction;
 use super::elements::MAX_FAST_LENGTH;
-use crate::{Attributes, ElementsKind, HostData, Property, Result, Value, Vm};
+use crate::{Attributes, ElementsKind, HostData, Parts, Property, Result, Value, Vm};
 use bailout_heap::layout::{array, object};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -28,6 +28,10 @@ struct Element {
 }
 
 impl HostData for SparseElements {
+    fn parts(&self, _parts: &mut dyn Parts) {
+        // The checker reads them like any other elements.
+    }
+
     fn trace(&self, visit: &mut dyn FnMut(Value)) {
         self.elements.values().for_each(|element| visit(element.stored));
     }
@@ -44,7 +48,7 @@ impl Vm {
         Some(self.unpack(stored, element.attributes))
     }
 
-    pub(super) fn sparse_indices(&self, object: Value) -> impl Iterator<Item = u32> {
+    pub(crate) fn sparse_indices(&self, object: Value) -> impl Iterator<Item = u32> {
         self.sparse(object).into_iter().flat_map(|sparse| sparse.elements.keys().copied())
     }
 

@@ -4,7 +4,7 @@ use super::table::{Cursor, Entry};
 use super::{Class, Collection, with_table};
 use crate::builtins::iterator::{Yields, incompatible_iterator, install_prototype};
 use crate::builtins::script::{ITERATOR, script};
-use crate::{Arguments, Builtin, HostData, Result, Value, Vm};
+use crate::{Arguments, Builtin, HostData, Parts, Result, Value, Vm};
 
 const MAP_NEXT: Builtin = script("MapIterator.prototype.next", 0, ITERATOR, "mapIteratorNext");
 const SET_NEXT: Builtin = script("SetIterator.prototype.next", 0, ITERATOR, "setIteratorNext");
@@ -42,6 +42,14 @@ pub struct CollectionIterator {
 }
 
 impl HostData for CollectionIterator {
+    fn parts(&self, parts: &mut dyn Parts) {
+        parts.text("Class", self.class.into());
+        parts.number("Yields", (self.yields as u8).into());
+        parts.number("EntriesPassed", self.cursor.entries_passed() as f64);
+        parts.value("Collection", self.collection);
+        parts.value("LastValue", self.value);
+    }
+
     fn trace(&self, visit: &mut dyn FnMut(Value)) {
         visit(self.collection);
         visit(self.value);

@@ -7,13 +7,13 @@ pub use iterator::CollectionIterator;
 
 use self::Class::{Map, Set, WeakMap, WeakSet};
 use self::iterator::iterate;
-use self::table::{Identity, Table};
+use self::table::{Cursor, Identity, Table};
 use super::iterator::Yields;
 use super::object::read_entry;
 use super::script::{COLLECTION, script};
 use super::support::{alias, define_tag, get_named, incompatible_receiver, require_new};
 use super::symbol::is_registered;
-use crate::{Arguments, Builtin, HostData, Result, Value, Vm};
+use crate::{Arguments, Builtin, HostData, Parts, Result, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 pub enum Class {
@@ -110,6 +110,17 @@ impl Class {
 }
 
 impl HostData for Collection {
+    fn parts(&self, parts: &mut dyn Parts) {
+        parts.text("Class", self.class.into());
+        let mut cursor = Cursor::default();
+        let entries = std::iter::from_fn(|| self.table.next(&mut cursor));
+        match self.class {
+            Map => parts.entries(&mut entries.map(|entry| (entry.key, entry.value))),
+            Set => parts.members(&mut entries.map(|entry| entry.key)),
+            WeakMap | WeakSet => {}
+        }
+    }
+
     fn trace(&self, visit: &mut dyn FnMut(Value)) {
         if !self.class.is_weak() {
             self.table.entries().flat_map(|entry| [entry.key, entry.value]).for_each(visit);
@@ -120,6 +131,10 @@ impl HostData for Collection {
         if self.class.is_weak() {
             self.table.entries().for_each(|entry| visit(entry.key, entry.value));
         }
+    }
+
+    fn weak_value(&self, key: Value) -> Option<Value> {
+        self.table.get(Identity::of_word(key)).filter(|_| self.class.is_weak())
     }
 
     fn forget_dead(&mut self, is_live: &dyn Fn(Value) -> bool) {

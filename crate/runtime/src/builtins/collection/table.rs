@@ -118,6 +118,13 @@ impl Table {
     }
 }
 
+impl Cursor {
+    /// Counts the deleted ones too.
+    pub fn entries_passed(&self) -> u64 {
+        self.serial
+    }
+}
+
 impl Entry {
     fn is_deleted(&self) -> bool {
         self.key == Value::HOLE

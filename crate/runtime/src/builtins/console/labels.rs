@@ -3,7 +3,7 @@
 //! A label stays the program's own string, so it counts against the memory limit like any other.
 
 use crate::builtins::support::check_string_length;
-use crate::{HostData, Result, Value, Vm};
+use crate::{HostData, Parts, Result, Value, Vm};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use std::hash::BuildHasher;
@@ -15,6 +15,15 @@ const LABEL_BYTES: usize = 64;
 struct Table(FxHashMap<u64, SmallVec<[(Value, f64); 1]>>);
 
 impl HostData for Table {
+    fn parts(&self, parts: &mut dyn Parts) {
+        let mut labels: Vec<_> = self.0.iter().collect();
+        labels.sort_unstable_by_key(|&(hash, _)| hash);
+        for &(label, number) in labels.into_iter().flat_map(|(_, labels)| labels) {
+            parts.value("Label", label);
+            parts.number("Number", number);
+        }
+    }
+
     fn trace(&self, visit: &mut dyn FnMut(Value)) {
         self.0.values().flatten().for_each(|&(text, _)| visit(text));
     }

@@ -1,6 +1,6 @@
 //! Making regular expressions. All that have the same source and flags share one compiled pattern.
 
-use crate::{Attributes, HostData, InstanceType, Key, Result, Value, Vm};
+use crate::{Attributes, HostData, InstanceType, Key, Parts, Result, Value, Vm};
 use bailout_heap::Root;
 use bailout_heap::layout::{WORD, object};
 use bailout_regexp::{Flags, Regexp};
@@ -34,6 +34,11 @@ impl Pattern {
 }
 
 impl HostData for Pattern {
+    fn parts(&self, parts: &mut dyn Parts) {
+        parts.value("OriginalSource", self.source);
+        parts.text("OriginalFlags", &self.flags().to_string());
+    }
+
     fn trace(&self, visit: &mut dyn FnMut(Value)) {
         visit(self.source);
         self.names.iter().for_each(|(name, _)| visit(name.name()));
@@ -52,6 +57,8 @@ struct Cache {
 }
 
 impl HostData for Cache {
+    fn parts(&self, _parts: &mut dyn Parts) {}
+
     fn trace(&self, visit: &mut dyn FnMut(Value)) {
         self.patterns
             .iter()

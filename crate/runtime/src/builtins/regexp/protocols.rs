@@ -5,7 +5,7 @@ use super::regexp_and_string;
 use crate::builtins::iterator::install_prototype;
 use crate::builtins::object::record;
 use crate::builtins::support::{found_at, species_constructor};
-use crate::{Arguments, Builtin, ElementsKind, HostData, Key, Result, Value, Vm};
+use crate::{Arguments, Builtin, ElementsKind, HostData, Key, Parts, Result, Value, Vm};
 use bailout_regexp::{Flags, next_position};
 
 const ITERATOR_PROTOTYPE: &str = "$regExpStringIteratorPrototype";
@@ -26,6 +26,14 @@ pub struct Matches {
 }
 
 impl HostData for Matches {
+    fn parts(&self, parts: &mut dyn Parts) {
+        parts.number("Global", self.is_global.into());
+        parts.number("Unicode", self.is_unicode.into());
+        parts.number("Done", self.is_done.into());
+        parts.value("IteratingRegExp", self.regexp);
+        parts.value("IteratedString", self.string);
+    }
+
     fn trace(&self, visit: &mut dyn FnMut(Value)) {
         visit(self.regexp);
         visit(self.string);
