@@ -45,8 +45,8 @@ test("the package reads a script however it was saved", () => {
 
 test("the package holds the source limit, in bytes, for scripts and permalinks", () => {
   const largest = `//${"é".repeat(2 ** 19 - 1)}`;
-  expect(run(largest).status).toBe("ok");
-  expect(run(`${largest} `).error?.message).toContain("1 MB");
+  expect(run(largest.repeat(16)).status).toBe("ok");
+  expect(run(largest.repeat(16), { files: { "more.js": " " } }).error?.message).toContain("16 MB");
   expect(decodePermalink(encodePermalink({ source: largest })).source).toBe(largest);
   expect(() => encodePermalink({ source: `${largest} ` })).toThrow("1 MB");
   expect(() => decodePermalink(linkTo({ source: `${largest} ` }))).toThrow("1 MB");

@@ -80,7 +80,7 @@ class Generator {
     const optional = (template) => this.expand("optional", `${template}\n`);
     const parts = [
       `function f${this.functions}(a, b, c, s, object, list) {\n`,
-      ...(this.random() < 0.2 ? [optional("'use strict';")] : []),
+      ...(this.random() < 0.2 && this.ofTopics("isSloppy").length === 0 ? [optional("'use strict';")] : []),
       "const i = 1, j = 0;\n",
       ...[...CORE.locals, ...this.ofTopics("locals")].map(optional),
       ...Array.from({ length: isLast ? this.pick([1, 2, 2, 3]) : 1 }, () => this.statement()),

@@ -12,6 +12,7 @@
 // Nothing may depend on what the language leaves open, such as the last digit of Math.sin.
 
 import { ASYNC, GENERATORS } from "./topics/coroutines.mjs";
+import { DYNAMIC_SCOPES } from "./topics/dynamic-scopes.mjs";
 import { REGEXP } from "./topics/regexp.mjs";
 
 const lines = ([text]) => text.trim().split(/\n\s*/);
@@ -502,6 +503,7 @@ export const TOPICS = {
 
   generators: GENERATORS,
   async: ASYNC,
+  "dynamic scopes": DYNAMIC_SCOPES,
 
   invalidation: {
     shown: ["total", "limit"],

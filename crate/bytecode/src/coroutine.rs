@@ -42,6 +42,14 @@ impl Resumable {
         }
     }
 
+    pub const fn keywords(self) -> &'static str {
+        match self {
+            Resumable::Generator => "function*",
+            Resumable::Async => "async function",
+            Resumable::AsyncGenerator => "async function*",
+        }
+    }
+
     /// The name of the constructor of such functions.
     pub const fn class_name(self) -> &'static str {
         match self {

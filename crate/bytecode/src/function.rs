@@ -1,7 +1,7 @@
 //! What the compiler makes of a script.
 
 use crate::coroutine::Resumable;
-use crate::{Instruction, Offset, Register};
+use crate::{Instruction, KeptScopes, Offset, Register, Request, ScriptKind};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -11,6 +11,12 @@ pub struct Script {
     pub functions: Vec<Rc<Function>>,
     /// The runtime checks all of these, then creates them, before it runs the top-level code.
     pub globals: Vec<GlobalDeclaration>,
+    pub kind: ScriptKind,
+    pub requests: Vec<Request>,
+    /// Whether some `require()` or `import()` has an argument that is no literal.
+    pub computes_requests: bool,
+    /// Only if it has a direct `eval`.
+    pub scopes: Option<KeptScopes>,
 }
 
 /// A name that the top-level code declares. Each appears once.
@@ -164,6 +170,8 @@ pub enum Constant {
     Number(f64),
     /// UTF-16, since a JavaScript string may hold half a surrogate pair.
     String(Vec<u16>),
+    /// The name under which the runtime keeps the cell of this variable of the module.
+    Cell(String),
 }
 
 #[derive(Clone, Debug)]

@@ -85,6 +85,18 @@ pub enum Intrinsic {
 
     /// (array, index): for an array that was walked by index, gives the iterator to close, or undefined if array iterators still have no `return` method.
     ArrayIteratorToClose,
+
+    /// (object, name): gives whether the object of a `with` has the name, and `Symbol.unscopables` does not hide it.
+    HasBinding,
+    /// (): gives a new object without a prototype, for the `var`s that `eval` adds to a function.
+    CreateScopeObject,
+    /// (callee, source, context, scope): if the callee is `eval`, compiles the source in that scope and gives it as a function. Otherwise gives the callee.
+    ResolveEval,
+    /// (specifier, options): `import(specifier)`. Gives a promise of the module's namespace object.
+    ImportModule,
+    /// (name): ends the run, because Bailout leaves this feature out.
+    Refuse,
+
     /// (message, value?): gives a new TypeError, to be thrown. The value takes the place of the message's last `{}`.
     CreateTypeError,
     /// (message): gives a new ReferenceError, to be thrown.

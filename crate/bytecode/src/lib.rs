@@ -3,6 +3,7 @@
 pub mod coroutine;
 mod function;
 mod generator;
+mod goal;
 mod intrinsic;
 mod lines;
 mod listing;
@@ -11,11 +12,13 @@ mod opcodes;
 mod operand;
 mod quotation;
 mod refusal;
+mod source_text;
 mod syntax;
 
 pub use function::{
     Constant, Function, FunctionKind, GlobalDeclaration, GlobalKind, Handler, Local, Script, Span,
 };
+pub use goal::*;
 pub use intrinsic::Intrinsic;
 pub use lines::Lines;
 pub use liveness::{Liveness, assigned_in_loop};
@@ -23,9 +26,11 @@ pub use opcodes::{Instruction, Opcode};
 pub use operand::{ConstantIndex, Destination, FunctionIndex, Offset, Register, Registers, Target, TypeName};
 pub use quotation::quote_expression;
 pub use refusal::{Refusal, RefusalKind};
+pub use source_text::SourceText;
 pub use syntax::first_token_deeper_than;
 
-pub const MAX_SOURCE_BYTES: usize = 1 << 20;
+/// Of all the files of a program together.
+pub const MAX_PROGRAM_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -35,11 +40,20 @@ pub struct Options {
 
 /// Compiles a script. Spans are byte offsets into `source`.
 pub fn compile(source: &str, options: Options) -> Result<Script, Refusal> {
-    if source.len() > MAX_SOURCE_BYTES {
-        return Err(Refusal::limit("The script is larger than the limit of 1 MB", Span::default()));
+    compile_text(source, Goal::Script, Language::JavaScript, options)
+}
+
+/// The same for a module, TypeScript, or code that the program has made.
+pub fn compile_as(source: &str, goal: Goal, language: Language) -> Result<Script, Refusal> {
+    compile_text(source, goal, language, Options::default())
+}
+
+fn compile_text(source: &str, goal: Goal, language: Language, options: Options) -> Result<Script, Refusal> {
+    if source.len() > MAX_PROGRAM_BYTES {
+        return Err(Refusal::limit("The script is larger than the limit of 16 MB", Span::default()));
     }
     let allocator = oxc_allocator::Allocator::default();
-    let (program, pivots) = syntax::parse(&allocator, source)?;
-    let scopes = syntax::resolve(program, options)?;
-    generator::generate(program, &scopes, &pivots)
+    let (program, pivots) = syntax::parse(&allocator, source, goal, language)?;
+    let resolved = syntax::resolve(program, goal, language, options)?;
+    generator::generate(program, resolved, &pivots, options)
 }

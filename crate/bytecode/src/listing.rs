@@ -41,6 +41,7 @@ impl fmt::Display for Constant {
         match self {
             Constant::Number(number) if number.to_bits() == (-0.0f64).to_bits() => f.write_str("-0"),
             Constant::Number(number) => f.write_str(ryu_js::Buffer::new().format(*number)),
+            Constant::Cell(variable) => f.write_str(variable),
             Constant::String(units) => {
                 let shown = String::from_utf16_lossy(&units[..units.len().min(LONGEST_STRING)]);
                 write!(f, "{shown:?}{}", if units.len() > LONGEST_STRING { "…" } else { "" })

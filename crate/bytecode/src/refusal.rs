@@ -17,6 +17,10 @@ impl Refusal {
         Refusal { kind: RefusalKind::Unsupported, message, span: span.into() }
     }
 
+    pub(crate) fn syntax(message: impl Into<String>, span: impl Into<Span>) -> Refusal {
+        Refusal { kind: RefusalKind::Syntax, message: message.into(), span: span.into() }
+    }
+
     pub(crate) fn limit(message: impl Into<String>, span: impl Into<Span>) -> Refusal {
         Refusal { kind: RefusalKind::Limit, message: message.into(), span: span.into() }
     }
@@ -26,6 +30,8 @@ impl Refusal {
 pub enum RefusalKind {
     /// The script is not JavaScript.
     Syntax,
+    /// The script has `import`, `export` or a top-level `await`, and may be right as a module.
+    ModuleSyntax,
     /// The script uses a part of JavaScript that Bailout leaves out.
     Unsupported,
     /// The script is too large or too deeply nested.

@@ -24,7 +24,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct RunArguments {
-    /// A script, `-` for standard input, or a permalink
+    /// A script or module, `-` for standard input, or a permalink
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -39,7 +39,7 @@ pub struct RunArguments {
 
 #[derive(Args)]
 pub struct LinkArguments {
-    /// A script, `-` for standard input, or a permalink
+    /// A script or module, `-` for standard input, or a permalink
     pub file: PathBuf,
     #[command(flatten)]
     pub flags: Flags,
@@ -53,6 +53,9 @@ pub struct Flags {
     /// When to optimize [default: auto]
     #[arg(long, value_parser = one_of::<Tier>())]
     tier: Option<Tier>,
+    /// Take the last FILE for an ES module, whatever its name and text
+    #[arg(long)]
+    module: bool,
     /// Skip the checker
     #[arg(long)]
     no_check: bool,
@@ -77,6 +80,7 @@ impl Flags {
     /// Lays the flags over the defaults, or over the options of a permalink.
     pub fn apply(&self, mut options: Options) -> Options {
         options.tier = self.tier.unwrap_or(options.tier);
+        options.module |= self.module;
         options.check &= !self.no_check;
         options.disable.extend(&self.disable);
         options.bugs.extend(&self.bug);

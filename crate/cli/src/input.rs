@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use bailout_engine::source::MAX_SOURCE_BYTES;
+use bailout_engine::source::MAX_PROGRAM_BYTES;
 use bailout_engine::{Options, Permalink, Source};
 
-/// The input may never end. This leaves room for the permalink of a script that does not compress.
-const MAX_READ_BYTES: usize = 2 * MAX_SOURCE_BYTES;
+/// The input may never end. This leaves room for a byte-order mark.
+const MAX_READ_BYTES: usize = MAX_PROGRAM_BYTES + 4;
 
 #[derive(Default)]
 pub struct Input {
@@ -17,6 +17,8 @@ pub struct Input {
     pub options: Options,
     pub view: Option<serde_json::Value>,
     pub note: Option<String>,
+    /// A permalink brings its files along, and must not read those of whoever opens it.
+    pub has_link: bool,
 }
 
 impl Input {
@@ -45,9 +47,10 @@ impl Input {
         if (is_url || text.starts_with("#v")) && Permalink::is_link(text) {
             return self.add_link(text);
         }
-        if source.text().len() > MAX_SOURCE_BYTES {
+        if source.text().len() > MAX_PROGRAM_BYTES {
             return Err(past_the_limit(name));
         }
+        self.options.main = None;
         self.sources.push(source);
         Ok(())
     }
@@ -55,12 +58,14 @@ impl Input {
     fn add_link(&mut self, text: &str) -> Result<(), String> {
         let link = Permalink::decode(text).map_err(|error| error.to_string())?;
         (self.options, self.view, self.note) = (link.options.unwrap_or_default(), link.view, link.note);
-        self.sources.push(Source::new("<permalink>", &link.source));
+        self.options.files.extend(link.files);
+        self.has_link = true;
+        self.sources.push(Source::new(self.options.main.as_deref().unwrap_or("<permalink>"), &link.source));
         Ok(())
     }
 }
 
-fn read_text(name: &str, reader: io::Result<impl Read>) -> Result<String, String> {
+pub fn read_text(name: &str, reader: io::Result<impl Read>) -> Result<String, String> {
     let mut bytes = Vec::new();
     reader
         .and_then(|reader| reader.take(MAX_READ_BYTES as u64).read_to_end(&mut bytes))
@@ -72,5 +77,5 @@ fn read_text(name: &str, reader: io::Result<impl Read>) -> Result<String, String
 }
 
 fn past_the_limit(name: &str) -> String {
-    format!("{name} is past the source limit of 1 MB")
+    format!("{name} is past the source limit of 16 MB")
 }

@@ -1,6 +1,7 @@
 //! The `bailout` command.
 
 mod arguments;
+mod disk;
 mod findings;
 mod input;
 mod listings;
@@ -11,11 +12,13 @@ use std::process::ExitCode;
 use std::time::{Instant, SystemTime};
 use std::{fs, thread};
 
+use bailout_engine::files::{FileTree, Packed};
 use bailout_engine::report::Status;
-use bailout_engine::{Host, Options, Permalink, Report, Stream};
+use bailout_engine::{Host, Options, Permalink, Report, Source, Stream};
 use clap::Parser;
 
 use crate::arguments::{Command, LinkArguments, RunArguments};
+use crate::disk::Disk;
 use crate::input::Input;
 
 /// The compilers recurse over nested source, and built-ins over nested data. Only touched pages cost memory.
@@ -41,18 +44,19 @@ fn run(arguments: &RunArguments) -> Result<Status, String> {
     {
         return Err(format!("the report would overwrite the script {}", path.display()));
     }
-    let (sources, report) = match Input::read(&arguments.files) {
-        Ok(Input { sources, options, .. }) => {
+    let report = match Input::read(&arguments.files) {
+        Ok(Input { sources, options, has_link, .. }) => {
             let listings = arguments.print.iter().filter_map(|print| print.listing()).collect();
             let options = Options { listings, ..arguments.flags.apply(options) };
-            let terminal = Terminal { shows_output: !prints_report, ..Terminal::new() };
-            let report = on_a_large_stack(|| bailout_engine::run(&sources, &options, terminal))?;
-            (sources, report)
+            let terminal =
+                Terminal { shows_output: !prints_report, reads_disk: !has_link, ..Terminal::new() };
+            on_a_large_stack(|| bailout_engine::run(&sources, &options, terminal))?
         }
-        Err(message) => (Vec::new(), Report::refused(message, None)),
+        Err(message) => Report::refused(message, None),
     };
 
-    let text = listings::render(&report, &arguments.print) + &findings::render(&report, &sources);
+    let text =
+        listings::render(&report, &arguments.print) + &findings::render(&report, &Source::all_of(&report));
     // If standard error is closed there is nobody to tell, and the exit code still holds.
     let _ = anstream::stderr().write_all(text.as_bytes());
 
@@ -68,9 +72,14 @@ fn run(arguments: &RunArguments) -> Result<Status, String> {
 
 fn link(arguments: LinkArguments) -> Result<Status, String> {
     let input = Input::read(&[arguments.file])?;
-    let options = arguments.flags.apply(input.options);
+    let (source, mut options) = (&input.sources[0], arguments.flags.apply(input.options));
+    if !input.has_link {
+        let pack = || bailout_engine::pack(source, &options, Box::new(Disk::new()), Terminal::new());
+        Packed { main: options.main, files: options.files } = on_a_large_stack(pack)??;
+    }
     let permalink = Permalink {
-        source: input.sources[0].text().to_owned(),
+        source: source.text().to_owned(),
+        files: std::mem::take(&mut options.files),
         options: (options != Options::default()).then_some(options),
         view: input.view,
         note: arguments.note.or(input.note),
@@ -93,18 +102,28 @@ struct Terminal {
     start_since_1970: f64,
     /// Not when standard output is for the report, which holds the program's output.
     shows_output: bool,
+    reads_disk: bool,
 }
 
 impl Terminal {
     fn new() -> Self {
         let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        Self { start: Instant::now(), start_since_1970: since_1970.as_secs_f64(), shows_output: true }
+        Self {
+            start: Instant::now(),
+            start_since_1970: since_1970.as_secs_f64(),
+            shows_output: true,
+            reads_disk: false,
+        }
     }
 }
 
 impl Host for Terminal {
     fn now(&mut self) -> f64 {
         (self.start_since_1970 + self.start.elapsed().as_secs_f64()) * 1000.0
+    }
+
+    fn files(&mut self) -> Option<Box<dyn FileTree>> {
+        self.reads_disk.then(|| Box::new(Disk::new()) as _)
     }
 
     fn write(&mut self, stream: Stream, text: &str) {

@@ -10,15 +10,15 @@ use crate::environment::{Environment, Transcript};
 use crate::jit::{Jit, Listener};
 use crate::limits::{MAX_MESSAGE_CHARACTERS, MAX_STACK_ENTRIES};
 use crate::options::Options;
-use crate::program::{Program, function_name, shorten};
-use crate::report::{Failure, StackEntry};
-use crate::source::Source;
+use crate::program::{Program, Sources, function_name, shorten};
+use crate::report::{Failure, Report, StackEntry};
 use crate::wording;
 
 /// A program that is loaded and ready to run.
 pub struct Realm {
     pub vm: Vm,
     pub program: Rc<Program>,
+    entries: Vec<usize>,
     environment: Environment,
     uncaught: Option<Value>,
 }
@@ -49,14 +49,23 @@ pub enum Ending {
 }
 
 impl Realm {
-    pub fn new(
-        sources: &Rc<[Source]>,
-        options: &Options,
-        environment: Environment,
-    ) -> Result<Realm, Failure> {
+    /// Loads the scripts and all that they import before any runs, so that a refusal leaves nothing half done.
+    pub fn new(sources: &Sources, options: &Options, environment: Environment) -> Result<Realm, Box<Report>> {
         let mut vm = Vm::new(Box::new(environment.clone()), Config { gc_stress: options.gc_stress });
-        let program = Rc::new(Program::load(&mut vm, sources)?);
-        Ok(Realm { vm, program, environment, uncaught: None })
+        let program = Rc::new(Program::new(&mut vm, sources));
+        let loaded: Result<Vec<_>, _> =
+            sources.library.entries.iter().map(|file| vm.load_entry(file.clone())).collect();
+        let mut realm =
+            Realm { vm, program, entries: loaded.clone().unwrap_or_default(), environment, uncaught: None };
+        let failure = match (loaded, realm.vm.stop_reason()) {
+            (Err(Abrupt::Throw), _) => realm.uncaught().failure,
+            (Err(Abrupt::Stop), Some(Stop::Refused(..))) => realm.stopped().failure,
+            _ => return Ok(realm),
+        };
+        let message = failure.message.trim_start_matches("Uncaught ").trim_start_matches("Error: ");
+        let mut report = Report::refused(message.to_owned(), failure.range);
+        realm.program.name_files(&mut report);
+        Err(Box::new(report))
     }
 
     /// Comes before [`Self::execute`].
@@ -67,10 +76,10 @@ impl Realm {
     }
 
     pub fn execute(&mut self) -> Execution {
-        let mut scripts = self.program.top_levels();
-        let result = scripts.try_for_each(|script| self.vm.run_task(|vm| vm.run_script(script).map(drop)));
-        drop(scripts);
-        let result = result.and_then(|()| self.vm.run_event_loop());
+        let result = match self.vm.stop_reason() {
+            Some(_) => Err(Abrupt::Stop),
+            None => self.vm.run_program(&self.entries),
+        };
         let completion = match result {
             Ok(()) => Completion { ending: Ending::Finished, failure: Failure::new(String::new(), None) },
             Err(Abrupt::Throw) => self.uncaught(),
@@ -101,7 +110,10 @@ impl Realm {
         let stack = sites.iter().filter_map(|&site| self.stack_entry(site)).take(MAX_STACK_ENTRIES).collect();
         let message =
             format!("Uncaught {}", shorten(&wording::exception(&self.vm, exception), MAX_MESSAGE_CHARACTERS));
-        let range = self.vm.throw_site().and_then(|site| self.program.site_range(&self.vm, site));
+        let range = match self.vm.error_place(exception) {
+            Some(place) => self.program.place_range(place),
+            None => self.vm.throw_site().and_then(|site| self.program.site_range(&self.vm, site)),
+        };
         Completion { ending: Ending::Threw, failure: Failure { message, range, stack } }
     }
 
@@ -119,9 +131,13 @@ impl Realm {
             }
             Some(Stop::Memory) => (Ending::OutOfMemory, "Stopped at the memory limit of 256 MB".to_owned()),
             Some(Stop::Unsupported(feature)) => (Ending::Unsupported, format!("{feature} is not supported")),
+            Some(Stop::Refused(message, _)) => (Ending::Unsupported, message.clone()),
             Some(Stop::Corrupt(what)) => (Ending::Crashed, format!("Optimized code went wrong: {what}")),
         };
-        let range = self.vm.stop_site().and_then(|site| self.program.site_range(&self.vm, site));
+        let range = match self.vm.stop_reason() {
+            Some(&Stop::Refused(_, Some(place))) => self.program.place_range(place),
+            _ => self.vm.stop_site().and_then(|site| self.program.site_range(&self.vm, site)),
+        };
         Completion { ending, failure: Failure::new(message, range) }
     }
 }

@@ -1,5 +1,6 @@
 //! The way from a run to the program that embeds the engine.
 
+use crate::files::FileTree;
 use crate::report::Report;
 
 /// What a run needs from the program that embeds it.
@@ -9,6 +10,11 @@ pub trait Host {
 
     /// Receives the program's output while it runs, once: the checker's second run prints nothing.
     fn write(&mut self, _stream: Stream, _text: &str) {}
+
+    /// Where imports are found, if not in the option `files`. It is asked once.
+    fn files(&mut self) -> Option<Box<dyn FileTree>> {
+        None
+    }
 
     /// Receives the report when the program has ended and the check is about to start.
     fn before_check(&mut self, _report: &Report) {}

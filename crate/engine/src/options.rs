@@ -1,6 +1,7 @@
 //! How to run a program. The doc lines of the variants are the help that the CLI and the page show.
 
 pub use bailout_optimizer::{Bug, Optimization};
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
@@ -29,6 +30,13 @@ pub struct Options {
     pub timeout: f64,
     /// The parts of the report that are filled in only on request, because they are large.
     pub listings: Vec<Listing>,
+    /// The files that the source may import, by path.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
+    pub files: IndexMap<String, String>,
+    /// The path of the source itself. Its extension says whether it is a module, or TypeScript.
+    pub main: Option<String>,
+    /// Whether the source and the files are ES modules, unless their names say otherwise.
+    pub module: bool,
 }
 
 impl Default for Options {
@@ -46,6 +54,9 @@ impl Default for Options {
             translate: Translate::WhenHot,
             timeout: 30.0,
             listings: Vec::new(),
+            files: IndexMap::new(),
+            main: None,
+            module: false,
         }
     }
 }
@@ -57,6 +68,11 @@ impl Options {
 
     pub fn has_bug(&self, bug: Bug) -> bool {
         self.bugs.contains(&bug)
+    }
+
+    /// Whether a file is nested so deeply that compiling it, in wasm, may take more than this.
+    pub fn needs_more_stack_than(&self, bytes: u32) -> bool {
+        self.files.values().any(|text| bailout_bytecode::first_token_deeper_than(text, bytes).is_some())
     }
 
     pub fn wants(&self, listing: Listing) -> bool {

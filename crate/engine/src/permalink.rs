@@ -2,22 +2,27 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use indexmap::IndexMap;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::options::Options;
-use crate::source::MAX_SOURCE_BYTES;
+use crate::source::MAX_LINK_BYTES;
 
 /// JSON may spend six bytes on one byte of source; the rest is room for the view and the note.
-const MAX_JSON_BYTES: usize = 8 * MAX_SOURCE_BYTES;
+const MAX_JSON_BYTES: usize = 8 * MAX_LINK_BYTES;
 const COMPRESSION_LEVEL: u8 = 9;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Permalink {
     pub source: String,
+    /// What the source imports, by path.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
+    pub files: IndexMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "changed_options")]
     pub options: Option<Options>,
     /// What the page shows. Only the page knows its fields, so they pass through unread.
@@ -43,7 +48,7 @@ impl Permalink {
     /// The fragment, with its `#`.
     pub fn encode(&self) -> Result<String, PermalinkError> {
         let json = serde_json::to_vec(self).expect("every key of a permalink is a string");
-        if self.source.len() > MAX_SOURCE_BYTES || json.len() > MAX_JSON_BYTES {
+        if self.is_too_large() || json.len() > MAX_JSON_BYTES {
             return Err(PermalinkError::TooLarge);
         }
         Ok(format!("#v1={}", URL_SAFE_NO_PAD.encode(compress_to_vec(&json, COMPRESSION_LEVEL))))
@@ -68,10 +73,15 @@ impl Permalink {
             }
         })?;
         let permalink: Self = serde_json::from_slice(&json).map_err(|error| damaged(&error.to_string()))?;
-        if permalink.source.len() > MAX_SOURCE_BYTES {
+        if permalink.is_too_large() {
             return Err(PermalinkError::TooLarge);
         }
         Ok(permalink)
+    }
+
+    fn is_too_large(&self) -> bool {
+        let files = self.files.values().chain(self.options.iter().flat_map(|options| options.files.values()));
+        self.source.len() + files.map(String::len).sum::<usize>() > MAX_LINK_BYTES
     }
 
     /// Whether the text is meant as a permalink, intact or not.
@@ -115,6 +125,9 @@ mod tests {
     fn example() -> Permalink {
         Permalink {
             source: "console.log('é😀')\r\n".to_owned(),
+            files: [("z.js", "export {}"), ("a/b.json", "1")]
+                .map(|(path, text)| (path.into(), text.into()))
+                .into(),
             options: Some(Options { bugs: vec![Bug::UntypedFrames], ..Options::default() }),
             view: Some(json!({ "tab": "x86", "fromTheFuture": [1, { "a": null }] })),
             note: Some("Look at u.".to_owned()),
@@ -181,9 +194,9 @@ mod tests {
     #[test]
     fn holds_the_source_limit_in_both_directions() {
         let of_length = |length| Permalink { source: "\n".repeat(length), ..Permalink::default() };
-        let largest = of_length(MAX_SOURCE_BYTES);
+        let largest = of_length(MAX_LINK_BYTES);
         assert!(Permalink::decode(&largest.encode().unwrap()) == Ok(largest));
-        let too_large = of_length(MAX_SOURCE_BYTES + 1);
+        let too_large = of_length(MAX_LINK_BYTES + 1);
         assert_eq!(too_large.encode(), Err(PermalinkError::TooLarge));
         let link = link_to(&serde_json::to_vec(&too_large).unwrap());
         assert_eq!(Permalink::decode(&link), Err(PermalinkError::TooLarge));

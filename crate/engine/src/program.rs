@@ -1,62 +1,85 @@
 //! The scripts of a run, and the way from bytecode back to their text.
 
-use std::ops::Range;
+use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
-use bailout_bytecode::{RefusalKind, Script, Span};
+use bailout_bytecode::Span;
 use bailout_runtime::speculation::Broker;
-use bailout_runtime::{FunctionId, Site, Vm};
+use bailout_runtime::{FunctionId, LoadedSource, LoadedSources, Origin, Place, Site, Vm};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
-use crate::report::{Failure, SourceRange};
-use crate::source::Source;
+use crate::files::Library;
+use crate::report::{FileReport, Report, SourceRange};
+use crate::source::{MAX_FILES, Source};
 
 /// Longer expressions are cut when prose or a table quotes them.
 const MAX_QUOTED_CHARACTERS: usize = 40;
 
+/// What a run shares with its replays, which load the same functions in the same order.
+#[derive(Clone)]
+pub struct Sources {
+    pub library: Rc<Library>,
+    /// In the order of the report's `functions`: the user's as they are loaded, and built-ins as they come up.
+    listed: Rc<RefCell<IndexSet<FunctionId, FxBuildHasher>>>,
+}
+
+impl Sources {
+    pub fn new(library: &Rc<Library>) -> Sources {
+        Sources { library: Rc::clone(library), listed: Rc::default() }
+    }
+}
+
+/// It grows while it runs, by `require`, `import()` and `eval`.
 pub struct Program {
-    sources: Rc<[Source]>,
-    scripts: Vec<Script>,
-    /// The ids of each script's functions, its top level first.
-    functions: Vec<Range<u32>>,
+    sources: Sources,
+    loaded: LoadedSources,
+    /// How many of those have had their functions listed, and how many of them were generated.
+    seen: Cell<(usize, usize)>,
 }
 
 impl Program {
-    /// Compiles every script before any runs, so that a refusal leaves nothing half done.
-    pub fn load(vm: &mut Vm, sources: &Rc<[Source]>) -> Result<Program, Failure> {
-        let (mut scripts, mut functions) = (Vec::new(), Vec::new());
-        for (file, source) in (0..).zip(sources.iter()) {
-            let script = bailout_bytecode::compile(source.text(), Default::default()).map_err(|refusal| {
-                let prefix = if refusal.kind == RefusalKind::Syntax { "SyntaxError: " } else { "" };
-                let range = source.range(file, refusal.span.start..refusal.span.end);
-                Failure::new(format!("{prefix}{}", refusal.message), Some(range))
-            })?;
-            let count = script.functions.len() as u32;
-            scripts.push(script.clone());
-            let FunctionId(first) = vm.load_script(source.name(), source.text(), script);
-            functions.push(first..first + count);
-        }
-        Ok(Program { sources: Rc::clone(sources), scripts, functions })
+    pub fn new(vm: &mut Vm, sources: &Sources) -> Program {
+        vm.set_files(sources.library.clone());
+        Program { sources: sources.clone(), loaded: vm.sources(), seen: Cell::default() }
     }
 
-    pub fn top_levels(&self) -> impl Iterator<Item = FunctionId> {
-        self.functions.iter().map(|ids| FunctionId(ids.start))
+    /// A function's index in the report, which has it from now on.
+    pub fn list(&self, function: FunctionId) -> u32 {
+        self.list_new_functions();
+        self.sources.listed.borrow_mut().insert_full(function).0 as u32
     }
 
-    pub fn user_functions(&self) -> impl Iterator<Item = FunctionId> {
-        self.functions.iter().cloned().flatten().map(FunctionId)
+    pub fn listed_functions(&self) -> Vec<FunctionId> {
+        self.list_new_functions();
+        self.sources.listed.borrow().iter().copied().collect()
     }
 
     /// A user's function's index in the report.
     pub fn report_id(&self, function: FunctionId) -> Option<u32> {
-        let file = self.file_of(function)?;
-        let earlier: u32 = self.functions[..file].iter().map(|ids| ids.end - ids.start).sum();
-        Some(earlier + function.0 - self.functions[file].start)
+        self.file_of(function)?;
+        self.sources.listed.borrow().get_index_of(&function).map(|index| index as u32)
+    }
+
+    pub fn name_files(&self, report: &mut Report) {
+        let (loaded, mut generated) = (self.loaded.borrow(), 0..MAX_FILES);
+        let files = loaded.iter().map(|source| {
+            let is_shown = source.origin == Origin::Generated && generated.next().is_some();
+            FileReport { name: source.text.name.clone(), source: is_shown.then(|| source.text.text.clone()) }
+        });
+        report.files = (loaded.len() > 1).then(|| files.collect());
+        report.sources = loaded.iter().map(|source| Arc::clone(&source.text)).collect();
     }
 
     /// `None` inside a built-in.
     pub fn range(&self, function: FunctionId, span: Span) -> Option<SourceRange> {
-        let file = self.file_of(function)?;
-        Some(self.sources[file].range(file as u32, span.start..span.end))
+        self.place_range(Place { source: self.file_of(function)?.0, span })
+    }
+
+    pub fn place_range(&self, Place { source, span }: Place) -> Option<SourceRange> {
+        let text = Arc::clone(&self.loaded.borrow().get(source as usize)?.text);
+        Some(Source(text).range(source, span.start..span.end))
     }
 
     pub fn site_range(&self, vm: &Vm, site: Site) -> Option<SourceRange> {
@@ -65,8 +88,8 @@ impl Program {
 
     /// The text on one line, cut if it is long. `None` inside a built-in.
     pub fn quote(&self, function: FunctionId, span: Span) -> Option<String> {
-        let text =
-            self.sources[self.file_of(function)?].text().get(span.start as usize..span.end as usize)?;
+        let (_, source) = self.file_of(function)?;
+        let text = source.text.text.get(span.start as usize..span.end as usize)?;
         let words: Vec<&str> = text.split_whitespace().take(MAX_QUOTED_CHARACTERS).collect();
         // The lines of a chain of properties join without a space.
         let is_link = |word: &str| {
@@ -86,15 +109,36 @@ impl Program {
     /// As the bytecode listing shows it.
     pub fn instruction_text(&self, vm: &Vm, site: Site) -> String {
         let function = vm.bytecode(site.function);
-        match self.file_of(site.function) {
-            Some(file) => self.scripts[file].instruction_text(&function, site.offset),
+        match self.file_of(site.function).and_then(|(_, source)| source.script.clone()) {
+            Some(script) => script.instruction_text(&function, site.offset),
             None => function.instructions[site.offset as usize].to_string(),
         }
     }
 
-    fn file_of(&self, function: FunctionId) -> Option<usize> {
-        self.functions.iter().position(|ids| ids.contains(&function.0))
+    /// A program may call `eval` very often, so later pieces are listed only if something happens to them.
+    fn list_new_functions(&self) {
+        let (loaded, (seen, mut generated)) = (self.loaded.borrow(), self.seen.get());
+        for source in &loaded[seen..] {
+            generated += usize::from(source.origin == Origin::Generated);
+            if source.origin == Origin::File || generated <= MAX_FILES {
+                self.sources.listed.borrow_mut().extend(functions_of(source).map(FunctionId));
+            }
+        }
+        self.seen.set((loaded.len(), generated));
     }
+
+    fn file_of(&self, function: FunctionId) -> Option<(u32, Ref<'_, LoadedSource>)> {
+        let loaded = self.loaded.borrow();
+        let file = loaded.partition_point(|source| source.first_function <= function).checked_sub(1)?;
+        functions_of(&loaded[file])
+            .contains(&function.0)
+            .then(|| (file as u32, Ref::map(loaded, |all| &all[file])))
+    }
+}
+
+fn functions_of(source: &LoadedSource) -> std::ops::Range<u32> {
+    let (FunctionId(first), script) = (source.first_function, source.script.as_ref());
+    first..first + script.map_or(0, |script| script.functions.len() as u32)
 }
 
 pub fn function_name(vm: &Vm, function: FunctionId) -> String {

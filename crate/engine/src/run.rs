@@ -6,27 +6,35 @@ use std::rc::Rc;
 use crate::checker::{self, Evidence, Live};
 use crate::environment::{Environment, Role, SharedHost, Tape, Transcript};
 use crate::execution::{Completion, Ending, Execution, Realm};
+use crate::files::{self, FileTree, Library, Packed};
 use crate::host::Host;
 use crate::jit::Listener;
 use crate::journal::Journal;
 use crate::limits::MAX_OUTPUT_BYTES;
 use crate::options::Options;
+use crate::program::Sources;
 use crate::report::{Report, Status, Verdict};
 use crate::source::Source;
 use crate::tracer;
 
+/// How long a program is run to see which files it asks for by computed names.
+const REHEARSAL_SECONDS: f64 = 5.0;
+
 /// Runs the scripts in order in one realm, then checks the run against the interpreter.
-pub fn run(sources: &[Source], options: &Options, host: impl Host + 'static) -> Report {
+pub fn run(sources: &[Source], options: &Options, mut host: impl Host + 'static) -> Report {
     if options.timeout.is_nan() || options.timeout < 0.0 {
         return Report::refused("The timeout must be a number of seconds, or 0 for none".to_owned(), None);
     }
+    let sources = match Library::new(sources, options, host.files()) {
+        Ok(library) => Sources::new(&Rc::new(library)),
+        Err(message) => return Report::refused(message, None),
+    };
     let host: SharedHost = Rc::new(RefCell::new(host));
-    let sources: Rc<[Source]> = sources.into();
     let tape = if options.check || options.step.is_some() { Tape::recording() } else { Tape::default() };
     let environment = Environment::new(&host, Role::Live, tape, options.timeout);
     let mut realm = match Realm::new(&sources, options, environment) {
         Ok(realm) => realm,
-        Err(failure) => return Report::refused(failure.message, failure.range),
+        Err(refused) => return *refused,
     };
 
     let journal = Rc::new(RefCell::new(Journal::new(options, &realm.program)));
@@ -39,6 +47,7 @@ pub fn run(sources: &[Source], options: &Options, host: impl Host + 'static) -> 
 
     let execution = realm.execute();
     let mut report = jit.summarize(|summary| journal.borrow_mut().finish(&mut realm.vm, summary));
+    realm.program.name_files(&mut report);
     let is_checkable = options.check && jit.has_run_machine_code();
     let final_state = if is_checkable { realm.final_state(&execution) } else { None };
     // Both realms at once would double the memory.
@@ -56,6 +65,23 @@ pub fn run(sources: &[Source], options: &Options, host: impl Host + 'static) -> 
         report.status = Status::Mismatch;
     }
     report
+}
+
+/// Gathers the files that a program imports from `tree`, for a permalink.
+pub fn pack(
+    main: &Source,
+    options: &Options,
+    tree: Box<dyn FileTree>,
+    host: impl Host + 'static,
+) -> Result<Packed, String> {
+    files::gather(main, options, tree, |library| {
+        let host: SharedHost = Rc::new(RefCell::new(host));
+        // In this role it prints nothing.
+        let environment = Environment::new(&host, Role::Trace, Tape::default(), REHEARSAL_SECONDS);
+        if let Ok(mut realm) = Realm::new(&Sources::new(library), options, environment) {
+            realm.execute();
+        }
+    })
 }
 
 impl Execution {

@@ -1,37 +1,43 @@
 //! Named scripts, and the ranges in them that a report gives.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use bailout_bytecode::Lines;
-pub use bailout_bytecode::MAX_SOURCE_BYTES;
+pub use bailout_bytecode::MAX_PROGRAM_BYTES;
+use bailout_bytecode::SourceText;
 
-use crate::report::SourceRange;
+use crate::report::{Report, SourceRange};
+
+pub const MAX_FILES: usize = 2_000;
+/// Of the source and the files in a permalink together.
+pub const MAX_LINK_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Debug)]
-pub struct Source {
-    name: String,
-    text: String,
-    lines: Lines,
-}
+pub struct Source(pub(crate) Arc<SourceText>);
 
 impl Source {
     /// Drops a byte-order mark, which editors neither show nor count as a column.
     pub fn new(name: &str, text: &str) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        Self { name: name.to_owned(), text: text.to_owned(), lines: Lines::new(text) }
+        Self(Arc::new(SourceText::new(name, text)))
+    }
+
+    /// Those that the report's ranges point into.
+    pub fn all_of(report: &Report) -> Vec<Source> {
+        report.sources.iter().cloned().map(Source).collect()
     }
 
     pub fn name(&self) -> &str {
-        &self.name
+        &self.0.name
     }
 
     pub fn text(&self) -> &str {
-        &self.text
+        &self.0.text
     }
 
     /// Whether it is nested so deeply that compiling it, in wasm, may take more than this.
     pub fn needs_more_stack_than(&self, bytes: u32) -> bool {
-        bailout_bytecode::first_token_deeper_than(&self.text, bytes).is_some()
+        bailout_bytecode::first_token_deeper_than(self.text(), bytes).is_some()
     }
 
     /// Where the given bytes of [`Self::text`] stand, if this is script number `file` of the run.
@@ -47,21 +53,21 @@ impl Source {
     }
 
     fn position(&self, offset: u32) -> (u32, u32) {
-        self.lines.position(self.text.floor_char_boundary(offset as usize) as u32)
+        self.0.lines().position(self.text().floor_char_boundary(offset as usize) as u32)
     }
 
     fn offset(&self, line: u32, column: u32) -> usize {
-        let Some(start) = self.lines.start_of(line).map(|start| start as usize) else {
-            return self.text.len();
+        let Some(start) = self.0.lines().start_of(line).map(|start| start as usize) else {
+            return self.text().len();
         };
         let mut reached = 1;
-        for (offset, character) in self.text[start..].char_indices() {
+        for (offset, character) in self.text()[start..].char_indices() {
             if reached >= column {
                 return start + offset;
             }
             reached += character.len_utf16() as u32;
         }
-        self.text.len()
+        self.text().len()
     }
 }
 

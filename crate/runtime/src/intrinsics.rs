@@ -2,7 +2,7 @@
 
 use crate::strings::{SymbolKind, new_symbol};
 use crate::{Attributes, Descriptor, ElementsKind, ErrorKind, FunctionId, Result, Site, Stream, Value, Vm};
-use bailout_bytecode::Intrinsic;
+use bailout_bytecode::{Intrinsic, ScriptKind};
 use bailout_heap::Mode;
 
 impl Vm {
@@ -17,7 +17,10 @@ impl Vm {
         let (first, second, third) = (argument(0), argument(1), argument(2));
         let done = |()| Value::UNDEFINED;
         match intrinsic {
-            Intrinsic::DefineGlobalFunction => self.define_global_function(first, second).map(done),
+            Intrinsic::DefineGlobalFunction => {
+                let is_eval = matches!(self.script_of(site.function).kind, ScriptKind::Eval);
+                self.define_global_function(first, second, is_eval).map(done)
+            }
             Intrinsic::DeleteGlobal => self.delete_global(first).map(Value::boolean),
             Intrinsic::DeleteProperty => {
                 let (object, key) = (self.to_object(first)?, self.to_key(second)?);
@@ -101,11 +104,7 @@ impl Vm {
                 self.new_array(&values)
             }
             Intrinsic::CreateRegExp => crate::builtins::regexp::new_regexp(self, first, second),
-            Intrinsic::CreateTemplateObject => {
-                self.freeze(second)?;
-                self.define_value(first, self.names.raw, second, Attributes::NONE)?;
-                self.freeze(first).map(|()| first)
-            }
+            Intrinsic::CreateTemplateObject => self.create_template_object(first, second),
             Intrinsic::MapArguments => {
                 let passed = self.elements_end(first);
                 for (index, slot) in
@@ -130,6 +129,12 @@ impl Vm {
             Intrinsic::ArrayIteratorToClose => self.array_iterator_to_close(first, second),
             Intrinsic::CreateTypeError => self.create_error(ErrorKind::Type, first, rest(1)),
             Intrinsic::CreateReferenceError => self.create_error(ErrorKind::Reference, first, &[]),
+
+            Intrinsic::HasBinding => self.has_binding(first, second).map(Value::boolean),
+            Intrinsic::CreateScopeObject => self.new_object_with_prototype(Value::NULL),
+            Intrinsic::ResolveEval => self.resolve_eval(site, arguments),
+            Intrinsic::ImportModule => self.import_module(site, first, second),
+            Intrinsic::Refuse => Err(self.unsupported(&self.display(first))),
 
             Intrinsic::PrepareFunctionForOptimization
             | Intrinsic::OptimizeFunctionOnNextCall
@@ -164,6 +169,12 @@ impl Vm {
                 Ok(self.reveal_kind(first, |kind| kind == ElementsKind::Sparse))
             }
         }
+    }
+
+    pub(crate) fn create_template_object(&mut self, cooked: Value, raw: Value) -> Result<Value> {
+        self.freeze(raw)?;
+        self.define_value(cooked, self.names.raw, raw, Attributes::NONE)?;
+        self.freeze(cooked).map(|()| cooked)
     }
 
     fn ask_tier(&mut self, intrinsic: Intrinsic, function: Option<FunctionId>) -> Value {

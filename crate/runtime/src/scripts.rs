@@ -2,21 +2,26 @@
 
 use crate::natives::BuiltinCode;
 use crate::objects::call_bound_function;
-use crate::{Abrupt, Builtin, Counters, FunctionId, Result, Site, Value, Vm};
-use bailout_bytecode::{
-    Constant, Function, FunctionIndex, FunctionKind, GlobalDeclaration, Lines, Options, Script, Span,
-};
+use crate::{Abrupt, Builtin, Counters, FunctionId, Result, Site, Stop, Value, Vm};
+use bailout_bytecode::{Constant, Function, FunctionIndex, FunctionKind, Options, Script, SourceText, Span};
 use bailout_heap::address_space::CALL_INTERPRETER;
 use bailout_heap::layout::{SHAPE, function, shared_function};
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// Every bound function has this one.
 pub(crate) const BOUND: FunctionId = FunctionId(0);
 
+/// Code is never freed, so what a program makes while it runs has a memory limit of its own.
+const MAX_GENERATED_BYTES: usize = 256 << 20;
+/// Roughly what the host keeps for a script, for a function, and for an instruction.
+const RECORD_BYTES: usize = 500;
+const INSTRUCTION_BYTES: usize = 60;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
-    /// Counts the program's scripts in the order of loading, or is [`Position::BUILTIN`].
+    /// Counts the run's sources in the order of loading, or is [`Position::BUILTIN`].
     pub script: u32,
     pub span: Span,
     /// From 1.
@@ -29,15 +34,37 @@ impl Position {
     pub const BUILTIN: u32 = u32::MAX;
 }
 
+/// The run's sources in the order of loading. The list grows while the program runs.
+pub type LoadedSources = Rc<RefCell<Vec<LoadedSource>>>;
+
+pub struct LoadedSource {
+    pub text: Arc<SourceText>,
+    pub origin: Origin,
+    /// JSON has none, nor has a file with a syntax error.
+    pub script: Option<Rc<Script>>,
+    /// Its top level. The other functions have the following numbers.
+    pub first_function: FunctionId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    File,
+    /// By `eval` or `Function`.
+    Generated,
+}
+
 pub(crate) struct ScriptRecord {
-    name: String,
-    source: String,
+    source: Arc<SourceText>,
     number: u32,
-    lines: OnceCell<Lines>,
+    compiled: Rc<Script>,
     /// By [`FunctionIndex`].
     functions: Vec<FunctionId>,
-    globals: Vec<GlobalDeclaration>,
+    /// The file whose cells it names, and from which it imports.
+    module: Option<usize>,
 }
+
+#[derive(Default)]
+struct GeneratedBytes(usize);
 
 pub(crate) struct FunctionRecord {
     pub shared: Value,
@@ -65,22 +92,70 @@ impl FunctionRecord {
 impl Vm {
     /// Gives the script's top level. Its other functions have the following numbers.
     pub fn load_script(&mut self, name: &str, source: &str, script: Script) -> FunctionId {
-        let number = self.scripts.iter().filter(|script| script.number != Position::BUILTIN).count() as u32;
-        let top_level = FunctionId(self.functions.len() as u32);
-        let functions =
-            script.functions.into_iter().map(|bytecode| self.add_function(None, Some(bytecode))).collect();
-        let (name, source, lines) = (name.to_owned(), source.to_owned(), OnceCell::new());
-        self.scripts.push(ScriptRecord { name, source, number, lines, functions, globals: script.globals });
+        let number = self.add_source(&Arc::new(SourceText::new(name, source)), Origin::File);
+        self.add_script(number, Rc::new(script), None)
+    }
+
+    pub fn sources(&self) -> LoadedSources {
+        Rc::clone(&self.sources)
+    }
+
+    /// Gives its number.
+    pub(crate) fn add_source(&mut self, text: &Arc<SourceText>, origin: Origin) -> u32 {
+        let (mut sources, first_function) =
+            (self.sources.borrow_mut(), FunctionId(self.functions.len() as u32));
+        sources.push(LoadedSource { text: Arc::clone(text), origin, script: None, first_function });
+        sources.len() as u32 - 1
+    }
+
+    /// Adds the code of the source that was just added, and gives its top level.
+    pub(crate) fn add_script(
+        &mut self,
+        number: u32,
+        compiled: Rc<Script>,
+        module: Option<usize>,
+    ) -> FunctionId {
+        let functions: Vec<_> = compiled
+            .functions
+            .iter()
+            .map(|bytecode| self.add_function(None, Some(Rc::clone(bytecode))))
+            .collect();
+        let (top_level, source) = (functions[0], self.source_numbered(number));
+        self.sources.borrow_mut()[number as usize].script = Some(Rc::clone(&compiled));
+        self.scripts.push(ScriptRecord { source, number, compiled, functions, module });
         top_level
+    }
+
+    pub(crate) fn charge_code(&mut self, source: &SourceText, script: &Script) -> Result<()> {
+        let cost = |function: &Rc<Function>| RECORD_BYTES + function.instructions.len() * INSTRUCTION_BYTES;
+        self.charge_for_good(2 * source.text.len() + script.functions.iter().map(cost).sum::<usize>())
+    }
+
+    /// Counts a record that the host keeps until the run ends, and this many bytes in it.
+    pub(crate) fn charge_for_good(&mut self, bytes: usize) -> Result<()> {
+        let total = &mut self.state::<GeneratedBytes>().0;
+        *total += RECORD_BYTES + bytes;
+        if *total > MAX_GENERATED_BYTES { Err(self.stop(Stop::Memory)) } else { Ok(()) }
+    }
+
+    pub(crate) fn source_numbered(&self, number: u32) -> Arc<SourceText> {
+        Arc::clone(&self.sources.borrow()[number as usize].text)
+    }
+
+    /// Of a function that has bytecode.
+    pub(crate) fn script_of(&self, function: FunctionId) -> Rc<Script> {
+        Rc::clone(&self.scripts[self.record(function).script].compiled)
+    }
+
+    pub(crate) fn module_of(&self, function: FunctionId) -> Option<usize> {
+        self.scripts.get(self.record(function).script)?.module
     }
 
     pub fn run_script(&mut self, top_level: FunctionId) -> Result<Value> {
         if self.stop_reason().is_some() {
             return Err(Abrupt::Stop);
         }
-        let script = self.record(top_level).script;
-        let declarations = std::mem::take(&mut self.scripts[script].globals);
-        self.declare_globals(&declarations)?;
+        self.declare_globals(&self.script_of(top_level).globals, false)?;
         let closure = self.new_closure(top_level, Value::UNDEFINED)?;
         self.call(closure, self.realm.global, &[])
     }
@@ -102,7 +177,7 @@ impl Vm {
             return Position { script: Position::BUILTIN, span: Span::default(), line: 1, column: 1 };
         };
         let span = bytecode.shown_span(site.offset).unwrap_or(bytecode.span);
-        let (line, column) = script.lines.get_or_init(|| Lines::new(&script.source)).position(span.start);
+        let (line, column) = script.source.lines().position(span.start);
         Position { script: script.number, span, line, column }
     }
 
@@ -133,7 +208,7 @@ impl Vm {
     }
 
     pub(crate) fn script_name(&self, function: FunctionId) -> &str {
-        self.scripts.get(self.record(function).script).map_or("", |script| &script.name)
+        self.scripts.get(self.record(function).script).map_or("", |script| &script.source.name)
     }
 
     /// What a stack trace calls the function.
@@ -148,7 +223,7 @@ impl Vm {
     pub(crate) fn source_text(&self, function: FunctionId, span: Span) -> Option<&str> {
         let script =
             self.scripts.get(self.record(function).script).filter(|_| self.is_user_function(function))?;
-        script.source.get(span.start as usize..span.end as usize)
+        script.source.text.get(span.start as usize..span.end as usize)
     }
 
     pub(crate) fn sibling(&self, function: FunctionId, index: FunctionIndex) -> FunctionId {
@@ -174,18 +249,25 @@ impl Vm {
             return Err(self.corrupt("a native function was taken for bytecode"));
         };
         let source = format!("'use strict';({text})");
-        let script = bailout_bytecode::compile(&source, Options { builtin: true })
+        let compiled = bailout_bytecode::compile(&source, Options { builtin: true })
             .unwrap_or_else(|refusal| panic!("the built-in {path} does not compile: {refusal:?}"));
         // The first function only evaluates the second, which is the built-in.
-        let bytecode = Rc::clone(&script.functions[1]);
+        let bytecode = Rc::clone(&compiled.functions[1]);
         let mut functions = vec![function; 2];
-        functions
-            .extend(script.functions.into_iter().skip(2).map(|inner| self.add_function(None, Some(inner))));
+        functions.extend(
+            compiled.functions[2..].iter().map(|inner| self.add_function(None, Some(Rc::clone(inner)))),
+        );
         let script = self.scripts.len();
         let record = self.record_mut(function);
         (record.bytecode, record.script) = (Some(Rc::clone(&bytecode)), script);
-        let (name, number, lines) = (path.to_owned(), Position::BUILTIN, OnceCell::new());
-        self.scripts.push(ScriptRecord { name, source, number, lines, functions, globals: Vec::new() });
+        let (source, compiled) = (Arc::new(SourceText::new(path, source)), Rc::new(compiled));
+        self.scripts.push(ScriptRecord {
+            source,
+            number: Position::BUILTIN,
+            compiled,
+            functions,
+            module: None,
+        });
         Ok(bytecode)
     }
 
@@ -200,6 +282,7 @@ impl Vm {
                     self.private_name(&String::from_utf16_lossy(units))?.name()
                 }
                 Constant::String(units) => self.make(|heap| heap.intern(units))?,
+                Constant::Cell(variable) => self.cell_name(function, variable)?,
             };
             self.record_mut(function).constants.push(value);
         }

@@ -2,8 +2,9 @@
 
 use crate::assumptions::Assumptions;
 use crate::interpreter::{Caches, Operation, Stack, Ticks};
+use crate::modules::{Modules, Place};
 use crate::objects::{AllocationSites, Globals, InheritedNames};
-use crate::scripts::{FunctionRecord, ScriptRecord};
+use crate::scripts::{FunctionRecord, LoadedSources, ScriptRecord};
 use crate::{Names, Realm, Site, Tier, Value};
 use bailout_heap::address_space::cell;
 use bailout_heap::{Heap, HeapStatistics, OutOfMemory};
@@ -30,6 +31,8 @@ pub enum Stop {
     Exit(u8),
     /// The program reached a feature that Bailout leaves out.
     Unsupported(String),
+    /// Code that the program loaded or made cannot be run. The message is whole.
+    Refused(String, Option<Place>),
     /// Wrong machine code has damaged the guest.
     Corrupt(String),
 }
@@ -78,6 +81,8 @@ pub struct Vm {
     pub realm: Realm,
     pub names: Names,
     pub(crate) tier: Option<Rc<dyn Tier>>,
+    pub(crate) sources: LoadedSources,
+    pub(crate) modules: Modules,
     pub(crate) scripts: Vec<ScriptRecord>,
     pub(crate) functions: Vec<FunctionRecord>,
     /// The interpreter's form of every function that has run, one after the other.
@@ -107,6 +112,8 @@ impl Vm {
             host,
             realm: Realm::empty(),
             tier: None,
+            sources: LoadedSources::default(),
+            modules: Modules::default(),
             scripts: Vec::new(),
             functions: Vec::with_capacity(1024),
             operations: Vec::new(),

@@ -32,8 +32,10 @@ pub fn run(
                 .unchecked_into();
             let host = JavaScriptHost { performance, listener, last_pulse: None };
             let source = Source::new("script", &source);
-            let is_deep = source.needs_more_stack_than(stack::SMALL_STACK_BYTES);
-            let work = move || bailout_engine::run(&[source], &options.unwrap_or_default(), host);
+            let options = options.unwrap_or_default();
+            let is_deep = source.needs_more_stack_than(stack::SMALL_STACK_BYTES)
+                || options.needs_more_stack_than(stack::SMALL_STACK_BYTES);
+            let work = move || bailout_engine::run(&[source], &options, host);
             if is_deep { stack::on_a_new_stack(Box::new(work))? } else { work() }
         }
     };

@@ -3,6 +3,7 @@
 mod bench;
 mod build;
 mod fuzz;
+mod packages;
 mod serve;
 mod test;
 mod test262;
@@ -32,6 +33,8 @@ enum Job {
     Bench(bench::Arguments),
     /// Compare Bailout with Node on generated programs.
     Fuzz(fuzz::Arguments),
+    /// Compare Bailout with Node on twenty npm packages.
+    Packages(packages::Arguments),
     /// Run tests of ECMAScript's conformance suite.
     Test262(test262::Arguments),
 }
@@ -55,6 +58,7 @@ fn run(job: Job) -> Result<()> {
         Job::Test => test::run(&shell),
         Job::Bench(arguments) => bench::run(&shell, &arguments),
         Job::Fuzz(arguments) => fuzz::run(&shell, &arguments),
+        Job::Packages(arguments) => packages::run(&shell, &arguments),
         Job::Test262(arguments) => test262::run(&shell, &arguments),
     }
 }

@@ -3,7 +3,7 @@
 use super::literals::Item;
 use super::{Generator, MAX_ARGUMENTS};
 use crate::Instruction::{self, *};
-use crate::syntax::names;
+use crate::syntax::{names, tree};
 use crate::{Destination, Intrinsic, Register, Registers};
 use oxc_ast::ast::{
     Argument, CallExpression, Expression, MemberExpression, NewExpression, TaggedTemplateExpression,
@@ -28,6 +28,7 @@ impl<'a> Generator<'a, '_> {
             self.short_circuit_if_nullish(callee);
         }
         let arguments = self.arguments(&call.arguments);
+        let callee = if tree::is_direct_eval(call) { self.direct_eval(callee, arguments) } else { callee };
         self.emit_call(result, callee, receiver, arguments, call.callee.span());
     }
 
@@ -66,6 +67,11 @@ impl<'a> Generator<'a, '_> {
                 object.into_iter().for_each(|object| this.copy(Destination(receiver), object));
             });
             return (function, Some(receiver));
+        }
+        if let Expression::Identifier(name) = callee
+            && self.is_dynamic(&name.name)
+        {
+            return self.dynamic_callee(name);
         }
         let function = self.value_in(Some(result), callee);
         (self.protect(function, later), None)

@@ -38,6 +38,7 @@ struct LabelState {
 enum ConstantKey {
     Number(u64),
     String(Vec<u16>),
+    Cell(String),
 }
 
 impl Code {
@@ -106,6 +107,10 @@ impl Code {
         ConstantIndex(self.constants.insert_full(ConstantKey::String(units)).0 as u32)
     }
 
+    pub fn cell(&mut self, variable: &str) -> ConstantIndex {
+        ConstantIndex(self.constants.insert_full(ConstantKey::Cell(variable.to_owned())).0 as u32)
+    }
+
     pub fn number(&mut self, value: f64) -> ConstantIndex {
         ConstantIndex(self.constants.insert_full(ConstantKey::Number(value.to_bits())).0 as u32)
     }
@@ -143,6 +148,7 @@ impl Code {
         function.constants.extend(self.constants.into_iter().map(|constant| match constant {
             ConstantKey::Number(bits) => Constant::Number(f64::from_bits(bits)),
             ConstantKey::String(units) => Constant::String(units),
+            ConstantKey::Cell(variable) => Constant::Cell(variable),
         }));
     }
 

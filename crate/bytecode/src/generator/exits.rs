@@ -119,6 +119,7 @@ impl<'a> Generator<'a, '_> {
         self.code.start_handler(covered);
         self.within(clause.param.as_ref().map_or(clause.span, GetSpan::span), |this| {
             let thrown = this.compute(|result| Catch { result });
+            this.clear_completion();
             this.in_scope(ScopeKind::Block, clause.span.start, |this| {
                 if let Some(parameter) = &clause.param {
                     this.bind(Pattern::from(&parameter.pattern), Binding::Initialize, thrown, parameter.span);
@@ -158,7 +159,7 @@ impl<'a> Generator<'a, '_> {
         enter(self, Some(Exit::Throw));
 
         self.code.bind(entry);
-        self.block(finalizer);
+        self.finalizer(finalizer);
         for (number, exit) in ways.into_iter().enumerate().rev() {
             let Some(exit) = exit else { continue };
             let other = self.code.label();

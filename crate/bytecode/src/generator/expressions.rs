@@ -7,7 +7,7 @@ use super::patterns::{Binding, Pattern};
 use super::places::Place;
 use crate::Instruction::{self, *};
 use crate::syntax::{names, tree};
-use crate::{Destination, Intrinsic, Register};
+use crate::{Destination, Intrinsic, Register, provided};
 use oxc_ast::ast::{
     AssignmentExpression, ChainElement, ChainExpression, ConditionalExpression, Expression,
     LogicalExpression, MemberExpression, UpdateExpression,
@@ -45,6 +45,8 @@ impl<'a> Generator<'a, '_> {
             }
             Expression::ThisExpression(keyword) => this.load_name(result, names::THIS, keyword.span.start),
             Expression::NewTarget(keyword) => this.load_name(result, names::NEW_TARGET, keyword.span.start),
+            Expression::ImportMeta(meta) => this.load_name(result, provided::IMPORT_META, meta.span.start),
+            Expression::ImportExpression(call) => this.import_call(result, call),
             Expression::UnaryExpression(unary) => this.unary(result, unary),
             Expression::BinaryExpression(binary) => this.binary(result, binary),
             Expression::LogicalExpression(logical) => this.logical(result, logical),

@@ -5,8 +5,8 @@ use super::patterns::{Binding, Pattern};
 use super::{Generator, MAX_ARGUMENTS, resumption};
 use crate::Instruction::*;
 use crate::coroutine::Resumable;
-use crate::syntax::{ScopeId, ScopeKind, Scopes, VariableId, VariableKind, names, tree};
-use crate::{Destination, Function, FunctionIndex, FunctionKind, Intrinsic, Refusal, Register};
+use crate::syntax::{ScopeId, ScopeKind, VariableId, VariableKind, names, tree};
+use crate::{Destination, Function, FunctionIndex, FunctionKind, Intrinsic, Refusal, Register, ScriptKind};
 use oxc_ast::ast::{
     self, ArrowFunctionExpression, Class, Expression, FormalParameter, FormalParameters, Program, Statement,
 };
@@ -25,11 +25,15 @@ pub struct Pending<'a> {
     pub body: Body<'a>,
     /// The fields of its class, if it is a constructor.
     pub fields: usize,
+    /// For a module's top-level function: the variable that the runtime puts its closure in.
+    pub variable: Option<&'a str>,
 }
 
 #[derive(Clone, Copy)]
 pub enum Body<'a> {
     Statements(&'a [Statement<'a>]),
+    Module(&'a [Statement<'a>]),
+    Eval(&'a Program<'a>),
     Expression(&'a Expression<'a>),
     DefaultConstructor,
     Fields { class: &'a Class<'a>, is_static: bool },
@@ -47,12 +51,20 @@ pub enum Name<'n> {
 }
 
 impl<'a> Pending<'a> {
-    pub fn top_level(program: &'a Program<'a>) -> Pending<'a> {
+    pub fn top_level(program: &'a Program<'a>, scope: ScopeId, kind: &ScriptKind) -> Pending<'a> {
         let span = Span::new(0, program.source_text.len() as u32);
-        let body = Body::Statements(&program.body);
+        let body = match kind {
+            ScriptKind::Eval => {
+                return Pending::new("eval", FunctionKind::Arrow, span, scope, Body::Eval(program));
+            }
+            ScriptKind::Module(_) => Body::Module(&program.body),
+            ScriptKind::Script | ScriptKind::CommonJs(_) => Body::Statements(&program.body),
+        };
+        let awaits = matches!(kind, ScriptKind::Module(module) if module.awaits);
         Pending {
             label: "(top level)".into(),
-            ..Pending::new("", FunctionKind::TopLevel, span, Scopes::TOP_LEVEL, body)
+            resumable: Resumable::of(awaits, false),
+            ..Pending::new("", FunctionKind::TopLevel, span, scope, body)
         }
     }
 
@@ -68,6 +80,7 @@ impl<'a> Pending<'a> {
             parameters: None,
             body,
             fields: 0,
+            variable: None,
         }
     }
 }
@@ -167,10 +180,10 @@ impl<'a> Generator<'a, '_> {
                 self.initialize_with(variable, |this, result| this.arguments_object(result, parameters));
             }
         }
-        match pending.kind {
-            FunctionKind::TopLevel => self.template_objects(),
-            FunctionKind::BaseConstructor => self.initialize_fields(Register::RECEIVER),
-            _ => {}
+        if pending.scope == scopes.root {
+            self.template_objects();
+        } else if pending.kind == FunctionKind::BaseConstructor {
+            self.initialize_fields(Register::RECEIVER);
         }
     }
 
@@ -223,6 +236,8 @@ impl<'a> Generator<'a, '_> {
                 this.derived_constructor(statements, pending.span.end)
             }
             Body::Statements(statements) => this.statements(statements),
+            Body::Module(statements) => this.module_body(statements),
+            Body::Eval(program) => this.eval_code(program),
             Body::Expression(expression) => this.within(expression.span(), |this| {
                 let value = this.value(expression);
                 this.exit(Exit::Return, Some(value));
@@ -274,8 +289,14 @@ impl<'a> Generator<'a, '_> {
             let Statement::FunctionDeclaration(function) = statement else { continue };
             let Some(id) = &function.id else { continue };
             let create = |this: &mut Self, result| this.function_expression(result, function, Name::None);
-            self.within(id.span, |this| match this.lookup(&id.name) {
+            let is_global = self.scopes[self.scopes.eval_var_scope(self.scope)].kind == ScopeKind::TopLevel;
+            self.within(id.span, |this| match this.scopes.own(this.scope, &id.name) {
                 Some(variable) => this.initialize_with(variable, create),
+                None if !is_global => {
+                    let closure = this.temporary();
+                    create(this, Destination(closure));
+                    this.store_var(&id.name, closure);
+                }
                 None => {
                     let (name, closure) = (this.string(&id.name), this.temporary());
                     create(this, Destination(closure));
@@ -290,13 +311,7 @@ impl<'a> Generator<'a, '_> {
         let is_hoisted = self.scopes.hoisted_from_blocks.contains(&function.span.start);
         let Some(id) = function.id.as_ref().filter(|_| is_hoisted) else { return };
         let value = self.hidden(self.lookup(&id.name));
-        match self.scopes.own(self.scopes.var_scope(self.scope), &id.name) {
-            Some(variable) => self.write(variable, value),
-            None => {
-                let name = self.name(&id.name);
-                self.emit(SetGlobal { name, value });
-            }
-        }
+        self.store_var(&id.name, value);
     }
 
     pub(super) fn function_expression(

@@ -10,11 +10,13 @@ mod classes;
 mod code;
 mod coroutines;
 mod delegation;
+mod dynamic;
 mod exits;
 mod expressions;
 mod functions;
 mod iteration;
 mod literals;
+mod modules;
 mod natives;
 mod operators;
 mod patterns;
@@ -26,8 +28,11 @@ mod variables;
 pub use natives::check_native;
 
 use crate::Instruction::{self, *};
-use crate::syntax::{Pivots, ScopeId, Scopes, VariableId};
-use crate::{ConstantIndex, Destination, Function, Intrinsic, Local, Refusal, Register, Registers, Script};
+use crate::syntax::{Pivots, Resolved, ScopeId, Scopes, VariableId};
+use crate::{
+    ConstantIndex, Destination, Function, FunctionIndex, Intrinsic, KeptScopes, Local, Options, Refusal,
+    Register, Registers, Script, ScriptKind,
+};
 use code::{Code, Label};
 use coroutines::Coroutine;
 use exits::Enclosing;
@@ -42,16 +47,19 @@ const MAX_ARGUMENTS: usize = 10_000;
 
 pub fn generate<'a>(
     program: &'a Program<'a>,
-    scopes: &'a Scopes,
+    resolved: Resolved,
     pivots: &Pivots,
+    options: Options,
 ) -> Result<Script, Refusal> {
+    let Resolved { scopes, mut kind, globals, requests, computes_requests, calls_eval } = resolved;
     // Inner functions wait their turn here, so that their nesting takes none of the host's stack.
-    let mut queue = vec![Pending::top_level(program)];
+    let mut queue = vec![Pending::top_level(program, scopes.root, &kind)];
     let mut functions: Vec<Rc<Function>> = Vec::new();
     while let Some(pending) = queue.get(functions.len()).cloned() {
         let generator = Generator {
             source: program.source_text,
-            scopes,
+            scopes: &scopes,
+            options,
             queue: &mut queue,
             code: Code::default(),
             span: pending.span,
@@ -68,18 +76,26 @@ pub fn generate<'a>(
             enclosing: Vec::new(),
             short_circuit: None,
             coroutine: None,
+            completion: None,
             refusal: None,
         };
         let mut function = generator.function(pending)?;
         function.pivots = pivots.of_instructions(&function.spans);
         functions.push(Rc::new(function));
     }
-    Ok(Script { functions, globals: scopes.globals.clone() })
+    if let ScriptKind::Module(module) = &mut kind {
+        let declared =
+            |(index, pending): (u32, &Pending)| Some((pending.variable?.to_owned(), FunctionIndex(index)));
+        module.functions = (0..).zip(&queue).filter_map(declared).collect();
+    }
+    let scopes = calls_eval.then(|| KeptScopes(Rc::new(scopes)));
+    Ok(Script { functions, globals, kind, requests, computes_requests, scopes })
 }
 
 struct Generator<'a, 'q> {
     source: &'a str,
     scopes: &'a Scopes,
+    options: Options,
     queue: &'q mut Vec<Pending<'a>>,
     code: Code,
     /// What the instructions being emitted belong to.
@@ -103,6 +119,8 @@ struct Generator<'a, 'q> {
     /// Where the optional chain being compiled goes when it meets null or undefined.
     short_circuit: Option<Label>,
     coroutine: Option<Coroutine>,
+    /// In `eval` code: the value of the last statement that had one.
+    completion: Option<Register>,
     /// A limit that was passed. Generation goes on, and its result is thrown away.
     refusal: Option<Refusal>,
 }

@@ -3,7 +3,7 @@
 use super::Generator;
 use super::literals::MAX_SMI;
 use crate::Instruction::*;
-use crate::{Destination, Intrinsic, Options, Refusal, RefusalKind, Register, TypeName};
+use crate::{Destination, Intrinsic, Options, Refusal, Register, TypeName};
 use oxc_ast::ast::{Argument, V8IntrinsicExpression};
 use oxc_span::{GetSpan, Span};
 
@@ -36,20 +36,25 @@ pub fn check_native(call: &V8IntrinsicExpression, options: Options) -> Result<()
         None if name.parse().is_ok_and(|intrinsic: Intrinsic| options.builtin || intrinsic.is_native()) => {
             call.arguments.len()
         }
-        None => {
-            let message = format!("The native function %{name} is not supported");
-            return Err(Refusal { kind: RefusalKind::Unsupported, message, span: call.span.into() });
+        None if options.builtin => {
+            return Err(Refusal::syntax(format!("%{name} is no intrinsic"), call.span));
         }
+        // The call is refused when it is reached.
+        None => 0,
     };
     if call.arguments.get(..fixed).is_none_or(|fixed| fixed.iter().any(Argument::is_spread)) {
         let message = format!("%{name} takes plain arguments, without `...`");
-        return Err(Refusal { kind: RefusalKind::Syntax, message, span: call.span.into() });
+        return Err(Refusal::syntax(message, call.span));
     }
     Ok(())
 }
 
 impl<'a> Generator<'a, '_> {
     pub(super) fn native(&mut self, result: Destination, call: &'a V8IntrinsicExpression<'a>) {
+        if !self.options.builtin && !call.name.name.parse().is_ok_and(Intrinsic::is_native) {
+            let feature = self.string(&format!("The native function %{}", call.name.name));
+            return self.intrinsic(result, Intrinsic::Refuse, &[feature]);
+        }
         let intrinsic = call.name.name.parse().ok();
         let Ok(inline) = call.name.name.parse() else {
             let arguments = self.argument_list(&call.arguments);

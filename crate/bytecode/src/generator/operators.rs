@@ -46,7 +46,7 @@ impl<'a> Generator<'a, '_> {
         match operand {
             Expression::Identifier(global) if self.lookup(&global.name).is_none() => {
                 let spare = self.spare(result);
-                self.at(global.span, |this| this.load_global(spare, &global.name, true));
+                self.at(global.span, |this| this.load_name_as(spare, &global.name, global.span.start, true));
                 spare.0
             }
             _ => self.value_in(Some(result), operand),
@@ -59,13 +59,7 @@ impl<'a> Generator<'a, '_> {
             return self.delete_member(result, member);
         }
         match operand {
-            Expression::Identifier(identifier) if self.lookup(&identifier.name).is_some() => {
-                self.emit(LoadBoolean { result, value: false });
-            }
-            Expression::Identifier(global) => {
-                let name = self.string(&global.name);
-                self.intrinsic(result, Intrinsic::DeleteGlobal, &[name]);
-            }
+            Expression::Identifier(identifier) => self.delete_name(result, &identifier.name),
             Expression::ChainExpression(chain) if chain.expression.is_member_expression() => {
                 self.in_chain(deleted, |this| {
                     this.delete_member(result, chain.expression.to_member_expression())
@@ -76,6 +70,20 @@ impl<'a> Generator<'a, '_> {
                 self.emit(deleted);
             }
         }
+    }
+
+    fn delete_name(&mut self, result: Destination, name: &str) {
+        let from_object = |this: &mut Self, object, _| {
+            let arguments = [object, this.string(name), this.boolean(false)];
+            this.intrinsic(result, Intrinsic::DeleteProperty, &arguments);
+        };
+        self.search_objects(name, from_object, |this| match this.lookup(name) {
+            Some(_) => this.emit(LoadBoolean { result, value: false }),
+            None => {
+                let name = this.string(name);
+                this.intrinsic(result, Intrinsic::DeleteGlobal, &[name]);
+            }
+        });
     }
 
     fn delete_member(&mut self, result: Destination, member: &'a MemberExpression<'a>) {
@@ -194,7 +202,9 @@ impl<'a> Generator<'a, '_> {
                 }
                 (operand, other) => {
                     let is_undefined = other.is_void_0()
-                        || tree::is_identifier(other, "undefined") && self.lookup("undefined").is_none();
+                        || tree::is_identifier(other, "undefined")
+                            && self.lookup("undefined").is_none()
+                            && !self.is_dynamic("undefined");
                     is_undefined.then_some((if is_strict { Test::Undefined } else { Test::Nullish }, operand))
                 }
             }

@@ -5,7 +5,6 @@ use super::functions::Name;
 use super::iteration::{Iteration, Protocol};
 use super::places::{Key, Place};
 use crate::Instruction::*;
-use crate::syntax::VariableKind;
 use crate::{Destination, Intrinsic, Register, Registers};
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
@@ -315,11 +314,7 @@ impl<'a> Generator<'a, '_> {
         let Element { pattern: Pattern::Name(name, span), default: None, .. } = *element else {
             return false;
         };
-        binding == Binding::Initialize
-            || self.lookup(name).is_some_and(|variable| {
-                !matches!(self.scopes[variable].kind, VariableKind::Const | VariableKind::OwnName)
-                    && !self.scopes.may_be_uninitialized(variable, self.scope, span.start)
-            })
+        binding == Binding::Initialize || self.assigns_quietly(name, span.start)
     }
 
     /// With only variables as targets, all the values can be fetched first. A plain array that is

@@ -8,8 +8,8 @@ use super::patterns::{Binding, Pattern};
 use crate::Instruction::*;
 use crate::syntax::ScopeKind;
 use oxc_ast::ast::{
-    BlockStatement, Expression, ForStatement, ForStatementInit, IfStatement, LabeledStatement, Statement,
-    SwitchStatement, VariableDeclaration, VariableDeclarationKind,
+    BlockStatement, Class, Declaration, Expression, ForStatement, ForStatementInit, IfStatement,
+    LabeledStatement, Statement, SwitchStatement, VariableDeclaration, VariableDeclarationKind,
 };
 use oxc_span::GetSpan;
 
@@ -32,14 +32,19 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn labeled_statement(&mut self, statement: &'a Statement<'a>, labels: &[&'a str]) {
+        self.start_statement(statement);
         self.within(statement.span(), |this| match statement {
-            Statement::ExpressionStatement(statement) => this.effect(&statement.expression),
+            Statement::ExpressionStatement(statement) => this.expression_statement(&statement.expression),
             Statement::VariableDeclaration(declaration) => this.declaration(declaration),
             Statement::FunctionDeclaration(function) => this.function_declaration(function),
-            Statement::ClassDeclaration(class) => {
-                let name = class.id.as_ref().map_or("", |id| &id.name);
-                this.initialize_name_with(name, |this, result| this.class(result, class, Name::None));
-            }
+            Statement::ClassDeclaration(class) => this.class_declaration(class),
+            Statement::ExportDeclaration(export) => match &export.declaration {
+                Declaration::VariableDeclaration(declaration) => this.declaration(declaration),
+                Declaration::ClassDeclaration(class) => this.class_declaration(class),
+                _ => {}
+            },
+            Statement::ExportDefaultDeclaration(export) => this.export_default(&export.declaration),
+            Statement::WithStatement(statement) => this.with(statement),
             Statement::BlockStatement(block) => this.block(block),
             Statement::IfStatement(statement) => this.if_statement(statement),
             Statement::SwitchStatement(statement) => this.switch(statement),
@@ -61,9 +66,14 @@ impl<'a> Generator<'a, '_> {
                 this.emit(Throw { value });
             }
             Statement::TryStatement(statement) => this.try_statement(statement),
-            // Empty statements and `debugger` do nothing, and the resolver has refused the rest.
+            // Empty statements, `debugger`, imports and lists of exports do nothing.
             _ => {}
         });
+    }
+
+    fn class_declaration(&mut self, class: &'a Class<'a>) {
+        let name = class.id.as_ref().map_or("", |id| &id.name);
+        self.initialize_name_with(name, |this, result| this.class(result, class, Name::None));
     }
 
     pub(super) fn declaration(&mut self, declaration: &'a VariableDeclaration<'a>) {
@@ -182,7 +192,7 @@ impl<'a> Generator<'a, '_> {
                 None => {}
             }
             // Only a closure in the initializer can tell its variables from the first iteration's.
-            if is_renewed && this.queue.len() > closures {
+            if is_renewed && (this.queue.len() > closures || this.scopes[this.scope].is_seen_by_eval) {
                 this.renew_context();
             }
             let targets =

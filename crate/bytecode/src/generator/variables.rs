@@ -1,9 +1,10 @@
-//! Scopes and variables: in a register, in a context if a closure captures them, or global.
+//! Scopes and variables: in a register, in a context if a closure captures them, or in a cell if they
+//! are global or stand at a module's top level.
 
 use super::Generator;
 use crate::Instruction::*;
 use crate::syntax::{ScopeId, ScopeKind, VariableId, VariableKind, names};
-use crate::{Destination, Intrinsic, Register};
+use crate::{ConstantIndex, Destination, Intrinsic, Register};
 use oxc_span::Span;
 
 const CONTEXT: &str = "(context)";
@@ -99,7 +100,12 @@ impl Generator<'_, '_> {
             }
             // A function's own registers hold undefined on entry.
             let is_undefined = register.is_some() && scope.function == self.scope;
-            if scopes[variable].kind == VariableKind::Var && !is_undefined {
+            if name == names::OBJECT && scope.kind != ScopeKind::With {
+                self.initialize_with(variable, |this, result| {
+                    this.intrinsic(result, Intrinsic::CreateScopeObject, &[]);
+                });
+            } else if scopes[variable].kind == VariableKind::Var && !is_undefined && !scopes.is_cell(variable)
+            {
                 let hidden = scopes.own(scope.function, name).filter(|&hidden| {
                     hidden != variable
                         && matches!(scopes[hidden].kind, VariableKind::Parameter | VariableKind::Implicit)
@@ -149,8 +155,19 @@ impl Generator<'_, '_> {
         self.homes.get(&variable).map(|&local| self.locals[local].register)
     }
 
+    /// The register of the variable that a name is sure to mean.
+    fn register_of_name(&self, name: &str) -> Option<(VariableId, Register)> {
+        let variable = self.lookup(name).filter(|_| !self.is_dynamic(name))?;
+        Some((variable, self.register_of(variable)?))
+    }
+
+    fn cell_of(&mut self, variable: VariableId) -> Option<ConstantIndex> {
+        self.scopes.is_cell(variable).then(|| self.code.cell(&self.scopes[variable].name))
+    }
+
+    /// The instructions for a cell look for the hole themselves.
     fn needs_check(&self, variable: VariableId, position: u32) -> bool {
-        self.scopes.may_be_uninitialized(variable, self.scope, position)
+        !self.scopes.is_cell(variable) && self.scopes.may_be_uninitialized(variable, self.scope, position)
     }
 
     /// Reads a variable without looking for the hole.
@@ -158,11 +175,13 @@ impl Generator<'_, '_> {
         if let Some(register) = self.register_of(variable) {
             return self.copy(result, register);
         }
+        if let Some(name) = self.cell_of(variable) {
+            return self.emit(GetGlobal { result, name, inside_typeof: false });
+        }
         let details = &self.scopes[variable];
         let is_mapped = details.kind == VariableKind::Parameter && self.scopes[details.scope].maps_arguments;
-        let is_constant = matches!(details.kind, VariableKind::Const | VariableKind::OwnName);
         let immutable =
-            !is_mapped && (is_constant || details.writes.is_empty() || details.name == names::THIS);
+            !is_mapped && (details.is_constant() || details.writes.is_empty() || details.name == names::THIS);
         let slot = details.slot.unwrap_or_default() as u16;
         self.within(self.span, |this| {
             let (context, depth) = this.context_of(details.scope);
@@ -182,8 +201,7 @@ impl Generator<'_, '_> {
 
     /// The register that a name stands for, if it has one, after any check of its dead zone.
     pub(super) fn named_value(&mut self, name: &str, span: Span) -> Option<Register> {
-        let variable = self.lookup(name)?;
-        let register = self.register_of(variable)?;
+        let (variable, register) = self.register_of_name(name)?;
         self.at(span, |this| this.check_initialized(variable, register, span.start));
         Some(register)
     }
@@ -196,7 +214,31 @@ impl Generator<'_, '_> {
     }
 
     pub(super) fn load_name(&mut self, result: Destination, name: &str, position: u32) {
-        let Some(variable) = self.lookup(name) else { return self.load_global(result, name, false) };
+        self.load_name_as(result, name, position, false);
+    }
+
+    pub(super) fn load_name_as(
+        &mut self,
+        result: Destination,
+        name: &str,
+        position: u32,
+        inside_typeof: bool,
+    ) {
+        self.search_objects(
+            name,
+            |this, object, _| this.get_named(result, object, name),
+            |this| this.load_declared(result, name, position, inside_typeof),
+        );
+    }
+
+    pub(super) fn load_declared(
+        &mut self,
+        result: Destination,
+        name: &str,
+        position: u32,
+        inside_typeof: bool,
+    ) {
+        let Some(variable) = self.lookup(name) else { return self.load_global(result, name, inside_typeof) };
         if let Some(register) = self.register_of(variable) {
             self.check_initialized(variable, register, position);
             self.copy(result, register);
@@ -210,7 +252,7 @@ impl Generator<'_, '_> {
         }
     }
 
-    pub(super) fn load_global(&mut self, result: Destination, name: &str, inside_typeof: bool) {
+    fn load_global(&mut self, result: Destination, name: &str, inside_typeof: bool) {
         match name {
             "undefined" => self.emit(LoadUndefined { result }),
             "NaN" => self.number(result, f64::NAN),
@@ -224,12 +266,29 @@ impl Generator<'_, '_> {
 
     /// The register that an assignment to this name can write directly, with nothing to check.
     pub(super) fn assignable_register(&self, name: &str, position: u32) -> Option<Register> {
-        let variable = self.lookup(name)?;
-        let is_constant = matches!(self.scopes[variable].kind, VariableKind::Const | VariableKind::OwnName);
-        self.register_of(variable).filter(|_| !is_constant && !self.needs_check(variable, position))
+        self.register_of_name(name)
+            .filter(|_| self.assigns_quietly(name, position))
+            .map(|(_, register)| register)
+    }
+
+    /// Whether an assignment to this name runs no code and cannot throw.
+    pub(super) fn assigns_quietly(&self, name: &str, position: u32) -> bool {
+        self.lookup(name).is_some_and(|variable| {
+            !self.scopes[variable].is_constant()
+                && !self.scopes.may_be_uninitialized(variable, self.scope, position)
+                && !self.is_dynamic(name)
+        })
     }
 
     pub(super) fn store_name(&mut self, name: &str, position: u32, value: Register) {
+        let on_object = |this: &mut Self, object, _| {
+            let name = this.name(name);
+            this.emit(SetNamed { object, name, value });
+        };
+        self.search_objects(name, on_object, |this| this.store_declared(name, position, value));
+    }
+
+    fn store_declared(&mut self, name: &str, position: u32, value: Register) {
         let Some(variable) = self.lookup(name) else {
             let name = self.name(name);
             return self.emit(SetGlobal { name, value });
@@ -240,11 +299,12 @@ impl Generator<'_, '_> {
                 this.check_initialized(variable, old, position);
             });
         }
-        match self.scopes[variable].kind {
-            VariableKind::OwnName if !self.is_strict() => {}
-            VariableKind::OwnName | VariableKind::Const => {
+        match (self.scopes[variable].kind, self.cell_of(variable)) {
+            (VariableKind::OwnName, _) if !self.is_strict() => {}
+            (VariableKind::OwnName | VariableKind::Import, _) | (VariableKind::Const, None) => {
                 self.throw(Intrinsic::CreateTypeError, "Assignment to constant variable.");
             }
+            (_, Some(name)) => self.emit(SetGlobal { name, value }),
             _ => self.write(variable, value),
         }
     }
@@ -257,6 +317,14 @@ impl Generator<'_, '_> {
         }
         let details = &self.scopes[variable];
         let Some(slot) = details.slot else { return };
+        if let Some(name) = self.cell_of(variable) {
+            let has_value = details.kind == VariableKind::Var;
+            return self.emit(if has_value {
+                SetGlobal { name, value }
+            } else {
+                InitializeGlobal { name, value }
+            });
+        }
         self.within(self.span, |this| {
             let (context, depth) = this.context_of(details.scope);
             this.emit(SetScoped { context, depth, slot: slot as u16, value });

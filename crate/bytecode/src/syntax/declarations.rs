@@ -1,9 +1,9 @@
 //! The resolver's part for whatever declares variables: declarators, functions and classes.
 
 use super::resolver::{Access, Resolver};
-use super::scopes::{ScopeId, ScopeKind, Scopes, VariableId, VariableKind, names};
+use super::scopes::{ScopeId, ScopeKind, Super, VariableId, VariableKind, names};
 use super::{tree, unsupported};
-use crate::GlobalKind;
+use crate::{GlobalKind, Goal, Refusal};
 use oxc_ast::ast::*;
 use oxc_ast_visit::VisitJs;
 use oxc_span::{GetSpan, Span};
@@ -38,36 +38,51 @@ impl<'a> Resolver<'a> {
     ) {
         for identifier in pattern.get_binding_identifiers() {
             if kind == VariableKind::Var {
-                self.declare(self.scopes.var_scope(self.scope), &identifier.name, kind);
+                self.declare(self.scopes.var_scope(self.scope), identifier, kind);
             } else {
-                self.declare_lexical(&identifier.name, kind, initialized_from);
+                self.declare_lexical(identifier, kind, initialized_from);
             }
         }
         self.visit_binding_pattern(pattern);
     }
 
-    fn declare_lexical(&mut self, name: &str, kind: VariableKind, initialized_from: u32) {
+    fn declare_lexical(&mut self, name: &BindingIdentifier, kind: VariableKind, initialized_from: u32) {
         if let Some(variable) = self.declare(self.scope, name, kind) {
-            self.scopes[variable].initialized = initialized_from..self.case_end;
+            let variable = &mut self.scopes[variable];
+            variable.initialized = initialized_from..self.case_end;
+            if variable.kind == VariableKind::Provided {
+                variable.kind = kind;
+            }
         }
     }
 
-    /// What the top level declares is a global, and has no variable.
-    fn declare(&mut self, scope: ScopeId, name: &str, kind: VariableKind) -> Option<VariableId> {
-        if scope != Scopes::TOP_LEVEL {
+    /// What a script's top level declares is a global, and has no variable. Nor has what `eval` gives its caller.
+    fn declare(&mut self, scope: ScopeId, id: &BindingIdentifier, kind: VariableKind) -> Option<VariableId> {
+        let (name, global_kind) = (
+            id.name.as_str(),
+            match kind {
+                VariableKind::Var => GlobalKind::Var,
+                VariableKind::Function => GlobalKind::Function,
+                VariableKind::Const => GlobalKind::Const,
+                _ => GlobalKind::Let,
+            },
+        );
+        if self.scopes[scope].kind == ScopeKind::TopLevel {
+            self.declare_global(name, global_kind);
+        } else if !self.scopes.lends_vars(scope) || matches!(global_kind, GlobalKind::Let | GlobalKind::Const)
+        {
             return Some(self.scopes.declare(scope, name, kind));
+        } else if !self.declare_in_caller(name, global_kind) {
+            self.refuse(Refusal::syntax(format!("Identifier '{name}' has already been declared"), id.span));
         }
-        let kind = match kind {
-            VariableKind::Var => GlobalKind::Var,
-            VariableKind::Function => GlobalKind::Function,
-            VariableKind::Const => GlobalKind::Const,
-            _ => GlobalKind::Let,
-        };
+        None
+    }
+
+    pub fn declare_global(&mut self, name: &str, kind: GlobalKind) {
         let known = self.globals.entry(name.to_owned()).or_insert(kind);
         if kind == GlobalKind::Function {
             *known = kind;
         }
-        None
     }
 
     pub fn function(&mut self, function: &Function<'a>) {
@@ -86,14 +101,16 @@ impl<'a> Resolver<'a> {
                 tree::body_of(function).iter().for_each(|statement| this.visit_statement(statement));
             });
             this.declare_arguments(&function.params);
-            if let Some(name) = function.id.as_ref().filter(|_| declared.is_none()) {
+            // What `Function` makes is called "anonymous", but cannot call itself so.
+            let is_made = matches!(this.goal, Goal::Function { .. }) && outer == this.scopes.root;
+            if let Some(name) = function.id.as_ref().filter(|_| declared.is_none() && !is_made) {
                 this.scopes.declare(scope, &name.name, VariableKind::OwnName);
             }
         });
     }
 
     fn declare_function(&mut self, name: &BindingIdentifier<'a>, function: &Function) {
-        if let Some(variable) = self.declare(self.scope, &name.name, VariableKind::Function) {
+        if let Some(variable) = self.declare(self.scope, name, VariableKind::Function) {
             match self.scopes[variable].kind {
                 VariableKind::Parameter => self.note(name.name.as_str(), name.span, Access::Write),
                 _ => self.scopes[variable].kind = VariableKind::Function,
@@ -124,7 +141,7 @@ impl<'a> Resolver<'a> {
         });
     }
 
-    fn in_function(&mut self, kind: ScopeKind, start: u32, visit: impl FnOnce(&mut Self)) {
+    pub fn in_function(&mut self, kind: ScopeKind, start: u32, visit: impl FnOnce(&mut Self)) {
         self.in_scope(kind, start, |this| {
             for name in [names::THIS, names::NEW_TARGET, names::CALLEE] {
                 this.scopes.declare(this.scope, name, VariableKind::Implicit);
@@ -135,6 +152,7 @@ impl<'a> Resolver<'a> {
 
     fn parameters_and_body(&mut self, parameters: &FormalParameters<'a>, body: impl FnOnce(&mut Self)) {
         let is_simple = tree::are_simple(parameters);
+        self.scopes[self.scope].has_simple_parameters = is_simple;
         for parameter in &parameters.items {
             let initialized_from = if is_simple { 0 } else { parameter.span.end };
             self.declare_pattern(&parameter.pattern, VariableKind::Parameter, initialized_from);
@@ -164,7 +182,11 @@ impl<'a> Resolver<'a> {
             if self.var_would_clash(block, name) {
                 continue;
             }
-            if target == Scopes::TOP_LEVEL {
+            if self.scopes.lends_vars(target) {
+                if !self.declare_in_caller(name, GlobalKind::BlockFunction) {
+                    continue;
+                }
+            } else if self.scopes[target].kind == ScopeKind::TopLevel {
                 let kind = *self.globals.entry(name.to_owned()).or_insert(GlobalKind::BlockFunction);
                 if matches!(kind, GlobalKind::Let | GlobalKind::Const) {
                     continue;
@@ -190,14 +212,14 @@ impl<'a> Resolver<'a> {
             || matches!(kind_in(target), Some(VariableKind::Let | VariableKind::Const))
             || matches!(
                 kind_in(scopes[block].function),
-                Some(VariableKind::Parameter | VariableKind::Implicit)
+                Some(VariableKind::Parameter | VariableKind::Implicit | VariableKind::Provided)
             )
     }
 
     pub fn class(&mut self, class: &Class<'a>) {
         self.refuse_feature(unsupported::in_class(class), class.span);
         if let Some(name) = class.id.as_ref().filter(|_| class.is_declaration()) {
-            self.declare_lexical(&name.name, VariableKind::Let, class.span.end);
+            self.declare_lexical(name, VariableKind::Let, class.span.end);
         }
         self.in_scope(ScopeKind::Block, class.span.start, |this| {
             this.scopes[this.scope].strict = true;
@@ -225,6 +247,9 @@ impl<'a> Resolver<'a> {
             ClassElement::MethodDefinition(method) => {
                 self.in_function(ScopeKind::Function, method.value.span.start, |this| {
                     this.start_member(class, is_static);
+                    if method.kind.is_constructor() && class.heritage.is_some() {
+                        this.scopes[this.scope].allows = Super::Call;
+                    }
                 });
                 self.function(&method.value);
                 if let PropertyKey::PrivateIdentifier(key) = &method.key {
@@ -264,6 +289,7 @@ impl<'a> Resolver<'a> {
 
     fn start_member(&mut self, class: &Class, is_static: bool) {
         self.scopes[self.scope].is_static = is_static;
+        self.scopes[self.scope].allows = Super::Property;
         self.scopes[self.scope].callable_from = closing_brace(class);
     }
 

@@ -2,9 +2,12 @@
 //!
 //! A name can be used before it is declared, so uses are gathered first and resolved at the end.
 
-use super::scopes::{ScopeId, ScopeKind, Scopes, TemplateText, VariableKind, names};
+use super::scopes::{ScopeId, ScopeKind, Scopes, Super, VariableKind, names};
 use super::{tree, unsupported};
-use crate::{GlobalDeclaration, GlobalKind, Options, Refusal, generator};
+use crate::{
+    GlobalDeclaration, GlobalKind, Goal, Language, Module, Options, Refusal, Request, RequestKind,
+    ScriptKind, TemplateText, generator, provided,
+};
 use indexmap::IndexMap;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{VisitJs, walk_js};
@@ -13,22 +16,44 @@ use oxc_syntax::scope::ScopeFlags;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::borrow::Cow;
 
-pub fn resolve(program: &Program, options: Options) -> Result<Scopes, Refusal> {
-    let mut resolver = Resolver { options, case_end: u32::MAX, ..Resolver::default() };
-    resolver.scopes.add(ScopeKind::TopLevel, 0, None);
-    resolver.scopes[Scopes::TOP_LEVEL].strict = program.has_use_strict_directive();
-    resolver.scopes.declare(Scopes::TOP_LEVEL, names::THIS, VariableKind::Implicit);
+/// All that the generator and the runtime need to know about a text's names.
+pub struct Resolved {
+    pub scopes: Scopes,
+    pub kind: ScriptKind,
+    pub globals: Vec<GlobalDeclaration>,
+    pub requests: Vec<Request>,
+    pub computes_requests: bool,
+    pub calls_eval: bool,
+}
+
+pub fn resolve<'a>(
+    program: &Program<'a>,
+    goal: Goal<'a>,
+    language: Language,
+    options: Options,
+) -> Result<Resolved, Refusal> {
+    let mut resolver = Resolver { options, goal, case_end: u32::MAX, ..Resolver::default() };
+    resolver.open_root(program);
     resolver.visit_statements(&program.body);
     resolver.hoist_block_functions();
+    resolver.prepare_for_evals();
     resolver.resolve_uses();
-    let globals = resolver.globals.into_iter().map(|(name, kind)| GlobalDeclaration { name, kind });
-    resolver.scopes.globals = globals.collect();
-    resolver.refusal.map_or(Ok(resolver.scopes), Err)
+    let kind = match goal {
+        Goal::Script => ScriptKind::Script,
+        Goal::Module => ScriptKind::Module(resolver.finish_module(language)),
+        Goal::CommonJs => ScriptKind::CommonJs(resolver.cells()),
+        Goal::Eval(_) | Goal::Function { .. } => ScriptKind::Eval,
+    };
+    let Resolver { scopes, globals, requests, computes_requests, eval_sites, refusal, .. } = resolver;
+    let globals = globals.into_iter().map(|(name, kind)| GlobalDeclaration { name, kind }).collect();
+    let calls_eval = !eval_sites.is_empty();
+    refusal.map_or(Ok(Resolved { scopes, kind, globals, requests, computes_requests, calls_eval }), Err)
 }
 
 #[derive(Default)]
 pub(super) struct Resolver<'a> {
     options: Options,
+    pub goal: Goal<'a>,
     pub scopes: Scopes,
     pub scope: ScopeId,
     pub globals: IndexMap<String, GlobalKind, FxBuildHasher>,
@@ -38,6 +63,12 @@ pub(super) struct Resolver<'a> {
     pub may_map_arguments: Vec<ScopeId>,
     /// The end of the `case` that the current scope is in, which a jump can enter past a `let`.
     pub case_end: u32,
+    /// The scopes in which `eval(…)` stands.
+    pub eval_sites: Vec<ScopeId>,
+    pub module: Module,
+    pub requests: Vec<Request>,
+    pub computes_requests: bool,
+    pub is_in_try: bool,
     uses: Vec<Use<'a>>,
     refusal: Option<Refusal>,
 }
@@ -54,11 +85,35 @@ pub(super) enum Access {
     Read,
     /// Reads from the object in the variable, without changing it or handing it on.
     Peek,
-    Call,
     Write,
 }
 
 impl<'a> Resolver<'a> {
+    fn open_root(&mut self, program: &Program) {
+        let scopes = &mut self.scopes;
+        let (kind, caller) = match self.goal {
+            Goal::Script => (ScopeKind::TopLevel, None),
+            Goal::Module | Goal::CommonJs => (ScopeKind::Module, None),
+            Goal::Eval(site) => (ScopeKind::Eval, site.and_then(|site| site.open())),
+            Goal::Function { .. } => (ScopeKind::Eval, None),
+        };
+        let parent = match caller {
+            Some((caller, site)) => scopes.inherit(caller, site),
+            None => (kind == ScopeKind::Eval).then(|| scopes.add(ScopeKind::TopLevel, 0, None)),
+        };
+        let root = scopes.add(kind, 0, parent);
+        (scopes.root, self.scope) = (root, root);
+        scopes[root].strict |= program.has_use_strict_directive() || matches!(self.goal, Goal::Module);
+        let (implicit, provided): (&[&str], &[&str]) = match self.goal {
+            _ if caller.is_some() => (&[], &[]),
+            Goal::Module => (&[names::THIS], &[provided::IMPORT_META]),
+            Goal::CommonJs => (&[names::THIS, names::NEW_TARGET, names::ARGUMENTS], &provided::COMMON_JS),
+            _ => (&[names::THIS], &[]),
+        };
+        implicit.iter().for_each(|name| _ = scopes.declare(root, name, VariableKind::Implicit));
+        provided.iter().for_each(|name| _ = scopes.declare(root, name, VariableKind::Provided));
+    }
+
     pub fn in_scope(&mut self, kind: ScopeKind, start: u32, visit: impl FnOnce(&mut Self)) {
         let outer = (self.scope, self.case_end);
         self.scope = self.scopes.add(kind, start, Some(self.scope));
@@ -82,11 +137,11 @@ impl<'a> Resolver<'a> {
         let flags = bailout_regexp::Flags::parse(&literal.regex.flags.to_string()).unwrap_or_default();
         if let Err(error) = bailout_regexp::check(&source, flags) {
             let message = error.message(&source, flags);
-            self.refuse(Refusal { kind: crate::RefusalKind::Syntax, message, span: literal.span.into() });
+            self.refuse(Refusal::syntax(message, literal.span));
         }
     }
 
-    fn refuse(&mut self, refusal: Refusal) {
+    pub fn refuse(&mut self, refusal: Refusal) {
         if self.refusal.as_ref().is_none_or(|first| refusal.span.start < first.span.start) {
             self.refusal = Some(refusal);
         }
@@ -97,14 +152,18 @@ impl<'a> Resolver<'a> {
         uses.sort_by_key(|usage| usage.span.start);
         let mut handed_on = FxHashSet::default();
         for Use { name, scope, span, access } in uses {
-            let Some(variable) = self.scopes.lookup(scope, &name) else {
-                let is_eval = access == Access::Call && name == "eval" && !self.globals.contains_key("eval");
-                self.refuse_feature(is_eval.then_some("Calls of eval"), span);
-                continue;
-            };
+            if self.scopes[self.scopes.root].kind == ScopeKind::Eval {
+                self.check_eval_use(&name, scope, span);
+            }
+            for object in self.scopes.objects_before(scope, &name) {
+                self.scopes.note_use(object, scope, span.start);
+            }
+            let Some(variable) = self.scopes.lookup(scope, &name) else { continue };
             self.scopes.note_use(variable, scope, span.start);
             if access == Access::Write {
-                self.scopes[variable].writes.push(span.start);
+                let variable = &mut self.scopes[variable];
+                variable.writes.push(span.start);
+                variable.is_written_from_within |= scope != variable.scope;
             }
             if access != Access::Peek && name == names::ARGUMENTS {
                 handed_on.insert(variable);
@@ -113,7 +172,8 @@ impl<'a> Resolver<'a> {
         for function in std::mem::take(&mut self.may_map_arguments) {
             let arguments = self.scopes.own(function, names::ARGUMENTS);
             if let Some(arguments) = arguments.filter(|&arguments| self.scopes[arguments].used) {
-                self.map_arguments(function, handed_on.contains(&arguments));
+                let may_change = handed_on.contains(&arguments) || self.scopes[function].is_seen_by_eval;
+                self.map_arguments(function, may_change);
             }
         }
     }
@@ -182,9 +242,27 @@ impl<'a> Resolver<'a> {
 }
 
 impl<'a> VisitJs<'a> for Resolver<'a> {
-    fn visit_statement(&mut self, statement: &Statement<'a>) {
-        self.refuse_feature(unsupported::in_statement(statement), statement.span());
-        walk_js::walk_statement(self, statement);
+    fn visit_await_expression(&mut self, expression: &AwaitExpression<'a>) {
+        self.note_await();
+        self.visit_expression(&expression.argument);
+    }
+
+    fn visit_module_declaration(&mut self, declaration: &ModuleDeclaration<'a>) {
+        self.module_declaration(declaration);
+    }
+
+    fn visit_import_meta(&mut self, meta: &ImportMeta) {
+        self.note(provided::IMPORT_META, meta.span, Access::Read);
+    }
+
+    fn visit_import_expression(&mut self, call: &ImportExpression<'a>) {
+        self.refuse_phase(call.phase, call.span);
+        self.request_by_call(Some(&call.source), RequestKind::ImportCall);
+        walk_js::walk_import_expression(self, call);
+    }
+
+    fn visit_with_statement(&mut self, statement: &WithStatement<'a>) {
+        self.with(statement);
     }
 
     fn visit_block_statement(&mut self, block: &BlockStatement<'a>) {
@@ -214,6 +292,9 @@ impl<'a> VisitJs<'a> for Resolver<'a> {
     }
 
     fn visit_for_of_statement(&mut self, statement: &ForOfStatement<'a>) {
+        if statement.r#await {
+            self.note_await();
+        }
         self.for_each(statement.span, &statement.left, &statement.right, &statement.body);
     }
 
@@ -225,6 +306,15 @@ impl<'a> VisitJs<'a> for Resolver<'a> {
                 this.visit_switch_case(case);
             }
         });
+    }
+
+    fn visit_try_statement(&mut self, statement: &TryStatement<'a>) {
+        let outer = self.is_in_try;
+        self.is_in_try |= statement.handler.is_some();
+        self.visit_block_statement(&statement.block);
+        self.is_in_try = outer;
+        statement.handler.iter().for_each(|clause| self.visit_catch_clause(clause));
+        statement.finalizer.iter().for_each(|block| self.visit_block_statement(block));
     }
 
     fn visit_catch_clause(&mut self, clause: &CatchClause<'a>) {
@@ -331,7 +421,8 @@ impl<'a> VisitJs<'a> for Resolver<'a> {
     }
 
     /// Only `super.x` comes here, since a call deals with its own `super`.
-    fn visit_super(&mut self, keyword: &Super) {
+    fn visit_super(&mut self, keyword: &oxc_ast::ast::Super) {
+        self.check_super(Super::Property, keyword.span);
         self.note(names::THIS, keyword.span, Access::Read);
         if let Some(home) = self.scopes.home(self.scope) {
             self.scopes.note_use(home, self.scope, keyword.span.start);
@@ -341,11 +432,22 @@ impl<'a> VisitJs<'a> for Resolver<'a> {
     fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
         match (&call.callee, call.arguments.as_slice()) {
             (Expression::Super(keyword), _) => {
+                self.check_super(Super::Call, keyword.span);
                 self.note(names::THIS, keyword.span, Access::Write);
                 self.note(names::NEW_TARGET, keyword.span, Access::Read);
                 self.note(names::CALLEE, keyword.span, Access::Read);
             }
-            (Expression::Identifier(callee), _) => self.note(callee.name.as_str(), callee.span, Access::Call),
+            (Expression::Identifier(callee), arguments) => {
+                if tree::is_direct_eval(call) {
+                    self.eval_sites.push(self.scope);
+                } else if callee.name == "require" {
+                    self.request_by_call(
+                        arguments.first().and_then(Argument::as_expression),
+                        RequestKind::Require,
+                    );
+                }
+                self.visit_identifier_reference(callee);
+            }
             (Expression::StaticMemberExpression(callee), [receiver, Argument::Identifier(list)])
                 if callee.property.name == "apply" =>
             {
@@ -364,6 +466,12 @@ impl<'a> VisitJs<'a> for Resolver<'a> {
         }
         self.in_scope(ScopeKind::Block, object.span.start, |this| {
             this.scopes.declare(this.scope, names::home(false), VariableKind::Implicit);
+            let properties = object.properties.iter().filter_map(ObjectPropertyKind::as_property);
+            for method in properties.filter(|property| tree::is_method(property)) {
+                this.in_function(ScopeKind::Function, method.value.span().start, |this| {
+                    this.scopes[this.scope].allows = Super::Property;
+                });
+            }
             walk_js::walk_object_expression(this, object);
         });
     }
@@ -371,7 +479,7 @@ impl<'a> VisitJs<'a> for Resolver<'a> {
     /// A template gives its tag the same object every time, so the top level makes and keeps it.
     fn visit_tagged_template_expression(&mut self, tagged: &TaggedTemplateExpression<'a>) {
         let name = names::saved(tagged.quasi.span.start);
-        self.scopes.declare(Scopes::TOP_LEVEL, &name, VariableKind::Implicit);
+        self.scopes.declare(self.scopes.root, &name, VariableKind::Implicit);
         self.note(name, tagged.quasi.span, Access::Read);
         let texts = tagged.quasi.quasis.iter().map(|element| TemplateText {
             cooked: tree::cooked(element),

@@ -3,8 +3,8 @@
 //! `this`, `new.target`, private names and the like are variables too, under names that no program
 //! can write, so closures capture them as they do any other.
 
-use crate::GlobalDeclaration;
-use indexmap::IndexMap;
+use crate::TemplateText;
+use indexmap::{IndexMap, IndexSet};
 use oxc_span::Span;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::ops::{Index, IndexMut, Range};
@@ -18,6 +18,16 @@ pub mod names {
     pub const CALLEE: &str = "(callee)";
     /// The function that gives an instance its fields.
     pub const FIELDS: &str = "(fields)";
+    /// The object of a `with`, or the one for the `var`s that `eval` adds to a function.
+    pub const OBJECT: &str = "(scope object)";
+    pub const DEFAULT_EXPORT: &str = "(default export)";
+    /// Those that every function but an arrow has.
+    pub const OF_FUNCTION: [&str; 4] = [THIS, NEW_TARGET, CALLEE, ARGUMENTS];
+
+    /// Whether no identifier is spelled like this.
+    pub fn is_hidden(name: &str) -> bool {
+        name == THIS || name.contains(['(', '#', '.'])
+    }
 
     /// The object that methods are defined on, above which `super.x` looks.
     pub fn home(is_static: bool) -> &'static str {
@@ -48,6 +58,12 @@ pub mod names {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ScopeId(u32);
 
+impl ScopeId {
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct VariableId(u32);
 
@@ -58,19 +74,23 @@ pub struct Scopes {
     by_position: FxHashMap<(u32, ScopeKind), ScopeId>,
     /// Where the functions start that are declared in a block and are also a `var` (Annex B).
     pub hoisted_from_blocks: FxHashSet<u32>,
-    pub globals: Vec<GlobalDeclaration>,
+    /// The outermost scope of this text. For `eval` code, those of its caller stand around it.
+    pub root: ScopeId,
+    /// Whether any scope has a [`names::OBJECT`].
+    pub has_objects: bool,
+    /// The `var`s that this `eval` code adds to the function that called it.
+    pub added_vars: IndexSet<String, FxBuildHasher>,
     /// The text of each tagged template, by where the template starts.
     pub templates: Vec<(u32, Vec<TemplateText>)>,
 }
 
-pub struct TemplateText {
-    pub cooked: Option<Vec<u16>>,
-    pub raw: Vec<u16>,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ScopeKind {
+    /// Of a script, whose declarations are globals.
     TopLevel,
+    /// The top level of an ES or CommonJS module, whose captured variables are cells.
+    Module,
+    Eval,
     Function,
     Arrow,
     InstanceFields,
@@ -80,6 +100,21 @@ pub enum ScopeKind {
     Block,
     /// What a for-in or for-of loops over, which sees the loop's variables in their dead zone.
     LoopHead,
+    With,
+}
+
+impl ScopeKind {
+    pub fn holds_vars(self) -> bool {
+        !matches!(self, ScopeKind::Block | ScopeKind::LoopHead | ScopeKind::With)
+    }
+}
+
+/// What a function may do with `super`.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Super {
+    Nothing,
+    Property,
+    Call,
 }
 
 pub struct Scope {
@@ -98,6 +133,9 @@ pub struct Scope {
     pub reaches_out: bool,
     /// For a method: whether `super` starts from the class rather than from its prototype.
     pub is_static: bool,
+    pub allows: Super,
+    pub has_simple_parameters: bool,
+    pub is_seen_by_eval: bool,
     /// For a function: whether its parameters and `arguments` must alias each other.
     pub maps_arguments: bool,
     /// For a function: the names in its assignments to `this.name`.
@@ -118,8 +156,13 @@ pub enum VariableKind {
     OwnName,
     /// Exists only if it is used.
     Implicit,
+    /// Another module's variable.
+    Import,
+    /// The runtime gives it its value, as it does `require`.
+    Provided,
 }
 
+#[derive(Clone)]
 pub struct Variable {
     pub name: String,
     pub kind: VariableKind,
@@ -128,10 +171,12 @@ pub struct Variable {
     pub initialized: Range<u32>,
     /// Where it is assigned to, in order. The initializer of a let or a const does not count.
     pub writes: Vec<u32>,
+    /// Whether one of those stands in an inner scope, where it may run often.
+    pub is_written_from_within: bool,
     pub used: bool,
     /// Whether some use checks for the dead zone.
     pub needs_hole: bool,
-    /// Its place in the scope's context, if it is captured.
+    /// Its place in the scope's context, if it is captured. A cell has no place, and always 0.
     pub slot: Option<u32>,
 }
 
@@ -142,7 +187,12 @@ impl Variable {
     }
 
     pub fn exists(&self) -> bool {
-        self.used || !matches!(self.kind, VariableKind::Implicit | VariableKind::OwnName)
+        use VariableKind::*;
+        self.used || !matches!(self.kind, Implicit | OwnName | Import | Provided)
+    }
+
+    pub fn is_constant(&self) -> bool {
+        matches!(self.kind, VariableKind::Const | VariableKind::OwnName | VariableKind::Import)
     }
 }
 
@@ -151,6 +201,14 @@ impl Scopes {
 
     pub fn at(&self, start: u32, kind: ScopeKind) -> Option<ScopeId> {
         self.by_position.get(&(start, kind)).copied()
+    }
+
+    pub fn numbered(&self, number: u32) -> Option<ScopeId> {
+        ((number as usize) < self.scopes.len()).then_some(ScopeId(number))
+    }
+
+    pub fn is_cell(&self, variable: VariableId) -> bool {
+        self[variable].slot.is_some() && self[self[variable].scope].kind == ScopeKind::Module
     }
 
     /// The scope itself, then those around it.
@@ -169,9 +227,7 @@ impl Scopes {
 
     /// The scope that a `var` written in this one belongs to.
     pub fn var_scope(&self, scope: ScopeId) -> ScopeId {
-        let holds_vars =
-            |&scope: &ScopeId| !matches!(self[scope].kind, ScopeKind::Block | ScopeKind::LoopHead);
-        self.chain(scope).find(holds_vars).unwrap_or(Self::TOP_LEVEL)
+        self.chain(scope).find(|&scope| self[scope].kind.holds_vars()).unwrap_or(Self::TOP_LEVEL)
     }
 
     /// The nearest function that is not an arrow.
@@ -202,8 +258,14 @@ impl Scopes {
         if let Some(known) = self.at(start, kind) {
             return known;
         }
+        let id = self.add_unlisted(kind, start, parent);
+        self.by_position.insert((start, kind), id);
+        id
+    }
+
+    pub(super) fn add_unlisted(&mut self, kind: ScopeKind, start: u32, parent: Option<ScopeId>) -> ScopeId {
         let id = ScopeId(self.scopes.len() as u32);
-        let is_inner = matches!(kind, ScopeKind::Body | ScopeKind::Block | ScopeKind::LoopHead);
+        let is_inner = kind == ScopeKind::Body || !kind.holds_vars();
         self.scopes.push(Scope {
             kind,
             parent,
@@ -215,10 +277,12 @@ impl Scopes {
             callable_from: start,
             reaches_out: false,
             is_static: false,
+            allows: Super::Nothing,
+            has_simple_parameters: true,
+            is_seen_by_eval: false,
             maps_arguments: false,
             properties_of_this: FxHashSet::default(),
         });
-        self.by_position.insert((start, kind), id);
         id
     }
 
@@ -234,6 +298,7 @@ impl Scopes {
             scope,
             initialized: 0..u32::MAX,
             writes: Vec::new(),
+            is_written_from_within: false,
             used: false,
             needs_hole: false,
             slot: None,
@@ -246,9 +311,10 @@ impl Scopes {
         self[variable].used = true;
         self[variable].needs_hole |= self.may_be_uninitialized(variable, scope, position);
         let function = self[scope].function;
-        if function != self[self[variable].scope].function {
-            self[function].reaches_out = true;
+        let is_outer = function != self[self[variable].scope].function;
+        if is_outer || matches!(self[variable].kind, VariableKind::Import | VariableKind::Provided) {
             self.capture(variable);
+            self[function].reaches_out |= !self.is_cell(variable);
         }
     }
 
@@ -257,7 +323,7 @@ impl Scopes {
             let scope = self[variable].scope;
             self[variable].used = true;
             self[variable].slot = Some(self[scope].slots);
-            self[scope].slots += 1;
+            self[scope].slots += u32::from(self[scope].kind != ScopeKind::Module);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Small questions about the syntax tree, which the resolver and the generator both ask.
 
 use oxc_ast::ast::{
-    Class, ClassElement, Expression, FormalParameters, Function, MethodDefinitionKind, ObjectExpression,
-    ObjectProperty, ObjectPropertyKind, PropertyKind, Statement, TemplateElement,
+    CallExpression, Class, ClassElement, Expression, FormalParameters, Function, MethodDefinitionKind,
+    ObjectExpression, ObjectProperty, ObjectPropertyKind, PropertyKind, Statement, TemplateElement,
 };
 
 pub fn are_simple(parameters: &FormalParameters) -> bool {
@@ -42,6 +42,11 @@ pub fn role(kind: MethodDefinitionKind) -> &'static str {
 
 pub fn is_identifier(expression: &Expression, name: &str) -> bool {
     matches!(expression, Expression::Identifier(identifier) if identifier.name == name)
+}
+
+/// Whether it is written as one. The callee may yet turn out to be another function.
+pub fn is_direct_eval(call: &CallExpression) -> bool {
+    !call.optional && is_identifier(&call.callee, "eval")
 }
 
 /// A template's text with its escapes read, unless one of them is invalid.

@@ -1,5 +1,5 @@
 use crate::{compile, refusal};
-use bailout_bytecode::{MAX_SOURCE_BYTES, RefusalKind};
+use bailout_bytecode::{MAX_PROGRAM_BYTES, RefusalKind};
 
 /// What comes before, at and after the innermost level, and how deep that must be able to go.
 type Nesting = (String, String, String, usize);
@@ -82,8 +82,8 @@ fn a_long_flat_script_is_not_nested() {
 
 #[test]
 fn the_source_may_be_one_megabyte() {
-    compile(&" ".repeat(MAX_SOURCE_BYTES));
-    assert_past_limit(&" ".repeat(MAX_SOURCE_BYTES + 1), "1 MB");
+    compile(&" ".repeat(MAX_PROGRAM_BYTES));
+    assert_past_limit(&" ".repeat(MAX_PROGRAM_BYTES + 1), "16 MB");
 }
 
 #[test]

@@ -12,19 +12,10 @@ fn assert_refused(source: &str, kind: RefusalKind, message: &str, culprit: &str)
 #[test]
 fn unsupported_features_are_named_at_their_position() {
     for (source, name, culprit) in [
-        ("1; await f();", "Top-level", "await"),
         ("x = 10n", "BigInt", "10n"),
         ("x = { 10n: 1 }", "BigInt", "10n"),
-        ("x = eval('1')", "eval", "eval"),
-        ("1; with (o) {}", "`with`", "with"),
-        ("1; import x from 'y'", "Modules", "import"),
-        ("1; export const x = 1", "Modules", "export"),
-        ("x = import('y')", "Modules", "import"),
         ("{ using x = f(); }", "`using`", "using"),
         ("1; @sealed class A {}", "Decorators", "@"),
-        ("f(%Frobnicate(1))", "%Frobnicate", "%"),
-        ("f(%CreateTypeError('x'))", "%CreateTypeError", "%"),
-        ("f(%Call(g, null))", "%Call", "%"),
     ] {
         assert_refused(source, RefusalKind::Unsupported, name, culprit);
     }
@@ -50,8 +41,23 @@ fn early_errors_point_at_the_mistake() {
 }
 
 #[test]
-fn a_programs_own_eval_is_an_ordinary_function() {
-    compile("function eval(tree) {} eval(1); (eval) => eval(2);");
+fn a_script_with_the_syntax_of_a_module_says_so() {
+    for (source, culprit) in [
+        ("1; import x from 'y'", "import"),
+        ("1; export {}", "export"),
+        ("f(import.meta)", "import"),
+        ("1; await f()", "await"),
+    ] {
+        assert_refused(source, RefusalKind::ModuleSyntax, culprit, culprit);
+    }
+}
+
+#[test]
+fn a_native_that_programs_lack_is_refused_when_it_is_reached() {
+    for source in ["f(%Frobnicate(1))", "f(%CreateTypeError('x'))", "f(%Call(g, null))"] {
+        let listing = compile(source).to_string();
+        assert!(listing.contains("Refuse") && listing.contains("The native function %"), "{listing}");
+    }
 }
 
 #[test]

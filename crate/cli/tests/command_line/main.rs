@@ -1,6 +1,7 @@
 //! Runs the built binary as a user would.
 
 mod listings;
+mod modules;
 mod released;
 
 use std::fs;
@@ -148,9 +149,9 @@ fn bad_usage_and_bad_files_exit_2_and_name_the_cause() {
 
 #[test]
 fn holds_the_source_limit() {
-    bailout(&["run", "-"], " ".repeat(1 << 20)).says(0, &[]);
-    bailout(&["run", "-"], " ".repeat((1 << 20) + 1)).says(2, &["1 MB"]);
-    bailout(&["run", "-"], " ".repeat(2 << 20)).says(2, &["1 MB"]);
+    bailout(&["run", "-"], " ".repeat(16 << 20)).says(0, &[]);
+    bailout(&["run", "-"], " ".repeat((16 << 20) + 1)).says(2, &["16 MB"]);
+    bailout(&["run", "-"], " ".repeat(32 << 20)).says(2, &["16 MB"]);
 }
 
 #[test]

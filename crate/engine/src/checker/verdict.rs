@@ -11,8 +11,8 @@ use super::witness::Evidence;
 use crate::environment::{Environment, Role, SharedHost};
 use crate::execution::{Ending, Execution, Realm};
 use crate::options::{Options, Tier};
+use crate::program::Sources;
 use crate::report::{Report, RowReference, ValueCheck, Verdict};
-use crate::source::Source;
 use crate::wording;
 
 /// A run that met its time limit is checked for this share of it, in case a bug made it endless.
@@ -29,7 +29,7 @@ pub struct Live {
 pub fn check(
     report: &mut Report,
     live: Option<Live>,
-    sources: &Rc<[Source]>,
+    sources: &Sources,
     options: &Options,
     host: &SharedHost,
 ) {
@@ -181,8 +181,10 @@ mod tests {
     use super::*;
     use crate::checker::witness::{State, slots_of};
     use crate::environment::Tape;
+    use crate::files::Library;
     use crate::host::Host;
     use crate::jit::{Deoptimization, Listener};
+    use crate::source::Source;
 
     struct StoppedClock;
 
@@ -222,8 +224,9 @@ mod tests {
             function f(u, n, last) {{\n{body} }}
             f(7, 1, false); f(7, 2, false); %OptimizeFunctionOnNextCall(f); f(7, 0.5, true);"
         );
-        let (sources, options): (Rc<[Source]>, _) =
-            (Rc::new([Source::new("test.js", &text)]), Options::default());
+        let options = Options::default();
+        let sources =
+            Sources::new(&Rc::new(Library::new(&[Source::new("test.js", &text)], &options, None).unwrap()));
         let host: SharedHost = Rc::new(RefCell::new(StoppedClock));
         let environment = Environment::new(&host, Role::Live, Tape::recording(), 0.0);
         let mut realm = Realm::new(&sources, &options, environment).unwrap();

@@ -25,7 +25,7 @@ impl Journal {
         history: &History,
     ) {
         let untouched = Standing::default();
-        for (id, function) in (0..).zip(self.functions.clone()) {
+        for (id, function) in (0..).zip(self.program.listed_functions()) {
             let bytecode = vm.bytecode(function);
             let standing = standings.get(&function).unwrap_or(&untouched);
             let (status, mut why) = self.account(vm, function, standing, policy);

@@ -7,8 +7,7 @@ use bailout_heap::Value;
 use bailout_optimizer::ir::Reason;
 use bailout_runtime::speculation::GlobalState;
 use bailout_runtime::{FunctionId, Site, Vm};
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use crate::facts::bets::Bet;
 use crate::facts::remedy::Lesson;
@@ -22,8 +21,6 @@ pub struct Journal {
     pub(super) options: Options,
     pub(super) program: Rc<Program>,
     pub(super) report: Report,
-    /// In the order of the report's `functions`: the user's, then built-ins as they come up.
-    pub(super) functions: IndexSet<FunctionId, FxBuildHasher>,
     pub(super) rows_left: usize,
     /// The report's id for each point that it lists, by compilation and index in the table.
     pub(super) point_ids: FxHashMap<(u32, u32), u32>,
@@ -80,7 +77,6 @@ impl Journal {
             options: options.clone(),
             program: Rc::clone(program),
             report: Report::default(),
-            functions: program.user_functions().collect(),
             rows_left: row_limit(options),
             point_ids: FxHashMap::default(),
             premises: FxHashMap::default(),
@@ -94,7 +90,7 @@ impl Journal {
     }
 
     pub(super) fn function_id(&mut self, function: FunctionId) -> u32 {
-        self.functions.insert_full(function).0 as u32
+        self.program.list(function)
     }
 
     pub(super) fn event(&mut self, vm: &Vm, installed: &Installed, kind: TierEventKind, deopt: Option<u32>) {

@@ -9,6 +9,9 @@ mod guard;
 mod range;
 mod trace;
 
+use std::sync::Arc;
+
+use bailout_bytecode::SourceText;
 pub use compilation::*;
 pub use deopt::*;
 pub use function::*;
@@ -42,6 +45,12 @@ pub struct Report {
     pub statistics: Statistics,
     /// Says where output or recorded events were cut.
     pub notices: Vec<String>,
+    /// The run's sources in the order of loading, if there was more than one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<FileReport>>,
+    /// Their text, by the same index.
+    #[serde(skip)]
+    pub sources: Vec<Arc<SourceText>>,
 }
 
 impl Default for Report {
@@ -62,6 +71,8 @@ impl Default for Report {
             trace: None,
             statistics: Statistics::default(),
             notices: Vec::new(),
+            files: None,
+            sources: Vec::new(),
         }
     }
 }

@@ -16,9 +16,8 @@ use crate::execution::Realm;
 use crate::jit::{Deoptimization, Installed, Listener};
 use crate::limits::MAX_STEP_REACH;
 use crate::options::{Listing, Options};
-use crate::program::Program;
+use crate::program::{Program, Sources};
 use crate::report::{self, MachineType, Report, Step, Trace};
-use crate::source::Source;
 use crate::wording::{self, names};
 
 // Each of these three is multiplied by the reach.
@@ -31,7 +30,7 @@ const TICKS_BEFORE: u64 = 4;
 pub fn trace(
     report: &Report,
     tape: Tape,
-    sources: &Rc<[Source]>,
+    sources: &Sources,
     options: &Options,
     host: &SharedHost,
 ) -> Option<Trace> {

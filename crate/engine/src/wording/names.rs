@@ -159,8 +159,11 @@ pub fn place(program: &Program, vm: &Vm, site: Site) -> String {
 }
 
 fn text(function: &Function, index: ConstantIndex) -> Option<String> {
-    let Constant::String(units) = &function.constants[index.0 as usize] else { return None };
-    Some(String::from_utf16_lossy(units))
+    match &function.constants[index.0 as usize] {
+        Constant::String(units) => Some(String::from_utf16_lossy(units)),
+        Constant::Cell(variable) => Some(variable.clone()),
+        _ => None,
+    }
 }
 
 /// Nearest first.

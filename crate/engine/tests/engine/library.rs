@@ -19,7 +19,9 @@ fn what_is_left_out_is_refused_by_name_where_it_is_reached() {
         ("new Proxy({}, {})", "Proxy"),
         ("Reflect.ownKeys({})", "Reflect.ownKeys"),
         ("process.hrtime.bigint()", "process.hrtime.bigint"),
-        ("new Function('return 1')", "Function constructor"),
+        ("Buffer.from('a')", "Buffer"),
+        ("new Intl.Collator()", "Intl"),
+        ("%Frobnicate(1)", "%Frobnicate"),
         ("require('fs')", "require(\"fs\")"),
         ("(1).toLocaleString('de-DE')", "de-DE"),
         ("(1).toLocaleString('en-US', { style: 'percent' })", "style"),
@@ -31,6 +33,14 @@ fn what_is_left_out_is_refused_by_name_where_it_is_reached() {
         assert_mentions(&error.message, &[name, "not supported"]);
         assert_eq!(error.range.unwrap().line, 2);
     }
+}
+
+#[test]
+fn what_is_left_out_may_stand_in_the_text_and_be_asked_for() {
+    let source = "function never() { require('fs'); %Frobnicate(); new WebAssembly.Module() }
+        function crypto() { try { return require('crypto') } catch (error) { return error.code } }
+        print(typeof Buffer, typeof window, typeof WebAssembly, typeof Intl, 'fetch' in globalThis, crypto())";
+    assert_eq!(output(source), "undefined undefined undefined undefined false MODULE_NOT_FOUND\n");
 }
 
 #[test]

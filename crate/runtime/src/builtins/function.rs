@@ -30,8 +30,7 @@ pub fn install(vm: &mut Vm) -> Result<()> {
         };
         vm.define(prototype, key, accessor)?;
     }
-    let constructor =
-        Builtin::constructor("Function", 1, |vm, _| Err(vm.unsupported("The Function constructor")));
+    let constructor = Builtin::constructor("Function", 1, |vm, call| vm.construct_function(call, "function"));
     vm.install_constructor(constructor, prototype)?;
     vm.install(prototype, METHODS)?;
     let has_instance = vm.new_builtin(HAS_INSTANCE)?;

@@ -48,7 +48,8 @@ fn install_function_class(vm: &mut Vm, kind: Resumable) -> Result<()> {
     }
     let constructor = vm.new_builtin(Builtin::constructor(kind.class_name(), 1, |vm, call| {
         let path = path_of(vm, call);
-        Err(vm.unsupported(path))
+        let kind = Resumable::VARIANTS.iter().find(|kind| kind.class_name() == path);
+        vm.construct_function(call, kind.map_or("function", |kind| kind.keywords()))
     }))?;
     vm.link_prototype(constructor, prototype, Attributes::NONE)?;
     vm.define_value(prototype, vm.names.constructor, constructor, Attributes::CONFIGURABLE)?;

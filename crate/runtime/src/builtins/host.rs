@@ -1,4 +1,4 @@
-//! What benchmarks expect of Node or of V8's shell: `performance`, `require`, `print` and `gc`.
+//! What benchmarks expect of Node or of V8's shell: `performance`, `print` and `gc`.
 
 use super::object::record;
 use super::refused::install_refused;
@@ -27,15 +27,7 @@ pub fn install(vm: &mut Vm) -> Result<()> {
     install_refused(vm, performance, &["performance.mark", "performance.measure", "performance.timerify"])?;
     let perf_hooks = record(vm, &[("performance", performance)])?;
     install_refused(vm, perf_hooks, &["PerformanceObserver"])?;
-    vm.define_hidden("$perfHooks", perf_hooks)?;
-
-    // A pasted file often ends with `module.exports = …`, or asks whether it is the main module.
-    let (exports, require) = (vm.new_object()?, vm.new_builtin(Builtin::native("require", 1, require))?);
-    let module = record(vm, &[("exports", exports)])?;
-    define_named(vm, require, "main", module, Attributes::ALL)?;
-    [("exports", exports), ("module", module), ("require", require)]
-        .into_iter()
-        .try_for_each(|(name, value)| define_named(vm, global, name, value, Attributes::HIDDEN))
+    vm.define_hidden("$perfHooks", perf_hooks)
 }
 
 fn print(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -47,11 +39,4 @@ fn print(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     }
     vm.host.write(Stream::Output, &(String::from_utf16_lossy(&line.units) + "\n"));
     Ok(Value::UNDEFINED)
-}
-
-fn require(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    match vm.to_text(call.get(0))?.as_str() {
-        "perf_hooks" | "node:perf_hooks" => Ok(vm.hidden("$perfHooks")),
-        name => Err(vm.unsupported(&format!("require({name:?})"))),
-    }
 }

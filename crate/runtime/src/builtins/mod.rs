@@ -18,8 +18,9 @@ mod global;
 mod host;
 mod inspect;
 pub(crate) mod iterator;
-mod json;
+pub(crate) mod json;
 mod latin;
+pub(crate) mod left_out;
 mod math;
 mod number;
 pub(crate) mod number_text;
@@ -28,9 +29,9 @@ mod process;
 mod promise;
 mod refused;
 pub(crate) mod regexp;
-mod script;
+pub(crate) mod script;
 mod string;
-mod support;
+pub(crate) mod support;
 mod symbol;
 mod timers;
 mod typed_array;
@@ -63,5 +64,7 @@ pub(crate) fn install(vm: &mut Vm) -> Result<()> {
     host::install(vm)?;
     process::install(vm)?;
     timers::install(vm)?;
+    crate::eval::install(vm)?;
+    crate::modules::install(vm)?;
     refused::install(vm)
 }

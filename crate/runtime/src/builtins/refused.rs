@@ -4,7 +4,7 @@
 use super::support::{install_namespace, path_of};
 use crate::{Arguments, Builtin, Result, Value, Vm};
 
-const FUNCTIONS: &[&str] = &["eval", "structuredClone", "fetch", "atob", "btoa", "escape", "unescape"];
+const FUNCTIONS: &[&str] = &["structuredClone", "atob", "btoa", "escape", "unescape"];
 
 /// Each with the functions that programs reach through it.
 const CLASSES: &[(&str, &[&str])] = &[
@@ -12,42 +12,30 @@ const CLASSES: &[(&str, &[&str])] = &[
     ("BigInt", &["BigInt.asIntN", "BigInt.asUintN"]),
     ("BigInt64Array", &["BigInt64Array.from", "BigInt64Array.of"]),
     ("BigUint64Array", &["BigUint64Array.from", "BigUint64Array.of"]),
-    ("SharedArrayBuffer", &[]),
     ("WeakRef", &[]),
     ("FinalizationRegistry", &[]),
-    ("Buffer", &["Buffer.alloc", "Buffer.allocUnsafe", "Buffer.byteLength", "Buffer.concat", "Buffer.from"]),
     ("TextDecoder", &[]),
     ("TextEncoder", &[]),
-    ("URL", &[]),
-    ("URLSearchParams", &[]),
 ];
 
-const NAMESPACES: &[(&str, &[&str])] = &[
-    (
-        "Reflect",
-        &[
-            "Reflect.apply",
-            "Reflect.construct",
-            "Reflect.defineProperty",
-            "Reflect.deleteProperty",
-            "Reflect.get",
-            "Reflect.getOwnPropertyDescriptor",
-            "Reflect.getPrototypeOf",
-            "Reflect.has",
-            "Reflect.isExtensible",
-            "Reflect.ownKeys",
-            "Reflect.preventExtensions",
-            "Reflect.set",
-            "Reflect.setPrototypeOf",
-        ],
-    ),
-    ("Intl", &["Intl.Collator", "Intl.DateTimeFormat", "Intl.NumberFormat"]),
-    ("Atomics", &["Atomics.add", "Atomics.load", "Atomics.notify", "Atomics.store", "Atomics.wait"]),
-    (
-        "WebAssembly",
-        &["WebAssembly.compile", "WebAssembly.instantiate", "WebAssembly.Memory", "WebAssembly.Module"],
-    ),
-];
+const NAMESPACES: &[(&str, &[&str])] = &[(
+    "Reflect",
+    &[
+        "Reflect.apply",
+        "Reflect.construct",
+        "Reflect.defineProperty",
+        "Reflect.deleteProperty",
+        "Reflect.get",
+        "Reflect.getOwnPropertyDescriptor",
+        "Reflect.getPrototypeOf",
+        "Reflect.has",
+        "Reflect.isExtensible",
+        "Reflect.ownKeys",
+        "Reflect.preventExtensions",
+        "Reflect.set",
+        "Reflect.setPrototypeOf",
+    ],
+)];
 
 pub fn install(vm: &mut Vm) -> Result<()> {
     install_refused(vm, vm.realm.global, FUNCTIONS)?;

@@ -60,6 +60,11 @@ impl Vm {
         self.deeper(DEPTH_OF_CALL, body)
     }
 
+    /// The part of `bytes` that is left if they stand for all of the host's stack.
+    pub(crate) fn free_share_of_stack(&self, bytes: u32) -> u32 {
+        bytes / MAX_HOST_DEPTH * MAX_HOST_DEPTH.saturating_sub(self.stack.host_depth)
+    }
+
     pub fn stack_overflow(&mut self) -> Abrupt {
         self.stack.has_overflowed = true;
         self.range_error("Maximum call stack size exceeded")

@@ -19,6 +19,15 @@ impl Vm {
         if self.is_typed_array_key(object, key) {
             return self.define_typed_property(object, key, descriptor);
         }
+        if self.is_module_namespace(object)
+            && let Some(current) = self.own_property(object, key)?
+        {
+            return if self.keeps_export(current, descriptor)? {
+                Ok(())
+            } else {
+                Err(self.cannot_redefine(key))
+            };
+        }
         let is_array_length = key == self.names.length && self.is_array(object);
         if is_array_length && let Some(value) = descriptor.value {
             let length = self.valid_array_length(value)?;
@@ -79,6 +88,11 @@ impl Vm {
         if self.typed_array(object).is_some_and(|array| array.length > 0) {
             self.prevent_extensions(object)?;
             return Err(self.type_error("Cannot freeze array buffer views with elements"));
+        }
+        if self.is_module_namespace(object)
+            && let [export, _, ..] = self.own_keys(object)?[..]
+        {
+            return Err(self.cannot_redefine(export));
         }
         self.restrict(object, Attributes::CONFIGURABLE | Attributes::WRITABLE)
     }

@@ -121,7 +121,7 @@ impl Vm {
         Ok(())
     }
 
-    pub(super) fn define_element(&mut self, object: Value, index: u32, property: Property) -> Result<()> {
+    pub(crate) fn define_element(&mut self, object: Value, index: u32, property: Property) -> Result<()> {
         match property.slot {
             Slot::Data(value)
                 if property.attributes == Attributes::ALL && self.elements_kind(object).is_fast() =>

@@ -1,12 +1,14 @@
 //! Global variables. Each lives in a cell, which code reads directly once it has found it.
 //!
-//! The global object's data properties hold cells; `let`, `const` and the built-ins' hidden globals
-//! have theirs in a table. A cell that is no longer the variable's home holds the hole for good.
+//! The global object's data properties hold cells; `let`, `const`, the variables of modules and the
+//! built-ins' hidden globals have theirs in a table.
+//! A cell that is no longer the variable's home holds the hole for good.
 
+use crate::builtins::left_out::is_left_out_global;
 use crate::speculation::{Assumption, Global, GlobalState};
 use crate::strings::{SymbolKind, new_symbol};
 use crate::{Abrupt, Attributes, Descriptor, Key, Result, Slot, Value, Vm};
-use bailout_bytecode::{GlobalDeclaration, GlobalKind};
+use bailout_bytecode::{CellDeclaration, FirstValue, GlobalDeclaration, GlobalKind, Writes};
 use bailout_heap::layout::{SHAPE, cell};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -71,8 +73,32 @@ impl Vm {
         Ok(Key::Name(symbol))
     }
 
-    /// Checks all of a script's declarations, then makes them.
-    pub(crate) fn declare_globals(&mut self, declarations: &[GlobalDeclaration]) -> Result<()> {
+    /// Makes the cell of a module's variable, and gives its private name. One that is assigned to
+    /// often is not watched, since V8 would not deoptimize for it.
+    pub(crate) fn new_variable_cell(&mut self, declaration: &CellDeclaration) -> Result<Value> {
+        let description = self.intern(&declaration.name)?;
+        let name = self.make(|heap| new_symbol(heap, description, SymbolKind::Internal))?;
+        let value =
+            if declaration.first_value == FirstValue::Undefined { Value::UNDEFINED } else { Value::HOLE };
+        let cell = self.new_cell(name, value, declaration.writes != Writes::Never)?;
+        if declaration.writes == Writes::Often {
+            self.heap.set_field(cell, cell::STATE, CellState::MUTABLE);
+        }
+        self.globals.lexical.insert(name, cell);
+        Ok(name)
+    }
+
+    /// What the cell with this private name holds, which may be the hole.
+    pub(crate) fn cell_value(&self, name: Value) -> Value {
+        self.globals.lexical.get(&name).map_or(Value::HOLE, |&cell| self.heap.field(cell, cell::VALUE))
+    }
+
+    /// Checks all of a script's declarations, then makes them. Those of `eval` code can be deleted.
+    pub(crate) fn declare_globals(
+        &mut self,
+        declarations: &[GlobalDeclaration],
+        is_eval: bool,
+    ) -> Result<()> {
         let mut accepted = Vec::new();
         for declaration in declarations {
             let name = self.intern(&declaration.name)?;
@@ -90,7 +116,7 @@ impl Vm {
                         global,
                         Key::Name(name),
                         Value::UNDEFINED,
-                        Attributes::ALL - Attributes::CONFIGURABLE,
+                        declared_attributes(is_eval),
                     )?;
                 }
                 continue;
@@ -144,13 +170,18 @@ impl Vm {
         }
     }
 
-    pub(crate) fn define_global_function(&mut self, name: Value, function: Value) -> Result<()> {
+    pub(crate) fn define_global_function(
+        &mut self,
+        name: Value,
+        function: Value,
+        is_eval: bool,
+    ) -> Result<()> {
         let (global, key) = (self.realm.global, self.to_key(name)?);
         let descriptor = match self.find_own(global, key)? {
             Some(old) if !old.attributes.contains(Attributes::CONFIGURABLE) => {
                 Descriptor { value: Some(function), ..Descriptor::default() }
             }
-            _ => Descriptor::data(function, Attributes::ALL - Attributes::CONFIGURABLE),
+            _ => Descriptor::data(function, declared_attributes(is_eval)),
         };
         self.define(global, key, descriptor)
     }
@@ -284,7 +315,10 @@ impl Vm {
     }
 
     fn not_defined(&mut self, name: Value) -> Abrupt {
-        self.reference_error(format!("{} is not defined", self.key_text(Key::Name(name))))
+        match self.key_text(Key::Name(name)) {
+            name if is_left_out_global(&name) => self.unsupported(&name),
+            name => self.reference_error(format!("{name} is not defined")),
+        }
     }
 
     fn cell_changes(&mut self, cell: Value, changed: &str) {
@@ -305,4 +339,8 @@ impl Vm {
         self.heap.set_field(cell, cell::NAME, name);
         Ok(cell)
     }
+}
+
+fn declared_attributes(is_eval: bool) -> Attributes {
+    if is_eval { Attributes::ALL } else { Attributes::ALL - Attributes::CONFIGURABLE }
 }

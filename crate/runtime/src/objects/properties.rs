@@ -37,7 +37,10 @@ impl Vm {
 
     /// Of a primitive too. It runs no JavaScript.
     pub fn own_property(&mut self, object: Value, key: Key) -> Result<Option<Property>> {
-        let property = self.find_own(object, key)?;
+        let mut property = self.find_own(object, key)?;
+        if let Some(stored) = property.filter(|_| self.is_module_namespace(object)) {
+            property = Some(self.exported_property(key, stored)?);
+        }
         match property.map(|property| property.slot) {
             Some(Slot::Data(value)) => self.roots.push(value),
             Some(Slot::Accessor { getter, setter }) => self.roots.extend([getter, setter]),

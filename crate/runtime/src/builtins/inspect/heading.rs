@@ -162,6 +162,7 @@ fn classify(vm: &Vm, object: Value) -> (Kind, String) {
         (InstanceType::Function, _) => (Kind::Plain, "Function"),
         _ if vm.host_data::<CollectionIterator>(object).is_some() => (Kind::Iterator, "Object"),
         _ if vm.is_promise(object) => (Kind::Promise, "Promise"),
+        _ if vm.is_module_namespace(object) => (Kind::Plain, "Module"),
         _ => (Kind::Plain, "Object"),
     };
     (kind, class.to_owned())

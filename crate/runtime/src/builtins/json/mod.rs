@@ -3,13 +3,14 @@
 mod parse;
 mod stringify;
 
+pub use parse::parse;
 pub use stringify::stringify;
 
 use super::support::install_namespace;
 use crate::{Attributes, Builtin, Key, Result, Value, Vm};
 
 const FUNCTIONS: &[Builtin] = &[
-    Builtin::native("JSON.parse", 2, |vm, call| parse::parse(vm, call.get(0), call.get(1))),
+    Builtin::native("JSON.parse", 2, |vm, call| parse(vm, call.get(0), call.get(1))),
     Builtin::native("JSON.stringify", 3, |vm, call| stringify(vm, call.get(0), call.get(1), call.get(2))),
 ];
 
