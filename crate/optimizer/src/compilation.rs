@@ -120,6 +120,7 @@ impl Pass {
             Pass::Uint32 => Some(Optimization::Uint32),
             Pass::Licm => Some(Optimization::Licm),
             Pass::Gvn => Some(Optimization::Gvn),
+            Pass::StoreElimination => Some(Optimization::StoreElimination),
             Pass::Build | Pass::Typer | Pass::LoopVariables | Pass::Folding => None,
             Pass::Lowering | Pass::DeadCode => None,
         }

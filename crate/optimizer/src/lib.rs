@@ -39,6 +39,7 @@ pub fn optimize(broker: &mut dyn Broker, request: Request<'_>) -> Result<Optimiz
     compilation.run(Pass::Lowering, passes::lowering::run)?;
     compilation.run(Pass::Licm, passes::licm::run)?;
     compilation.run(Pass::Gvn, passes::gvn::run)?;
+    compilation.run(Pass::StoreElimination, passes::store_elimination::run)?;
     compilation.run(Pass::DeadCode, passes::dead_code::run)?;
     Ok(compilation.finish())
 }

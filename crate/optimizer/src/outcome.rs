@@ -107,6 +107,8 @@ pub enum Pass {
     Licm,
     /// Computes equal values only once.
     Gvn,
+    /// Removes stores that are overwritten before anything can read them.
+    StoreElimination,
     /// Removes whatever nothing needs.
     DeadCode,
 }

@@ -55,6 +55,8 @@ pub enum Optimization {
     EscapeAnalysis,
     /// On-stack replacement: enter optimized code in the middle of a hot loop.
     Osr,
+    /// Do not write a field that is written again before anything can read it.
+    StoreElimination,
 }
 
 /// A compiler bug, put in on purpose so that the checker has something to catch.

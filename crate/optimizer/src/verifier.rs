@@ -1,28 +1,33 @@
-//! Checks the graph's invariants, independently of the pass that has just run.
+//! The invariants of the IR, checked independently of the pass that has just run.
 //!
 //! Always:
 //! - A node has the inputs that its operator declares.
-//! - A value is defined once, and its definition dominates its uses, in frame states too.
+//! - Constants and frame states are in no block. Every other value is defined once, and its
+//!   definition dominates its uses, in frame states too.
 //! - A `Goto` passes one value for each parameter. A branch's targets have no other predecessor.
 //! - Only a loop's one back edge leads to an earlier block.
-//! - Every guard and call has a frame state, and a call's resumes after its instruction.
+//! - Every guard and call has a frame state. A guard's resumes before its instruction, and a call's after it.
 //! - A `Refine`'s type is inside its refining type.
+//! - A word that an `Allocate` leaves out is stored in the same block, before any guard, call or tick.
 //!
 //! From the typer until lowering:
 //! - Each type contains what the node's operator makes of its inputs' types.
+//! - A phi's type contains those of the values that it is passed.
 //! - An operation on numbers has only numbers for inputs.
 //!
 //! From lowering on:
 //! - No abstract operator is left, and every input has the representation that its user wants.
-//! - A value's type fits its representation.
+//! - A value's type fits its representation, and a `Refine` keeps its input's representation.
 //! - Frame states are typed, and hold only whole values.
 
 use crate::Pass;
 use crate::ir::{
-    BlockId, ControlFlow, Family, Graph, MachineType, NodeId, Op, OpKind, Representation, Resume, Terminator,
+    BlockId, ControlFlow, Family, Graph, MachineType, NodeId, Op, OpKind, Place, Representation, Resume,
+    Terminator,
 };
 use crate::passes::typer;
 use crate::types::Type;
+use bailout_heap::layout::WORD;
 use cranelift_entity::SecondaryMap;
 
 type Verdict = Result<(), String>;
@@ -54,7 +59,10 @@ pub fn verify(graph: &Graph, after: Pass) -> Verdict {
         positions: SecondaryMap::new(),
         verified_at: SecondaryMap::new(),
         is_typed: matches!(after, Pass::Typer | Pass::LoopVariables | Pass::Folding),
-        is_lowered: matches!(after, Pass::Lowering | Pass::Licm | Pass::Gvn | Pass::DeadCode),
+        is_lowered: matches!(
+            after,
+            Pass::Lowering | Pass::Licm | Pass::Gvn | Pass::StoreElimination | Pass::DeadCode
+        ),
     };
     for &block in &graph.order {
         for (index, node) in graph[block].values().enumerate() {
@@ -67,6 +75,7 @@ pub fn verify(graph: &Graph, after: Pass) -> Verdict {
                 .node(node, (block, index))
                 .map_err(|problem| format!("{node} = {:?}: {problem}", graph[node].op))?;
         }
+        verifier.blank_words(block)?;
         verifier.terminator(block).map_err(|problem| format!("the end of {block}: {problem}"))?;
     }
     Ok(())
@@ -101,7 +110,9 @@ impl Verifier<'_> {
         require!(!node.op.is_floating(), "it should be in no block");
         let names = OpKind::from(&node.op).input_names();
         require!(node.op.applied_to(&node.inputs).is_some(), "its inputs should be {names:?}");
-        for (index, &input) in node.inputs.iter().enumerate() {
+        let is_blank =
+            |input: NodeId| matches!(node.op, Op::Allocate(_)) && graph[input].op == Op::OptimizedOut;
+        for (index, &input) in node.inputs.iter().enumerate().filter(|entry| !is_blank(*entry.1)) {
             self.input(input, node.op.input_representation(index), at)
                 .map_err(|problem| format!("as its {}, {problem}", names[index.min(names.len() - 1)]))?;
         }
@@ -142,6 +153,25 @@ impl Verifier<'_> {
                 node.ty
             );
         }
+        Ok(())
+    }
+
+    fn blank_words(&self, block: BlockId) -> Verdict {
+        let graph = self.graph;
+        let mut blanks: Vec<(NodeId, Place)> = Vec::new();
+        for &id in &graph[block].nodes {
+            if let Op::Allocate(_) = graph[id].op {
+                let words = (0..).zip(&graph[id].inputs).filter(|word| graph[*word.1].op == Op::OptimizedOut);
+                blanks.extend(words.map(|(word, _)| (id, Place::Offset(word * WORD))));
+            } else if let Some(&(object, _)) = blanks.first() {
+                let effects = graph[id].op.effects();
+                require!(!effects.guards && !effects.pauses, "{id} can see {object} before it is filled in");
+                if let Some(store) = graph.slot_access(id).filter(|access| access.stored.is_some()) {
+                    blanks.retain(|&blank| blank != (store.object, store.place));
+                }
+            }
+        }
+        require!(blanks.is_empty(), "{} is never filled in", blanks[0].0);
         Ok(())
     }
 

@@ -36,8 +36,8 @@ impl Selector<'_> {
             Parameter { register } | OsrValue { register } => self.leave_in_frame(id, slot_of(register)),
             Callee {} => self.leave_in_frame(id, frame::CALLEE),
             Tick {} => self.tick(),
-            CountTicks { count } => self.defer_ticks(id, count),
-            Phi {} | Refine { .. } | LoopEntry {} => {}
+            CountTicks { count } => self.count_ticks(count),
+            Phi {} | Refine { .. } | LoopEntry {} | KeepGuards { .. } => {}
         }
         None
     }

@@ -8,7 +8,7 @@ use crate::x86::{Condition, Mnemonic::*, Width};
 use bailout_heap::Value;
 use bailout_heap::address_space::{cell, stub_cache};
 use bailout_heap::layout::{self, ALIGNMENT, ElementsKind, SHAPE, WORD, fixed_array};
-use bailout_optimizer::ir::{MemoryOp, NodeId, Representation, SlotOp, Transition};
+use bailout_optimizer::ir::{MemoryOp, NodeId, Op, Representation, SlotOp, Transition};
 
 impl Selector<'_> {
     pub(super) fn slot_operation(&mut self, operation: SlotOp) -> Option<Argument> {
@@ -75,14 +75,15 @@ impl Selector<'_> {
             this.allocate(object, size.next_multiple_of(ALIGNMENT));
             this.define(id, this.virtual_of(object));
         });
-        // The first shape is stored whatever follows, since any test of a value's kind reads it.
         self.beforehand(|this| {
             let object = this.register(id);
             this.store(object.field(SHAPE), shape);
         });
         let mut offset = WORD;
         for (index, &word) in node.inputs.iter().enumerate().skip(1) {
-            self.beforehand(|this| this.store_field(id, offset, word));
+            if self.graph[word].op != Op::OptimizedOut {
+                self.beforehand(|this| this.store_field(id, offset, word));
+            }
             offset += size_of(index);
         }
     }
@@ -128,7 +129,6 @@ impl Selector<'_> {
     fn store_field(&mut self, object: NodeId, offset: u32, value: NodeId) {
         let base = self.register_or_immediate(object);
         self.store(base.field(offset), value);
-        self.supersede_store(object, offset);
     }
 
     /// A word or a float64, whichever the value is.

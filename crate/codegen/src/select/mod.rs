@@ -18,7 +18,6 @@ mod memory;
 mod operands;
 mod steps;
 mod string;
-mod unobserved;
 
 pub use condition::tested_node;
 pub use operands::source_of;
@@ -33,7 +32,6 @@ use bailout_optimizer::ir::{
 use cranelift_entity::{EntityRef, SecondaryMap};
 use regalloc2::{Block, RegClass, VReg};
 use rustc_hash::FxHashMap;
-use unobserved::Unobserved;
 
 /// Far more than a function that is worth compiling has, and well inside what regalloc2 can number.
 const MOST_VIRTUAL_REGISTERS: usize = 1 << 19;
@@ -59,7 +57,6 @@ struct Selector<'a> {
     /// Counts blocks, stores and calls. A test may be repeated later only within its own stretch.
     stretch: u32,
     stretch_of: SecondaryMap<NodeId, u32>,
-    unobserved: Unobserved,
 }
 
 pub fn select(graph: &Graph, options: &Options) -> Result<Function, Error> {
@@ -81,7 +78,6 @@ pub fn select(graph: &Graph, options: &Options) -> Result<Function, Error> {
         loaded: Vec::new(),
         stretch: 0,
         stretch_of: SecondaryMap::new(),
-        unobserved: Unobserved::default(),
     };
     selector.enter_frame();
     for &id in &order.blocks {
@@ -129,7 +125,6 @@ impl Selector<'_> {
                 return Err(Error::TooLarge);
             }
         }
-        self.settle();
         let mut passed = Vec::new();
         match block.terminator {
             Terminator::Goto { target, ref arguments } => {
@@ -154,7 +149,6 @@ impl Selector<'_> {
         if !matches!(effects.writes, Writes::Nothing) || effects.calls {
             self.stretch += 1;
         }
-        self.prepare_for(&node.op);
         self.stretch_of[id] = self.stretch;
         self.sequence.node = Some(id);
         self.state_values = match node.state {
@@ -184,7 +178,7 @@ impl Selector<'_> {
             Operation::Abstract(_)
             | Operation::Constant(_)
             | Operation::State(_)
-            | Operation::Frame(FrameOp::Phi {} | FrameOp::LoopEntry {}) => {
+            | Operation::Frame(FrameOp::Phi {} | FrameOp::LoopEntry {} | FrameOp::KeepGuards { .. }) => {
                 return Err(Error::Internal(format!("{id} {} has no machine code", node.op.name())));
             }
             Operation::Frame(operation) => self.frame_operation(id, operation),

@@ -299,37 +299,6 @@ fn allocation_fills_every_word_on_either_path() {
 }
 
 #[test]
-fn stores_and_ticks_are_merged_only_between_observers() {
-    let mut builder = Builder::new();
-    let (object, checked) = (builder.parameter(0), builder.parameter(1));
-    let store = |builder: &mut Builder, integer| {
-        let value = builder.tagged(Value::smi(integer));
-        builder.add(Op::StoreField(FieldAccess::PROPERTIES), &[object, value]);
-        builder.add(Op::CountTicks(1), &[]);
-    };
-    store(&mut builder, 1);
-    store(&mut builder, 2);
-    builder.add(Op::CheckNotHole, &[checked]);
-    store(&mut builder, 3);
-    let loaded = builder.add(Op::LoadField(FieldAccess::PROPERTIES), &[object]);
-    store(&mut builder, 4);
-    builder.give(loaded);
-    let mut guest = Guest::new();
-    let code = guest.compile(&builder.graph, 2);
-    let text = listing(&code);
-    assert_eq!((text.matches("+3], ").count(), text.matches("[tick_budget]").count()), (3, 2), "{text}");
-
-    let object = guest.state.object(&[0, 0]);
-    for (argument, last) in [(Value::HOLE, 2), (Value::NULL, 4)] {
-        guest.state.write(cell::TICK_BUDGET, 10);
-        let end = guest.run(&code, &[object.0, argument.0]);
-        assert_eq!(matches!(end, End::Returned(word) if word == Value::smi(3).0), argument == Value::NULL);
-        assert_eq!(guest.state.read(object.field(4)), Value::smi(last).0);
-        assert_eq!(guest.state.read(cell::TICK_BUDGET), 10 - last as u32);
-    }
-}
-
-#[test]
 fn helpers_grow_and_convert_backing_stores_only_when_needed() {
     let mut guest = Guest::new();
     let [from, to] = [(); 2].map(|()| guest.state.shape(InstanceType::Array, Value::NULL));

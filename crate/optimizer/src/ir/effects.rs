@@ -11,6 +11,8 @@ pub struct Effects {
     pub guards: bool,
     /// The code may be discarded while it waits here, so it needs the frame state after its instruction.
     pub calls: bool,
+    /// The runtime may take over here, to collect garbage or to stop the program.
+    pub pauses: bool,
     /// A handler follows: it gives `Value::EXCEPTION` instead of unwinding this frame.
     pub catches: bool,
     /// It stays where it is, and is never merged with a twin.
@@ -92,7 +94,7 @@ pub(super) fn check() -> Effects {
 }
 
 pub(super) fn calls(writes: Writes, catches: bool) -> Effects {
-    Effects { writes, calls: true, catches, ..fixed() }
+    Effects { writes, calls: true, catches, ..fixed().pausing() }
 }
 
 impl Effects {
@@ -102,6 +104,10 @@ impl Effects {
 
     pub(super) fn guarding(self) -> Effects {
         Effects { guards: true, ..self }
+    }
+
+    pub(super) fn pausing(self) -> Effects {
+        Effects { pauses: true, ..self }
     }
 
     pub fn needs_state(&self) -> bool {

@@ -34,8 +34,6 @@ pub struct Node {
     pub site: Site,
     /// The guard was moved in front of a loop, so its state is that of the loop's entry.
     pub hoisted: bool,
-    /// A check was asked of the value, and may now rest on the guards that compute it. So it stays even if unused.
-    pub is_checked: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -140,16 +138,7 @@ impl Graph {
     pub fn add(&mut self, op: Op, inputs: &[NodeId], ty: Type, site: Site) -> NodeId {
         let inputs = Inputs::from_slice(inputs);
         let representation = Representation::None;
-        self.nodes.push(Node {
-            op,
-            inputs,
-            ty,
-            representation,
-            state: None,
-            site,
-            hoisted: false,
-            is_checked: false,
-        })
+        self.nodes.push(Node { op, inputs, ty, representation, state: None, site, hoisted: false })
     }
 
     /// Finds or makes a floating node.
@@ -214,7 +203,6 @@ impl Graph {
     pub fn replace(&mut self, old: NodeId, new: NodeId) {
         let new = self.resolve(new);
         if old != new {
-            self.nodes[new].is_checked |= self.nodes[old].is_checked;
             self.replacements[old] = Some(new);
             self.has_replacements_to_apply = true;
         }

@@ -90,7 +90,7 @@ operators! {
         StateValues ..(values: ANY), pure();
         /// Part of a frame's values, with the machine type that says how to read each one.
         TypedStateValues[types: MachineTypes] ..(values: ANY), pure();
-        /// Stands in a frame state for a variable that is never read again.
+        /// Stands for a variable that is never read again, or for a new object's word that a store fills in.
         OptimizedOut, pure();
         /// The contents of an object that was never allocated, for a deopt to build it from.
         VirtualObject[info: VirtualInfo](words: ANY), pure();
@@ -120,8 +120,10 @@ operators! {
             needless: refinement.proof == Proof::Guard && !value.op().effects().guards;
         /// Keeps the frame state in front of a loop, for guards that are moved there.
         LoopEntry, fixed();
+        /// Stands for a check that costs no code because the guards that compute its value already ensure it.
+        KeepGuards(value: ANY), fixed();
         /// Counts a function entry or an iteration, and calls the runtime now and then to collect garbage or stop.
-        Tick, fixed();
+        Tick, fixed().pausing();
         /// Adjusts the tick count without a check, as on entry to an inlined function.
         CountTicks[count: i32], fixed();
     }

@@ -1,5 +1,11 @@
 //! Tidies the control flow that another pass has changed: drops unreachable blocks and phis that
 //! choose nothing, and joins blocks that always follow each other.
+//!
+//! ```text
+//! b0: Goto b2(x)                b0: Return x
+//! b1: Goto b2(y)   unreachable
+//! b2(v): Return v
+//! ```
 
 use crate::ir::{BlockId, Graph, Terminator};
 use cranelift_entity::SecondaryMap;

@@ -1,28 +1,40 @@
-//! Removes whatever no effect, terminator or frame state needs, cycles of phis included.
+//! Removes whatever no effect, terminator or frame state needs.
+//!
+//! Counting uses would miss a loop variable that only feeds itself. So this starts from what must
+//! stay, marks all that it depends on, and drops the rest:
+//!
+//! ```text
+//! b1(i, sum)                        b1(i)
+//!   next = Int32Add sum, i            (gone)
+//!   Goto b1(i + 1, next)              Goto b1(i + 1)
+//! ```
 
 use super::cleanup;
 use crate::compilation::Compilation;
-use crate::ir::{ControlFlow, Graph, NodeId, Op};
+use crate::ir::{ControlFlow, Graph, NodeId, OpKind};
 use cranelift_entity::SecondaryMap;
 
-/// The last pass. Nothing is hoisted any more, so the loops' entry states go too.
+/// The last pass, which also drops the nodes that only earlier passes need.
 pub fn run(compilation: &mut Compilation<'_>) {
     let graph = &mut compilation.graph;
-    for block in graph.order.clone() {
-        let nodes =
-            graph[block].nodes.iter().copied().filter(|&node| graph[node].op != Op::LoopEntry).collect();
-        graph[block].nodes = nodes;
-    }
+    // Nothing is hoisted any more, so what only a loop's entry state holds is dead.
+    remove_all(graph, OpKind::LoopEntry);
     sweep(graph);
+    remove_all(graph, OpKind::KeepGuards);
     cleanup::run(graph);
+}
+
+fn remove_all(graph: &mut Graph, kind: OpKind) {
+    for &block in &graph.order {
+        graph.blocks[block].nodes.retain(|&node| OpKind::from(&graph.nodes[node].op) != kind);
+    }
 }
 
 pub fn sweep(graph: &mut Graph) {
     let flow = ControlFlow::new(graph);
     let phis = graph.phi_positions();
     let values = graph.order.iter().flat_map(|&block| graph[block].values());
-    let mut pending: Vec<NodeId> =
-        values.filter(|&node| graph[node].is_checked || graph[node].op.effects().required).collect();
+    let mut pending: Vec<NodeId> = values.filter(|&node| graph[node].op.effects().required).collect();
     pending.extend(graph.order.iter().filter_map(|&block| graph[block].terminator.operand()));
     let mut live: SecondaryMap<NodeId, bool> = SecondaryMap::new();
     while let Some(node) = pending.pop() {

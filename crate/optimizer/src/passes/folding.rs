@@ -1,5 +1,14 @@
 //! Acts on what the types say: a value with one possibility is a constant, a branch on a constant
 //! is a jump, and a check that cannot fail is no check.
+//!
+//! ```text
+//! v1: [0, 7] = BitwiseAnd x, 7          v1: [0, 7] = BitwiseAnd x, 7
+//! v2: true = LessThan v1, 8             (gone)
+//! Branch v2, b1, b2                     Goto b1
+//! b1: CheckBounds v1, 16                b1: Refine v1
+//! ```
+//!
+//! When an operator does nothing is part of its entry in the operator table.
 
 use super::{cleanup, dead_code, typer};
 use crate::Optimization;

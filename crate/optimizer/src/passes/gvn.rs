@@ -1,5 +1,15 @@
 //! Global value numbering: an operation that a dominating one has already done is not done again.
 //! That goes for guards too, since the first would have deoptimized.
+//!
+//! ```text
+//! v1 = Check[Smi] a                 v1 = Check[Smi] a
+//! v2 = Int32Mul x, y                v2 = Int32Mul x, y
+//! v3 = Check[Smi] a                 (gone)
+//! v4 = Int32Mul x, y                (gone)
+//! Int32Add v2, v4                   Int32Add v2, v2
+//! ```
+//!
+//! Equal inputs are not enough for what reads memory that can change: that is load elimination's job.
 
 use crate::compilation::Compilation;
 use crate::ir::{BlockId, ControlFlow, NodeId, Op, Region, Representation};

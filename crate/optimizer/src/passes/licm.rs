@@ -4,6 +4,14 @@
 //! has not begun. It takes the state of the loop's entry, and if it fails the interpreter runs the
 //! whole loop. It may also fail for a loop that would not have run at all; then it stays inside
 //! the next time.
+//!
+//! ```text
+//! b0: LoopEntry  state s0               b0: CheckMaps a  hoisted, state s0
+//!                                           n = LoadField a.length
+//! b1: CheckMaps a  state s1             b1: Branch (i < n) …
+//!     n = LoadField a.length
+//!     Branch (i < n) …
+//! ```
 
 use crate::compilation::Compilation;
 use crate::ir::{BlockId, ControlFlow, Graph, Loop, MemoryOp, NodeId, Op, Operation, Representation};

@@ -4,6 +4,14 @@
 //! pass remembers what each load found, each store wrote and each check proved. A store forgets
 //! what it may overwrite, a call forgets all that can change, and a loop header forgets what
 //! anything in its loop may write.
+//!
+//! ```text
+//! CheckMaps p                   CheckMaps p
+//! v1 = LoadField p.x            v1 = LoadField p.x
+//! CheckMaps p                   (gone)
+//! v2 = LoadField p.x            (gone)
+//! Multiply v1, v2               Multiply v1, v1
+//! ```
 
 use super::cleanup;
 use crate::compilation::Compilation;

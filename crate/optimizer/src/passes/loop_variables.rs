@@ -7,6 +7,13 @@
 //!
 //! After that every value that will be known as a number is, so each `SpeculateSmi` is settled:
 //! dropped where its input is a number, and made a real Smi check elsewhere.
+//!
+//! ```text
+//! b0: Goto b1(x)                        b0: n = SpeculateNumber x  hoisted
+//!                                           Goto b1(n)
+//! b1(v: Any)                            b1(v: Number)
+//!     Goto b1(SpeculateNumber v * 0.5)      Goto b1(v * 0.5)
+//! ```
 
 use super::typer;
 use crate::compilation::Compilation;

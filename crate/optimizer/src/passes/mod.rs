@@ -10,5 +10,6 @@ pub mod load_elimination;
 pub mod loop_variables;
 pub mod lowering;
 pub mod refinement;
+pub mod store_elimination;
 pub mod threading;
 pub mod typer;

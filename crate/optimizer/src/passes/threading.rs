@@ -2,6 +2,12 @@
 //!
 //! An inlined `return a || b` under an `if` merges two booleans only to test the result again. That
 //! keeps a bit in a register, and hides from refinement which test has passed.
+//!
+//! ```text
+//! b1: Goto b3(true)             b1: Goto yes
+//! b2: Goto b3(b)                b2: Branch b, yes, no
+//! b3(v): Branch v, yes, no
+//! ```
 
 use crate::ir::{Block, BlockId, ControlFlow, Graph, NodeId, Terminator};
 use cranelift_entity::SecondaryMap;

@@ -4,6 +4,13 @@
 //! take a hundred rounds, so a loop phi whose range grows jumps to the next machine limit:
 //! `[0, 0]`, then `[0, 2^30 - 1]`. Inside the loop `i` has been refined by `i < 100`, so `i + 1` is
 //! `[1, 100]` all the same, and a last round without jumps brings the phi back to `[0, 100]`.
+//!
+//! ```text
+//! b1(i: Any)                          b1(i: [0, 100])
+//! b2: j: Number = Refine[< 100] i     b2: j: [0, 99] = Refine[< 100] i
+//!     k: Number = Add j, 1                k: [1, 100] = Add j, 1
+//!     Goto b1(k)                          Goto b1(k)
+//! ```
 
 use crate::Optimization;
 use crate::compilation::Compilation;

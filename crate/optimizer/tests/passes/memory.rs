@@ -130,3 +130,63 @@ fn a_returned_object_escapes() {
     "#]]
     .assert_eq(&after(Pass::EscapeAnalysis, source));
 }
+
+#[test]
+fn a_constructor_writes_each_word_once() {
+    let source = "class Point { constructor(x, y) { this.x = x; this.y = y; } }
+        function f(x, y) { return new Point(x, y); } f('a', 'b'); f('c', 'd');";
+    expect![[r#"
+        b0()
+          v2: tagged Any = Parameter[a0]
+          v3: tagged Any = Parameter[a1]
+          v8: tagged Object of shape {} = Allocate[object] shape {}, empty store, empty store, _, _, undefined
+          StoreField["x", +12] v8, v2
+          StoreField["y", +16] v8, v3
+          StoreField[shape, +0] v8, shape {x, y}
+          CountTicks[1]
+          Return v8
+        // store removed: it is overwritten before anything can read it
+    "#]]
+    .assert_eq(&after(Pass::StoreElimination, source));
+}
+
+#[test]
+fn stores_and_ticks_are_merged_only_between_guards() {
+    let source = "function set(o, v) { o.x = v; }
+        function f(o, n) { set(o, 'a'); set(o, 'b'); n | 0; set(o, 'c'); set(o, 'd'); } f({ x: '' }, 1);";
+    expect![[r#"
+        b0()
+          v2: tagged Any = Parameter[a0]
+          v3: tagged Any = Parameter[a1]
+          CountTicks[1]
+          v13: tagged Receiver of shape {x} = CheckMaps[shape {x}] v2
+          v43: tagged Receiver of shape {x} = Refine[Receiver] v13
+          StoreField["x", +12] v43, "b"
+          CountTicks[1]
+          v25: smi Signed31 = Check[Smi] v3
+          StoreField["x", +12] v43, "d"
+          CountTicks[2]
+          Return undefined
+        // store removed: it is overwritten before anything can read it
+    "#]]
+    .assert_eq(&after(Pass::StoreElimination, source));
+}
+
+#[test]
+fn a_load_through_another_name_keeps_a_store() {
+    let source = "function f(o, p) { p.x; o.x = 'a'; const seen = p.x; o.x = 'b'; return seen; } f({ x: '' }, { x: '' });";
+    expect![[r#"
+        b0()
+          v2: tagged Any = Parameter[a0]
+          v3: tagged Any = Parameter[a1]
+          v8: tagged Receiver of shape {x} = CheckMaps[shape {x}] v3
+          v23: tagged Receiver of shape {x} = Refine[Receiver] v8
+          v13: tagged Receiver of shape {x} = CheckMaps[shape {x}] v2
+          v24: tagged Receiver of shape {x} = Refine[Receiver] v13
+          StoreField["x", +12] v24, "a"
+          v17: tagged Any = LoadField["x", +12] v23
+          StoreField["x", +12] v24, "b"
+          Return v17
+    "#]]
+    .assert_eq(&after(Pass::StoreElimination, source));
+}

@@ -1,5 +1,8 @@
 //! Chooses the machine operator for an operation on numbers.
 //!
+//! There are up to three forms, and the first that applies is the cheapest: on words with no guard,
+//! on words with guards, and on float64s.
+//!
 //! All three phases ask here. Each rule asks only that types be small enough, so whatever the
 //! first phase counted on still holds when the last comes with narrower types.
 
@@ -34,8 +37,13 @@ pub enum Operands {
     Unchanged,
 }
 
+pub struct Choice {
+    pub operands: Operands,
+    pub op: Op,
+}
+
 impl Analysis {
-    pub(super) fn operation(
+    pub(super) fn arithmetic(
         &self,
         graph: &Graph,
         node: NodeId,
@@ -59,7 +67,7 @@ impl Arithmetic {
     }
 
     pub fn truncates_inputs(&self) -> bool {
-        self.choose().0 == Operands::Word32
+        self.cheapest_form().operands == Operands::Word32
     }
 
     /// Whether the sign of a zero in this input can show in the result, as the uses see it.
@@ -88,7 +96,7 @@ impl Arithmetic {
     }
 
     pub fn guards(&self) -> bool {
-        let (operands, op) = self.choose();
+        let Choice { operands, op } = self.cheapest_form();
         op.effects().guards || (operands == Operands::CheckedInt32 && !self.inputs_are(Type::SIGNED32))
     }
 
@@ -96,90 +104,120 @@ impl Arithmetic {
         self.input(0).is(ty) && self.input(1).is(ty)
     }
 
-    pub fn choose(&self) -> (Operands, Op) {
-        use Operands::*;
-        let result = self.truncation.view(arithmetic::result_type(self.op, self.input(0), self.input(1)));
-        let truncated = self.truncation == Truncation::Word32;
-        let speculates = self.hint == Hint::SignedSmall;
+    /// The result's type as its uses see it, with no guard counted on.
+    fn result(&self) -> Type {
+        self.truncation.view(arithmetic::result_type(self.op, self.input(0), self.input(1)))
+    }
+
+    pub fn cheapest_form(&self) -> Choice {
+        let choice = self.on_words().or_else(|| self.on_guarded_words()).or_else(|| self.on_floats());
+        choice.expect("what has no float64 form always works on words")
+    }
+
+    /// The integer form, if types and truncation prove it right for all inputs.
+    fn on_words(&self) -> Option<Choice> {
+        use NumberOp::*;
+        use Operands::{Int32, Uint32, Word32};
+        let (result, is_truncated) = (self.result(), self.truncation == Truncation::Word32);
         let (signed, unsigned) = (self.inputs_are(Type::SIGNED32), self.inputs_are(Type::UNSIGNED32));
-        let fits_a_word = truncated || result.is(Type::SIGNED32);
-        let zeros =
-            if self.checked_result().maybe(Kinds::MINUS_ZERO) { Zeros::Distinguish } else { Zeros::Identify };
-        // Once the inputs are int32s, the result may need no check of its own.
-        let checked = |plain: Op, checking: Op, wraps: bool| {
-            let fits = self.checked_result().is(Type::SIGNED32) || (truncated && wraps);
-            (CheckedInt32, if fits { plain } else { checking })
-        };
-        let additive = |word: Op, checking: Op, float: Op| match () {
-            () if fits_a_word && self.inputs_are(ADDITIVE_SAFE_INTEGER) => (Word32, word),
-            () if speculates => checked(word, checking, true),
-            () => (Float64, float),
-        };
-        let comparison = |int32: Op, uint32: Op, float: Op| match () {
-            () if signed => (Int32, int32),
-            () if unsigned => (Uint32, uint32),
-            () if speculates => (CheckedInt32, int32),
-            () => (Float64, float),
-        };
-        let rounding = |float: Op| {
-            if self.inputs[0].maybe(Kinds::FRACTION) { (Float64, float) } else { (Unchanged, float) }
-        };
-        match self.op {
-            NumberOp::Add => additive(Op::Int32Add, Op::CheckedInt32Add, Op::Float64Add),
-            NumberOp::Subtract => additive(Op::Int32Sub, Op::CheckedInt32Sub, Op::Float64Sub),
-            NumberOp::Negate if fits_a_word && self.inputs_are(ADDITIVE_SAFE_INTEGER) => {
-                (Word32, Op::Int32Mul)
+        let fits_a_word = is_truncated || result.is(Type::SIGNED32);
+        // Wrapping arithmetic gives the low bits of the exact result, and float64 only while it does not round.
+        let sum_is_exact = self.inputs_are(ADDITIVE_SAFE_INTEGER);
+        let product_is_exact = self.inputs_are(Type::SAFE_INTEGER) && result.is(Type::SAFE_INTEGER);
+        // With Smi feedback, retyping has promised the uses an int32.
+        let may_stay_unsigned = self.hint == Hint::Number && result.is(Type::UNSIGNED32);
+        let (operands, op) = match self.op {
+            BitwiseAnd => (Word32, Op::Word32And),
+            BitwiseOr => (Word32, Op::Word32Or),
+            BitwiseXor => (Word32, Op::Word32Xor),
+            ShiftLeft => (Word32, Op::Word32Shl),
+            ShiftRight => (Word32, Op::Word32Sar),
+            ShiftRightLogical => (Word32, Op::Word32Shr),
+            Imul => (Word32, Op::Int32Mul),
+            Clz32 => (Word32, Op::Word32Clz),
+            Add if fits_a_word && sum_is_exact => (Word32, Op::Int32Add),
+            Subtract if fits_a_word && sum_is_exact => (Word32, Op::Int32Sub),
+            Negate if fits_a_word && sum_is_exact => (Word32, Op::Int32Mul),
+            Multiply if fits_a_word && product_is_exact => (Word32, Op::Int32Mul),
+            Divide if is_truncated && signed => (Int32, Op::Int32Div),
+            Divide if is_truncated && unsigned => (Uint32, Op::Uint32Div),
+            Modulus if signed && fits_a_word => (Int32, Op::Int32Mod),
+            Modulus if unsigned && (fits_a_word || may_stay_unsigned) => (Uint32, Op::Uint32Mod),
+            Equal if signed => (Int32, Op::Word32Equal),
+            Equal if unsigned => (Uint32, Op::Word32Equal),
+            LessThan if signed => (Int32, Op::Int32LessThan),
+            LessThan if unsigned => (Uint32, Op::Uint32LessThan),
+            LessThanOrEqual if signed => (Int32, Op::Int32LessThanOrEqual),
+            LessThanOrEqual if unsigned => (Uint32, Op::Uint32LessThanOrEqual),
+            Abs if signed => (Int32, Op::Int32Abs),
+            Min if signed => (Int32, Op::Int32Min),
+            Max if signed => (Int32, Op::Int32Max),
+            Add | Subtract | Negate | Multiply | Divide | Modulus | Equal | LessThan | LessThanOrEqual => {
+                return None;
             }
-            NumberOp::Negate if speculates => checked(Op::Int32Mul, Op::CheckedInt32Mul(zeros), true),
-            NumberOp::Negate => (Float64, Op::Float64Neg),
-            NumberOp::Multiply
-                if fits_a_word && self.inputs_are(Type::SAFE_INTEGER) && result.is(Type::SAFE_INTEGER) =>
-            {
-                (Word32, Op::Int32Mul)
-            }
-            NumberOp::Multiply if speculates => checked(
-                Op::Int32Mul,
-                Op::CheckedInt32Mul(zeros),
-                self.checked_result().is(Type::SAFE_INTEGER),
-            ),
-            NumberOp::Multiply => (Float64, Op::Float64Mul),
-            NumberOp::Divide if truncated && signed => (Int32, Op::Int32Div),
-            NumberOp::Divide if truncated && unsigned => (Uint32, Op::Uint32Div),
-            NumberOp::Divide if speculates => checked(Op::Int32Div, Op::CheckedInt32Div(zeros), true),
-            NumberOp::Divide => (Float64, Op::Float64Div),
-            NumberOp::Modulus if signed && fits_a_word => (Int32, Op::Int32Mod),
-            NumberOp::Modulus
-                if unsigned && (fits_a_word || (!speculates && result.is(Type::UNSIGNED32))) =>
-            {
-                (Uint32, Op::Uint32Mod)
-            }
-            NumberOp::Modulus if speculates => checked(Op::Int32Mod, Op::CheckedInt32Mod(zeros), true),
-            NumberOp::Modulus => (Float64, Op::Float64Call(MathFunction::Mod)),
-            NumberOp::BitwiseAnd => (Word32, Op::Word32And),
-            NumberOp::BitwiseOr => (Word32, Op::Word32Or),
-            NumberOp::BitwiseXor => (Word32, Op::Word32Xor),
-            NumberOp::ShiftLeft => (Word32, Op::Word32Shl),
-            NumberOp::ShiftRight => (Word32, Op::Word32Sar),
-            NumberOp::ShiftRightLogical => (Word32, Op::Word32Shr),
-            NumberOp::Imul => (Word32, Op::Int32Mul),
-            NumberOp::Clz32 => (Word32, Op::Word32Clz),
-            NumberOp::Equal => comparison(Op::Word32Equal, Op::Word32Equal, Op::Float64Equal),
-            NumberOp::LessThan => comparison(Op::Int32LessThan, Op::Uint32LessThan, Op::Float64LessThan),
-            NumberOp::LessThanOrEqual => {
-                comparison(Op::Int32LessThanOrEqual, Op::Uint32LessThanOrEqual, Op::Float64LessThanOrEqual)
-            }
-            NumberOp::Abs if signed => (Int32, Op::Int32Abs),
-            NumberOp::Abs => (Float64, Op::Float64Abs),
-            NumberOp::Min if signed => (Int32, Op::Int32Min),
-            NumberOp::Min => (Float64, Op::Float64Min),
-            NumberOp::Max if signed => (Int32, Op::Int32Max),
-            NumberOp::Max => (Float64, Op::Float64Max),
-            NumberOp::Floor => rounding(Op::Float64RoundDown),
-            NumberOp::Ceil => rounding(Op::Float64RoundUp),
-            NumberOp::Round => rounding(Op::Float64Round),
-            NumberOp::Trunc => rounding(Op::Float64RoundTruncate),
-            NumberOp::Sqrt => (Float64, Op::Float64Sqrt),
-            NumberOp::Fround => (Float64, Op::Float64Fround),
+            Abs | Min | Max | Floor | Ceil | Round | Trunc | Sqrt | Fround => return None,
+        };
+        Some(Choice { operands, op })
+    }
+
+    /// The integer form behind guards, if feedback has seen only Smis.
+    fn on_guarded_words(&self) -> Option<Choice> {
+        use NumberOp::*;
+        if self.hint != Hint::SignedSmall {
+            return None;
         }
+        let result = self.checked_result();
+        let zeros = if result.maybe(Kinds::MINUS_ZERO) { Zeros::Distinguish } else { Zeros::Identify };
+        // Once the inputs are int32s, the result may need no check of its own.
+        let may_wrap =
+            self.truncation == Truncation::Word32 && (self.op != Multiply || result.is(Type::SAFE_INTEGER));
+        let either = |plain, checking| if result.is(Type::SIGNED32) || may_wrap { plain } else { checking };
+        let op = match self.op {
+            Add => either(Op::Int32Add, Op::CheckedInt32Add),
+            Subtract => either(Op::Int32Sub, Op::CheckedInt32Sub),
+            Negate | Multiply => either(Op::Int32Mul, Op::CheckedInt32Mul(zeros)),
+            Divide => either(Op::Int32Div, Op::CheckedInt32Div(zeros)),
+            Modulus => either(Op::Int32Mod, Op::CheckedInt32Mod(zeros)),
+            Equal => Op::Word32Equal,
+            LessThan => Op::Int32LessThan,
+            LessThanOrEqual => Op::Int32LessThanOrEqual,
+            BitwiseAnd | BitwiseOr | BitwiseXor | ShiftLeft | ShiftRight | ShiftRightLogical | Imul
+            | Clz32 => return None,
+            Abs | Min | Max | Floor | Ceil | Round | Trunc | Sqrt | Fround => return None,
+        };
+        Some(Choice { operands: Operands::CheckedInt32, op })
+    }
+
+    /// The form that JavaScript defines.
+    fn on_floats(&self) -> Option<Choice> {
+        use NumberOp::*;
+        let op = match self.op {
+            Add => Op::Float64Add,
+            Subtract => Op::Float64Sub,
+            Negate => Op::Float64Neg,
+            Multiply => Op::Float64Mul,
+            Divide => Op::Float64Div,
+            Modulus => Op::Float64Call(MathFunction::Mod),
+            Equal => Op::Float64Equal,
+            LessThan => Op::Float64LessThan,
+            LessThanOrEqual => Op::Float64LessThanOrEqual,
+            Abs => Op::Float64Abs,
+            Min => Op::Float64Min,
+            Max => Op::Float64Max,
+            Floor => Op::Float64RoundDown,
+            Ceil => Op::Float64RoundUp,
+            Round => Op::Float64Round,
+            Trunc => Op::Float64RoundTruncate,
+            Sqrt => Op::Float64Sqrt,
+            Fround => Op::Float64Fround,
+            BitwiseAnd | BitwiseOr | BitwiseXor | ShiftLeft | ShiftRight | ShiftRightLogical | Imul
+            | Clz32 => return None,
+        };
+        let rounds_a_whole_number =
+            matches!(self.op, Floor | Ceil | Round | Trunc) && !self.inputs[0].maybe(Kinds::FRACTION);
+        Some(Choice {
+            operands: if rounds_a_whole_number { Operands::Unchanged } else { Operands::Float64 },
+            op,
+        })
     }
 }

@@ -10,10 +10,18 @@
 //!
 //! A frame state needs its values exactly, but only if its guard is really emitted, which phase 2
 //! decides. So the first two phases start from no guards and repeat until the set of them is stable.
+//!
+//! ```text
+//! v3: Number = NumberAdd a, b            v3: word32 = Int32Add a, b       the `|` takes only 32 bits
+//! v4: Signed32 = BitwiseOr v3, 1         v4: int32 = Word32Or v3, 1
+//! Return v4                              v5: tagged = ChangeInt32ToTagged v4
+//!                                        Return v5
+//! ```
 
 mod arithmetic;
 mod conversions;
 mod frame_states;
+mod numbers;
 mod remarks;
 mod rewrite;
 mod truncation;
@@ -21,7 +29,7 @@ mod uint32;
 
 use super::{dead_code, typer};
 use crate::compilation::Compilation;
-use crate::ir::{ControlFlow, Graph, Hint, NodeId, NumberOp, Op};
+use crate::ir::{Class, ControlFlow, Graph, Hint, NodeId, NumberOp, Op};
 use crate::types::{Kinds, Type};
 use crate::{Optimization, Pass};
 use cranelift_entity::SecondaryMap;
@@ -48,19 +56,23 @@ pub fn run(compilation: &mut Compilation<'_>) {
     let flow = ControlFlow::new(&compilation.graph);
     let analysis = analyze(compilation, &flow);
     rewrite::run(compilation, &flow, &analysis);
-    let graph = &mut compilation.graph;
+    restore_minus_zero(&mut compilation.graph, &analysis);
+    dead_code::sweep(&mut compilation.graph);
+    frame_states::add_machine_types(compilation);
+}
+
+/// A value's uses may have taken -0 for 0, but its bits can still be those of -0.
+fn restore_minus_zero(graph: &mut Graph, analysis: &Analysis) {
     for (node, ty) in analysis.static_types.iter() {
-        // Its uses took -0 for 0, but the bits may still be those of -0.
         if ty.is_some_and(|ty| ty.maybe(Kinds::MINUS_ZERO))
             && graph[node].representation.can_hold_minus_zero()
         {
             graph[node].ty = graph[node].ty.or(Kinds::MINUS_ZERO);
         }
     }
-    dead_code::sweep(graph);
-    frame_states::add_machine_types(compilation);
 }
 
+/// Phases 1 and 2.
 fn analyze(compilation: &mut Compilation<'_>, flow: &ControlFlow) -> Analysis {
     let settings = compilation.settings;
     let mut analysis = Analysis::default();
@@ -115,21 +127,35 @@ impl Analysis {
     fn restrict(&self, graph: &Graph, node: NodeId, ty: Type) -> Type {
         let truncation = self.truncations[node];
         let ty = truncation.view(ty).intersect(truncation.view(self.static_type(node)));
-        let is_checked = match speculative_op(graph, node) {
+        if ty.is_none() || !self.is_held_to_int32(graph, node, ty) {
+            return ty;
+        }
+        // If none of its values fits, the guard always fails. What follows must still be compiled, for it to stay.
+        Some(ty.intersect(Type::SIGNED32))
+            .filter(|passing| !passing.is_none())
+            .unwrap_or(Type::of_number(0.0))
+    }
+
+    /// Whether the node will deoptimize rather than give a number that is no int32.
+    fn is_held_to_int32(&self, graph: &Graph, node: NodeId, ty: Type) -> bool {
+        match speculative_op(graph, node) {
             Some(NumberOp::ShiftRightLogical) => self.not_raw[node],
-            Some(_) => truncation > Truncation::Word32 && ty.is(Type::NUMBER),
+            Some(_) => self.truncations[node] > Truncation::Word32 && ty.is(Type::NUMBER),
             None => false,
-        };
-        match ty.intersect(Type::SIGNED32) {
-            _ if !is_checked || ty.is_none() => ty,
-            // The guard always fails. What follows must still be compiled, for it to stay.
-            never if never.is_none() => Type::of_number(0.0),
-            checked => checked,
         }
     }
 
     fn needs_guard(&self, graph: &Graph, node: NodeId) -> bool {
-        let Some(operation) = self.operation(graph, node, |input| graph[input].ty) else { return false };
-        self.truncations[node] != Truncation::Unused && (operation.guards() || self.not_raw[node])
+        let Some(arithmetic) = self.arithmetic(graph, node, |input| graph[input].ty) else { return false };
+        self.truncations[node] != Truncation::Unused && (arithmetic.guards() || self.not_raw[node])
+    }
+
+    /// Whether the node checks for an integer, and could fail were it not for the guards before it.
+    fn is_open_check(&self, graph: &Graph, node: NodeId) -> bool {
+        let Some(ty) = graph[node].subject().and_then(|value| self.static_types[value]) else { return false };
+        if let Op::CheckInt32(zeros) = graph[node].op {
+            return !zeros.view(ty).is(Type::SIGNED32);
+        }
+        graph[node].op == Op::Check(Class::Smi) && !ty.is(Type::SMI)
     }
 }

@@ -1,22 +1,22 @@
 //! Phase 3: replaces each operator by machine operators, in place.
 
 use super::Analysis;
-use super::arithmetic::{Arithmetic, Operands};
+use super::arithmetic::Arithmetic;
 use super::truncation::Truncation;
+use crate::Optimization;
 use crate::compilation::Compilation;
 use crate::ir::{
-    AbstractOp, BlockId, Class, ControlFlow, ConversionOp, FrameOp, Graph, GuardOp, Hint, Node, NodeId,
-    NumberOp, Op, Operation, Proof, Representation, Terminator, TestOp, Zeros,
+    AbstractOp, BlockId, Class, ControlFlow, ConversionOp, FrameOp, Graph, GuardOp, Hint, Node, NodeId, Op,
+    Operation, Proof, Representation, Terminator, TestOp, Zeros,
 };
 use crate::types::{Kinds, Type};
-use crate::{Bug, Optimization};
 use bailout_heap::layout::ElementsKind;
 use bailout_speculation::Site;
 use cranelift_entity::SecondaryMap;
 
 pub struct Rewriter<'c, 'a> {
     pub compilation: &'c mut Compilation<'a>,
-    analysis: &'c Analysis,
+    pub(super) analysis: &'c Analysis,
     /// Where new nodes go.
     pub block: BlockId,
     /// The site, frame state and `hoisted` flag that new nodes inherit.
@@ -73,7 +73,7 @@ impl Rewriter<'_, '_> {
     }
 
     /// Gives a node its machine operator and appends it.
-    fn finish(&mut self, node: NodeId, op: Op, inputs: &[NodeId]) {
+    pub fn finish(&mut self, node: NodeId, op: Op, inputs: &[NodeId]) {
         let block = self.block;
         let data = &mut self.graph()[node];
         if !op.effects().needs_state() && op != Op::LoopEntry {
@@ -140,7 +140,8 @@ impl Rewriter<'_, '_> {
     fn lower(&mut self, node: NodeId) {
         // Lowering the inputs may have replaced them, so their types are taken from the analysis.
         let arithmetic =
-            self.analysis.operation(&self.compilation.graph, node, |input| self.analysis.final_type(input));
+            self.analysis.arithmetic(&self.compilation.graph, node, |input| self.analysis.final_type(input));
+        let is_open_check = self.analysis.is_open_check(&self.compilation.graph, node);
         self.graph().resolve_inputs(node);
         let data = self.graph()[node].clone();
         self.origin = (data.site, data.state, data.hoisted);
@@ -163,13 +164,26 @@ impl Rewriter<'_, '_> {
                 self.widen_unsigned(node, Hint::Number);
             }
         }
+        if is_open_check {
+            self.keep_guards_behind(node);
+        }
+    }
+
+    /// A Smi check of `a * b` comes to nothing if the product has a guard of its own. That guard
+    /// then does the check's work, and must stay even if nothing uses the product.
+    fn keep_guards_behind(&mut self, check: NodeId) {
+        let value = self.graph().resolve(check);
+        let op = &self.compilation.graph[value].op;
+        if !op.effects().required && !op.is_constant() {
+            self.emit(Op::KeepGuards, &[value], Type::NONE);
+        }
     }
 
     fn lower_abstract(&mut self, node: NodeId, operation: AbstractOp, arithmetic: Option<Arithmetic>) {
         use AbstractOp::*;
         match operation {
             Number { operands, .. } => {
-                self.lower_operation(node, &arithmetic.expect("a `Number` is arithmetic"), &operands)
+                self.lower_arithmetic(node, &arithmetic.expect("a `Number` is arithmetic"), &operands)
             }
             SpeculateSmi { value } => self.lower_smi_check(node, value),
             SpeculateNumber { value, .. } | SpeculateNumberOrOddball { value }
@@ -185,8 +199,6 @@ impl Rewriter<'_, '_> {
             }
             SpeculateNumberOrOddball { .. } => self.lower_as(node, Op::CheckedNumberOrOddballToFloat64),
             CheckInt32 { zeros, value } => {
-                // This comes to nothing if `a * b` has a guard of its own, which must then not go as unused.
-                self.graph()[value].is_checked = true;
                 let checked = self.checked_int32(value, zeros);
                 self.graph().replace(node, checked);
             }
@@ -215,7 +227,6 @@ impl Rewriter<'_, '_> {
     }
 
     fn lower_smi_check(&mut self, node: NodeId, value: NodeId) {
-        self.graph()[value].is_checked = true;
         let held = self.representation(value);
         if held == Representation::Smi {
             return self.graph().replace(node, value);
@@ -277,101 +288,6 @@ impl Rewriter<'_, '_> {
             float
         } else {
             self.emit(Op::Float64SilenceNaN, &[float], self.ty(float))
-        }
-    }
-
-    fn lower_operation(&mut self, node: NodeId, operation: &Arithmetic, inputs: &[NodeId]) {
-        let (operands, chosen) = operation.choose();
-        self.explain(operation, operands, &chosen);
-        let op = self.with_bugs(chosen);
-        // This is the count's propagated type. The conversion that replaces the input may know less.
-        let count = operation.input(1);
-        let mut lowered = Vec::new();
-        for (index, &input) in inputs.iter().enumerate() {
-            lowered.push(match operands {
-                Operands::Unchanged => return self.graph().replace(node, input),
-                Operands::Word32 => self.convert(input, Representation::Word32),
-                Operands::Int32 => self.convert(input, Representation::Int32),
-                Operands::Uint32 => self.convert(input, Representation::Uint32),
-                Operands::Float64 => self.convert(input, Representation::Float64),
-                Operands::CheckedInt32 => self.checked_int32(input, operation.input_zeros(index)),
-            });
-        }
-        if operation.op == NumberOp::Negate && operands != Operands::Float64 {
-            lowered.push(self.word_constant(-1));
-        }
-        if matches!(op, Op::Word32Shl | Op::Word32Sar | Op::Word32Shr) {
-            lowered[1] = self.shift_count(lowered[1], count);
-        }
-        let changes_no_bit = matches!(op, Op::Word32Or | Op::Word32Xor | Op::Word32Shl | Op::Word32Sar)
-            && count.as_number() == Some(0.0);
-        if changes_no_bit
-            && self.representation(lowered[0]) == Representation::Int32
-            && self.ty(lowered[0]).is(self.ty(node))
-        {
-            return self.graph().replace(node, lowered[0]);
-        }
-        let is_too_wide = op == Op::Word32Shr && self.analysis.not_raw[node];
-        if is_too_wide {
-            self.graph()[node].ty = self.analysis.static_type(node);
-        }
-        self.finish(node, op, &lowered);
-        if is_too_wide {
-            self.widen_unsigned(node, operation.hint);
-            self.graph()[node].ty = self.analysis.final_type(node);
-        }
-    }
-
-    /// Has the users of a uint32 take a checked int32 or a float64 instead.
-    fn widen_unsigned(&mut self, node: NodeId, hint: Hint) {
-        let graph = &mut self.compilation.graph;
-        let raw = graph.nodes.push(graph[node].clone());
-        graph[self.block].nodes.pop();
-        graph[self.block].nodes.push(raw);
-        graph[node].state = self.origin.1;
-        let checks = hint == Hint::SignedSmall;
-        self.finish(node, if checks { Op::CheckedUint32ToInt32 } else { Op::ChangeUint32ToFloat64 }, &[raw]);
-    }
-
-    /// JavaScript takes a shift count modulo 32, and a machine shift is defined only from 0 to 31.
-    fn shift_count(&mut self, count: NodeId, ty: Type) -> NodeId {
-        let site = self.origin.0;
-        if let Op::Int32Constant(constant) = self.graph()[count].op {
-            return self.word_constant(constant & 31);
-        }
-        let uses_types = self.compilation.enables(Optimization::ShiftTypes);
-        if uses_types && ty.is(Type::SHIFT_COUNT) {
-            self.compilation.remark(site, format!("shift mask removed: {{1}} is in {ty}"));
-            return count;
-        }
-        let cause = if uses_types {
-            format!("{{1}} is {ty}")
-        } else {
-            "the count's type is not consulted".to_owned()
-        };
-        self.compilation.remark(site, format!("shift mask kept: {cause}"));
-        let mask = self.word_constant(31);
-        self.emit(Op::Word32And, &[count, mask], Type::SHIFT_COUNT)
-    }
-
-    fn with_bugs(&self, op: Op) -> Op {
-        let (exact, careless) = (Zeros::Distinguish, Zeros::Identify);
-        let sabotage = [
-            (Bug::NoOverflowCheck, Op::CheckedInt32Add, Op::Int32Add),
-            (Bug::NoOverflowCheck, Op::CheckedInt32Sub, Op::Int32Sub),
-            (Bug::NoOverflowCheck, Op::CheckedInt32Mul(exact), Op::Int32Mul),
-            (Bug::NoOverflowCheck, Op::CheckedInt32Mul(careless), Op::Int32Mul),
-            (Bug::NoMinusZeroCheck, Op::CheckedInt32Mul(exact), Op::CheckedInt32Mul(careless)),
-            (Bug::NoMinusZeroCheck, Op::CheckedInt32Div(exact), Op::CheckedInt32Div(careless)),
-            (Bug::NoMinusZeroCheck, Op::CheckedInt32Mod(exact), Op::CheckedInt32Mod(careless)),
-        ];
-        let applies = |(bug, right, _): &(Bug, Op, Op)| *right == op && self.compilation.settings.has(*bug);
-        sabotage.into_iter().find(applies).map_or(op, |(.., wrong)| wrong)
-    }
-
-    fn explain(&mut self, operation: &Arithmetic, operands: Operands, op: &Op) {
-        for text in super::remarks::on_choice(operation, operands, op) {
-            self.compilation.remark(self.origin.0, text);
         }
     }
 }

@@ -7,6 +7,11 @@
 //!
 //! Whether a phi is a safe use depends on its own uses, which may lead back to it. So all phis are
 //! assumed safe, and unsafety spreads backward until it stops.
+//!
+//! ```text
+//! u = x >>> 0; u ^ y       u: uint32 = Word32Shr x, 0          safe: it stays raw
+//! u = x >>> 0; a[u]        CheckedUint32ToInt32 (Word32Shr x, 0)
+//! ```
 
 use super::Analysis;
 use super::arithmetic::Operands;
@@ -91,8 +96,8 @@ fn is_source(op: &Op) -> bool {
 }
 
 fn bets_on_int32(graph: &Graph, analysis: &Analysis, user: NodeId) -> bool {
-    match analysis.operation(graph, user, |input| analysis.static_type(input)) {
-        Some(operation) => operation.choose().0 == Operands::CheckedInt32,
+    match analysis.arithmetic(graph, user, |input| analysis.static_type(input)) {
+        Some(arithmetic) => arithmetic.cheapest_form().operands == Operands::CheckedInt32,
         None => matches!(graph[user].op, Op::CheckInt32(_) | Op::Check(Class::Smi)),
     }
 }
