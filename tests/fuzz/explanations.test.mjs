@@ -18,7 +18,7 @@ const SUM = provoke("sum += x;", ["1", "2 ** 30 - 1"], "var sum = 0;");
 const PRODUCT = provoke("return x * (x = y);", ["2, 3", "1e5, 2e5"]);
 const SHAPES = provoke("return x.a;", ["{ a: 1 }", "{ b: 1, a: 1 }", "{ a: 1, c: 1 }"]);
 const PRIMITIVE = provoke("return x.a;", ["{ a: 1 }", "true"]);
-const FIELD = provoke("return x.a;", ["{ a: 1, b: 1 }", "{ a: 1, b: 0.5 }"]);
+const FIELD = provoke("return x.a;", ["{ a: 1, b: 1 }", "(f({ a: 1, b: 1 }), { a: 1, b: 0.5 })"]);
 const CHARACTER = provoke("return x.charCodeAt(y);", ["'ab', 0", "'ab', 2"]);
 const RECURSION = provoke("return x ? f(x - 1, y) + 1 : y * y;", ["2, 2", "5, 1e5"]);
 const INLINED = provoke("return one() + x;", ["1", "0.5"], "function one() { return 1; }");

@@ -90,7 +90,7 @@ const CONDITIONS = {
   },
 };
 
-export function checkFailure(deopt, { condition }, source, expect) {
+export function checkFailure(deopt, { condition }, expect) {
   const [assumption, fact = ""] = deopt.explanation.split(" This time ");
   const [why, bet = ""] = assumption.split(" bets that ");
   CONDITIONS[condition.kind]?.(condition, deopt, { why, bet, fact }, expect);
@@ -104,12 +104,6 @@ export function checkFailure(deopt, { condition }, source, expect) {
   for (const { name, slot, value } of deopt.operands.filter(({ slot }) => slot !== null)) {
     const row = rows.find((row) => row.slot === slot);
     expect(row?.value === value, `${name} was ${row?.value} in the rebuilt frame, not ${value}`);
-  }
-  // An operation that fails has no result, though an equal expression before it may have.
-  const line = source.split("\n")[deopt.line - 1];
-  const text = line.slice(deopt.column - 1, deopt.endColumn - 1);
-  if (condition.kind === "integer-result" && line.indexOf(text) === line.lastIndexOf(text)) {
-    expect(!rows.some(({ name }) => name === text), `a row has the value of ${text}, which failed`);
   }
 }
 

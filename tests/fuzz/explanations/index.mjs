@@ -2,6 +2,7 @@
 // printed values by JavaScript's own arithmetic, shapes are read off the disassembly, and counts off the lists.
 import { checkCounts, checkStatuses } from "./counts.mjs";
 import { checkFailure, checkRemedy } from "./failures.mjs";
+import { checkRowNames } from "./rows.mjs";
 import { checkAcceptedShapes, checkShapes } from "./shapes.mjs";
 
 /** One line for each false statement in a report that was made with the `asm` listing. */
@@ -12,12 +13,13 @@ export function falsehoods(report, source) {
     checkAcceptedShapes(report, compilation, about(`compilation ${compilation.id}`));
   }
   for (const [index, deopt] of report.deopts.entries()) {
-    if (deopt.forced) continue;
     const point = report.compilations[deopt.compilation].points[deopt.point];
     const expect = about(`deopt ${index} on line ${deopt.line}: "${deopt.explanation}"`);
+    checkRowNames(report, deopt, point, source, expect);
+    if (deopt.forced) continue;
     checkCounts(report, deopt, expect);
     if (deopt.kind === "lazy") continue;
-    checkFailure(deopt, point, source, expect);
+    checkFailure(deopt, point, expect);
     checkShapes(report, deopt, point, expect);
     checkRemedy(report, deopt, point, expect);
   }

@@ -89,7 +89,8 @@ export function checkShapes(report, deopt, point, expect) {
   if (operands[0].value !== null) {
     expect(isOfKind(operands[0], "object") === (actualShape !== null), "only an object has a shape to show");
   }
-  if (actualShape === null) return;
+  expect((actualShape === null) === (shapeDifference === null), "a shape comes without its difference");
+  if (!shapeDifference) return;
 
   const find = (id) => report.shapes.find((shape) => shape.id === id);
   const { kind, properties } = shapeDifference;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use bailout_bytecode::coroutine::FIRST_SAVED;
 use bailout_bytecode::{Constant, ConstantIndex, Function, Instruction, Intrinsic, Offset, Register, Span};
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Site, Vm};
@@ -171,8 +172,11 @@ fn earlier(offset: Offset) -> impl DoubleEndedIterator<Item = Offset> {
     (offset.saturating_sub(MAX_DISTANCE)..offset).rev()
 }
 
+/// A register that is restored after a `yield` or an `await` has the value that it had before.
 fn writes(function: &Function, offset: Offset, register: Register) -> bool {
-    function.instructions[offset as usize].output() == Some(register)
+    let instruction = function.instructions[offset as usize];
+    let restores = matches!(instruction, Instruction::RestoreRegister { slot: FIRST_SAVED.., .. });
+    instruction.output() == Some(register) && !restores
 }
 
 fn stores(function: &Function, offset: Offset, register: Register) -> bool {

@@ -199,6 +199,12 @@ fn a_saved_operand_is_not_taken_for_the_result() {
     );
     assert!(product.frames[0].values.iter().all(|row| row.name != "x * (x = y)"));
 
+    let source = "function* g(n) { return n * 2 + (yield) * n; }
+        for (const n of [1, 2]) { const steps = g(n); steps.next(); steps.next(n); } %OptimizeFunctionOnNextCall(g);
+        const steps = g(1e5); steps.next(); steps.next(3e5);";
+    let resumed = &checked(source, "{}").deopts[0];
+    assert_eq!((&*row(resumed, 0, "n * 2").value, &*row(resumed, 0, "yield").value), ("200000", "300000"));
+
     let literal = deopt("return { p: x, q: y * y };", &["1, 2", "1, 1e5"]);
     assert_eq!(row(&literal, 0, "(new object)").value, "{ p: 1 }");
 }
