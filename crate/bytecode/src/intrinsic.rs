@@ -126,6 +126,9 @@ pub enum Intrinsic {
     /// (function): gives the function's tier as V8's bit set.
     #[strum(props(native = true))]
     GetOptimizationStatus,
+    /// (buffer): empties an ArrayBuffer for good, as transferring it does.
+    #[strum(props(native = true))]
+    ArrayBufferDetach,
     /// (value): prints how the value is stored, and gives it back.
     #[strum(props(native = true))]
     DebugPrint,

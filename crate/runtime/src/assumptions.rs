@@ -15,6 +15,7 @@ pub(crate) struct Assumptions {
     of_caches: FxHashSet<Assumption>,
     pub no_elements_on_prototypes: bool,
     pub array_iteration: bool,
+    pub fixed_buffers: bool,
     /// Whether a program has replaced anything on `RegExp.prototype`, or `RegExp[Symbol.species]`.
     pub regexp_is_patched: bool,
 }
@@ -22,7 +23,7 @@ pub(crate) struct Assumptions {
 impl Assumptions {
     /// The built-ins are in place, and changes to them count from here on.
     pub fn start(&mut self) {
-        (self.no_elements_on_prototypes, self.array_iteration) = (true, true);
+        (self.no_elements_on_prototypes, self.array_iteration, self.fixed_buffers) = (true, true, true);
         self.regexp_is_patched = false;
     }
 
@@ -47,7 +48,9 @@ fn operands(assumption: Assumption) -> [Value; 2] {
         | Assumption::PrototypeOf { object: only }
         | Assumption::FieldRepresentation { owner: only }
         | Assumption::NotDeprecated { shape: only } => [only; 2],
-        Assumption::NoElementsOnPrototypes | Assumption::ArrayIteration => [Value::UNDEFINED; 2],
+        Assumption::NoElementsOnPrototypes | Assumption::ArrayIteration | Assumption::FixedBuffers => {
+            [Value::UNDEFINED; 2]
+        }
     }
 }
 
@@ -61,6 +64,7 @@ impl Vm {
     pub(crate) fn end_assumption(&mut self, assumption: Assumption, change: &dyn Fn(&Vm) -> String) {
         match assumption {
             Assumption::NoElementsOnPrototypes => self.assumptions.no_elements_on_prototypes = false,
+            Assumption::FixedBuffers => self.assumptions.fixed_buffers = false,
             Assumption::ArrayIteration => self.assumptions.array_iteration = false,
             _ => {}
         }

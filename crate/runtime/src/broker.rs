@@ -161,6 +161,7 @@ impl Broker for Vm {
     fn holds(&self, assumption: Assumption) -> bool {
         match assumption {
             Assumption::NoElementsOnPrototypes => self.assumptions.no_elements_on_prototypes,
+            Assumption::FixedBuffers => self.assumptions.fixed_buffers,
             Assumption::ArrayIteration => self.assumptions.array_iteration,
             Assumption::NotDeprecated { shape } => !self.heap.shape(shape).deprecated,
             Assumption::FieldRepresentation { owner } => {

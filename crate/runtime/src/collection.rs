@@ -73,6 +73,7 @@ impl Vm {
         self.caches.forget_shared(&mut self.heap.memory);
         self.assumptions.sweep(&self.heap);
         self.allocation_sites.sweep(&self.heap);
+        self.buffers.sweep(&self.heap);
         self.inherited.sweep(&self.heap);
         // A few ticks can allocate enough to keep the collector busy for a long time.
         outcome.and_then(|()| self.poll_for_pass(u32::MAX))

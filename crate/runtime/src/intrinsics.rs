@@ -148,6 +148,10 @@ impl Vm {
             Intrinsic::DeoptimizeNow | Intrinsic::OptimizeOsr => {
                 Ok(self.ask_tier(intrinsic, Some(site.function)))
             }
+            Intrinsic::ArrayBufferDetach if self.instance_type(first) == crate::InstanceType::ArrayBuffer => {
+                self.detach_buffer(first).map(done)
+            }
+            Intrinsic::ArrayBufferDetach => Err(self.type_error("Receiver is not an ArrayBuffer")),
             Intrinsic::DebugPrint => {
                 let text = self.debug_text(first);
                 let text = self.host.reveal_text(text);

@@ -37,6 +37,7 @@ pub struct Builtin {
     pub(crate) code: BuiltinCode,
     pub(crate) inline: Option<Inline>,
     pub(crate) leaf: Option<Condition>,
+    pub(crate) never_optimize: bool,
     /// Whether optimized code may bet on that condition. It may not once a call has failed it.
     pub(crate) is_worth_a_bet: bool,
 }
@@ -58,7 +59,16 @@ pub(crate) enum BuiltinCode {
 
 impl Builtin {
     const fn method(path: &'static str, length: u16, code: BuiltinCode) -> Builtin {
-        Builtin { path, length, role: Role::Method, code, inline: None, leaf: None, is_worth_a_bet: false }
+        Builtin {
+            path,
+            length,
+            role: Role::Method,
+            code,
+            inline: None,
+            leaf: None,
+            never_optimize: false,
+            is_worth_a_bet: false,
+        }
     }
 
     pub const fn native(path: &'static str, length: u16, native: Native) -> Builtin {
@@ -82,6 +92,12 @@ impl Builtin {
     /// name starts with `$` and a letter is one that only built-ins can reach.
     pub const fn script(path: &'static str, length: u16, source: &'static str) -> Builtin {
         Builtin::method(path, length, BuiltinCode::JavaScript(source))
+    }
+
+    /// A script that stays in the interpreter, with all functions inside it. Its deopts would say
+    /// nothing about the user's program.
+    pub const fn library(path: &'static str, length: u16, source: &'static str) -> Builtin {
+        Builtin { never_optimize: true, ..Builtin::script(path, length, source) }
     }
 
     /// Lets the optimizer build it in place.

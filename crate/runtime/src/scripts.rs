@@ -257,6 +257,8 @@ impl Vm {
         functions.extend(
             compiled.functions[2..].iter().map(|inner| self.add_function(None, Some(Rc::clone(inner)))),
         );
+        let never_optimize = self.record(function).never_optimize;
+        functions.iter().for_each(|&inner| self.record_mut(inner).never_optimize = never_optimize);
         let script = self.scripts.len();
         let record = self.record_mut(function);
         (record.bytecode, record.script) = (Some(Rc::clone(&bytecode)), script);
@@ -302,7 +304,7 @@ impl Vm {
             script,
             constants: Vec::new(),
             first_operation: None,
-            never_optimize: false,
+            never_optimize: builtin.is_some_and(|builtin| builtin.never_optimize),
             counters_at_zero: Counters::default(),
             counting: [false; 2],
         });

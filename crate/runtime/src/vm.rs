@@ -3,7 +3,7 @@
 use crate::assumptions::Assumptions;
 use crate::interpreter::{Caches, Operation, Stack, Ticks};
 use crate::modules::{Modules, Place};
-use crate::objects::{AllocationSites, Globals, InheritedNames};
+use crate::objects::{AllocationSites, Buffers, Globals, InheritedNames};
 use crate::scripts::{FunctionRecord, LoadedSources, ScriptRecord};
 use crate::{Names, Realm, Site, Tier, Value};
 use bailout_heap::address_space::cell;
@@ -93,6 +93,7 @@ pub struct Vm {
     pub(crate) globals: Globals,
     pub(crate) assumptions: Assumptions,
     pub(crate) allocation_sites: AllocationSites,
+    pub(crate) buffers: Buffers,
     pub(crate) inherited: InheritedNames,
     /// What the running natives and slow paths have been handed.
     pub(crate) roots: Vec<Value>,
@@ -122,6 +123,7 @@ impl Vm {
             globals: Globals::default(),
             assumptions: Assumptions::default(),
             allocation_sites: AllocationSites::default(),
+            buffers: Buffers::default(),
             inherited: InheritedNames::default(),
             roots: Vec::new(),
             throw_site: None,

@@ -26,6 +26,8 @@ pub enum Assumption {
     NoElementsOnPrototypes,
     /// Arrays iterate the built-in way.
     ArrayIteration,
+    /// No buffer has been resized or detached, so a typed array keeps its length and its elements' address.
+    FixedBuffers,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -147,6 +147,7 @@ impl Journal {
 
 fn lazy_reason(assumption: Assumption) -> LazyReason {
     match assumption {
+        Assumption::FixedBuffers => LazyReason::BufferChanged,
         Assumption::Global { .. } => LazyReason::GlobalChanged,
         Assumption::Property { .. } | Assumption::ArrayIteration => LazyReason::PropertyChanged,
         Assumption::PrototypeOf { .. } | Assumption::NoElementsOnPrototypes => LazyReason::PrototypeChanged,

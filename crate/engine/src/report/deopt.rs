@@ -68,6 +68,9 @@ pub enum LazyReason {
     /// The code relied on a field holding only small integers, or only numbers.
     #[strum(serialize = "field representation changed")]
     FieldChanged,
+    /// The code relied on typed arrays keeping their length, and a buffer was resized or detached.
+    #[strum(serialize = "buffer changed")]
+    BufferChanged,
     /// A guard failed in a deeper call, so the code with that guard was thrown away for the calls that were waiting in it too.
     #[strum(serialize = "another activation deoptimized")]
     OtherActivation,

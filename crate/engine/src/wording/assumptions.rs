@@ -47,12 +47,16 @@ pub fn assumption(vm: &Vm, assumption: Assumption, state: Option<GlobalState>) -
         Assumption::NoElementsOnPrototypes => {
             "`Array.prototype` and `Object.prototype` have no elements".to_owned()
         }
+        Assumption::FixedBuffers => "no ArrayBuffer is resized or detached".to_owned(),
         Assumption::ArrayIteration => "arrays iterate the built-in way".to_owned(),
     }
 }
 
 pub fn lazy_summary(reason: LazyReason) -> &'static str {
     match reason {
+        LazyReason::BufferChanged => {
+            "An ArrayBuffer was resized or detached meanwhile, so typed arrays can change their length."
+        }
         LazyReason::GlobalChanged => "A global variable that the code relied on changed meanwhile.",
         LazyReason::PropertyChanged => "A property that the code relied on changed meanwhile.",
         LazyReason::PrototypeChanged => "A prototype that the code relied on changed meanwhile.",

@@ -1,6 +1,7 @@
 //! Whole programs, run through the engine's one entry point.
 
 mod bugs;
+mod coroutines;
 mod deopts;
 mod explanations;
 mod library;

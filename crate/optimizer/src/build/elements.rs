@@ -194,7 +194,7 @@ impl Builder<'_, '_> {
     fn length(&mut self, object: NodeId, container: Container) -> NodeId {
         match container {
             Container::String => self.load_immutable(object, FieldAccess::STRING_LENGTH),
-            Container::Typed(_) => self.load_immutable(object, FieldAccess::TYPED_LENGTH),
+            Container::Typed(_) => self.typed_length(object),
             Container::Array(_) => self.emit(Op::LoadField(FieldAccess::ARRAY_LENGTH), &[object]),
             Container::Object(_) => {
                 let elements = self.emit(Op::LoadField(FieldAccess::ELEMENTS), &[object]);
@@ -239,7 +239,7 @@ impl Builder<'_, '_> {
                 Ok(self.emit(Op::StringFromCharCode, &[code]))
             }
             Container::Typed(kind) => {
-                let data = self.emit(Op::LoadField(FieldAccess::TYPED_DATA), &[object]);
+                let data = self.typed_data(object);
                 Ok(self.emit_named(MemoryOp::LoadTypedElement { kind, data, index, array: object }))
             }
             Container::Array(kind) | Container::Object(kind) => {
@@ -303,7 +303,7 @@ impl Builder<'_, '_> {
     fn store_element(&mut self, object: NodeId, index: NodeId, item: NodeId, container: Container) -> NodeId {
         match container {
             Container::Typed(kind) => {
-                let data = self.emit(Op::LoadField(FieldAccess::TYPED_DATA), &[object]);
+                let data = self.typed_data(object);
                 self.emit_named(MemoryOp::StoreTypedElement {
                     kind,
                     data,

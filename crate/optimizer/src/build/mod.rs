@@ -24,6 +24,7 @@ mod instruction;
 mod operators;
 mod properties;
 mod strings;
+mod typed_arrays;
 mod variables;
 
 use crate::compilation::Compilation;

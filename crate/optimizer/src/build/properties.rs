@@ -97,7 +97,7 @@ impl Builder<'_, '_> {
                 Some(InstanceType::Array) => {
                     builder.emit(Op::LoadField(FieldAccess::ARRAY_LENGTH), &[checked])
                 }
-                Some(InstanceType::TypedArray) => builder.load_immutable(checked, FieldAccess::TYPED_LENGTH),
+                Some(InstanceType::TypedArray) => builder.typed_length(checked),
                 _ => builder.load_immutable(checked, FieldAccess::STRING_LENGTH),
             }),
         })

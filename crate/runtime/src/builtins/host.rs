@@ -1,7 +1,6 @@
 //! What benchmarks expect of Node or of V8's shell: `performance`, `print` and `gc`.
 
-use super::object::record;
-use super::refused::install_refused;
+use super::node::forward_to_perf_hooks;
 use super::support::{StringBuilder, define_named, install_namespace};
 use super::symbol::descriptive_string;
 use crate::{Arguments, Attributes, Builtin, Result, Stream, Value, Vm};
@@ -14,20 +13,34 @@ const FUNCTIONS: &[Builtin] = &[
     }),
 ];
 
-const PERFORMANCE: &[Builtin] = &[Builtin::native("performance.now", 0, |vm, _| {
-    let now = vm.now();
-    vm.number(now)
-})];
+const PERFORMANCE: &[Builtin] = &[
+    Builtin::native("performance.now", 0, |vm, _| {
+        let now = vm.now();
+        vm.number(now)
+    }),
+    Builtin::native("performance.clearMarks", 0, forward_to_perf_hooks),
+    Builtin::native("performance.clearMeasures", 0, forward_to_perf_hooks),
+    Builtin::native("performance.getEntries", 0, forward_to_perf_hooks),
+    Builtin::native("performance.getEntriesByName", 1, forward_to_perf_hooks),
+    Builtin::native("performance.getEntriesByType", 1, forward_to_perf_hooks),
+    Builtin::native("performance.mark", 1, forward_to_perf_hooks),
+    Builtin::native("performance.measure", 1, forward_to_perf_hooks),
+    Builtin::native("performance.timerify", 1, forward_to_perf_hooks),
+    Builtin::getter("performance.timeOrigin", |vm, _| {
+        let origin = (vm.date_now() - vm.now()).round();
+        let origin = vm.state::<TimeOrigin>().0.get_or_insert(origin).to_owned();
+        vm.number(origin)
+    }),
+];
+
+#[derive(Default)]
+struct TimeOrigin(Option<f64>);
 
 pub fn install(vm: &mut Vm) -> Result<()> {
     let global = vm.realm.global;
     vm.install(global, FUNCTIONS)?;
     define_named(vm, global, "global", global, Attributes::HIDDEN)?;
-    let performance = install_namespace(vm, "performance", PERFORMANCE)?;
-    install_refused(vm, performance, &["performance.mark", "performance.measure", "performance.timerify"])?;
-    let perf_hooks = record(vm, &[("performance", performance)])?;
-    install_refused(vm, perf_hooks, &["PerformanceObserver"])?;
-    vm.define_hidden("$perfHooks", perf_hooks)
+    install_namespace(vm, "performance", PERFORMANCE).map(drop)
 }
 
 fn print(vm: &mut Vm, call: &Arguments) -> Result<Value> {

@@ -10,7 +10,9 @@ mod calendar;
 mod call_site;
 mod collection;
 mod console;
+mod data_view;
 mod date;
+mod encoding;
 mod error;
 mod function;
 mod generator;
@@ -22,6 +24,7 @@ pub(crate) mod json;
 mod latin;
 pub(crate) mod left_out;
 mod math;
+pub(crate) mod node;
 mod number;
 pub(crate) mod number_text;
 mod object;
@@ -55,6 +58,7 @@ pub(crate) fn install(vm: &mut Vm) -> Result<()> {
     math::install(vm)?;
     collection::install(vm)?;
     array_buffer::install(vm)?;
+    data_view::install(vm)?;
     typed_array::install(vm)?;
     json::install(vm)?;
     promise::install(vm)?;
@@ -66,5 +70,7 @@ pub(crate) fn install(vm: &mut Vm) -> Result<()> {
     timers::install(vm)?;
     crate::eval::install(vm)?;
     crate::modules::install(vm)?;
+    encoding::install(vm)?;
+    node::install(vm)?;
     refused::install(vm)
 }

@@ -4,7 +4,7 @@
 use super::support::{install_namespace, path_of};
 use crate::{Arguments, Builtin, Result, Value, Vm};
 
-const FUNCTIONS: &[&str] = &["structuredClone", "atob", "btoa", "escape", "unescape"];
+const FUNCTIONS: &[&str] = &["escape", "unescape"];
 
 /// Each with the functions that programs reach through it.
 const CLASSES: &[(&str, &[&str])] = &[
@@ -14,8 +14,6 @@ const CLASSES: &[(&str, &[&str])] = &[
     ("BigUint64Array", &["BigUint64Array.from", "BigUint64Array.of"]),
     ("WeakRef", &[]),
     ("FinalizationRegistry", &[]),
-    ("TextDecoder", &[]),
-    ("TextEncoder", &[]),
 ];
 
 const NAMESPACES: &[(&str, &[&str])] = &[(

@@ -2,6 +2,7 @@
 
 use super::link::without_file_scheme;
 use super::records::Body;
+use crate::builtins::node;
 use crate::builtins::support::{define_named, get_named, throw_with_code};
 use crate::{Attributes, Builtin, ErrorKind, Result, Value, Vm};
 use bailout_bytecode::{FunctionKind, Request};
@@ -12,21 +13,21 @@ type Exports = fn(&mut Vm) -> Result<Value>;
 const PROVIDED: &[(&str, Exports)] = &[
     ("console", |vm| get_named(vm, vm.realm.global, "console")),
     ("module", module_exports),
-    ("perf_hooks", |vm| Ok(vm.hidden("$perfHooks"))),
     ("process", |vm| get_named(vm, vm.realm.global, "process")),
 ];
 
-const LEFT_OUT: &str = "assert assert/strict async_hooks buffer child_process cluster constants crypto dgram \
-    diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector \
-    inspector/promises net os path path/posix path/win32 punycode querystring readline readline/promises repl \
-    stream stream/consumers stream/promises stream/web string_decoder sys timers timers/promises tls \
-    trace_events tty url util util/types v8 vm wasi worker_threads zlib";
+const LEFT_OUT: &str = "async_hooks buffer child_process cluster constants crypto dgram diagnostics_channel \
+    dns dns/promises domain fs fs/promises http http2 https inspector inspector/promises net os path \
+    path/posix path/win32 punycode querystring readline readline/promises repl stream stream/consumers \
+    stream/promises stream/web string_decoder sys tls trace_events tty url v8 vm wasi worker_threads zlib";
 /// Without `node:` these are the names of packages.
 const LEFT_OUT_WITH_PREFIX: &str = "sea test test/reporters";
 
 #[derive(Clone, Copy)]
 pub(super) enum NodeModule {
     Provided(Exports),
+    /// One that the library has by this name.
+    InLibrary(&'static str),
     LeftOut(&'static str),
 }
 
@@ -39,6 +40,9 @@ pub(super) fn named(specifier: &str) -> Option<NodeModule> {
     if let Some(&(_, exports)) = PROVIDED.iter().find(|(provided, _)| *provided == name) {
         return Some(NodeModule::Provided(exports));
     }
+    if let Some(name) = node::module_named(name) {
+        return Some(NodeModule::InLibrary(name));
+    }
     let with_prefix = LEFT_OUT_WITH_PREFIX.split(' ').filter(|_| name != specifier);
     LEFT_OUT.split(' ').chain(with_prefix).find(|&known| known == name).map(NodeModule::LeftOut)
 }
@@ -47,6 +51,7 @@ impl Vm {
     pub(super) fn node_exports(&mut self, module: NodeModule) -> Result<Value> {
         match module {
             NodeModule::Provided(exports) => exports(self),
+            NodeModule::InLibrary(name) => node::exports_of(self, name),
             NodeModule::LeftOut(name) => self.stand_in(&format!("node:{name}")),
         }
     }

@@ -85,7 +85,7 @@ impl Vm {
     }
 
     pub fn freeze(&mut self, object: Value) -> Result<()> {
-        if self.typed_array(object).is_some_and(|array| array.length > 0) {
+        if self.typed_array(object).is_some_and(|array| array.length > 0 || self.is_resizable(array.buffer)) {
             self.prevent_extensions(object)?;
             return Err(self.type_error("Cannot freeze array buffer views with elements"));
         }

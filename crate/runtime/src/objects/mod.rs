@@ -2,6 +2,7 @@
 
 mod arguments;
 mod arrays;
+mod buffers;
 mod copy;
 mod creation;
 mod define;
@@ -16,6 +17,7 @@ mod sparse;
 mod typed_arrays;
 
 pub(crate) use arrays::AllocationSites;
+pub(crate) use buffers::{BufferState, Buffers, Window};
 pub(crate) use elements::MAX_FAST_LENGTH;
 pub(crate) use functions::call_bound_function;
 pub(crate) use globals::{CellState, Globals};

@@ -1,10 +1,10 @@
-//! Array buffers, and the elements of typed arrays.
+//! Typed arrays and their elements.
 
+use super::buffers::Window;
 use crate::builtins::number_text::{number_to_string, string_to_number};
 use crate::{Address, Descriptor, ElementsKind, InstanceType, Key, Result, Value, Vm, number};
 use bailout_heap::Root;
-use bailout_heap::address_space::HEAP;
-use bailout_heap::layout::{fixed_array, object, typed_array};
+use bailout_heap::layout::typed_array;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TypedArray {
@@ -16,40 +16,21 @@ pub struct TypedArray {
 }
 
 impl Vm {
-    pub fn new_array_buffer(&mut self, prototype: Value, byte_length: u64) -> Result<Value> {
-        if byte_length >= u64::from(HEAP.end - HEAP.start) {
-            return Err(self.range_error("Array buffer allocation failed"));
-        }
-        let bytes = self.make(|heap| heap.new_store(Value::BYTES_SHAPE, byte_length as u32))?;
-        self.new_instance(InstanceType::ArrayBuffer, prototype, bytes)
-    }
-
-    pub fn buffer_bytes(&self, buffer: Value) -> &[u8] {
-        let (start, length) = self.buffer_extent(buffer);
-        self.heap.memory.bytes(start, length)
-    }
-
-    pub fn buffer_bytes_mut(&mut self, buffer: Value) -> &mut [u8] {
-        let (start, length) = self.buffer_extent(buffer);
-        self.heap.memory.bytes_mut(start, length)
-    }
-
-    /// The caller has checked that the elements lie within the buffer.
+    /// The caller has checked that the elements lie within the buffer. Without a length, the array
+    /// reaches to the end of the buffer, however that is resized.
     pub fn new_typed_array(
         &mut self,
         prototype: Value,
         kind: ElementsKind,
         buffer: Value,
         byte_offset: u32,
-        length: u32,
+        length: Option<u32>,
     ) -> Result<Value> {
         let shape = self
             .root_shape(Root { elements_kind: kind, ..Root::new(InstanceType::TypedArray, prototype, 0) })?;
         let array = self.new_object_of_shape(shape)?;
-        let data = self.buffer_extent(buffer).0.wrapping_add(byte_offset);
-        self.heap.set_field(array, typed_array::LENGTH, Value::smi(length as i32));
-        self.heap.memory.write_u32(array.field(typed_array::DATA), data);
         self.heap.set_field(array, typed_array::BUFFER, buffer);
+        self.add_view(buffer, array, Window { offset: byte_offset, length });
         Ok(array)
     }
 
@@ -63,7 +44,7 @@ impl Vm {
                 kind,
                 length,
                 buffer,
-                byte_offset: data.wrapping_sub(self.buffer_extent(buffer).0),
+                byte_offset: data.wrapping_sub(self.buffer_start(buffer)),
                 data,
             }
         })
@@ -128,7 +109,7 @@ impl Vm {
         text == "-0" || number_to_string(string_to_number(self.units(name))) == text
     }
 
-    pub(super) fn set_typed_property(&mut self, object: Value, key: Key, value: Value) -> Result<()> {
+    pub(crate) fn set_typed_property(&mut self, object: Value, key: Key, value: Value) -> Result<()> {
         let number = self.to_number(value)?;
         if let (Some(array), Key::Index(index)) = (self.typed_array(object), key)
             && index < array.length
@@ -152,11 +133,5 @@ impl Vm {
             return Err(self.cannot_redefine(key));
         }
         descriptor.value.map_or(Ok(()), |value| self.set_typed_property(object, key, value))
-    }
-
-    #[inline]
-    fn buffer_extent(&self, buffer: Value) -> (Address, u32) {
-        let bytes = self.heap.field(buffer, object::INTERNAL);
-        (bytes.field(fixed_array::ITEMS), self.heap.capacity(bytes))
     }
 }

@@ -4,12 +4,12 @@ mod format;
 mod labels;
 mod table;
 
-use self::format::format;
+pub use self::format::format;
 use self::labels::{Label, Purpose};
 use super::inspect::layout::indent;
 use super::inspect::{Options, inspect};
 use super::number_text::{number_to_string, to_fixed};
-use super::support::{check_string_length, get_named, install_namespace};
+use super::support::{check_string_length, install_namespace};
 use crate::stack_trace::Top;
 use crate::{Arguments, Builtin, Result, Stream, Value, Vm};
 
@@ -63,18 +63,7 @@ fn error(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 }
 
 fn dir(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    let mut options = Options::DEFAULT;
-    if vm.is_receiver(call.get(1)) {
-        let mut limit = |name, default| match get_named(vm, call.get(1), name)? {
-            Value::UNDEFINED => Ok(default),
-            Value::NULL => Ok(f64::INFINITY),
-            value => vm.to_number(value),
-        };
-        options.depth = limit("depth", options.depth)?;
-        options.most_items = limit("maxArrayLength", options.most_items as f64)? as usize;
-        options.line_width = limit("breakLength", options.line_width as f64)? as usize;
-        options.shows_hidden = get_named(vm, call.get(1), "showHidden")? == Value::TRUE;
-    }
+    let options = Options::from_object(vm, call.get(1))?;
     inspect(vm, call.get(0), options).and_then(|text| write_line(vm, Stream::Output, &text))
 }
 

@@ -2,9 +2,9 @@
 
 use super::layout::{indent, quote};
 use super::{Inspector, Options, inspect};
-use crate::builtins::array_buffer::DataView;
 use crate::builtins::calendar::Civil;
 use crate::builtins::collection::{Class, Collection, CollectionIterator};
+use crate::builtins::data_view::DataView;
 use crate::builtins::date::{self, Date};
 use crate::builtins::error::headline;
 use crate::builtins::iterator::Yields;

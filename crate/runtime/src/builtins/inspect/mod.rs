@@ -8,7 +8,7 @@ use self::heading::{Heading, Kind};
 use self::layout::{Block, counted, escape, indent, quote};
 use super::number_text::number_to_string;
 use super::object::record;
-use super::support::check_string_length;
+use super::support::{check_string_length, get_named};
 use super::symbol::registered;
 use crate::{Attributes, Key, Property, Result, Slot, Value, View, Vm};
 use bailout_heap::Loan;
@@ -23,10 +23,40 @@ pub struct Options {
     /// How many elements of an array, a map or a set are shown.
     pub most_items: usize,
     pub line_width: usize,
+    /// Otherwise each entry has a line of its own.
+    pub is_compact: bool,
+    pub is_sorted: bool,
 }
 
 impl Options {
-    pub const DEFAULT: Options = Options { depth: 2.0, shows_hidden: false, most_items: 100, line_width: 80 };
+    pub const DEFAULT: Options = Options {
+        depth: 2.0,
+        shows_hidden: false,
+        most_items: 100,
+        line_width: 80,
+        is_compact: true,
+        is_sorted: false,
+    };
+
+    /// From the options that `util.inspect` takes.
+    pub fn from_object(vm: &mut Vm, object: Value) -> Result<Options> {
+        if !vm.is_receiver(object) {
+            return Ok(Options::DEFAULT);
+        }
+        let mut limit = |name, default| match get_named(vm, object, name)? {
+            Value::UNDEFINED => Ok(default),
+            Value::NULL => Ok(f64::INFINITY),
+            value => vm.to_number(value),
+        };
+        Ok(Options {
+            depth: limit("depth", Options::DEFAULT.depth)?,
+            most_items: limit("maxArrayLength", Options::DEFAULT.most_items as f64)? as usize,
+            line_width: limit("breakLength", Options::DEFAULT.line_width as f64)? as usize,
+            shows_hidden: get_named(vm, object, "showHidden")? == Value::TRUE,
+            is_compact: get_named(vm, object, "compact")? != Value::FALSE,
+            is_sorted: get_named(vm, object, "sorted")? == Value::TRUE,
+        })
+    }
 }
 
 pub fn inspect(vm: &mut Vm, value: Value, options: Options) -> Result<String> {
@@ -136,10 +166,12 @@ impl Inspector<'_> {
             base = format!("<ref *{label}> {base}").trim_end().to_owned();
         }
         let mut block = Block { base, opening, closing, entries };
-        let in_columns =
-            kind.is_list() && block.entries.len() > 6 && self.set_in_columns(&mut block, object)?;
+        let in_columns = self.options.is_compact
+            && kind.is_list()
+            && block.entries.len() > 6
+            && self.set_in_columns(&mut block, object)?;
         // Only the innermost three levels may share a line.
-        let is_shallow = self.latest_depth < depth + 3;
+        let is_shallow = self.options.is_compact && self.latest_depth < depth + 3;
         Ok(block.render(self.indentation, self.options.line_width, is_shallow && !in_columns))
     }
 
@@ -173,6 +205,10 @@ impl Inspector<'_> {
             entries.push(entry);
         }
         check_string_length(self.vm, size)?;
+        if self.options.is_sorted {
+            let first = if kind.is_list() { entries.len() - keys.len() } else { 0 };
+            entries[first..].sort();
+        }
         Ok(entries)
     }
 
@@ -205,7 +241,7 @@ impl Inspector<'_> {
         }
         let depth = vm.number(self.options.depth - self.ancestors.len() as f64)?;
         let options = record(vm, &[("depth", depth)])?;
-        match vm.call(method, object, &[depth, options])? {
+        match vm.call(method, object, &[depth, options, vm.hidden("$inspect")])? {
             shown if shown == object => Ok(None),
             shown if vm.is_string(shown) => Ok(Some(indent(&vm.to_text(shown)?, self.indentation))),
             shown => self.deeper(|inspector| inspector.value(shown)).map(Some),

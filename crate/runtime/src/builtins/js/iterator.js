@@ -8,6 +8,8 @@ function arrayIteratorNext() {
   const index = this.$index;
   let value;
   const done = index < 0 || index >= (array.$length ?? %ToLength(array.length));
+  // This throws if the typed array is empty because its buffer is gone.
+  if (done && index >= 0 && array.$length === 0) $typedArrayLength(array);
   this.$index = done ? -1 : index + 1;
   if (!done) value = !yieldsKeys ? array[index] : this.$yieldsValues ? [index, array[index]] : index;
   return { value, done };

@@ -1,9 +1,9 @@
 //! The ways to make a typed array.
 
 use super::methods::{copy_elements, copy_values};
-use super::{checked, class_name};
+use super::{checked, class_name, typed};
 use crate::builtins::array::ArrayLike;
-use crate::builtins::array_buffer::{BAD_OFFSET, buffer_length};
+use crate::builtins::array_buffer::{BAD_OFFSET, attached_length, buffer_length};
 use crate::builtins::support::{get_method, require_new, species_constructor, to_index};
 use crate::{Arguments, ElementsKind, Result, Value, Vm};
 
@@ -18,9 +18,15 @@ pub fn construct(vm: &mut Vm, call: &Arguments, kind: ElementsKind) -> Result<Va
     if let Some(length) = length {
         return allocate(vm, prototype, kind, length);
     }
-    if let Some(size) = buffer_length(vm, source) {
-        let (offset, length) = window(vm, call, kind, size)?;
-        return vm.new_typed_array(prototype, kind, source, offset as u32, length as u32);
+    if buffer_length(vm, source).is_some() {
+        let (offset, length) = window(vm, call, kind)?;
+        return vm.new_typed_array(
+            prototype,
+            kind,
+            source,
+            offset as u32,
+            length.map(|length| length as u32),
+        );
     }
     if vm.typed_array(source).is_some() {
         return convert(vm, source, prototype, kind);
@@ -28,13 +34,12 @@ pub fn construct(vm: &mut Vm, call: &Arguments, kind: ElementsKind) -> Result<Va
     let source = array_like(vm, source)?;
     let source = ArrayLike::of(vm, source)?;
     let array = allocate(vm, prototype, kind, source.length)?;
-    let target = checked(vm, array)?;
-    copy_values(vm, source, target, 0)?;
+    copy_values(vm, source, array, 0)?;
     Ok(array)
 }
 
-/// The byte offset and the length of a view on a buffer of `size` bytes.
-fn window(vm: &mut Vm, call: &Arguments, kind: ElementsKind, size: u64) -> Result<(u64, u64)> {
+/// The byte offset and the length of a view on the buffer that is the first argument.
+fn window(vm: &mut Vm, call: &Arguments, kind: ElementsKind) -> Result<(u64, Option<u64>)> {
     let unit = u64::from(kind.element_size());
     let misaligned = |vm: &mut Vm, what| {
         Err(vm.range_error(format!("{what} of {} should be a multiple of {unit}", class_name(kind))))
@@ -43,20 +48,21 @@ fn window(vm: &mut Vm, call: &Arguments, kind: ElementsKind, size: u64) -> Resul
     if !offset.is_multiple_of(unit) {
         return misaligned(vm, "start offset");
     }
-    if !call.get(2).is_undefined() {
-        let length = to_index(vm, call.get(2), BAD_LENGTH)?;
+    let length = if call.get(2).is_undefined() { None } else { Some(to_index(vm, call.get(2), BAD_LENGTH)?) };
+    let size = attached_length(vm, call, call.get(0))?;
+    if let Some(length) = length {
         if offset + length * unit > size {
             return Err(vm.range_error(BAD_LENGTH.replace("{}", &length.to_string())));
         }
-        return Ok((offset, length));
+        return Ok((offset, Some(length)));
     }
-    if !size.is_multiple_of(unit) {
+    if !size.is_multiple_of(unit) && !vm.is_resizable(call.get(0)) {
         return misaligned(vm, "byte length");
     }
     if offset > size {
         return Err(vm.range_error(BAD_OFFSET.replace("{}", &offset.to_string())));
     }
-    Ok((offset, (size - offset) / unit))
+    Ok((offset, None))
 }
 
 fn allocate(vm: &mut Vm, prototype: Value, kind: ElementsKind, length: u64) -> Result<Value> {
@@ -65,7 +71,16 @@ fn allocate(vm: &mut Vm, prototype: Value, kind: ElementsKind, length: u64) -> R
     }
     let buffer =
         vm.new_array_buffer(vm.hidden("$arrayBufferPrototype"), length * u64::from(kind.element_size()))?;
-    vm.new_typed_array(prototype, kind, buffer, 0, length as u32)
+    vm.new_typed_array(prototype, kind, buffer, 0, None)
+}
+
+/// A `Uint8Array`.
+pub fn new_bytes(vm: &mut Vm, bytes: &[u8]) -> Result<Value> {
+    let prototype = vm.get(default_constructor(vm, ElementsKind::Uint8), vm.names.prototype)?;
+    let array = allocate(vm, prototype, ElementsKind::Uint8, bytes.len() as u64)?;
+    let buffer = typed(vm, array)?.buffer;
+    vm.buffer_bytes_mut(buffer).copy_from_slice(bytes);
+    Ok(array)
 }
 
 fn convert(vm: &mut Vm, source: Value, prototype: Value, kind: ElementsKind) -> Result<Value> {
@@ -111,7 +126,7 @@ pub fn create(vm: &mut Vm, constructor: Value, arguments: &[Value]) -> Result<Va
 }
 
 pub fn species_create(vm: &mut Vm, original: Value, arguments: &[Value]) -> Result<Value> {
-    let kind = checked(vm, original)?.kind;
+    let kind = typed(vm, original)?.kind;
     let constructor = species_constructor(vm, original, default_constructor(vm, kind))?;
     create(vm, constructor, arguments)
 }

@@ -1,29 +1,39 @@
 //! The methods of typed arrays that work on the bytes.
+//!
+//! Converting an argument runs the program, which may resize or detach the buffer. So each method
+//! looks at its array again before it touches an element.
 
-use super::checked;
 use super::construct::{duplicate, species_create};
+use super::{checked, typed};
 use crate::builtins::array::{ArrayLike, checked_comparator, repeat_first, reverse_items, sort_with};
 use crate::builtins::support::{element_index, relative_index, relative_range};
-use crate::{Address, Arguments, Result, TypedArray, Value, Vm};
+use crate::{Address, Arguments, Key, Result, TypedArray, Value, Vm};
 use std::ops::Range;
 
 pub fn at(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let array = checked(vm, call.this)?;
     let index = element_index(vm.to_integer(call.get(0))?, array.length.into());
-    index.map_or(Ok(Value::UNDEFINED), |index| vm.number(vm.typed_element(array, index as u32)))
+    index.map_or(Ok(Value::UNDEFINED), |index| vm.get(call.this, Key::Index(index as u32)))
 }
 
 pub fn copy_within(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let array = checked(vm, call.this)?;
     let to = relative_index(vm, call.get(0), array.length.into(), 0)? as u32;
     let from = range_in(vm, array, call.get(1), call.get(2))?;
-    copy_elements(vm, array, from.start..from.end.min(from.start + array.length - to), array, to);
+    let count = (from.len() as u32).min(array.length - to);
+    if count > 0 {
+        let array = checked(vm, call.this)?;
+        let count = count.min(array.length.saturating_sub(from.start.max(to)));
+        copy_elements(vm, array, from.start..from.start + count, array, to);
+    }
     Ok(call.this)
 }
 
 pub fn fill(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let (array, number) = (checked(vm, call.this)?, vm.to_number(call.get(0))?);
     let range = range_in(vm, array, call.get(1), call.get(2))?;
+    let array = checked(vm, call.this)?;
+    let range = range.start..range.end.min(array.length);
     if !range.is_empty() {
         vm.set_typed_element(array, range.start, number);
         repeat_first(bytes_of(vm, array, range), array.kind.element_size() as usize);
@@ -39,12 +49,17 @@ pub fn reverse(vm: &mut Vm, value: Value) -> Result<Value> {
 }
 
 pub fn set(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    let (target, offset) = (checked(vm, call.this)?, vm.to_integer(call.get(1))?);
+    let offset = typed(vm, call.this).and_then(|_| vm.to_integer(call.get(1)))?;
+    if offset < 0.0 {
+        return Err(vm.range_error("offset is out of bounds"));
+    }
+    let target = checked(vm, call.this)?;
     let check_room = |vm: &mut Vm, count: u64| {
-        let fits = offset >= 0.0 && offset + count as f64 <= f64::from(target.length);
+        let fits = offset + count as f64 <= f64::from(target.length);
         if fits { vm.poll_for_pass(count as u32) } else { Err(vm.range_error("offset is out of bounds")) }
     };
-    if let Some(mut source) = vm.typed_array(call.get(0)) {
+    if vm.typed_array(call.get(0)).is_some() {
+        let mut source = checked(vm, call.get(0))?;
         check_room(vm, source.length.into())?;
         if source.buffer == target.buffer && source.kind != target.kind {
             let copy = duplicate(vm, call.get(0))?;
@@ -54,7 +69,7 @@ pub fn set(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     } else {
         let source = ArrayLike::of(vm, call.get(0))?;
         check_room(vm, source.length)?;
-        copy_values(vm, source, target, offset as u32)?;
+        copy_values(vm, source, call.this, offset as u32)?;
     }
     Ok(Value::UNDEFINED)
 }
@@ -63,7 +78,11 @@ pub fn slice(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let source = checked(vm, call.this)?;
     let range = range_in(vm, source, call.get(0), call.get(1))?;
     let result = species_create(vm, call.this, &[Value::smi(range.len() as i32)])?;
-    let target = checked(vm, result)?;
+    if range.is_empty() {
+        return Ok(result);
+    }
+    let (source, target) = (checked(vm, call.this)?, checked(vm, result)?);
+    let range = range.start..range.end.min(source.length).max(range.start);
     if target.buffer == source.buffer {
         convert_elements(vm, source, range, target, 0);
     } else {
@@ -73,10 +92,14 @@ pub fn slice(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 }
 
 pub fn subarray(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    let array = checked(vm, call.this)?;
+    let array = typed(vm, call.this)?;
     let range = range_in(vm, array, call.get(0), call.get(1))?;
     let offset = array.byte_offset + range.start * array.kind.element_size();
-    species_create(vm, call.this, &[array.buffer, Value::smi(offset as i32), Value::smi(range.len() as i32)])
+    let arguments = [array.buffer, Value::smi(offset as i32), Value::smi(range.len() as i32)];
+    let follows_the_end = call.get(1).is_undefined()
+        && vm.is_resizable(array.buffer)
+        && vm.window_of(call.this).is_some_and(|window| window.length.is_none());
+    species_create(vm, call.this, if follows_the_end { &arguments[..2] } else { &arguments })
 }
 
 pub fn sort(vm: &mut Vm, value: Value, comparator: Value) -> Result<Value> {
@@ -92,26 +115,31 @@ pub fn sort(vm: &mut Vm, value: Value, comparator: Value) -> Result<Value> {
     } else {
         numbers.sort_unstable_by(f64::total_cmp);
     }
-    (0..).zip(numbers).for_each(|(index, number)| vm.set_typed_element(array, index, number));
+    let array = typed(vm, value)?;
+    (0..array.length).zip(numbers).for_each(|(index, number)| vm.set_typed_element(array, index, number));
     Ok(value)
 }
 
 pub fn with(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let length = checked(vm, call.this)?.length;
     let (index, number) = (vm.to_integer(call.get(0))?, vm.to_number(call.get(1))?);
-    let index =
-        element_index(index, length.into()).ok_or_else(|| vm.range_error("Invalid typed array index"))?;
+    let index = if index < 0.0 { index + f64::from(length) } else { index };
+    if !(0.0..f64::from(typed(vm, call.this)?.length)).contains(&index) {
+        return Err(vm.range_error("Invalid typed array index"));
+    }
     let copy = duplicate(vm, call.this)?;
     let target = checked(vm, copy)?;
     vm.set_typed_element(target, index as u32, number);
     Ok(copy)
 }
 
-pub fn copy_values(vm: &mut Vm, source: ArrayLike, target: TypedArray, start: u32) -> Result<()> {
+pub fn copy_values(vm: &mut Vm, source: ArrayLike, target: Value, start: u32) -> Result<()> {
     (0..source.length).try_for_each(|index| {
-        let number = vm.scope(|vm| source.get(vm, index).and_then(|value| vm.to_number(value)))?;
-        vm.set_typed_element(target, start + index as u32, number);
-        Ok(())
+        vm.scope(|vm| {
+            source
+                .get(vm, index)
+                .and_then(|value| vm.set_typed_property(target, Key::Index(start + index as u32), value))
+        })
     })
 }
 

@@ -3,8 +3,11 @@
 mod construct;
 mod methods;
 
+pub use construct::new_bytes;
+
 use self::construct::{construct, create, species_create};
 use super::array::{self, ArrayLike};
+use super::array_buffer::detached;
 use super::iterator::{Yields, iterate_array};
 use super::script::{TYPED_ARRAY, script};
 use super::support::{alias, define_named, get_named};
@@ -34,15 +37,18 @@ const FUNCTIONS: &[Builtin] = &[
 ];
 
 const METHODS: &[Builtin] = &[
-    Builtin::getter("TypedArray.prototype.buffer", |vm, call| Ok(checked(vm, call.this)?.buffer)),
+    Builtin::getter("TypedArray.prototype.buffer", |vm, call| Ok(typed(vm, call.this)?.buffer)),
     Builtin::getter("TypedArray.prototype.byteLength", |vm, call| {
-        checked(vm, call.this).map(|array| Value::smi((array.length * array.kind.element_size()) as i32))
+        typed(vm, call.this).map(|array| Value::smi((array.length * array.kind.element_size()) as i32))
     }),
     Builtin::getter("TypedArray.prototype.byteOffset", |vm, call| {
-        Ok(Value::smi(checked(vm, call.this)?.byte_offset as i32))
+        let offset = typed(vm, call.this)?.byte_offset;
+        Ok(Value::smi(if vm.has_lost_its_bytes(call.this) { 0 } else { offset as i32 }))
     }),
-    Builtin::getter("TypedArray.prototype.length", |vm, call| length(vm, call.this))
-        .inlined(Inline::TypedArrayLength),
+    Builtin::getter("TypedArray.prototype.length", |vm, call| {
+        Ok(Value::smi(typed(vm, call.this)?.length as i32))
+    })
+    .inlined(Inline::TypedArrayLength),
     Builtin::getter("TypedArray.prototype.@@toStringTag", |vm, call| {
         vm.typed_array(call.this).map_or(Ok(Value::UNDEFINED), |array| vm.intern(&class_name(array.kind)))
     }),
@@ -85,7 +91,9 @@ const METHODS: &[Builtin] = &[
 ];
 
 const HELPERS: &[Builtin] = &[
-    Builtin::native("$typedArrayLength", 1, |vm, call| length(vm, call.get(0))),
+    Builtin::native("$typedArrayLength", 1, |vm, call| {
+        Ok(Value::smi(checked(vm, call.get(0))?.length as i32))
+    }),
     Builtin::native("$typedArrayCreate", 2, |vm, call| create(vm, call.get(0), call.rest(1))),
     Builtin::native("$typedArraySpeciesCreate", 2, |vm, call| species_create(vm, call.get(0), call.rest(1))),
     Builtin::native("$arrayLike", 1, |vm, call| construct::array_like(vm, call.get(0))),
@@ -126,12 +134,16 @@ pub fn class_name(kind: ElementsKind) -> String {
     format!("{kind:?}Array")
 }
 
-fn checked(vm: &mut Vm, value: Value) -> Result<TypedArray> {
+fn typed(vm: &mut Vm, value: Value) -> Result<TypedArray> {
     vm.typed_array(value).ok_or_else(|| vm.type_error("this is not a typed array."))
 }
 
-fn length(vm: &mut Vm, value: Value) -> Result<Value> {
-    Ok(Value::smi(checked(vm, value)?.length as i32))
+/// A typed array whose buffer still covers it. What this gives is good until the program next runs.
+fn checked(vm: &mut Vm, value: Value) -> Result<TypedArray> {
+    if vm.has_lost_its_bytes(value) {
+        return Err(detached(vm, "an operation of a typed array"));
+    }
+    typed(vm, value)
 }
 
 fn iterate(vm: &mut Vm, call: &Arguments, yields: Yields) -> Result<Value> {
