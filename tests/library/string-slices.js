@@ -17,3 +17,8 @@ console.log(first === second, table[second], new Map([[second, 2]]).get(first), 
 console.log(first + second === [...first, ...second].join(""), first < text, JSON.stringify(first.slice(30)));
 console.log(parseInt(`x42${text}`.slice(1)), parseFloat(`x1.5${text}`.slice(1)), Number(`x${" ".repeat(80)}7`.slice(1)));
 console.log(Object.keys({ [`x${"1".repeat(70)}`.slice(1)]: 0 })[0].length, new String(first)[99], typeof first);
+
+// A comparison that has only seen slices still compares their text.
+const startsAlike = (left, right) => left.slice(0, 70) === right.slice(0, 70);
+const ones = "1".repeat(80);
+console.log([66, 68, 69, 70, 71, 73].map((end) => startsAlike(`${ones.slice(0, end)}2${ones}`, `${ones}3`)).join());

@@ -83,7 +83,7 @@ impl Vm {
         match self.instance_type(value) {
             InstanceType::HeapNumber => Seen::HEAP_NUMBER | Seen::SMI,
             InstanceType::InternalizedString => Seen::INTERNALIZED_STRING,
-            InstanceType::FlatString | InstanceType::Rope => Seen::OTHER_STRING,
+            string if string.is_string() => Seen::OTHER_STRING,
             InstanceType::Symbol => Seen::SYMBOL,
             other if other.is_receiver() => Seen::RECEIVER,
             _ => Seen::ODDBALL,
