@@ -44,3 +44,5 @@ console.log(First.read(new First()), attempt(() => First.read(new Second())));
 const parent = { greet() { return `hello ${this.name}`; } };
 const child = { __proto__: parent, name: "child", greet() { return (() => super.greet())(); } };
 console.log(child.greet());
+
+console.log(String(class { static /* not its text */ get() {} }.get));

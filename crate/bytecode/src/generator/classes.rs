@@ -5,7 +5,7 @@ use super::functions::{Body, Name, Pending};
 use super::literals::{function_name, key_text};
 use super::places::Key;
 use crate::Instruction::*;
-use crate::syntax::{ScopeKind, names, tree};
+use crate::syntax::{ScopeKind, names, tree, without_leading_trivia};
 use crate::{Destination, FunctionKind, Intrinsic, Register};
 use oxc_ast::ast::{
     Class, ClassElement, MethodDefinition, MethodDefinitionKind, PropertyDefinition, PropertyKey, Statement,
@@ -114,7 +114,7 @@ impl<'a> Generator<'a, '_> {
         if method.r#static {
             // The keyword is no part of the method's own text.
             let after_keyword = &self.source[method.span.start as usize + "static".len()..];
-            self.span.start = (self.source.len() - after_keyword.trim_start().len()) as u32;
+            self.span.start = (self.source.len() - without_leading_trivia(after_keyword).len()) as u32;
         }
         let text = key_text(&method.key);
         if let (PropertyKey::PrivateIdentifier(key), Some(text)) = (&method.key, &text) {

@@ -11,7 +11,7 @@ pub mod tree;
 mod typescript;
 mod unsupported;
 
-pub use nesting::first_token_deeper_than;
+pub use nesting::{first_token_deeper_than, without_leading_trivia};
 pub use pivots::Pivots;
 pub use resolver::{Resolved, resolve};
 pub use scopes::{ScopeId, ScopeKind, Scopes, VariableId, VariableKind, names};

@@ -66,7 +66,7 @@ impl<'a> Resolver<'a> {
 
     pub fn refuse_phase(&mut self, phase: Option<ImportPhase>, span: Span) {
         if phase.is_some() {
-            self.refuse(Refusal::unsupported("`import source` and `import defer`", span));
+            self.refuse(Refusal::syntax("Node 20 has no `import source` or `import defer`", span));
         }
     }
 

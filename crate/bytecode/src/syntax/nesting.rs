@@ -51,6 +51,13 @@ pub fn first_token_deeper_than(source: &str, bytes: u32) -> Option<Span> {
     }
 }
 
+/// The text from its first token on.
+pub fn without_leading_trivia(text: &str) -> &str {
+    let mut scanner = Scanner { rest: text, ..Scanner::default() };
+    scanner.skip_trivia();
+    scanner.rest
+}
+
 /// The text between one pair of brackets.
 #[derive(Default)]
 struct Level {

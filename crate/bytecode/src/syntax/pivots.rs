@@ -19,7 +19,17 @@ pub struct Pivots(FxHashMap<Span, u32>);
 impl Pivots {
     pub fn find<'a>(program: &Program, nodes: impl Iterator<Item = AstKind<'a>>) -> Pivots {
         let (lines, tokens) = (Lines::new(program.source_text), Tokens { program });
-        let long = nodes.filter(|node| lines.line(node.span().start) != lines.line(node.span().end));
+        let is_long = |span: oxc_span::Span| {
+            lines.start_of(lines.line(span.start) + 1).is_some_and(|next| next <= span.end)
+        };
+        // Most nodes are names, which have one line.
+        let is_name = |node: &AstKind| {
+            matches!(
+                node,
+                AstKind::IdentifierReference(_) | AstKind::IdentifierName(_) | AstKind::BindingIdentifier(_)
+            )
+        };
+        let long = nodes.filter(|node| !is_name(node) && is_long(node.span()));
         Pivots(long.filter_map(|node| Some((node.span().into(), tokens.pivot(node)?))).collect())
     }
 
