@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
-import { decodePermalink, encodePermalink, initSync, run } from "../../dist/pkg/bailout.js";
+import { runInNewContext } from "node:vm";
+import type { Options } from "bailout";
+import { decodePermalink, encodePermalink, initSync, limits, run } from "../../dist/pkg/bailout.js";
 import { caseFile, expect, linkTo, test } from "./fixtures.ts";
 
 initSync({ module: readFileSync(new URL("../../dist/pkg/bailout_bg.wasm", import.meta.url)) });
@@ -33,6 +35,50 @@ test("the package refuses bad arguments by name", () => {
   });
 });
 
+test("the package takes as options only a plain object, from any realm", () => {
+  class Settings {}
+  for (const options of [
+    [],
+    ["eager"],
+    new Map([["tier", "eager"]]),
+    new Date(),
+    new Settings(),
+    () => {},
+    0,
+    "",
+  ]) {
+    expect(run("", options as Options).error?.message, String(options)).toContain("must be a plain object");
+  }
+  for (const options of [
+    Object.assign(Object.create(null), { check: false }),
+    runInNewContext("({ check: false })"),
+  ]) {
+    expect(run("", options).verdict.kind).toBe("off");
+  }
+  const cycle: Record<string, unknown> = {};
+  cycle.files = cycle;
+  for (const options of [cycle, { timeout: Number.NaN }, { timeout: Infinity }]) {
+    expect(run("", options).error?.message).toContain("bad options");
+  }
+});
+
+test("a permalink's view passes through as JSON, and its options are checked", () => {
+  const view = { kept: [2 ** 60, null, { é: 0.5 }], dropped: undefined, ["__proto__"]: { own: true } };
+  const link = encodePermalink({
+    source: "",
+    view,
+    note: undefined,
+    options: { tier: undefined, check: false },
+  });
+  expect(decodePermalink(link)).toStrictEqual({
+    source: "",
+    view: JSON.parse(JSON.stringify(view)),
+    options: { check: false },
+  });
+  // @ts-expect-error: a misspelled option
+  expect(() => encodePermalink({ source: "", options: { bug: [] } })).toThrow("unknown field `bug`");
+});
+
 test("the package reads a script however it was saved", () => {
   const source = `//\n${caseFile("first-uint32-in-frame.js")}`;
   const findings = (source: string) => run(source).deopts.map(({ line, column }) => [line, column]);
@@ -44,9 +90,12 @@ test("the package reads a script however it was saved", () => {
 });
 
 test("the package holds the source limit, in bytes, for scripts and permalinks", () => {
-  const largest = `//${"é".repeat(2 ** 19 - 1)}`;
-  expect(run(largest.repeat(16)).status).toBe("ok");
-  expect(run(largest.repeat(16), { files: { "more.js": " " } }).error?.message).toContain("16 MB");
+  const ofBytes = (bytes: number) => `//${"é".repeat(bytes / 2 - 1)}`;
+  expect(run(ofBytes(limits().programBytes)).status).toBe("ok");
+  expect(run(ofBytes(limits().programBytes), { files: { "more.js": " " } }).error?.message).toContain(
+    "16 MB",
+  );
+  const largest = ofBytes(limits().linkBytes);
   expect(decodePermalink(encodePermalink({ source: largest })).source).toBe(largest);
   expect(() => encodePermalink({ source: `${largest} ` })).toThrow("1 MB");
   expect(() => decodePermalink(linkTo({ source: `${largest} ` }))).toThrow("1 MB");

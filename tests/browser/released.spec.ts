@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { decodePermalink, initSync, type Permalink, run } from "../../dist/pkg/bailout.js";
+import type { Permalink, RunEvent, Term } from "bailout";
+import { decodePermalink, encodePermalink, glossary, initSync, run } from "../../dist/pkg/bailout.js";
 import { expect, test } from "./fixtures.ts";
 
 initSync({ module: readFileSync(new URL("../../dist/pkg/bailout_bg.wasm", import.meta.url)) });
@@ -8,9 +9,14 @@ interface Saved {
   permalinks: { name: string; link: string; holds: Permalink; report: { output: string } }[];
   storage: { "bailout.drafts": string };
   lessons: string[];
+  packageCalls?: { arguments: Parameters<typeof run>; report: object; events: object[] }[];
+  terms?: Pick<Term, "topic" | "name">[];
 }
 
-const saved: Saved = JSON.parse(readFileSync(new URL("../released/v1/saved.json", import.meta.url), "utf8"));
+const [first, second] = ["v1", "cecda2e"].map((release) =>
+  JSON.parse(readFileSync(new URL(`../released/${release}/saved.json`, import.meta.url), "utf8")),
+) as [Saved, Required<Saved>];
+const permalinks = [...first.permalinks, ...second.permalinks];
 
 /** Turns a saved value into a pattern that allows more fields, and more items in lists. */
 function atLeast(value: unknown): unknown {
@@ -20,40 +26,61 @@ function atLeast(value: unknown): unknown {
   return expect.objectContaining(Object.fromEntries(fields));
 }
 
-test("the package reads each released permalink whole, and reports the same", () => {
-  for (const { name, link, holds, report } of saved.permalinks) {
+test("the package reads and writes each released permalink whole, and reports the same", () => {
+  for (const { name, link, holds, report } of permalinks) {
     const permalink = decodePermalink(link);
-    expect(permalink, name).toEqual(holds);
+    expect(permalink, name).toStrictEqual(holds);
+    expect(decodePermalink(encodePermalink(holds)), name).toStrictEqual(holds);
     expect(run(permalink.source, permalink.options ?? {}), name).toEqual(atLeast(report));
   }
 });
 
+test("the package accepts and refuses each released call, with the same events and terms", () => {
+  for (const call of second.packageCalls) {
+    const [source, options] = call.arguments;
+    const events: RunEvent[] = [];
+    const report = run(source, options, (event) => events.push(event));
+    expect({ ...call, report, events }).toEqual(atLeast(call));
+  }
+  expect(glossary()).toEqual(atLeast(second.terms));
+});
+
 test("the page opens each released permalink, also embedded", async ({ playground, page }) => {
-  for (const [index, { name, link, holds, report }] of saved.permalinks.entries()) {
+  for (const [index, { name, link, holds, report }] of permalinks.entries()) {
     await page.goto(playground.site + (index === 0 ? `?embed${link}` : link));
     await expect.poll(() => playground.source(), name).toBe(holds.source.replaceAll("\r\n", "\n"));
     await playground.settled();
     await expect.poll(() => playground.printed(), name).toContain(report.output);
     if (holds.note)
-      await expect(page.getByRole("complementary")).toContainText(holds.note.replaceAll("`", ""));
+      await expect(page.getByRole("complementary")).toContainText(holds.note.replace(/`|\*\*/g, ""));
   }
 });
 
-test("the page opens released drafts, with their options and notes", async ({ playground, page }) => {
-  const drafts: [Permalink, Permalink] = JSON.parse(saved.storage["bailout.drafts"]);
-  await playground.open();
-  await page.evaluate((storage) => void Object.assign(localStorage, storage), saved.storage);
-  await playground.open();
-  expect(await playground.source()).toBe(drafts[0].source);
-  await expect(playground.verdict).toContainText("Mismatch");
-  await expect(page.getByRole("complementary")).toContainText("Watch u.");
-  await page.getByLabel("Lesson or draft").selectOption({ label: "Draft: // Mine now." });
-  await expect.poll(() => playground.source()).toBe(drafts[1].source);
+test("the page opens released drafts, and stores them again with every field", async ({
+  playground,
+  page,
+}) => {
+  for (const { storage } of [first, second]) {
+    const drafts: Permalink[] = JSON.parse(storage["bailout.drafts"]);
+    await playground.open();
+    await page.evaluate((storage) => void Object.assign(localStorage, storage), storage);
+    await playground.open();
+    expect(await playground.source()).toBe(drafts[0]?.source);
+    for (const { source, note } of drafts.toReversed()) {
+      await playground.choose(`Draft: ${source.split("\n")[0]}`);
+      await expect.poll(() => playground.source()).toBe(source);
+      if (note) await expect(page.getByRole("complementary")).toContainText(note.replace(/`|\*\*/g, ""));
+    }
+    await playground.settled();
+    if (storage === first.storage) await expect(playground.verdict).toContainText("Mismatch");
+    expect(await page.evaluate(() => JSON.parse(localStorage["bailout.drafts"]))).toEqual(drafts);
+  }
+  await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
 });
 
 test("each released lesson keeps its address", async ({ playground, page }) => {
   await playground.open();
-  for (const name of saved.lessons) {
+  for (const name of new Set([...first.lessons, ...second.lessons])) {
     await page.goto(new URL(`#lesson=${name}`, page.url()).href);
     await expect(page.getByLabel("Lesson or draft")).toHaveValue(name);
   }

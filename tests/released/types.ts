@@ -1,5 +1,6 @@
 // Compiles only while a program that was written against the released package still fits this one.
 import type * as Current from "bailout";
+import type * as Second from "./cecda2e/bailout.d.ts";
 import type * as V1 from "./v1/bailout.d.ts";
 
 type Fits<Given extends Wanted, Wanted> = Given;
@@ -17,4 +18,14 @@ export type Compatibility = [
   Fits<Parameters<typeof V1.initSync>, Parameters<typeof Current.initSync>>,
   Fits<Parameters<typeof V1.default>, Parameters<typeof Current.default>>,
   Fits<keyof typeof V1, keyof typeof Current>,
+];
+
+export type CompatibilityWithSecond = [
+  Fits<Current.Report, Second.Report>,
+  Fits<Second.Options, Current.Options>,
+  Fits<keyof Second.Options, keyof Current.Options>,
+  Fits<Second.Permalink, Current.Permalink>,
+  Fits<Extract<Current.RunEvent, { kind: Second.RunEvent["kind"] }>, Second.RunEvent>,
+  Fits<Second.RunEvent["kind"], Current.RunEvent["kind"]>,
+  Fits<keyof typeof Second, keyof typeof Current>,
 ];

@@ -1,11 +1,14 @@
 //! The npm package: the engine's API, in JavaScript values.
 
+mod limits;
 mod stack;
+mod values;
 
-use bailout_engine::{Host, Options, Permalink, Report, Source, Stream};
+use bailout_engine::{Host, Permalink, Report, Source, Stream};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
+
+use crate::values::{read_options, read_permalink, to_javascript, write_permalink};
 
 /// The compilers allocate a lot, and this is quicker and smaller than the default.
 #[cfg(target_arch = "wasm32")]
@@ -23,7 +26,7 @@ pub fn run(
         js_sys::Function,
     >,
 ) -> Result<JsValue, JsValue> {
-    let report = match (source.as_string(), from_javascript::<Option<Options>>(&options)) {
+    let report = match (source.as_string(), read_options(&options)) {
         (None, _) => Report::refused("the source must be a string".to_owned(), None),
         (_, Err(error)) => Report::refused(format!("bad options: {error}"), None),
         (Some(source), Ok(options)) => {
@@ -47,7 +50,7 @@ pub fn run(
 pub fn encode_permalink(
     #[wasm_bindgen(unchecked_param_type = "Permalink")] permalink: JsValue,
 ) -> Result<String, JsError> {
-    Ok(from_javascript::<Permalink>(&permalink).map_err(|error| JsError::new(&error))?.encode()?)
+    Ok(read_permalink(&permalink).map_err(|error| JsError::new(&error))?.encode()?)
 }
 
 /// Reads a fragment or a whole URL. Throws an `Error` that says what is wrong with it.
@@ -56,7 +59,7 @@ pub fn decode_permalink(
     #[wasm_bindgen(unchecked_param_type = "string")] link: JsValue,
 ) -> Result<JsValue, JsError> {
     let link = link.as_string().ok_or_else(|| JsError::new("a permalink must be a string"))?;
-    to_javascript(&Permalink::decode(&link)?)
+    write_permalink(Permalink::decode(&link)?)
 }
 
 /// A one-line explanation of each option, opcode, operator, pass and deopt reason.
@@ -132,16 +135,4 @@ impl Host for JavaScriptHost {
     fn check_progress(&mut self, fraction: f64) {
         self.tell(&RunEvent::CheckProgress { fraction });
     }
-}
-
-/// Goes through JSON, which for a report's many small strings is far quicker than a call for each.
-fn to_javascript(value: &impl Serialize) -> Result<JsValue, JsError> {
-    js_sys::JSON::parse(&serde_json::to_string(value)?).map_err(|_| JsError::new("the result is too large"))
-}
-
-/// Goes through JSON, which drops fields that are `undefined`.
-fn from_javascript<T: DeserializeOwned>(value: &JsValue) -> Result<T, String> {
-    let json = js_sys::JSON::stringify(value).map_err(|_| "not plain data".to_owned())?;
-    serde_json::from_slice(json.as_string().as_deref().unwrap_or("null").as_bytes())
-        .map_err(|error| error.to_string())
 }
