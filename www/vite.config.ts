@@ -1,11 +1,12 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
+import { engineFacts } from "./build/engine-facts.ts";
 import { lessonFiles } from "./build/lesson-files.ts";
 import { offline } from "./build/offline.ts";
 
 export default defineConfig({
   base: "./",
-  plugins: [lessonFiles(), offline()],
+  plugins: [engineFacts(), lessonFiles(), offline()],
   resolve: {
     alias: {
       "bailout.wasm?url": `${fileURLToPath(new URL("../dist/pkg/bailout_bg.wasm", import.meta.url))}?url`,

@@ -112,3 +112,34 @@ test("marks the right characters after a byte-order mark, CRLF, tabs and emoji",
   await playground.open(linkTo({ source }));
   expect((await page.locator(".site.fired").allTextContents()).join("")).toBe("n * n");
 });
+
+test("an async generator deoptimizes after an await, with its variables in the table", async ({
+  playground,
+}) => {
+  await playground.open();
+  await playground.run(`async function* squares(numbers) {
+  let count = 0;
+  for (let i = 0; i < numbers.length; i++) {
+    const n = await numbers[i];
+    count++;
+    yield n * n + count;
+  }
+}
+async function print(numbers) {
+  for await (const square of squares(numbers)) console.log(square);
+}
+print([1, 2]).then(() => {
+  %OptimizeFunctionOnNextCall(squares);
+  return print([3, 100000]);
+});`);
+  expect(await playground.printed()).toBe("2\n6\n10\n10000000002\n");
+  await expect(playground.headline).toContainText("overflow · eager · squares, line 6");
+  await expect(playground.editor.locator(".fired-line")).toContainText("yield n * n + count");
+  for (const [name, value] of Object.entries({ n: "100000", count: "2", i: "1", numbers: "[ 3, 100000 ]" })) {
+    await expect(playground.cells(name).nth(3)).toHaveText(value);
+    await expect(playground.cells(name).nth(4)).toContainText("✓");
+  }
+  await expect(playground.verdict).toContainText("output and 1 rebuilt frame");
+  await playground.click("Step through this deopt");
+  await expect(playground.headline).toContainText("squares, line 6");
+});

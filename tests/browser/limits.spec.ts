@@ -6,22 +6,30 @@ function sourceOf(bytes: number): string {
   return "console.log('ran');".padEnd(bytes, `\n//${"-".repeat(997)}`).replace(/\/$/, " ");
 }
 
-test("a file may hold 1 MB of source, and a larger one leaves the source alone", async ({ playground }) => {
+test("files may hold 16 MB of source, and more leave the source alone", async ({ playground }) => {
   await playground.open();
   const before = await playground.source();
-  await playground.upload("large.js", `\ufeff${sourceOf(MEGABYTE + 1)}`);
-  await expect(playground.warning).toContainText(/Cannot open large.js.*limit of 1 MB/);
+  await playground.upload("large.js", `\ufeff${sourceOf(16 * MEGABYTE + 1)}`);
+  await expect(playground.warning).toContainText(/Cannot open large.js.*limit of 16 MB/);
   expect(await playground.source()).toBe(before);
-  await playground.upload("largest.js", `\ufeff${sourceOf(MEGABYTE)}`);
+  await playground.upload("largest.js", `\ufeff${sourceOf(16 * MEGABYTE)}`);
   await expect(playground.output).toHaveText("ran");
 
   await playground.editor.press("Space");
-  await expect(playground.panel).toContainText("limit of 1 MB");
-  await playground.click("Share");
-  await expect(playground.page.getByRole("dialog")).toContainText("limit is 1 MB");
+  await expect(playground.panel).toContainText("16 MB");
+  // It does not fit the browser's storage, so the page would ask before it closes.
+  playground.page.once("dialog", (dialog) => dialog.accept());
+  await playground.choose("Delete this draft");
+});
+
+test("a link holds 1 MB in all its files, and Share refuses more", async ({ playground, page }) => {
   await playground.open();
-  await playground.editor.press("Delete");
+  await playground.drop("open", { "main.js": sourceOf(MEGABYTE / 2), "other.js": sourceOf(MEGABYTE / 2) });
   await expect(playground.output).toHaveText("ran");
+  expect(await playground.share()).toContain("#v1=");
+  await playground.editor.press("Space");
+  await playground.click("Share");
+  await expect(page.getByRole("dialog")).toContainText("limit is 1 MB");
 });
 
 test("a permalink may inflate to 1 MB of source", async ({ playground }) => {

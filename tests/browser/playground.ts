@@ -5,6 +5,8 @@ export class Playground {
   readonly picker: Locator;
   readonly warning: Locator;
   readonly editor: Locator;
+  readonly files: Locator;
+  readonly shownFile: Locator;
   readonly verdict: Locator;
   readonly panel: Locator;
   readonly headline: Locator;
@@ -20,6 +22,8 @@ export class Playground {
     this.picker = page.getByLabel("Lesson or draft");
     this.warning = page.getByRole("alert");
     this.editor = page.getByRole("textbox", { name: "JavaScript source" });
+    this.files = page.getByRole("tablist", { name: "Files" }).getByRole("tab");
+    this.shownFile = page.getByRole("tablist", { name: "Files" }).getByRole("tab", { selected: true });
     this.verdict = page.getByRole("status", { name: "Verdict" });
     this.panel = page.getByRole("tabpanel");
     this.headline = this.panel.getByRole("heading", { level: 2 });
@@ -46,6 +50,31 @@ export class Playground {
   async upload(name: string, content: string | Buffer) {
     const file = { name, mimeType: "text/javascript", buffer: Buffer.from(content) };
     await this.page.locator("input[type=file]").setInputFiles(file);
+  }
+
+  /** Drops files on the half of the page that opens them, or on the half that adds them. */
+  async drop(purpose: "open" | "add", files: Record<string, string>) {
+    const dataTransfer = await this.page.evaluateHandle((files) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
+      return transfer;
+    }, files);
+    await this.editor.dispatchEvent("drop", { dataTransfer, clientX: purpose === "open" ? 100 : 1300 });
+  }
+
+  async addFile(name: string) {
+    await this.click("Add a file");
+    await this.enterName(name);
+  }
+
+  async rename(name: string) {
+    await this.click("Rename");
+    await this.enterName(name);
+  }
+
+  private async enterName(name: string) {
+    await this.page.getByLabel("File name").fill(name);
+    await this.page.keyboard.press("Enter");
   }
 
   async settled() {

@@ -77,17 +77,12 @@ test("opens a chosen file and a dropped one", async ({ playground, page }) => {
   const chooser = page.waitForEvent("filechooser");
   await playground.picker.focus();
   await page.keyboard.press("Shift");
-  await playground.picker.selectOption({ label: "Open a file…" });
+  await playground.picker.selectOption({ label: "Open a file, or several…" });
   const buffer = Buffer.from("\ufeffconsole.log('chosen')\r\n");
   await (await chooser).setFiles({ name: "a.js", mimeType: "text/javascript", buffer });
   await expect(playground.output).toHaveText("chosen");
 
-  const dataTransfer = await page.evaluateHandle(() => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File(["console.log('dropped')"], "b.js"));
-    return transfer;
-  });
-  await playground.editor.dispatchEvent("drop", { dataTransfer });
+  await playground.drop("open", { "b.js": "console.log('dropped')" });
   await expect(playground.output).toHaveText("dropped");
   expect(await playground.source()).toBe("console.log('dropped')");
 });

@@ -1,10 +1,12 @@
 import { render } from "preact";
+import { compiled } from "./engine/loading.ts";
 import { App } from "./frame/App.tsx";
 import { loadGlossary } from "./state/glossary.ts";
 import { followAddress } from "./state/navigation.ts";
 import { runOnChange } from "./state/run.ts";
 import "./styles/base.css";
 import "./styles/frame.css";
+import "./styles/files.css";
 import "./styles/editor.css";
 import "./styles/views.css";
 import "./styles/stepper.css";
@@ -16,6 +18,8 @@ keepForOffline();
 
 async function keepForOffline() {
   try {
+    // The service worker fetches the engine too, and must not compete with the page for it.
+    await compiled;
     await navigator.serviceWorker.register("service-worker.js");
   } catch {
     // Plain HTTP and sandboxed frames have no service worker. The page works, but cannot reload offline.

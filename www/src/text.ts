@@ -1,9 +1,11 @@
-import type { Compilation, SourceRange } from "bailout";
-
 const MAX_MESSAGE_CHARACTERS = 2000;
 
 export function count(number: number, noun: string): string {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+export function megabytes(bytes: number): string {
+  return `${bytes / 2 ** 20} MB`;
 }
 
 export function times(number: number): string {
@@ -26,14 +28,6 @@ export function hexOffset(pc: number): string {
 
 export function spacedBytes(hex: string): string {
   return hex.replace(/(..)(?=.)/g, "$1 ");
-}
-
-export function lineOf(range: SourceRange): string {
-  return range.file === null ? "a built-in" : `line ${range.line}`;
-}
-
-export function compilationName({ function: name, id, osrEntry }: Compilation): string {
-  return `${name}, compilation ${id}${osrEntry ? ` (OSR at ${lineOf(osrEntry)})` : ""}`;
 }
 
 export function classes(...names: (string | false | null | undefined)[]): string {

@@ -1,14 +1,17 @@
-import { EditorState } from "@codemirror/state";
+import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { batch } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { hovered, pinned } from "../state/linking.ts";
-import { edit, origin, source } from "../state/program.ts";
+import type { SourceFile } from "../state/files.ts";
+import { chosenFile, hovered, pinned } from "../state/linking.ts";
+import { shownFile, shownIndex, sourcePlace } from "../state/places.ts";
+import { files } from "../state/program.ts";
 import { result } from "../state/run.ts";
-import { focusedPlace, selection } from "../state/selection.ts";
+import { selection } from "../state/selection.ts";
+import { updateFile } from "../state/tabs.ts";
 import { selectPoint, view } from "../state/view.ts";
 import { marksOf, offsetOf, reportMarks, setLight, setMarks, siteAt } from "./marks.ts";
-import { plainEditor } from "./setup.ts";
+import { editorFor, plainEditor } from "./setup.ts";
 
 export function Editor() {
   const parent = useRef<HTMLDivElement>(null);
@@ -18,38 +21,58 @@ export function Editor() {
     return () => editor.destroy();
   }, [editor]);
 
-  // Each program gets a new state, so that undo does not lead back into another.
-  const opened = origin.value;
-  useLayoutEffect(() => {
-    editor.setState(EditorState.create({ doc: source.peek(), extensions }));
-    editor.scrollDOM.scrollTop = 0;
-  }, [editor, opened]);
+  const [file, index] = [shownFile.value, shownIndex.value];
+  useFile(editor, file);
 
   const [ran, selected] = [result.value, selection.value];
   useLayoutEffect(() => {
-    if (ran && ran.source !== source.peek()) return;
-    editor.dispatch({ effects: setMarks.of(marksOf(editor.state.doc, ran?.report, selected)) });
-  }, [editor, ran, selected]);
+    if (ran && !ran.files.includes(file) && !file.generated) return;
+    editor.dispatch({ effects: setMarks.of(marksOf(editor.state.doc, index, ran?.report, selected)) });
+  }, [editor, file.id, index, ran, selected]);
 
-  const lit = hovered.value ?? pinned.value;
-  useLayoutEffect(() => editor.dispatch({ effects: setLight.of(lit) }), [editor, lit]);
+  const pointedAt = hovered.value ?? pinned.value;
+  const lit = pointedAt?.file === index ? pointedAt : undefined;
+  useLayoutEffect(() => editor.dispatch({ effects: setLight.of(lit) }), [editor, file.id, lit]);
 
-  const line = focusedPlace.value?.line;
+  const line = sourcePlace.value?.file === index ? sourcePlace.value.line : undefined;
   useLayoutEffect(() => {
     if (line !== undefined && !editor.hasFocus) reveal(editor, line);
-  }, [editor, line]);
+  }, [editor, file.id, line]);
 
   return <div class="editor" ref={parent} />;
 }
 
+/** Each file has a state of its own, so that undo does not lead into another, and keeps it while out of sight. */
+function useFile(editor: EditorView, file: SourceFile) {
+  const [hidden] = useState(() => new Map<number, { state: EditorState; scrollTop: number }>());
+  useLayoutEffect(() => {
+    const { state, scrollTop = 0 } = hidden.get(file.id) ?? {};
+    editor.setState(state ?? EditorState.create({ doc: file.text, extensions }));
+    editor.scrollDOM.scrollTop = scrollTop;
+    return () => {
+      hidden.set(file.id, { state: editor.state, scrollTop: editor.scrollDOM.scrollTop });
+      const alive = new Set(files.peek().map(({ id }) => id));
+      for (const id of hidden.keys()) if (!alive.has(id)) hidden.delete(id);
+    };
+  }, [editor, file.id]);
+
+  const isMain = file.id === files.value[0].id;
+  useLayoutEffect(() => {
+    editor.dispatch({ effects: forFile.reconfigure(editorFor(file, isMain)) });
+  }, [editor, file.id, file.name, isMain]);
+}
+
+const forFile = new Compartment();
 const extensions = [
   plainEditor,
+  forFile.of([]),
   reportMarks,
   EditorView.updateListener.of(onUpdate),
   EditorView.domEventHandlers({
     mousemove(event, editor) {
       const line = editor.state.doc.lineAt(editor.posAtCoords(event, false)).number;
-      if (hovered.value?.line !== line) hovered.value = { line };
+      const file = shownIndex.value;
+      if (hovered.value?.line !== line || hovered.value.file !== file) hovered.value = { file, line };
     },
     mouseleave() {
       hovered.value = undefined;
@@ -60,14 +83,15 @@ const extensions = [
 ];
 
 function onUpdate({ docChanged, transactions, state, view: editor }: ViewUpdate) {
-  if (docChanged) return edit(state.doc.toString());
+  if (docChanged) return updateFile(shownFile.value, { text: state.doc.toString() });
   if (!transactions.some((transaction) => transaction.isUserEvent("select"))) return;
   const { head } = state.selection.main;
   const site = siteAt(editor, head);
   batch(() => {
-    pinned.value = { line: state.doc.lineAt(head).number };
+    chosenFile.value = shownFile.value.id;
+    pinned.value = { file: shownIndex.value, line: state.doc.lineAt(head).number };
     const absorbed = view.value.tab === "compare" || view.value.step !== undefined;
-    const upToDate = result.value?.source === source.value;
+    const upToDate = result.value?.files === files.value;
     if (site && upToDate && !absorbed) selectPoint(site.compilation, site.point.id);
   });
 }

@@ -2,7 +2,7 @@
 import { type Range, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, type GutterMarker, gutter } from "@codemirror/view";
 import type { Failure, FunctionReport, Report, SourceRange } from "bailout";
-import { inScript, type Place } from "../state/linking.ts";
+import type { Place } from "../state/linking.ts";
 import type { Selection } from "../state/selection.ts";
 import { jumpTo, show, view } from "../state/view.ts";
 import { classes, clipped, count } from "../text.ts";
@@ -51,7 +51,8 @@ export const reportMarks = [
   gutter({ class: "dots", markers: (editor) => editor.state.field(marks).dots }),
 ];
 
-export function marksOf(text: Text, report: Report | undefined, selection: Selection): Marks {
+/** `file` is the report's index for this text. */
+export function marksOf(text: Text, file: number, report: Report | undefined, selection: Selection): Marks {
   if (!report) return NO_MARKS;
   const decorations: Range<Decoration>[] = [];
   const dots: Range<GutterMarker>[] = [];
@@ -62,9 +63,9 @@ export function marksOf(text: Text, report: Report | undefined, selection: Selec
     return entry;
   };
 
-  for (const site of sitesOf(report, selection)) onLine(site.point.line).sites.push(site);
+  for (const site of sitesOf(report, file, selection)) onLine(site.point.line).sites.push(site);
   for (const entry of report.functions) {
-    const shown = inScript(entry.range) && !entry.topLevel && entry.status !== "never-called";
+    const shown = entry.range.file === file && !entry.topLevel && entry.status !== "never-called";
     if (shown) onLine(entry.range.line).chips.push(functionChip(report, entry));
   }
   for (const [number, { sites, chips }] of lines) {
@@ -83,8 +84,8 @@ export function marksOf(text: Text, report: Report | undefined, selection: Selec
     if (widget.chips.length > 0) decorations.push(Decoration.widget({ widget, side: 1 }).range(line.to));
   }
   const cause = selection.deopt?.invalidation?.range;
-  if (inScript(cause)) decorations.push(...underline(text, cause, "cause"));
-  if (report.error) decorations.push(...failureMarks(text, report.error));
+  if (cause?.file === file) decorations.push(...underline(text, cause, "cause"));
+  if (report.error?.range?.file === file) decorations.push(...failureMarks(text, report.error));
   return { decorations: Decoration.set(decorations, true), dots: RangeSet.of(dots, true) };
 }
 
@@ -110,7 +111,7 @@ function underline(text: Text, range: SourceRange, className: string, site?: Sit
 }
 
 function failureMarks(text: Text, { range, message }: Failure): Range<Decoration>[] {
-  if (!inScript(range)) return [];
+  if (!range) return [];
   const widget = new MessageWidget(`Line ${range.line}, column ${range.column}: ${clipped(message)}`);
   const lineEnd = offsetOf(text, range.line, Infinity);
   return [

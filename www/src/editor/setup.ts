@@ -1,15 +1,11 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import {
-  bracketMatching,
-  HighlightStyle,
-  indentOnInput,
-  StreamLanguage,
-  syntaxHighlighting,
-} from "@codemirror/language";
-import { javascript } from "@codemirror/legacy-modes/mode/javascript";
+import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { StyleModule } from "style-mod";
+import type { SourceFile } from "../state/files.ts";
+import { languageOf } from "./language.ts";
 
 // CodeMirror adds a <style> element to a document, which the Content-Security-Policy forbids. For a shadow
 // root it builds a style sheet object instead, so it gets one of those and the document adopts the sheet.
@@ -22,8 +18,8 @@ StyleModule.mount = (_root, modules) => {
 
 const colours = HighlightStyle.define([
   { tag: tags.keyword, class: "token-keyword" },
-  { tag: [tags.number, tags.atom], class: "token-number" },
-  { tag: tags.string, class: "token-string" },
+  { tag: [tags.number, tags.atom, tags.bool, tags.null, tags.typeName], class: "token-number" },
+  { tag: [tags.string, tags.regexp], class: "token-string" },
   { tag: tags.comment, class: "token-comment" },
 ]);
 
@@ -44,12 +40,17 @@ export const plainEditor = [
   typeOverSelection,
   indentOnInput(),
   bracketMatching(),
-  // A fifth of the size of the full grammar, and enough for colours and indentation.
-  StreamLanguage.define(javascript),
   syntaxHighlighting(colours),
-  placeholder("Type or paste JavaScript, or drop a file here. It runs as you type."),
   // Mod-Enter is Run.
   keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap]),
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({ "aria-label": "JavaScript source", tabindex: "0" }),
 ];
+
+/** The part of the editor that depends on the file. */
+export function editorFor({ name, generated = false }: SourceFile, isMain: boolean): Extension {
+  const hint = isMain
+    ? "Type or paste JavaScript, or drop files here. It runs as you type."
+    : `Export something here, and import it from "./${name}".`;
+  return [languageOf(name), placeholder(hint), EditorState.readOnly.of(generated)];
+}

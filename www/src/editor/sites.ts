@@ -1,5 +1,4 @@
 import type { Point, Report } from "bailout";
-import { inScript } from "../state/linking.ts";
 import type { Selection } from "../state/selection.ts";
 
 /** A deopt point as the source shows it. Compilations that have the same point share one site. */
@@ -9,12 +8,12 @@ export interface Site {
   selected: boolean;
 }
 
-export function sitesOf(report: Report, selection: Selection): Site[] {
+export function sitesOf(report: Report, file: number, selection: Selection): Site[] {
   const sites = new Map<string, Site>();
   const rank = (site: Site) =>
     (site.selected ? 4 : 0) + (site.compilation === selection.compilation?.id ? 1 : 0);
   for (const { id: compilation, points } of report.compilations) {
-    for (const point of points.filter(inScript)) {
+    for (const point of points.filter((point) => point.file === file)) {
       const site = { compilation, point, selected: point === selection.point };
       const key = [point.line, point.column, point.endLine, point.endColumn, point.reason].join();
       // A point that fired is never hidden behind another.

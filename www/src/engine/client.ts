@@ -1,16 +1,8 @@
-import wasmUrl from "bailout.wasm?url";
 import type { RunEvent } from "bailout";
+import { compiled } from "./loading.ts";
 import type { Calls, Reply, Request } from "./protocol.ts";
 // An inline worker inherits the page's Content-Security-Policy, and restarts without the network.
 import EngineWorker from "./worker.ts?worker&inline";
-
-const compiled = download().then(WebAssembly.compile);
-
-async function download(): Promise<ArrayBuffer> {
-  const response = await fetch(wasmUrl);
-  if (!response.ok) throw new Error(`its code could not be loaded (HTTP ${response.status})`);
-  return response.arrayBuffer();
-}
 
 /** The engine in a worker of its own, doing one call at a time. */
 export class Engine {

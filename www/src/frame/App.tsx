@@ -1,18 +1,18 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { Editor } from "../editor/Editor.tsx";
 import { allSaved } from "../state/drafts.ts";
-import { openFile } from "../state/navigation.ts";
 import { embedded, warning } from "../state/program.ts";
 import { run } from "../state/run.ts";
 import { classes } from "../text.ts";
 import { Banner } from "./Banner.tsx";
+import { DropZones } from "./DropZones.tsx";
+import { FileTabs } from "./FileTabs.tsx";
 import { Header } from "./Header.tsx";
 import { Inspector } from "./Inspector.tsx";
 import { Output } from "./Output.tsx";
 import { Timeline } from "./Timeline.tsx";
 
 export function App() {
-  const dragging = useFileDrop();
   useEffect(() => {
     const listener = (event: KeyboardEvent) => {
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -24,19 +24,21 @@ export function App() {
   }, []);
 
   return (
-    <div class={classes("app", embedded && "embedded", dragging && "dragging")}>
+    <div class={classes("app", embedded && "embedded")}>
       <Header />
       <main>
         <section class="card source" aria-label="Source">
           <Warning />
           {!allSaved.value && <UnsavedWarning />}
           <Banner />
+          <FileTabs />
           <Editor />
         </section>
         <Inspector />
         {!embedded && <Timeline />}
         <Output />
       </main>
+      <DropZones />
     </div>
   );
 }
@@ -68,24 +70,4 @@ function UnsavedWarning() {
       draft to make room, or keep a link from Share. Your earlier drafts are untouched.
     </p>
   );
-}
-
-/** Opens a file that is dropped anywhere on the page. Returns whether one hovers over it. */
-function useFileDrop(): boolean {
-  const [dragging, setDragging] = useState(false);
-  useEffect(() => {
-    const listening = new AbortController();
-    const listener = (event: DragEvent) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      setDragging(event.type === "dragover");
-      const file = event.dataTransfer.files[0];
-      if (event.type === "drop" && file) openFile(file);
-    };
-    for (const type of ["dragover", "dragleave", "drop"] as const) {
-      addEventListener(type, listener, { signal: listening.signal });
-    }
-    return () => listening.abort();
-  }, []);
-  return dragging;
 }

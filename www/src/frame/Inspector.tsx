@@ -1,5 +1,6 @@
 import type { Report } from "bailout";
 import { useLayoutEffect } from "preact/hooks";
+import { loading } from "../engine/loading.ts";
 import { Prose } from "../parts/Prose.tsx";
 import { explained } from "../state/glossary.ts";
 import { hovered } from "../state/linking.ts";
@@ -17,6 +18,7 @@ import { NothingOptimized } from "../views/NothingOptimized.tsx";
 import { CompilationPicker, type Shown } from "../views/pickers.tsx";
 import { Shapes } from "../views/Shapes.tsx";
 import { Stepper, StopStepping } from "../views/stepper/Stepper.tsx";
+import { arrowKeys } from "./arrow-keys.ts";
 
 type Tab = keyof typeof TABS;
 const tabs = Object.keys(TABS) as Tab[];
@@ -28,16 +30,9 @@ export function Inspector() {
     explained.value = undefined;
     hovered.value = undefined;
   }, [current]);
-  const onKeyDown = ({ key }: KeyboardEvent) => {
-    const step = key === "ArrowRight" ? 1 : key === "ArrowLeft" ? -1 : 0;
-    if (step === 0) return;
-    const tab = tabs.at((tabs.indexOf(current) + step) % tabs.length);
-    show({ tab });
-    document.getElementById(`tab-${tab}`)?.focus();
-  };
   return (
     <section class="card inspector" aria-label="Inspector">
-      <div role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
+      <div role="tablist" aria-label="Views" onKeyDown={arrowKeys(tabs, current, (tab) => show({ tab }))}>
         {tabs.map((tab) => (
           <button
             key={tab}
@@ -77,6 +72,7 @@ function Panel({ tab, report }: { tab: Tab; report: Report }) {
   if (compilation.asm.length === 0) return <LeftOut report={report} compilation={compilation} />;
   if (tab === "x86") return <Assembly report={report} compilation={compilation} />;
   if (!hasListings.value) return <NoReport />;
+  if (compilation.passes.length === 0) return <LeftOut report={report} compilation={compilation} />;
   const View = { ir: Ir, graph: Graph, compare: Compare }[tab];
   return <View report={report} compilation={compilation} />;
 }
@@ -85,7 +81,7 @@ function LeftOut(shown: Shown) {
   return (
     <div class="document">
       <CompilationPicker {...shown} />
-      <p>This run compiled so much that only its earlier compilations have listings.</p>
+      <p>This run compiled so much that the report has no room for this listing.</p>
     </div>
   );
 }
@@ -114,6 +110,11 @@ function NoReport() {
     const text =
       "A stopped run leaves no tables. Edit the program or press Run. A run that reaches the time limit, which the Optimizer menu sets, does keep them.";
     return <Message title="Stopped" text={text} />;
+  }
+  if (loading.value !== undefined) {
+    return (
+      <Message title="Loading the engine…" text="You can edit meanwhile. The program runs when it is here." />
+    );
   }
   return <Message title="Running…" text="The tables appear when the program ends." />;
 }

@@ -1,3 +1,4 @@
+import { limits } from "virtual:engine-facts";
 import type { Bug, Optimization, Term, Tier } from "bailout";
 import { Menu } from "../parts/Menu.tsx";
 import { termsOf } from "../state/glossary.ts";
@@ -5,9 +6,10 @@ import { options, setOptions } from "../state/program.ts";
 
 export function OptimizerMenu() {
   const { tier = "auto", disable = [], bugs = [], check = true, gcStress = false } = options.value;
-  const changes = Object.values(options.value).flat().length;
-  const reset = () =>
-    setOptions(Object.fromEntries(Object.keys(options.value).map((key) => [key, undefined])));
+  // That a program is a module is no setting of the optimizer.
+  const { module: _, ...settings } = options.value;
+  const changes = Object.values(settings).flat().length;
+  const reset = () => setOptions(Object.fromEntries(Object.keys(settings).map((key) => [key, undefined])));
   const label = (
     <>
       Optimizer
@@ -70,7 +72,11 @@ export function OptimizerMenu() {
               onChange={() => setOptions({ gcStress: gcStress ? undefined : true })}
             />
             <Amount option="deoptEvery" label="Fail every Nth guard" placeholder="never" />
-            <Amount option="timeout" label="Time limit in seconds, 0 for none" placeholder="30" />
+            <Amount
+              option="timeout"
+              label="Time limit in seconds, 0 for none"
+              placeholder={`${limits.timeout}`}
+            />
           </fieldset>
         </div>
       </div>

@@ -1,25 +1,26 @@
+import { limits } from "virtual:engine-facts";
 import type { Failure } from "bailout";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { LineLink } from "../parts/LineLink.tsx";
 import { Prose } from "../parts/Prose.tsx";
 import { type Chunk, CUT_NOTICE, output } from "../state/output.ts";
 import { busy, report } from "../state/run.ts";
-import { classes, clipped, sentence } from "../text.ts";
-
-/** The engine's limit. Its own notice comes only with the report. */
-const MAX_OUTPUT = 4 << 20;
+import { classes, clipped, megabytes, sentence } from "../text.ts";
 
 export function Output() {
   const { chunks, cut } = output.value;
   const { error, verdict, notices = [] } = report.value ?? {};
   const empty = chunks.length === 0 && !error && !busy.value;
   const streaming = busy.value && !report.value;
-  const full = streaming && chunks.reduce((sum, { text }) => sum + text.length, 0) >= MAX_OUTPUT;
+  // The engine's own notice comes only with the report.
+  const full = streaming && chunks.reduce((sum, { text }) => sum + text.length, 0) >= limits.outputBytes;
   const allNotices = [
     ...notices,
     cut && CUT_NOTICE,
-    verdict?.kind === "passed" && verdict.partial !== undefined && `The check passed in part: ${verdict.partial}`,
-    full && "The output has reached its limit of 4 MB.",
+    verdict?.kind === "passed" &&
+      verdict.partial !== undefined &&
+      `The check passed in part: ${verdict.partial}`,
+    full && `The output has reached its limit of ${megabytes(limits.outputBytes)}.`,
   ].filter((notice) => notice !== false);
 
   const scroller = useScroller(

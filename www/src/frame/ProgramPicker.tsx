@@ -1,17 +1,23 @@
 import { useRef } from "preact/hooks";
+import { type Purpose, takeFiles } from "../state/disk.ts";
 import { deleteDraft, drafts, isSaved, titlesOf } from "../state/drafts.ts";
 import { lessons } from "../state/lessons.ts";
-import { openBlank, openDraft, openFile, openLesson } from "../state/navigation.ts";
+import { openBlank, openDraft, openLesson } from "../state/navigation.ts";
 import { draftId, origin } from "../state/program.ts";
 
-/** Chooses what is in the editor: a lesson, a draft, a file or nothing. */
+/** Chooses what is in the editor: a lesson, a draft, files or nothing. */
 export function ProgramPicker() {
   const fileInput = useRef<HTMLInputElement>(null);
+  const purpose = useRef<Purpose>("open");
   const { lesson, link } = origin.value;
   const draft = draftId.value;
   const titles = titlesOf(drafts.value);
   const current = draft ?? lesson?.name ?? (link ? ":link" : ":blank");
 
+  const askForFiles = (wanted: Purpose) => {
+    purpose.current = wanted;
+    fileInput.current?.click();
+  };
   const choose = ({ currentTarget: select }: { currentTarget: HTMLSelectElement }) => {
     const { value } = select;
     select.value = current;
@@ -19,7 +25,8 @@ export function ProgramPicker() {
     const chosenDraft = drafts.value.find(({ id }) => id === value);
     if (chosenLesson) openLesson(chosenLesson);
     else if (chosenDraft) openDraft(chosenDraft);
-    else if (value === ":file") fileInput.current?.click();
+    else if (value === ":file") askForFiles("open");
+    else if (value === ":add") askForFiles("add");
     else if (value === ":blank") openBlank();
     else if (value === ":delete" && draft && confirm("Delete this draft?")) {
       deleteDraft(draft);
@@ -27,7 +34,7 @@ export function ProgramPicker() {
     }
   };
   const onFile = async ({ currentTarget: input }: { currentTarget: HTMLInputElement }) => {
-    if (input.files?.[0]) await openFile(input.files[0]);
+    await takeFiles(purpose.current, [...(input.files ?? [])]);
     input.value = "";
   };
 
@@ -44,7 +51,8 @@ export function ProgramPicker() {
         </optgroup>
         <optgroup label="Your own code">
           <option value=":blank">New program</option>
-          <option value=":file">Open a file…</option>
+          <option value=":file">Open a file, or several…</option>
+          <option value=":add">Add files to this program…</option>
           {draft && <option value=":delete">Delete this draft…</option>}
           {drafts.value.map((entry, index) => (
             <option key={entry.id} value={entry.id}>
@@ -53,7 +61,7 @@ export function ProgramPicker() {
           ))}
         </optgroup>
       </select>
-      <input ref={fileInput} type="file" hidden onChange={onFile} />
+      <input ref={fileInput} type="file" multiple hidden onChange={onFile} />
     </>
   );
 }

@@ -2,8 +2,9 @@ import { useEffect, useState } from "preact/hooks";
 import { ask, messageOf } from "../engine/client.ts";
 import { CopyButton, copy } from "../parts/CopyButton.tsx";
 import { Menu } from "../parts/Menu.tsx";
-import { pinned } from "../state/linking.ts";
-import { note, options, setNote, source } from "../state/program.ts";
+import { pack } from "../state/files.ts";
+import { chosenFile, pinned } from "../state/linking.ts";
+import { files, note, options, setNote } from "../state/program.ts";
 import { selection } from "../state/selection.ts";
 import { view } from "../state/view.ts";
 import { sentence } from "../text.ts";
@@ -34,7 +35,7 @@ export function ShareMenu() {
           <strong>{status}</strong>
         </p>
         <p class="muted">
-          It holds the source, the settings and what you have selected. Nothing is uploaded.
+          It holds every file, the settings and what you have selected. Nothing is uploaded.
         </p>
         {fragment && <Copyable label="Link" text={link} />}
         <label>
@@ -60,7 +61,7 @@ export function FullPageLink() {
   const [fragment, setFragment] = useState(location.hash);
   useEffect(() => {
     currentFragment().then(setFragment, () => setFragment(location.hash));
-  }, [source.value, options.value, view.value]);
+  }, [files.value, options.value, view.value]);
   return (
     <a class="button" href={address("", fragment)} target="_blank" rel="noreferrer">
       Open ↗
@@ -85,11 +86,13 @@ function currentFragment(): Promise<string> {
   const shown = Object.entries({
     ...view.value,
     place: pinned.value,
+    file: files.value.find(({ id }) => id === chosenFile.value)?.name || undefined,
     ...(compilation && { compilation: compilation.id, point: point?.id }),
   });
+  const program = pack(files.value, options.value);
   return ask("encodePermalink", {
-    source: source.value,
-    options: Object.keys(options.value).length > 0 ? options.value : undefined,
+    ...program,
+    options: Object.keys(program.options).length > 0 ? program.options : undefined,
     view: Object.fromEntries(shown.filter(([, value]) => value !== undefined)),
     note: note.value || undefined,
   });

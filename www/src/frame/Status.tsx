@@ -1,4 +1,5 @@
 import type { Report } from "bailout";
+import { loading } from "../engine/loading.ts";
 import { Prose } from "../parts/Prose.tsx";
 import { type Phase, pending, phase, report, stop } from "../state/run.ts";
 import { jumpTo, show } from "../state/view.ts";
@@ -19,7 +20,8 @@ export function Status() {
   };
   return (
     <p class={`status ${tone}`} role="status" aria-label="Verdict" aria-busy={pending.value}>
-      <Prose text={text} />
+      <Prose text={loading.value === undefined ? text : "Loading the engine…"} />
+      {loading.value !== undefined && <progress aria-label="Engine loaded" value={loading.value} />}
       {phase.value.kind === "checking" && (
         <button type="button" class="link" onClick={stop}>
           Skip

@@ -2,9 +2,10 @@ import type { Compilation, FunctionReport, Report, TierEvent } from "bailout";
 import { useMemo } from "preact/hooks";
 import { useFirst } from "../parts/useFirst.tsx";
 import { inScript, lights } from "../state/linking.ts";
+import { lineOf } from "../state/places.ts";
 import { report } from "../state/run.ts";
 import { jumpTo, show } from "../state/view.ts";
-import { count, lineOf } from "../text.ts";
+import { count } from "../text.ts";
 
 interface Segment {
   kind: "interpreted" | "optimized" | "inlined" | "deopt";

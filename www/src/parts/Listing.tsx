@@ -2,7 +2,8 @@ import type { SourceRange, Term } from "bailout";
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { explained } from "../state/glossary.ts";
-import { hovered, inScript, isAt, lights, pinned } from "../state/linking.ts";
+import { hovered, inScript, isAt, lights, pin } from "../state/linking.ts";
+import { lineOf } from "../state/places.ts";
 import { focusedPlace } from "../state/selection.ts";
 import { classes } from "../text.ts";
 
@@ -55,7 +56,7 @@ export function Listing({ label, rows, anchor }: Props) {
     if (!row) return;
     setActive(index);
     reveal(index, 0);
-    if (inScript(row.range)) pinned.value = row.range;
+    if (inScript(row.range)) pin(row.range);
     explained.value = row.term?.();
     row.onSelect?.();
   };
@@ -112,7 +113,7 @@ export function Listing({ label, rows, anchor }: Props) {
             }}
             {...lights(row.range)}
           >
-            <span class="line-number" title="Line in the source">
+            <span class="line-number" title={inScript(row.range) ? `From ${lineOf(row.range)}` : undefined}>
               {inScript(row.range) ? row.range.line : ""}
             </span>
             {row.render()}

@@ -1,6 +1,7 @@
 // Later releases must open these as they are, so the key and the fields stay. Only the user removes a draft.
 import { computed, signal } from "@preact/signals";
 import type { Options } from "bailout";
+import { count } from "../text.ts";
 import { load, store } from "./storage.ts";
 
 /** Editing a link, a lesson or a file starts a draft of its own, so it overwrites no earlier work. */
@@ -8,6 +9,8 @@ export interface Draft {
   /** Starts with the time at which it was made. */
   id: string;
   source: string;
+  /** What the source may import. Its own name is in the options. */
+  files?: Record<string, string>;
   options: Options;
   note: string;
   lesson?: string;
@@ -29,7 +32,7 @@ export function isSaved(id: string): boolean {
 export function saveDraft(knownId: string | undefined, content: Omit<Draft, "id">): string {
   const current = loadDrafts();
   const [theirs, ours] = [current, stored.value].map((list) => list.find(({ id }) => id === knownId));
-  const taken = theirs?.source !== ours?.source || theirs?.note !== ours?.note;
+  const taken = workIn(theirs) !== workIn(ours);
   const id = knownId && !taken ? knownId : `${Date.now()}-${Math.random()}`;
   const draft = { ...content, id };
   const withDraft = [draft, ...without(current, id)];
@@ -49,12 +52,19 @@ export function deleteDraft(id: string) {
 
 /** The start of each one's source, and its date where that does not tell it from the others. */
 export function titlesOf(list: Draft[]): string[] {
-  const starts = list.map(({ source }) => source.match(/\S.{0,35}/)?.[0] ?? "(empty)");
+  const starts = list.map(({ source, files }) => {
+    const start = source.match(/\S.{0,35}/)?.[0] ?? "(empty)";
+    return files ? `${start} (${count(Object.keys(files).length + 1, "file")})` : start;
+  });
   return starts.map((start, index) => {
     if (starts.indexOf(start) === starts.lastIndexOf(start)) return start;
     const made = new Date(Number.parseInt(list[index]?.id ?? "", 10));
     return `${start} · ${made.toLocaleString()}`;
   });
+}
+
+function workIn(draft: Draft | undefined): string {
+  return JSON.stringify([draft?.source, draft?.files, draft?.options?.main, draft?.note]);
 }
 
 function without(list: Draft[], id: string | undefined): Draft[] {

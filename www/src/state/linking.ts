@@ -1,16 +1,27 @@
 // Ties the source and the listings together: each lights up what belongs to the same place.
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import type { SourceRange } from "bailout";
 
 /** One expression, or a whole line of the source. */
-export type Place = SourceRange | { line: number };
+export type Place = SourceRange | { file: number; line: number };
 
 export const hovered = signal<Place | undefined>(undefined);
 /** Stays when the tab changes, so a value can be followed from bytecode to x86. */
 export const pinned = signal<Place | undefined>(undefined);
 
+/** The id of the file that the user turned to. Without one, the editor follows the selection. */
+export const chosenFile = signal<number | undefined>(undefined);
+
+/** Selects a place from outside the source, so that the editor turns to its file. */
+export function pin(place: Place | undefined) {
+  batch(() => {
+    pinned.value = place;
+    chosenFile.value = undefined;
+  });
+}
+
 export function isAt(range: SourceRange | null | undefined, place: Place | undefined): boolean {
-  if (!inScript(range) || range.line !== place?.line) return false;
+  if (!inScript(range) || range.file !== place?.file || range.line !== place.line) return false;
   return !("column" in place) || (range.column === place.column && range.endColumn === place.endColumn);
 }
 

@@ -5,8 +5,6 @@ import { type Lesson, lessonNamed, lessons } from "./lessons.ts";
 import { embedded, keepAsDraft, open, warning } from "./program.ts";
 
 const LESSON_PREFIX = "#lesson=";
-/** The engine's limit, and a byte-order mark. */
-const MAX_FILE_BYTES = 2 ** 20 + 3;
 
 /** Opens what the address names, now and whenever it changes. */
 export function followAddress(): Promise<unknown> {
@@ -63,24 +61,6 @@ export function openDraft(draft: Draft) {
 export function openBlank() {
   setAddress("");
   open({ source: "" }, {});
-}
-
-export async function openFile(file: File) {
-  try {
-    if (file.size > MAX_FILE_BYTES) throw new Error("it is past the source limit of 1 MB");
-    open({ source: decodeText(await file.arrayBuffer()) }, {});
-    keepAsDraft();
-  } catch (error) {
-    warning.value = `Cannot open ${file.name}: ${messageOf(error)}.`;
-  }
-}
-
-function decodeText(bytes: ArrayBuffer): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error("it is not UTF-8 text; save it as UTF-8");
-  }
 }
 
 function showLesson(lesson: Lesson) {

@@ -1,13 +1,14 @@
 import { batch, signal } from "@preact/signals";
 import type { ForcedGuard, Options } from "bailout";
 import { isSaved, saveDraft } from "./drafts.ts";
+import { type Files, newFile, type Packed, pack, type SourceFile, unpack } from "./files.ts";
 import type { Lesson } from "./lessons.ts";
-import { pinned } from "./linking.ts";
+import { chosenFile, pinned } from "./linking.ts";
 import { forgetSelection, readView, view } from "./view.ts";
 
 export const embedded = new URLSearchParams(location.search).has("embed");
 
-export const source = signal("");
+export const files = signal<Files>([newFile("", "")]);
 /** Only those that differ from the engine's defaults. */
 export const options = signal<Options>({});
 export const note = signal("");
@@ -24,29 +25,31 @@ interface Origin {
 
 export const draftId = signal<string | undefined>(undefined);
 
-interface Program {
-  source: string;
-  options?: Options | null;
+interface Program extends Packed {
   view?: unknown;
   note?: string | null;
 }
 
 export function open(program: Program, from: Origin, draft?: string) {
   batch(() => {
-    source.value = program.source;
-    options.value = program.options ?? {};
+    [files.value, options.value] = unpack(program);
     note.value = program.note ?? "";
     view.value = readView(program.view);
     origin.value = from;
     draftId.value = draft;
     pinned.value = view.value.place;
+    chosenFile.value = files.value.find(({ name }) => name === view.value.file)?.id;
     warning.value = "";
   });
 }
 
-export function edit(text: string) {
+export function changeFiles(
+  [main = newFile("", ""), ...others]: SourceFile[],
+  shown: SourceFile | undefined,
+) {
   batch(() => {
-    source.value = text;
+    files.value = [main, ...others];
+    chosenFile.value = shown?.id;
     if (options.value.force) setOptions({});
     forgetSelection();
     pinned.value = undefined;
@@ -81,8 +84,7 @@ export function setNote(text: string) {
 export function keepAsDraft() {
   if (embedded) return;
   draftId.value = saveDraft(draftId.value, {
-    source: source.value,
-    options: options.value,
+    ...pack(files.value, options.value),
     note: note.value,
     lesson: origin.value.lesson?.name,
   });

@@ -1,8 +1,9 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Listing, Options, Report, RunEvent } from "bailout";
 import { Engine, messageOf } from "../engine/client.ts";
+import { type Files, pack } from "./files.ts";
 import { appendOutput, clearOutput } from "./output.ts";
-import { options, origin, source } from "./program.ts";
+import { files, options, origin } from "./program.ts";
 import { view } from "./view.ts";
 
 const TYPING_PAUSE_MILLISECONDS = 250;
@@ -19,7 +20,7 @@ export type Phase =
 interface Result {
   report: Report;
   /** What was run, which the editor may have left behind. */
-  source: string;
+  files: Files;
   options: Options;
 }
 
@@ -53,7 +54,7 @@ let staleTimer: number | undefined;
 export function runOnChange() {
   let last: { origin?: object; options?: object } = {};
   effect(() => {
-    const now = { source: source.value, origin: origin.value, options: options.value };
+    const now = { files: files.value, origin: origin.value, options: options.value };
     const onlyTyped = now.origin === last.origin && now.options === last.options;
     last = now;
     clearTimeout(typingTimer);
@@ -73,13 +74,15 @@ function covers(options: Options | undefined): boolean {
 
 export async function run() {
   clearTimers();
+  const program = pack(files.value, options.value);
   requested = {
-    ...options.value,
+    ...program.options,
+    files: program.files,
     listings: listings.value,
     step: stepping.value,
     stepReach: view.value.reach,
   };
-  const request = { source: source.value, options: requested };
+  const request = { files: files.value, options: requested };
 
   let outputIsOld = true;
   const dropOldOutput = () => {
@@ -105,7 +108,7 @@ export async function run() {
   phase.value = { kind: "running" };
   staleTimer = window.setTimeout(() => settle(undefined, { kind: "running" }), STALE_MILLISECONDS);
   try {
-    settle(await engine.call("run", [request.source, request.options], onEvent), { kind: "done" });
+    settle(await engine.call("run", [program.source, request.options], onEvent), { kind: "done" });
   } catch (error) {
     settle(undefined, { kind: "crashed", message: messageOf(error) });
   }

@@ -1,6 +1,7 @@
+import { limits } from "virtual:engine-facts";
 import { signal } from "@preact/signals";
 import type { Deopt } from "bailout";
-import { type Place, pinned } from "./linking.ts";
+import { type Place, pin } from "./linking.ts";
 
 export const TABS = {
   table: "Deopt table",
@@ -13,7 +14,6 @@ export const TABS = {
 };
 export const IR_FORMS = { ssa: "SSA", diff: "Changes", cps: "CPS" };
 export const COMPARABLES = { x86: "x86", ir: "Lowered IR", points: "Deopt points" };
-export const MAX_REACH = 16;
 
 /** What the page shows of a report. A permalink carries it, so fields may be added but not changed. */
 export interface View {
@@ -28,6 +28,8 @@ export interface View {
   reach?: number;
   /** Where the listings open. From then on, `pinned` knows. */
   place?: Place;
+  /** The name of the file that the editor opens at. From then on, `chosenFile` knows. */
+  file?: string;
   function?: number;
   /** An index into the compilation's passes; the last by default. */
   pass?: number;
@@ -49,7 +51,7 @@ export function selectPoint(compilation: number, point?: number, deopt?: number)
 
 /** Selects a point from outside the source, so that the source and the listings scroll to it. */
 export function jumpTo(compilation: number, point?: number, deopt?: number) {
-  pinned.value = undefined;
+  pin(undefined);
   selectPoint(compilation, point, deopt);
 }
 
@@ -68,24 +70,26 @@ export function readView(stored: unknown): View {
   const fields = fieldsOf(stored);
   const index = (value: unknown) =>
     typeof value === "number" && Number.isInteger(value) && Math.abs(value) < 2 ** 31 ? value : undefined;
+  const text = (value: unknown) => (typeof value === "string" ? value : undefined);
   const keyOf = <Table extends object>(table: Table, value: unknown) =>
     typeof value === "string" && Object.hasOwn(table, value) ? (value as keyof Table) : undefined;
-  const [line, column, endColumn] = ["line", "column", "endColumn"].map((key) =>
+  const [file = 0, line, column, endColumn] = ["file", "line", "column", "endColumn"].map((key) =>
     index(fieldsOf(fields.place)[key]),
   );
-  const expression = line && column && endColumn ? { file: 0, column, endLine: line, endColumn } : {};
+  const expression = line && column && endColumn ? { column, endLine: line, endColumn } : {};
   return {
     tab: keyOf(TABS, fields.tab),
     compilation: index(fields.compilation),
     point: index(fields.point),
     deopt: index(fields.deopt),
     step: index(fields.step),
-    reach: [4, MAX_REACH].find((reach) => reach === fields.reach),
-    place: line ? { line, ...expression } : undefined,
+    reach: [4, limits.stepReach].find((reach) => reach === fields.reach),
+    place: line ? { file, line, ...expression } : undefined,
+    file: text(fields.file),
     function: index(fields.function),
     pass: index(fields.pass),
     form: keyOf(IR_FORMS, fields.form),
-    against: typeof fields.against === "string" ? fields.against : undefined,
+    against: text(fields.against),
     compare: keyOf(COMPARABLES, fields.compare),
   };
 }

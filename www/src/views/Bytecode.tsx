@@ -3,9 +3,10 @@ import { useMemo } from "preact/hooks";
 import { Listing, type Row } from "../parts/Listing.tsx";
 import { Prose } from "../parts/Prose.tsx";
 import { firstTerm } from "../state/glossary.ts";
+import { lineOf } from "../state/places.ts";
 import { selectedFunction, selection } from "../state/selection.ts";
 import { show } from "../state/view.ts";
-import { lineOf, sentence } from "../text.ts";
+import { sentence } from "../text.ts";
 import { nearby } from "./pickers.tsx";
 
 export function Bytecode({ report }: { report: Report }) {

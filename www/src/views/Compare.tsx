@@ -4,9 +4,10 @@ import { Engine, messageOf } from "../engine/client.ts";
 import { Choice } from "../parts/Choice.tsx";
 import { Listing, type Row } from "../parts/Listing.tsx";
 import { firstTerm, termsOf } from "../state/glossary.ts";
+import { compilationName, lineOf } from "../state/places.ts";
 import { result } from "../state/run.ts";
 import { COMPARABLES, show, view } from "../state/view.ts";
-import { classes, compilationName, count, lineOf, sentence } from "../text.ts";
+import { classes, count, sentence } from "../text.ts";
 import { changesBetween } from "./changes.ts";
 import { CompilationPicker, nearby, passLines, type Shown } from "./pickers.tsx";
 
@@ -80,10 +81,13 @@ export function Compare({ report, compilation }: Shown) {
 }
 
 function variantsOf(options: Options): Map<string, { label: string; options: Options }> {
-  const { disable = [], bugs = [], listings } = options;
+  const { disable = [], bugs = [], listings, files, main, module } = options;
   const variants = new Map<string, { label: string; options: Options }>();
   if (disable.length + bugs.length > 0)
-    variants.set("defaults", { label: "with the default options", options: { listings } });
+    variants.set("defaults", {
+      label: "with the default options",
+      options: { listings, files, main, module },
+    });
   for (const name of termsOf("optimization").map(({ name }) => name as Optimization)) {
     if (disable.includes(name)) continue;
     variants.set(`disable:${name}`, {
@@ -108,7 +112,7 @@ function useVariant(key: string, options: Options | undefined): { report?: Repor
   useEffect(() => {
     setState({ status: "Running…" });
     if (!ran || !options) return;
-    engine.call("run", [ran.source, { ...options, force: [], step: undefined, check: false }]).then(
+    engine.call("run", [ran.files[0].text, { ...options, force: [], step: undefined, check: false }]).then(
       (report) => setState({ report }),
       (error) => setState({ status: `The engine crashed. ${sentence(messageOf(error))}` }),
     );

@@ -5,9 +5,10 @@ import { Prose } from "../parts/Prose.tsx";
 import { useFirst } from "../parts/useFirst.tsx";
 import { explained, lookUp } from "../state/glossary.ts";
 import { inScript, lights } from "../state/linking.ts";
+import { compilationName, fileNameOf } from "../state/places.ts";
 import { selection } from "../state/selection.ts";
 import { jumpTo } from "../state/view.ts";
-import { classes, compilationName, count, hexOffset, spacedBytes, times } from "../text.ts";
+import { classes, count, hexOffset, spacedBytes, times } from "../text.ts";
 import { CompilationPicker, type Shown } from "./pickers.tsx";
 
 const MAX_TABLE_BYTES_SHOWN = 4096;
@@ -77,7 +78,7 @@ function PointRow({ compilation, point }: { compilation: number; point: Point })
   return (
     <tr class={classes(point.fired > 0 && "fired", selected && "selected")} onMouseMove={explain}>
       <td>{point.id}</td>
-      <td>{inScript(point) ? point.line : "built-in"}</td>
+      <td>{inScript(point) ? [fileNameOf(point), point.line].filter(Boolean).join(":") : "built-in"}</td>
       <td>
         <button
           type="button"

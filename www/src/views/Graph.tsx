@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Choice } from "../parts/Choice.tsx";
 import { Pager } from "../parts/Pager.tsx";
 import { explains } from "../state/glossary.ts";
-import { hovered, inScript, isAt, lights, type Place, pinned } from "../state/linking.ts";
+import { hovered, inScript, isAt, lights, type Place, pin } from "../state/linking.ts";
 import { focusedPlace } from "../state/selection.ts";
 import { classes, count } from "../text.ts";
 import { CompilationPicker, PassPicker, type Shown, selectedPass } from "./pickers.tsx";
@@ -117,7 +117,7 @@ function Block({ box: { lines, x, y, width, height } }: { box: Box }) {
           transform={`translate(0 ${PADDING + index * LINE_HEIGHT})`}
           {...explains("operator", text)}
           onPointerDown={() => {
-            if (inScript(range)) pinned.value = range;
+            if (inScript(range)) pin(range);
           }}
           {...lights(range)}
         >

@@ -1,8 +1,8 @@
 import type { Compilation, Deopt, IrLine, PassListing, Report } from "bailout";
 import { Pager } from "../parts/Pager.tsx";
 import { lookUp } from "../state/glossary.ts";
+import { compilationName } from "../state/places.ts";
 import { jumpTo, show, view } from "../state/view.ts";
-import { compilationName } from "../text.ts";
 
 const NEARBY_ITEMS = 500;
 

@@ -1,11 +1,10 @@
-import { computed } from "@preact/signals";
 import type { Deopt, Point, Report, SourceRange, Step, Trace } from "bailout";
 import type { ComponentChildren } from "preact";
 import { Prose } from "../../parts/Prose.tsx";
 import { explains, firstTerm, lookUp } from "../../state/glossary.ts";
 import { inScript } from "../../state/linking.ts";
-import { result } from "../../state/run.ts";
-import { classes, count, lineOf } from "../../text.ts";
+import { filesOfRun, lineOf } from "../../state/places.ts";
+import { classes, count } from "../../text.ts";
 import { Instruction } from "../Assembly.tsx";
 import { absence } from "../frames.ts";
 import { Machine } from "./Machine.tsx";
@@ -13,7 +12,6 @@ import type { InstructionMoment, ValueMoment } from "./moments.ts";
 
 const LINES_AROUND = 2;
 const MAX_QUOTED = 24;
-const sourceLines = computed(() => result.value?.source.split(/\r\n?|\n/) ?? []);
 
 interface InstructionProps {
   report: Report;
@@ -49,9 +47,9 @@ export function InstructionStep(props: InstructionProps) {
 }
 
 /** On a phone the source is out of sight. */
-function quote({ line, column, endLine, endColumn }: SourceRange): string {
-  const text =
-    sourceLines.value[line - 1]?.slice(column - 1, endLine === line ? endColumn - 1 : undefined) ?? "";
+function quote({ file, line, column, endLine, endColumn }: SourceRange): string {
+  const lines = filesOfRun.value[file ?? -1]?.text.split(/\r\n?|\n/, line) ?? [];
+  const text = lines[line - 1]?.slice(column - 1, endLine === line ? endColumn - 1 : undefined) ?? "";
   return text.length > MAX_QUOTED || endLine > line ? `${text.slice(0, MAX_QUOTED)}…` : text;
 }
 

@@ -1,7 +1,8 @@
+import { limits } from "virtual:engine-facts";
 import type { Deopt, Point, Trace } from "bailout";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { inScript, pinned } from "../../state/linking.ts";
-import { MAX_REACH, show, stepThrough, view } from "../../state/view.ts";
+import { inScript, pin } from "../../state/linking.ts";
+import { show, stepThrough, view } from "../../state/view.ts";
 import { DeoptPager, type Shown } from "../pickers.tsx";
 import { InstructionStep, ValueStep } from "./Moment.tsx";
 import { nextBytecode, STAGES, type Story, storyOf } from "./moments.ts";
@@ -27,7 +28,7 @@ export function Stepper(props: Shown & { trace: Trace; point: Point; deopt: Deop
   }, []);
   const range = moment?.stage === "value" ? point : moment?.step.range;
   useLayoutEffect(() => {
-    pinned.value = inScript(range) ? range : undefined;
+    pin(inScript(range) ? range : undefined);
   }, [range]);
 
   // A disabled button would drop the focus at either end.
@@ -93,7 +94,7 @@ export function Stepper(props: Shown & { trace: Trace; point: Point; deopt: Deop
 
 export function StopStepping() {
   const stop = () => {
-    pinned.value = undefined;
+    pin(undefined);
     show({ step: undefined });
   };
   return (
@@ -111,8 +112,8 @@ function RecordEnd({ side, cut, story }: { side: "starts" | "ends"; cut: boolean
   const further = () => show({ reach: reach * 4, step: story.reachesPoint ? step : 0 });
   return (
     <p class="callout">
-      The record of this deopt {side} here{reach < MAX_REACH ? ". " : ", and is as long as it can be."}
-      {reach < MAX_REACH && (
+      The record of this deopt {side} here{reach < limits.stepReach ? ". " : ", and is as long as it can be."}
+      {reach < limits.stepReach && (
         <button type="button" class="link" onClick={further}>
           Record four times as much
         </button>
