@@ -3,6 +3,7 @@ import type { LRLanguage } from "@codemirror/language";
 
 /** Types show early in a file, and parsing all of a large one would hold up the page. */
 const SAMPLE_CHARACTERS = 50_000;
+const TYPESCRIPT_NODES = ["TypeAnnotation", "InterfaceDeclaration", "TypeAliasDeclaration"];
 
 export function languageOf(name: string): LRLanguage {
   // A source without a name may be TypeScript too.
@@ -11,11 +12,7 @@ export function languageOf(name: string): LRLanguage {
 
 /** A name under which a source that had none still runs. */
 export function mainNameFor(text: string): string {
-  const errorsAs = ({ parser }: LRLanguage) => {
-    let errors = 0;
-    const cursor = parser.parse(text.slice(0, SAMPLE_CHARACTERS)).cursor();
-    while (cursor.next()) errors += Number(cursor.type.isError);
-    return errors;
-  };
-  return errorsAs(typescriptLanguage) < errorsAs(javascriptLanguage) ? "main.ts" : "main.js";
+  const cursor = typescriptLanguage.parser.parse(text.slice(0, SAMPLE_CHARACTERS)).cursor();
+  while (cursor.next()) if (TYPESCRIPT_NODES.includes(cursor.name)) return "main.ts";
+  return "main.js";
 }
