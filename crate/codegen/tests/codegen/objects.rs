@@ -1,13 +1,13 @@
 //! The operators that look at tagged values and at the heap.
 
 use crate::builder::Builder;
-use crate::guest::{End, Guest, SCRATCH, State, listing};
+use crate::guest::{End, Guest, SCRATCH, State};
 use crate::numbers::{bit, exact_int32, floats, truncated};
 use crate::operator::Outcome::{self, Deopt, Float, Word};
 use crate::operator::Sample;
 use bailout_codegen::{PointKind, RuntimeEntry};
 use bailout_heap::Value;
-use bailout_heap::address_space::{CHARACTER_STRINGS, cell};
+use bailout_heap::address_space::CHARACTER_STRINGS;
 use bailout_heap::layout::{ElementsKind, InstanceType, fixed_array};
 use bailout_optimizer::ir::{
     Allocation, Class, FieldAccess, Op, Reason, Representation, ShapeSet, Transition, Zeros,

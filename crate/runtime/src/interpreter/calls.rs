@@ -120,7 +120,7 @@ impl Vm {
         let shared = self.heap.field(call.callee, function::SHARED);
         let function = self.id_in(shared);
         if let Some(Builtin { code: BuiltinCode::Rust(native), .. }) = self.record(function).builtin {
-            return self.call_native(native, call).map(Some);
+            return self.call_native(function, native, call).map(Some);
         }
         let entry = |vm: &Vm| vm.heap.memory.read_u32(shared.field(shared_function::ENTRY));
         if entry(self) == CALL_INTERPRETER {
@@ -164,7 +164,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn call_native(&mut self, native: Native, call: Call) -> Result<Transfer> {
+    fn call_native(&mut self, function: FunctionId, native: Native, call: Call) -> Result<Transfer> {
         let base = call.stack.wrapping_sub(WORD);
         self.write_header(base, call.frame, call.callee, call.argument_count);
         self.stack.top = Frame { base, kind: FrameKind::Native };
@@ -184,6 +184,7 @@ impl Vm {
             new_target: call.new_target,
             values,
         };
+        self.learn_whether_leaf(function, &arguments);
         let result = self.scope(|vm| native(vm, &arguments))?;
         if let Some(call) = self.stack.tail_call.take() {
             return Ok(Transfer::Call(call));

@@ -58,7 +58,7 @@ fn a_call_that_would_throw_does_so_in_the_interpreter() {
 #[test]
 fn what_the_interpreter_has_seen_declined_costs_no_deopt() {
     let source = "function f(x) { return Math.cbrt(x); }
-        f(8); f('8'); %OptimizeFunctionOnNextCall(f); console.log(f('27'));";
+        f('8'); f(8); %OptimizeFunctionOnNextCall(f); console.log(f('27'));";
     let report = checked(source, "{}");
     assert_eq!((report.output.as_str(), report.deopts.len()), ("3\n", 0));
 }
