@@ -16,7 +16,8 @@ export const FALSE_EXPLANATION = "an explanation is false";
 
 // Their number is odd, so that each meets both machines. `eager` and `gcStress` cost three times the others.
 const STRESSES = [
-  ...Array(10).fill({}),
+  ...Array(7).fill({}),
+  ...Array(3).fill({ checkTypes: true }),
   ...[2, 3, 7, 17, 41].map((deoptEvery) => ({ deoptEvery })),
   { gcStress: true },
   { gcStress: true, deoptEvery: 13 },
@@ -24,7 +25,7 @@ const STRESSES = [
   { disable: ["refinement", "gvn", "escape-analysis"] },
   { disable: ["uint32", "ranges", "load-elimination"] },
   { disable: ["truncation", "licm", "shift-types"] },
-  { disable: ["inlining", "osr"] },
+  { disable: ["inlining", "osr", "store-elimination"] },
   { disable: ["escape-analysis"], deoptEvery: 11 },
 ];
 

@@ -71,6 +71,9 @@ pub struct Flags {
     /// Collect garbage at every safepoint that follows an allocation
     #[arg(long)]
     gc_stress: bool,
+    /// Have optimized code check each value against the type that the optimizer gave it
+    #[arg(long)]
+    check_types: bool,
     /// The time limit; 0 for none [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     timeout: Option<f64>,
@@ -86,6 +89,7 @@ impl Flags {
         options.bugs.extend(&self.bug);
         options.deopt_every = self.deopt_every.unwrap_or(options.deopt_every);
         options.gc_stress |= self.gc_stress;
+        options.check_types |= self.check_types;
         options.timeout = self.timeout.unwrap_or(options.timeout);
         options
     }

@@ -4,6 +4,8 @@ use crate::listing::Annotation;
 use crate::{DeoptTable, Location};
 use bailout_heap::address_space::Address;
 use bailout_optimizer::ir::NodeId;
+use bailout_optimizer::ir::Representation;
+use bailout_optimizer::types::Type;
 use bailout_speculation::Site;
 
 /// A deopt exit is one `call rel32`.
@@ -26,6 +28,8 @@ pub struct Code {
     pub point_nodes: Vec<NodeId>,
     /// In the order of their `pc`s.
     pub safepoints: Vec<Safepoint>,
+    /// By the number that the code passes to `Runtime.AssertType`.
+    pub assertions: Vec<Assertion>,
     /// The code ends with one exit for each deopt point, in order, from here on.
     pub(crate) first_exit: u32,
     /// One for each instruction, if the options asked for them.
@@ -47,6 +51,16 @@ pub struct Safepoint {
     /// Where the live tagged values are, apart from the callee and the arguments. Only a tick has
     /// any in registers.
     pub tagged: Vec<Location>,
+}
+
+/// What the optimizer believes about a value.
+#[derive(Clone, Debug)]
+pub struct Assertion {
+    /// Its name and operator, as in the IR's listing.
+    pub value: String,
+    pub site: Site,
+    pub representation: Representation,
+    pub ty: Type,
 }
 
 impl Code {

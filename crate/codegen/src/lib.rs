@@ -26,7 +26,7 @@ mod tables;
 #[expect(clippy::wildcard_enum_match_arm, reason = "it sees no operators")]
 mod x86;
 
-pub use code::{Code, Safepoint};
+pub use code::{Assertion, Code, Safepoint};
 pub use deopt::{DeoptTable, Frame, Point, PointKind, VirtualObject};
 pub use listing::Line;
 pub use location::{Entry, Location};
@@ -96,6 +96,7 @@ pub fn generate(graph: &Graph, options: &Options) -> Result<Code, Error> {
         address,
         table,
         safepoints,
+        assertions: function.assertions,
         annotations,
     })
 }

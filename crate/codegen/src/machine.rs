@@ -1,7 +1,7 @@
 //! The function between instruction selection and encoding: blocks of x86 sequences over virtual registers.
 
-use crate::PointKind;
 use crate::x86::{Argument, Label, Step};
+use crate::{Assertion, PointKind};
 use bailout_optimizer::ir::{BlockId, NodeId};
 use cranelift_entity::SecondaryMap;
 use regalloc2::{Block, Operand, OperandKind, VReg};
@@ -19,6 +19,7 @@ pub struct Function {
     pub data: Vec<u8>,
     /// The most bytes that one call pushes.
     pub outgoing_size: u32,
+    pub assertions: Vec<Assertion>,
 }
 
 pub struct MachineBlock {

@@ -46,6 +46,8 @@ pub enum RuntimeEntry {
     NumberToString, // Helper: (number) -> string.
     /// Runs a built-in without a frame, unless it could throw or call JavaScript.
     CallLeaf, // Helper: (raw argument count, callee, receiver, arguments) -> its result, or the hole if it declines.
+    /// Ends the run unless a value has the type that the optimizer gave it.
+    AssertType, // Helper: (raw number of the assertion, the value). A float64 is in `xmm0` instead.
 
     /// Gives the next number of Math.random.
     Random, // As `Math`, with no input.
@@ -55,7 +57,7 @@ pub enum RuntimeEntry {
     Generic(Opcode), // A safepoint. `eax` counts the inputs; `ecx` and `edx` are the site. Returns as a JavaScript function does.
 }
 
-const PLAIN: [RuntimeEntry; 16] = {
+const PLAIN: [RuntimeEntry; 17] = {
     use RuntimeEntry::*;
     [
         Deoptimize,
@@ -73,6 +75,7 @@ const PLAIN: [RuntimeEntry; 16] = {
         StringConcat,
         NumberToString,
         CallLeaf,
+        AssertType,
         Random,
     ]
 };

@@ -24,6 +24,8 @@ pub struct Options {
     pub step_reach: u32,
     /// Collect garbage at every safepoint that follows an allocation.
     pub gc_stress: bool,
+    /// Have optimized code check each value against the type that the optimizer gave it.
+    pub check_types: bool,
     /// When the emulator translates x86 to wasm. The native CLI only steps.
     pub translate: Translate,
     /// The time limit in seconds; 0 for none.
@@ -51,6 +53,7 @@ impl Default for Options {
             step: None,
             step_reach: 1,
             gc_stress: false,
+            check_types: false,
             translate: Translate::WhenHot,
             timeout: 30.0,
             listings: Vec::new(),

@@ -1,13 +1,12 @@
 //! The state that the passes of one compilation share.
 
 use crate::ir::{Graph, NodeId, Op};
-use crate::types::{Kinds, Type};
+use crate::types::Type;
 use crate::{
     Failure, History, Optimization, Optimized, Pass, Record, Remark, Request, Settings, print, verifier,
 };
 use bailout_bytecode::Offset;
 use bailout_heap::Value;
-use bailout_heap::layout::{self, InstanceType};
 use bailout_speculation::{Assumption, Broker, Site};
 use rustc_hash::FxHashSet;
 
@@ -92,21 +91,12 @@ impl<'a> Compilation<'a> {
         }
     }
 
-    #[expect(clippy::wildcard_enum_match_arm, reason = "instance types are told apart by range")]
     pub fn constant(&mut self, value: Value) -> NodeId {
-        if let Some(number) = self.broker.number(value) {
-            return self.graph.number(number);
+        let ty = Type::of_value(self.broker, value);
+        match ty.as_number() {
+            Some(number) => self.graph.number(number),
+            None => self.graph.intern(Op::HeapConstant(value), &[], ty),
         }
-        let shape = self.broker.read_field(value, layout::SHAPE);
-        let ty = match self.broker.shape_facts(shape).instance_type {
-            InstanceType::Oddball => Type::of_oddball(value),
-            InstanceType::Symbol => Type::of(Kinds::SYMBOL),
-            InstanceType::CALLABLE => Type::of(Kinds::FUNCTION),
-            string if string <= InstanceType::LAST_STRING => Type::STRING,
-            receiver if receiver >= InstanceType::FIRST_RECEIVER => Type::of(Kinds::OBJECT),
-            _ => Type::INTERNAL,
-        };
-        self.graph.intern(Op::HeapConstant(value), &[], ty)
     }
 }
 
@@ -122,7 +112,7 @@ impl Pass {
             Pass::Gvn => Some(Optimization::Gvn),
             Pass::StoreElimination => Some(Optimization::StoreElimination),
             Pass::Build | Pass::Typer | Pass::LoopVariables | Pass::Folding => None,
-            Pass::Lowering | Pass::DeadCode => None,
+            Pass::Lowering | Pass::DeadCode | Pass::Assertions => None,
         }
     }
 }

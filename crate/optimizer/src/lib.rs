@@ -41,5 +41,8 @@ pub fn optimize(broker: &mut dyn Broker, request: Request<'_>) -> Result<Optimiz
     compilation.run(Pass::Gvn, passes::gvn::run)?;
     compilation.run(Pass::StoreElimination, passes::store_elimination::run)?;
     compilation.run(Pass::DeadCode, passes::dead_code::run)?;
+    if request.settings.check_types {
+        compilation.run(Pass::Assertions, passes::assertions::run)?;
+    }
     Ok(compilation.finish())
 }

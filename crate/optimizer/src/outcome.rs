@@ -111,4 +111,6 @@ pub enum Pass {
     StoreElimination,
     /// Removes whatever nothing needs.
     DeadCode,
+    /// Has the code check each value against its type. It runs only when types are being checked.
+    Assertions,
 }

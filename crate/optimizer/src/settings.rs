@@ -14,6 +14,8 @@ pub struct Settings {
     pub continuations: bool,
     /// Run the verifier after each pass, and not only after the last.
     pub verify_each_pass: bool,
+    /// Have the code check its values against their types as it runs.
+    pub check_types: bool,
 }
 
 impl Settings {
@@ -74,4 +76,6 @@ pub enum Bug {
     NoOverflowCheck,
     /// Code keeps running after an assumption behind it has been broken.
     NoLazyDeopt,
+    /// The typer believes that % never gives a negative number.
+    UnsignedRemainder,
 }

@@ -11,7 +11,6 @@
 //! - A word that an `Allocate` leaves out is stored in the same block, before any guard, call or tick.
 //!
 //! From the typer until lowering:
-//! - Each type contains what the node's operator makes of its inputs' types.
 //! - A phi's type contains those of the values that it is passed.
 //! - An operation on numbers has only numbers for inputs.
 //!
@@ -19,13 +18,14 @@
 //! - No abstract operator is left, and every input has the representation that its user wants.
 //! - A value's type fits its representation, and a `Refine` keeps its input's representation.
 //! - Frame states are typed, and hold only whole values.
+//!
+//! Whether a type is *true* only running code can tell: see `passes/assertions.rs`.
 
 use crate::Pass;
 use crate::ir::{
     BlockId, ControlFlow, Family, Graph, MachineType, NodeId, Op, OpKind, Place, Representation, Resume,
     Terminator,
 };
-use crate::passes::typer;
 use crate::types::Type;
 use bailout_heap::layout::WORD;
 use cranelift_entity::SecondaryMap;
@@ -61,7 +61,12 @@ pub fn verify(graph: &Graph, after: Pass) -> Verdict {
         is_typed: matches!(after, Pass::Typer | Pass::LoopVariables | Pass::Folding),
         is_lowered: matches!(
             after,
-            Pass::Lowering | Pass::Licm | Pass::Gvn | Pass::StoreElimination | Pass::DeadCode
+            Pass::Lowering
+                | Pass::Licm
+                | Pass::Gvn
+                | Pass::StoreElimination
+                | Pass::DeadCode
+                | Pass::Assertions
         ),
     };
     for &block in &graph.order {
@@ -135,12 +140,9 @@ impl Verifier<'_> {
                 "it changes the representation"
             );
         }
-        if self.is_typed && node.op != Op::Phi {
-            let expected = typer::type_of(graph, id, true).with_shapes(None);
-            require!(expected.is(node.ty.with_shapes(None)), "its type {} lacks part of {expected}", node.ty);
-            let takes_numbers = matches!(node.op, Op::Number(..));
+        if self.is_typed && matches!(node.op, Op::Number(..)) {
             require!(
-                !takes_numbers || node.inputs.iter().all(|&input| graph[input].ty.is(Type::NUMBER)),
+                node.inputs.iter().all(|&input| graph[input].ty.is(Type::NUMBER)),
                 "an input may be no number"
             );
         }

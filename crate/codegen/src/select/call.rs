@@ -3,14 +3,14 @@
 use super::Selector;
 use crate::machine::Exit;
 use crate::x86::Argument::{self, Immediate, Tagged};
-use crate::x86::{Condition, EAX, ECX, EDI, EDX, ESP, Mnemonic::*};
-use crate::{PointKind, RuntimeEntry};
+use crate::x86::{Condition, EAX, ECX, EDI, EDX, ESP, Mnemonic::*, XMM0};
+use crate::{Assertion, PointKind, RuntimeEntry};
 use bailout_bytecode::Opcode;
 use bailout_heap::Value;
 use bailout_heap::address_space::cell;
 use bailout_heap::layout::{InstanceType, function, shared_function};
-use bailout_optimizer::ir::{CallInfo, CallOp, NodeId, Reason};
-use bailout_optimizer::types::Kinds;
+use bailout_optimizer::ir::{CallInfo, CallOp, NodeId, Reason, Representation};
+use bailout_optimizer::types::{Kinds, Type};
 use bailout_speculation::Site;
 
 impl Selector<'_> {
@@ -80,6 +80,23 @@ impl Selector<'_> {
         if let Some(result) = result {
             self.emit(Pop, [result]);
         }
+    }
+
+    pub(super) fn assert_type(&mut self, value: NodeId, ty: Type) {
+        let (node, index) = (&self.graph[value], Immediate(self.function.assertions.len() as i32));
+        self.function.assertions.push(Assertion {
+            value: format!("{value} = {}", node.op.name()),
+            site: node.site,
+            representation: node.representation,
+            ty,
+        });
+        let word = if node.representation == Representation::Float64 {
+            self.fixed(value, XMM0);
+            Immediate(0)
+        } else {
+            self.any(value)
+        };
+        self.call_helper(RuntimeEntry::AssertType, &[index, word], None);
     }
 
     pub(super) fn tick(&mut self) {

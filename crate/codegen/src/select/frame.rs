@@ -35,6 +35,7 @@ impl Selector<'_> {
             NewTarget {} => return Some(self.fixed_result(EDX)),
             Parameter { register } | OsrValue { register } => self.leave_in_frame(id, slot_of(register)),
             Callee {} => self.leave_in_frame(id, frame::CALLEE),
+            AssertType { ty, value } => self.assert_type(value, ty),
             Tick {} => self.tick(),
             CountTicks { count } => self.count_ticks(count),
             Phi {} | Refine { .. } | LoopEntry {} | KeepGuards { .. } => {}

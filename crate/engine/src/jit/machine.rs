@@ -7,6 +7,7 @@ use bailout_heap::layout::{WORD, function, object, shared_function};
 use bailout_heap::{Address, Value};
 use bailout_runtime::{Abrupt, Call, FunctionId, Result, Site, Stop, Transfer, Vm};
 
+use super::assertions;
 use super::state::Jit;
 
 /// Runs until control goes back to the Rust code that made a call.
@@ -182,6 +183,14 @@ impl Machine<'_> {
                 let (count, receiver) = (first.0, cpu[Gpr::Esp].wrapping_add(3 * WORD));
                 let result = vm.call_leaf_on(second, receiver, count).transpose()?;
                 (count.wrapping_add(3), Some(result.unwrap_or(Value::HOLE).0))
+            }
+            RuntimeEntry::AssertType => {
+                let caller = self.jit.code_space.borrow().containing(vm.heap.memory.read_u32(cpu[Gpr::Esp]));
+                let assertion =
+                    caller.as_ref().and_then(|caller| caller.code.assertions.get(first.0 as usize));
+                let assertion = assertion.ok_or_else(|| lost(vm, cpu.eip))?;
+                assertions::check(vm, assertion, second, f64::from_bits(cpu.xmm[0]))?;
+                (2, None)
             }
             RuntimeEntry::Migrate => (1, Some(vm.migrate(first)?.into())),
             RuntimeEntry::StringFlatten => (1, Some(vm.flatten(first)?.0)),

@@ -10,8 +10,9 @@
 //! | `lifecycle` | Compiles, installs, discards and releases code |
 //! | `state`, `events` | What those share, and what they tell a [`Listener`] |
 //! | `materializer`, `deoptimizer` | Write the interpreter's frames; read them out of a machine frame |
-//! | `policy`, `code_space` | The thresholds; where the code is |
+//! | `policy`, `code_space`, `assertions` | The thresholds; where the code is; whether its values have their types |
 
+mod assertions;
 mod code_space;
 mod deoptimizer;
 mod events;

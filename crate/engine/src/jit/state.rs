@@ -61,6 +61,7 @@ impl Jit {
             bugs: options.bugs.clone(),
             listings,
             continuations: options.wants(Listing::Cps),
+            check_types: options.check_types,
             verify_each_pass: listings || cfg!(debug_assertions),
         };
         let emulator = Emulator::new(HOST_ENTRIES);

@@ -1,6 +1,7 @@
 //! What the switches do to the code that comes out.
 
 mod leaves;
+mod types;
 
 use bailout_engine::Report;
 

@@ -40,6 +40,8 @@ every_program! {
     eager_deopt_every_2: r#"{"tier": "eager", "deoptEvery": 2}"#,
     eager_deopt_every_3: r#"{"tier": "eager", "deoptEvery": 3}"#,
     eager_deopt_every_7: r#"{"tier": "eager", "deoptEvery": 7}"#,
+    auto_checking_types: r#"{"checkTypes": true}"#,
+    eager_checking_types: r#"{"tier": "eager", "checkTypes": true}"#,
     eager_under_gc_stress: r#"{"tier": "eager", "gcStress": true}"#,
     eager_deopt_every_5_under_gc_stress: r#"{"tier": "eager", "deoptEvery": 5, "gcStress": true}"#,
 }

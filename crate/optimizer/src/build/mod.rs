@@ -27,11 +27,11 @@ mod strings;
 mod typed_arrays;
 mod variables;
 
+use crate::Failure;
 use crate::compilation::Compilation;
 use crate::ir::{BlockId, GenericInfo, Graph, Named, NodeId, Op, Proof, Reason, ShapeSet, Terminator};
-use crate::passes::{cleanup, threading, typer};
+use crate::passes::{assertions, cleanup, threading, typer};
 use crate::types::Type;
-use crate::{Failure, Optimization};
 use bailout_bytecode::{Instruction, Liveness, Register};
 use bailout_heap::Value;
 use bailout_speculation::feedback::Feedback;
@@ -157,16 +157,26 @@ impl Builder<'_, '_> {
 
     /// Appends a node, or gives the constant that a test is bound to yield.
     fn emit(&mut self, op: Op, inputs: &[NodeId]) -> NodeId {
-        let ranges = self.compilation.enables(Optimization::Ranges);
-        let (site, block, effects) = (self.site(), self.block(), op.effects());
+        self.emit_with_state(op, inputs, None)
+    }
+
+    fn emit_with_state(&mut self, op: Op, inputs: &[NodeId], state: Option<NodeId>) -> NodeId {
+        let (site, block, effects, settings) =
+            (self.site(), self.block(), op.effects(), self.compilation.settings);
         let graph = self.graph();
         let node = graph.add(op, inputs, Type::ANY, site);
-        graph[node].ty = typer::type_of(graph, node, ranges);
-        if let Some(truth) = graph[node].ty.as_boolean().filter(|_| !effects.required) {
-            return graph.oddball(Value::boolean(truth));
+        graph[node].ty = typer::type_of(graph, node, settings);
+        let truth = graph[node].ty.as_boolean().filter(|_| !effects.required);
+        if truth.is_none() || settings.check_types {
+            graph[node].state = state;
+            graph[block].nodes.push(node);
         }
-        graph[block].nodes.push(node);
-        node
+        let Some(truth) = truth else { return node };
+        if settings.check_types {
+            let assertion = assertions::of(graph, node);
+            graph[block].nodes.push(assertion);
+        }
+        graph.oddball(Value::boolean(truth))
     }
 
     /// The same, with the inputs by name.
@@ -178,11 +188,7 @@ impl Builder<'_, '_> {
     /// Appends a node that may deoptimize.
     fn guard(&mut self, op: Op, inputs: &[NodeId]) -> NodeId {
         let state = self.state_before();
-        let node = self.emit(op, inputs);
-        if !self.graph()[node].op.is_floating() {
-            self.graph()[node].state = Some(state);
-        }
-        node
+        self.emit_with_state(op, inputs, Some(state))
     }
 
     /// Renames a value that is known to have a type here, so that what relies on that stays here.

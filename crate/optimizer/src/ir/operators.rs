@@ -18,7 +18,7 @@ use super::parameters::*;
 use super::{Class, Effects, FieldAccess, FrameInfo, Inputs, MachineTypes, Named, NodeId, NumberOp};
 use super::{Reason, Region, Representation, ShapeSet, Writes};
 use crate::types::rules::{self, Proved, Typing};
-use crate::types::{Kinds, Type, arithmetic};
+use crate::types::{Kinds, Type};
 use Representation::{Bit, Float64, Int32, Pointer, Smi, Tagged, Uint32, Word32};
 use bailout_bytecode::Register;
 use bailout_heap::Value;
@@ -34,7 +34,7 @@ operators! {
     Abstract: AbstractOp {
         /// Arithmetic on numbers, exactly as JavaScript defines it.
         Number[op: NumberOp, hint: Hint] ..(operands: ANY), pure(),
-            type: typing.blurred(arithmetic::result_type(op, *operands[0], *operands[operands.len() - 1]));
+            type: typing.number(op, &operands);
         /// Bets that a value of unknown kind is a Smi. A value known to be a number passes as it is.
         SpeculateSmi(value: ANY), check(),
             renames: value,
@@ -122,6 +122,8 @@ operators! {
         LoopEntry, fixed();
         /// Stands for a check that costs no code because the guards that compute its value already ensure it.
         KeepGuards(value: ANY), fixed();
+        /// Ends the run unless the value is of this type. Only there when types are being checked.
+        AssertType[ty: Type](value: ANY), fixed();
         /// Counts a function entry or an iteration, and calls the runtime now and then to collect garbage or stop.
         Tick, fixed().pausing();
         /// Adjusts the tick count without a check, as on entry to an inlined function.

@@ -10,7 +10,7 @@
 //!
 //! When an operator does nothing is part of its entry in the operator table.
 
-use super::{cleanup, dead_code, typer};
+use super::{assertions, cleanup, dead_code, typer};
 use crate::Optimization;
 use crate::compilation::Compilation;
 use crate::ir::{BlockId, FrameOp, Graph, GuardOp, NodeId, Op, Operation, Proof, Terminator};
@@ -21,6 +21,9 @@ use crate::types::rules::Typing;
 const MAX_ROUNDS: usize = 3;
 
 pub fn run(compilation: &mut Compilation<'_>) {
+    if compilation.settings.check_types {
+        assertions::before_folding(compilation);
+    }
     for _ in 0..MAX_ROUNDS {
         let mut removed_branch = false;
         for block in compilation.graph.order.clone() {
@@ -57,13 +60,13 @@ fn fold_phis(graph: &mut Graph, block: BlockId) {
 }
 
 fn fold(compilation: &mut Compilation<'_>, node: NodeId) {
-    let ranges = compilation.enables(Optimization::Ranges);
+    let settings = compilation.settings;
     let graph = &mut compilation.graph;
     let (op, ty, site) = (graph[node].op.clone(), graph[node].ty, graph[node].site);
     let Some(input) = graph[node].subject() else { return };
     let input_type = graph[input].ty;
     if let Operation::Guard(GuardOp::CheckBounds { index, length }) = graph[node].operation() {
-        if ranges && is_in_bounds(graph, index, length) {
+        if settings.enables(Optimization::Ranges) && is_in_bounds(graph, index, length) {
             // The access behind it is safe only here, so something must keep it from moving.
             graph.turn_into_refine(node, Proof::Fixed, index);
             compilation.remark(
@@ -73,11 +76,15 @@ fn fold(compilation: &mut Compilation<'_>, node: NodeId) {
         }
         return;
     }
-    if op.is_needless(Typing { graph, ranges }, &graph[node].inputs) {
+    if op.is_needless(Typing { graph, settings }, &graph[node].inputs) {
         graph.replace(node, input);
         if op.effects().guards {
             compilation.remark(site, format!("check removed: the value is already known to be {input_type}"));
         }
+        return;
+    }
+    // A value that has become a constant could not fail its assertion.
+    if settings.check_types {
         return;
     }
     let holds_in_place = matches!(op, Op::Refine(refinement) if refinement.proof == Proof::Fixed);

@@ -1,5 +1,6 @@
 //! The passes, each in a file or folder of its own. `optimize` gives their order.
 
+pub mod assertions;
 pub mod cleanup;
 pub mod dead_code;
 pub mod escape_analysis;

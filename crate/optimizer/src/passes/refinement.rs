@@ -11,6 +11,7 @@
 //! Frame states keep the old name, since a deopt needs the value and not what is known about it.
 
 use super::dead_code;
+use crate::Settings;
 use crate::compilation::Compilation;
 use crate::ir::{BlockId, ControlFlow, Graph, Inputs, NodeId, NumberOp, Op, Proof, Terminator};
 use crate::types::Type;
@@ -19,6 +20,7 @@ use cranelift_entity::SecondaryMap;
 
 struct Renamer<'g> {
     graph: &'g mut Graph,
+    settings: &'g Settings,
     flow: ControlFlow,
     homes: SecondaryMap<NodeId, Option<BlockId>>,
     /// The best name of each original value, in the block being visited.
@@ -34,7 +36,8 @@ pub fn run(compilation: &mut Compilation<'_>) {
     let (flow, homes) = (ControlFlow::new(graph), graph.homes());
     let order = flow.dominator_order(graph);
     let (names, keeps_its_name, shadowed) = Default::default();
-    let mut renamer = Renamer { graph, flow, homes, names, keeps_its_name, shadowed };
+    let mut renamer =
+        Renamer { graph, settings: compilation.settings, flow, homes, names, keeps_its_name, shadowed };
     for block in order {
         renamer.visit(block);
     }
@@ -117,7 +120,8 @@ impl Renamer<'_> {
         if let (Op::Number(op, _), &[left, right]) = (&self.graph[test].op, &operands[..]) {
             return self.refine_by_comparison(block, test, *op, [left, right], held);
         }
-        let proved = self.graph[test].op.proves(Typing { graph: self.graph, ranges: true }, &operands);
+        let proved =
+            self.graph[test].op.proves(Typing { graph: self.graph, settings: self.settings }, &operands);
         if let (Some(ty), Some(&value)) =
             (if held { proved.if_true } else { proved.if_false }, operands.first())
         {

@@ -12,7 +12,7 @@
 //!     Goto b1(k)                          Goto b1(k)
 //! ```
 
-use crate::Optimization;
+use crate::Settings;
 use crate::compilation::Compilation;
 use crate::ir::{ControlFlow, FrameOp, Graph, NodeId, Op, Operation};
 use crate::types::Type;
@@ -36,15 +36,15 @@ pub fn run(compilation: &mut Compilation<'_>) {
 }
 
 pub fn retype(compilation: &mut Compilation<'_>) {
-    let (flow, ranges) = (ControlFlow::new(&compilation.graph), compilation.enables(Optimization::Ranges));
-    infer(&mut compilation.graph, &flow, ranges, |_, _, ty| ty);
+    let flow = ControlFlow::new(&compilation.graph);
+    infer(&mut compilation.graph, &flow, compilation.settings, |_, _, ty| ty);
 }
 
 /// Types the whole graph anew. `restrict` may narrow a node's type by what its own guard will ensure.
 pub fn infer(
     graph: &mut Graph,
     flow: &ControlFlow,
-    ranges: bool,
+    settings: &Settings,
     restrict: impl Fn(&Graph, NodeId, Type) -> Type,
 ) {
     let phis = graph.phi_positions();
@@ -54,7 +54,7 @@ pub fn infer(
             Some((block, index)) => graph
                 .incoming(&flow.predecessors[block], index)
                 .fold(Type::NONE, |ty, value| ty.union(graph[value].ty)),
-            None => type_of(graph, node, ranges),
+            None => type_of(graph, node, settings),
         };
         restrict(graph, node, ty)
     };
@@ -90,13 +90,13 @@ pub fn infer(
     for &node in &values {
         if let Operation::Frame(FrameOp::Refine { refinement, value, grounds }) = graph[node].operation() {
             let bound = grounds.first().map(|&bound| graph[bound].ty);
-            let refining = Typing { graph, ranges }.refining(refinement, graph[value].ty, bound);
+            let refining = Typing { graph, settings }.refining(refinement, graph[value].ty, bound);
             graph[node].op = Op::refine(refinement.proof, refining);
         }
     }
 }
 
 /// The type of a node before lowering, from its inputs' types.
-pub fn type_of(graph: &Graph, node: NodeId, ranges: bool) -> Type {
-    graph[node].op.result_type(Typing { graph, ranges }, &graph[node].inputs)
+pub fn type_of(graph: &Graph, node: NodeId, settings: &Settings) -> Type {
+    graph[node].op.result_type(Typing { graph, settings }, &graph[node].inputs)
 }

@@ -5,6 +5,7 @@
 
 pub mod arithmetic;
 pub(crate) mod rules;
+mod values;
 
 use crate::ir::ShapeSet;
 use bailout_heap::Value;

@@ -1,7 +1,8 @@
 //! What the rules in the operator table work with, and those that are too long to stand there.
 
 use super::{Kinds, Type, arithmetic};
-use crate::ir::{Class, Graph, NodeId, Op, Proof, Refinement};
+use crate::ir::{Class, Graph, NodeId, NumberOp, Op, Proof, Refinement};
+use crate::{Bug, Optimization, Settings};
 use bailout_bytecode::Opcode;
 use bailout_heap::Value;
 use bailout_heap::layout::ElementsKind;
@@ -10,8 +11,7 @@ use std::ops::Deref;
 #[derive(Clone, Copy)]
 pub struct Typing<'g> {
     pub graph: &'g Graph,
-    /// Without ranges, a type says only which machine integers a value fits.
-    pub ranges: bool,
+    pub settings: &'g Settings,
 }
 
 /// An input as a rule sees it: its type, and a way to ask where it comes from.
@@ -33,14 +33,26 @@ impl<'g> Typing<'g> {
         Input { graph: self.graph, node }
     }
 
-    /// Forgets a range, if ranges are switched off.
+    fn has_ranges(self) -> bool {
+        self.settings.enables(Optimization::Ranges)
+    }
+
+    pub fn number(self, op: NumberOp, operands: &[Input<'_>]) -> Type {
+        let ty = arithmetic::result_type(op, *operands[0], *operands[operands.len() - 1]);
+        if op == NumberOp::Modulus && self.settings.has(Bug::UnsignedRemainder) {
+            return self.blurred(ty.intersect(Type::bounded(Kinds::NUMBER, 0.0, f64::INFINITY)));
+        }
+        self.blurred(ty)
+    }
+
+    /// Without ranges, a type says only which machine integers a value fits.
     pub fn blurred(self, ty: Type) -> Type {
-        if self.ranges || ty.as_number().is_some() { ty } else { ty.coarsened() }
+        if self.has_ranges() || ty.as_number().is_some() { ty } else { ty.coarsened() }
     }
 
     /// What a `Refine`'s test proves, by the present types of its value and of what that was compared with.
     pub fn refining(self, refinement: Refinement, value: Type, bound: Option<Type>) -> Type {
-        match (refinement.proof, bound.filter(|_| self.ranges)) {
+        match (refinement.proof, bound.filter(|_| self.has_ranges())) {
             (Proof::Fixed | Proof::Branch, _) => refinement.refining,
             (Proof::Guard, _) => value,
             (Proof::Comparison { below, strict, held }, Some(bound)) => {

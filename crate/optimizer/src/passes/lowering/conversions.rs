@@ -13,7 +13,8 @@ impl Rewriter<'_, '_> {
         use Representation::*;
         let (from, ty) = (self.representation(value), self.ty(value));
         if from != None
-            && (from == wanted
+            && (wanted == None
+                || from == wanted
                 || (wanted == Tagged && from == Smi)
                 || (wanted.is_word32() && from.is_word32()))
         {

@@ -92,9 +92,7 @@ fn analyze(compilation: &mut Compilation<'_>, flow: &ControlFlow) -> Analysis {
         analysis.truncations = truncations;
         (analysis.not_raw, remarks) =
             uint32::analyze(graph, &analysis, settings.enables(Optimization::Uint32));
-        typer::infer(graph, flow, settings.enables(Optimization::Ranges), |graph, node, ty| {
-            analysis.restrict(graph, node, ty)
-        });
+        typer::infer(graph, flow, settings, |graph, node, ty| analysis.restrict(graph, node, ty));
         for &node in &speculative {
             analysis.guarded[node] |= round >= OPTIMISTIC_ROUNDS || analysis.needs_guard(graph, node);
         }
