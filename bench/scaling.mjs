@@ -16,8 +16,36 @@ const slideWindow = (container, list) => (size) => `
   for (let id = 0; id < ${size}; id++) { pending[id] = 1; if (id > 5) delete pending[id - 5]; ${list} }
   console.log(total);`;
 
+const each = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
+
+/** Has one long function compiled. */
+const compiled = (body) => (size) => `
+  function g(x) { return x; } %NeverOptimizeFunction(g);
+  function f(x) { ${each(size + 1, (i) => `let v${i} = 0;`)} ${body(size)} return v0; }
+  %PrepareFunctionForOptimization(f); f(2); f(2); %OptimizeFunctionOnNextCall(f); console.log(f(2));`;
+
+const shiftAll = (size) => `${each(size, (i) => `v${i} = v${i + 1};`)} v${size} = i + 0.5;`;
+const sumAll = (size) => each(size, (i) => `v0 += v${i + 1};`);
+
 /** `program` gives the source for a size. */
 const inputs = {
+  "compile-shifting-loop": {
+    size: 600,
+    program: compiled((size) => `for (let i = 0; i < x; i++) { ${shiftAll(size)} }`),
+  },
+  "compile-wide-catch": {
+    size: 240,
+    output: () => "0\n",
+    program: compiled((size) => `try { ${each(size, (i) => `v${i} = g(${i});`)} } catch { ${sumAll(size)} }`),
+  },
+  "compile-early-returns": {
+    size: 600,
+    program: compiled((size) => each(size, (i) => `if (x < ${-i}) return ${i};`)),
+  },
+  "compile-many-loops": {
+    size: 150,
+    program: compiled((size) => each(size, () => "for (let i = 0; i < x; i++) v0 ^= i;")),
+  },
   "string-slice": { size: 100_000, program: eatString("text.slice(end + 1)") },
   "string-trim": { size: 100_000, program: eatString("text.substring(end).trimStart()") },
   "string-replace": { size: 100_000, program: eatString('text.replace("word ", "")') },

@@ -36,6 +36,7 @@ pub use x86::mnemonics;
 use allocation::Allocation;
 use bailout_heap::address_space::Address;
 use bailout_optimizer::ir::Graph;
+use bailout_optimizer::{Budget, Overrun, Work};
 use tables::Tables;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,16 +59,27 @@ pub struct Options {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Error {
     TooLarge,
+    Overrun(Overrun),
     /// A bug in the optimizer or the code generator.
     Internal(String),
 }
 
+impl From<Overrun> for Error {
+    fn from(overrun: Overrun) -> Error {
+        Error::Overrun(overrun)
+    }
+}
+
+/// What allocating registers for one operator takes.
+const STEPS_PER_SEQUENCE: usize = 32;
+
 /// Compiles a lowered graph.
-pub fn generate(graph: &Graph, options: &Options) -> Result<Code, Error> {
-    let mut function = select::select(graph, options)?;
+pub fn generate(graph: &Graph, options: &Options, budget: &Budget) -> Result<Code, Error> {
+    let mut function = select::select(graph, options, budget)?;
     liveness::remove_unused(&mut function);
-    liveness::apply(&mut function);
+    liveness::apply(&mut function, budget)?;
     let allocation = Allocation::new(&function, options)?;
+    budget.spend(Work::Passes, function.sequences.len(), STEPS_PER_SEQUENCE)?;
     let assembly = assembly::assemble(&function, &allocation);
 
     let address = options.address + function.data.len() as u32;

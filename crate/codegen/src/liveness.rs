@@ -1,11 +1,15 @@
 //! What is decided between selection and register allocation, by which values are still needed.
 
 use crate::machine::{Function, Sequence};
+use bailout_optimizer::{Budget, Overrun, Work};
 use indexmap::IndexSet;
 use regalloc2::{Operand, OperandConstraint, OperandPos, VReg};
 use rustc_hash::FxBuildHasher;
 
 type ValueSet = IndexSet<VReg, FxBuildHasher>;
+
+/// What a value costs here and in the allocator for each edge that it lives across.
+const STEPS_PER_LIVE_EDGE: usize = 8;
 
 /// An operator folds an input into itself by computing that again, as a branch does its
 /// comparison. If all users did, the input's own sequence is left over.
@@ -26,8 +30,8 @@ pub fn remove_unused(function: &mut Function) {
 
 /// Makes each safepoint use the tagged values that live across it, since regalloc2 tells only where
 /// operands are. On the way, lets commutative operators overwrite the input that is needed least.
-pub fn apply(function: &mut Function) {
-    let live_out = live_out(function);
+pub fn apply(function: &mut Function, budget: &Budget) -> Result<(), Overrun> {
+    let live_out = live_out(function, budget)?;
     let Function { blocks, sequences, holds_tagged, .. } = function;
     let parameters: ValueSet = blocks.iter().flat_map(|block| &block.parameters).copied().collect();
     for (block, live_out) in blocks.iter().zip(live_out) {
@@ -37,6 +41,7 @@ pub fn apply(function: &mut Function) {
                 live.swap_remove(&result);
             }
             if sequence.return_address.is_some() {
+                budget.spend(Work::Frames, live.len(), 2)?;
                 let late = sequence.operands.iter().filter(|operand| operand.pos() == OperandPos::Late);
                 let listed: ValueSet = late.map(|operand| operand.vreg()).collect();
                 let missing = live.difference(&listed).filter(|value| holds_tagged[value.vreg()]);
@@ -54,6 +59,7 @@ pub fn apply(function: &mut Function) {
             live.extend(sequence.uses());
         }
     }
+    Ok(())
 }
 
 /// A use that asks for no register, and whose place no result or temporary may take.
@@ -62,7 +68,7 @@ pub fn anywhere_throughout(value: VReg) -> Operand {
 }
 
 /// Walks up from each use to its definition, so the time is that of writing the answer down.
-fn live_out(function: &Function) -> Vec<Vec<VReg>> {
+fn live_out(function: &Function, budget: &Budget) -> Result<Vec<Vec<VReg>>, Overrun> {
     let mut defined_in = vec![usize::MAX; function.holds_tagged.len()];
     // For each value, the blocks that it is known to be live into.
     let mut live_in = vec![Vec::new(); defined_in.len()];
@@ -82,6 +88,7 @@ fn live_out(function: &Function) -> Vec<Vec<VReg>> {
     let mut live_out = vec![Vec::new(); function.blocks.len()];
     for mut pending in live_in {
         while let Some((value, block)) = pending.pop() {
+            budget.spend(Work::Lifetimes, function.blocks[block].predecessors.len(), STEPS_PER_LIVE_EDGE)?;
             for predecessor in function.blocks[block].predecessors.iter().map(|block| block.index()) {
                 // One value is finished before the next begins, so it can only be the last in a list.
                 if live_out[predecessor].last() != Some(&value) {
@@ -93,5 +100,5 @@ fn live_out(function: &Function) -> Vec<Vec<VReg>> {
             }
         }
     }
-    live_out
+    Ok(live_out)
 }

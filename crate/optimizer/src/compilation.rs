@@ -3,23 +3,28 @@
 use crate::ir::{Graph, NodeId, Op};
 use crate::types::Type;
 use crate::{
-    Failure, History, Optimization, Optimized, Pass, Record, Remark, Request, Settings, print, verifier,
+    Budget, Failure, History, Optimization, Optimized, Pass, Record, Remark, Request, Settings, Work, print,
+    verifier,
 };
 use bailout_bytecode::Offset;
 use bailout_heap::Value;
 use bailout_speculation::{Assumption, Broker, Site};
 use rustc_hash::FxHashSet;
 
+/// What one pass spends on a node.
+const STEPS_PER_NODE: usize = 4;
+
 pub struct Compilation<'a> {
     pub graph: Graph,
     pub broker: &'a mut dyn Broker,
     pub settings: &'a Settings,
     pub history: &'a History,
+    pub budget: &'a Budget,
     pub osr: Option<Offset>,
     pub record: Record,
     /// The pass that remarks are filed under.
     pub pass: Pass,
-    /// Set by a pass that cannot go on.
+    /// Set by a step of a pass that has no way to give up at once.
     pub failure: Option<Failure>,
     assumed: FxHashSet<Assumption>,
 }
@@ -31,6 +36,7 @@ impl<'a> Compilation<'a> {
             broker,
             settings: request.settings,
             history: request.history,
+            budget: request.budget,
             osr: request.osr,
             record: Record::default(),
             pass: Pass::Build,
@@ -40,12 +46,17 @@ impl<'a> Compilation<'a> {
     }
 
     /// Runs a pass, unless it is switched off, then verifies and lists what it left.
-    pub fn run(&mut self, pass: Pass, body: fn(&mut Compilation<'_>)) -> Result<(), Failure> {
+    pub fn run(
+        &mut self,
+        pass: Pass,
+        body: fn(&mut Compilation<'_>) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         if pass.switch().is_some_and(|switch| !self.settings.enables(switch)) {
             return Ok(());
         }
         self.pass = pass;
-        body(self);
+        body(self)?;
+        self.budget.spend(Work::Passes, self.graph.nodes.len(), STEPS_PER_NODE)?;
         if let Some(failure) = self.failure.take() {
             return Err(failure);
         }

@@ -3,6 +3,7 @@
 // So that the compiler lists every place that a new operator needs.
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+mod budget;
 #[expect(
     clippy::wildcard_enum_match_arm,
     reason = "it makes operators, and matches on bytecode and feedback"
@@ -18,6 +19,7 @@ mod settings;
 pub mod types;
 mod verifier;
 
+pub use budget::{Budget, Overrun, Work};
 pub use history::{Consulted, History, MAX_FAILED_GUARDS, MAX_MISSING_FEEDBACK};
 pub use outcome::{Failure, Line, ListedBlock, Listing, Optimized, Pass, Record, Remark, Request};
 pub use print::glossary;

@@ -1,7 +1,7 @@
 //! What the optimizer is asked, and what it answers.
 
 use crate::ir::Graph;
-use crate::{Consulted, History, Settings};
+use crate::{Budget, Consulted, History, Overrun, Settings};
 use bailout_bytecode::Offset;
 use bailout_heap::Value;
 use bailout_speculation::{Assumption, FunctionId, Site};
@@ -15,6 +15,7 @@ pub struct Request<'a> {
     pub osr: Option<Offset>,
     pub settings: &'a Settings,
     pub history: &'a History,
+    pub budget: &'a Budget,
 }
 
 pub struct Optimized {
@@ -43,11 +44,18 @@ pub struct Record {
 pub enum Failure {
     TooLarge,
     OutOfMemory,
+    Overrun(Overrun),
     /// A pass broke an invariant: a bug in the optimizer.
     Unverified {
         pass: Pass,
         problem: String,
     },
+}
+
+impl From<Overrun> for Failure {
+    fn from(overrun: Overrun) -> Failure {
+        Failure::Overrun(overrun)
+    }
 }
 
 /// A decision of a pass, and its reason.

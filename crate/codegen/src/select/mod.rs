@@ -26,6 +26,7 @@ use crate::block_order::BlockOrder;
 use crate::machine::{Function, MachineBlock, Sequence, Source};
 use crate::x86::{Argument, Label, Mnemonic::Ud2};
 use crate::{Error, Options};
+use bailout_optimizer::Budget;
 use bailout_optimizer::ir::{
     BlockId, ControlFlow, FrameOp, Graph, NodeId, Operation, Representation, Terminator, Writes,
 };
@@ -35,19 +36,16 @@ use rustc_hash::FxHashMap;
 
 /// Far more than a function that is worth compiling has, and well inside what regalloc2 can number.
 const MOST_VIRTUAL_REGISTERS: usize = 1 << 19;
-/// Each guard names every live value to the allocator, so their product is what bounds its time.
-const MOST_VALUES_IN_STATES: usize = 1 << 22;
 
 struct Selector<'a> {
     graph: &'a Graph,
     options: &'a Options,
+    budget: &'a Budget,
     function: Function,
     /// The sequence being written.
     sequence: Sequence,
     /// The values of its frame state that are in virtual registers, in order.
     state_values: Vec<VReg>,
-    /// How many of those all sequences so far have had.
-    values_in_states: usize,
     label_count: usize,
     /// Where each float64 constant is in the function's data.
     constants: FxHashMap<u64, u32>,
@@ -59,7 +57,7 @@ struct Selector<'a> {
     stretch_of: SecondaryMap<NodeId, u32>,
 }
 
-pub fn select(graph: &Graph, options: &Options) -> Result<Function, Error> {
+pub fn select(graph: &Graph, options: &Options, budget: &Budget) -> Result<Function, Error> {
     let flow = ControlFlow::new(graph);
     let order = BlockOrder::new(graph, &flow);
     let mut numbers = SecondaryMap::with_default(Block::invalid());
@@ -69,10 +67,10 @@ pub fn select(graph: &Graph, options: &Options) -> Result<Function, Error> {
     let mut selector = Selector {
         graph,
         options,
+        budget,
         function: Function::default(),
         sequence: Sequence::default(),
         state_values: Vec::new(),
-        values_in_states: 0,
         label_count: graph.blocks.len(),
         constants: FxHashMap::default(),
         loaded: Vec::new(),
@@ -119,9 +117,7 @@ impl Selector<'_> {
         }
         for &node in &block.nodes {
             self.node(node)?;
-            if self.function.holds_tagged.len() > MOST_VIRTUAL_REGISTERS
-                || self.values_in_states > MOST_VALUES_IN_STATES
-            {
+            if self.function.holds_tagged.len() > MOST_VIRTUAL_REGISTERS {
                 return Err(Error::TooLarge);
             }
         }
@@ -152,13 +148,12 @@ impl Selector<'_> {
         self.stretch_of[id] = self.stretch;
         self.sequence.node = Some(id);
         self.state_values = match node.state {
-            Some(state) => self.values_in_state(state),
+            Some(state) => self.values_in_state(state)?,
             None if effects.needs_state() => {
                 return Err(Error::Internal(format!("{id} has no frame state")));
             }
             None => Vec::new(),
         };
-        self.values_in_states += self.state_values.len();
 
         if let Some(result) = self.operator(id)? {
             self.define(id, self.virtual_of(result));

@@ -7,6 +7,7 @@ use crate::x86::{Argument, Mnemonic, Register, Width};
 use bailout_heap::Value;
 use bailout_optimizer::ir::{ConstantOp, Graph, NodeId, Operation, Representation};
 use bailout_optimizer::types::{Kinds, Type};
+use bailout_optimizer::{Overrun, Work};
 use regalloc2::{Operand, OperandConstraint, OperandKind, OperandPos, RegClass, VReg};
 use std::ops::RangeInclusive;
 
@@ -16,6 +17,9 @@ const CONSTANT_SIZE: usize = 16;
 const BYTE_REGISTER: OperandConstraint = OperandConstraint::Limit(4);
 /// How many loaded values are remembered for further uses.
 const MOST_LOADED: usize = 4;
+/// Each guard has a row for every register of its frames, and names every live value to the allocator.
+const STEPS_PER_ROW: usize = 2;
+const STEPS_PER_STATE_VALUE: usize = 16;
 
 /// `None` for a node that has no value, or none yet.
 pub fn source_of(graph: &Graph, function: &Function, node: NodeId) -> Option<Source> {
@@ -157,11 +161,12 @@ impl Selector<'_> {
         source_of(self.graph, &self.function, node).expect("a verified graph defines a value before its uses")
     }
 
-    pub(super) fn values_in_state(&self, state: NodeId) -> Vec<VReg> {
+    pub(super) fn values_in_state(&self, state: NodeId) -> Result<Vec<VReg>, Overrun> {
         let state = self.graph.flatten_state(state);
         let in_frames = state.frames.iter().flat_map(|frame| frame.values.iter().chain([&frame.callee]));
         let entries = in_frames.chain(state.objects.iter().flat_map(|object| &object.words));
         let mut values = Vec::new();
+        self.budget.spend(Work::Frames, entries.clone().count(), STEPS_PER_ROW)?;
         for entry in entries {
             if let Some(Source::Virtual(value)) = self.function.sources[entry.node] {
                 values.push(value);
@@ -169,7 +174,8 @@ impl Selector<'_> {
         }
         values.sort_unstable();
         values.dedup();
-        values
+        self.budget.spend(Work::Frames, values.len(), STEPS_PER_STATE_VALUE)?;
+        Ok(values)
     }
 }
 

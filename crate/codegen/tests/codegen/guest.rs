@@ -6,6 +6,7 @@ use bailout_emulator::{Cpu, Emulator, Flags, Flow, Gpr, Host, PADDING};
 use bailout_heap::Value;
 use bailout_heap::address_space::{self as space, Address, cell};
 use bailout_heap::layout::{self, InstanceType, heap_number, shape};
+use bailout_optimizer::Budget;
 use bailout_optimizer::ir::{Graph, MachineType, MathFunction};
 use std::collections::BTreeMap;
 
@@ -84,7 +85,7 @@ impl Guest {
     pub fn compile_with(&mut self, graph: &Graph, options: Options) -> Code {
         let options =
             Options { address: space::CODE.start, annotate: true, check_allocation: true, ..options };
-        let code = generate(graph, &options).unwrap();
+        let code = generate(graph, &options, &Budget::new(graph.nodes.len(), || false)).unwrap();
         for instruction in iced_x86::Decoder::new(32, &code.bytes, 0) {
             let form = instruction.code();
             assert!(bailout_emulator::is_supported(form), "{form:?}");

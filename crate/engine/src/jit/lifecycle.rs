@@ -9,10 +9,10 @@ use bailout_codegen::{Code, PointKind};
 use bailout_heap::address_space::{CALL_INTERPRETER, CODE};
 use bailout_heap::{Address, Value};
 use bailout_optimizer::ir::{Graph, Reason};
-use bailout_optimizer::{Consulted, Failure, Optimized, Request};
+use bailout_optimizer::{Budget, Consulted, Failure, Optimized, Overrun, Request};
 use bailout_runtime::feedback::{CallFeedback, CallTarget, Feedback};
 use bailout_runtime::speculation::Broker;
-use bailout_runtime::{FrameKind, FunctionId, Site, Thresholds, Vm};
+use bailout_runtime::{FrameKind, FunctionId, Host, Site, Stop, Thresholds, Vm};
 use rustc_hash::FxHashSet;
 
 use super::code_space::Installed;
@@ -32,8 +32,11 @@ impl Jit {
             return None;
         }
         self.release_dead_code(vm);
-        let compiled = self.optimize(vm, function, osr).and_then(|optimized| {
-            let code = self.generate(vm, &optimized.graph, osr)?;
+        let environment = self.environment.clone();
+        let budget =
+            Budget::new(vm.bytecode(function).instructions.len(), move || environment.clone().should_stop());
+        let compiled = self.optimize(vm, function, osr, &budget).and_then(|optimized| {
+            let code = self.generate(vm, &optimized.graph, osr, &budget)?;
             Ok(self.install(vm, optimized, osr, code))
         });
         compiled.map_err(|obstacle| self.give_up(vm, function, obstacle)).ok()
@@ -50,10 +53,13 @@ impl Jit {
         vm: &mut Vm,
         function: FunctionId,
         osr: Option<Offset>,
+        budget: &Budget,
     ) -> Result<Optimized, Obstacle> {
-        let request = Request { function, osr, settings: &self.settings, history: &self.history.borrow() };
+        let request =
+            Request { function, osr, settings: &self.settings, history: &self.history.borrow(), budget };
         bailout_optimizer::optimize(vm, request).map_err(|failure| match failure {
             Failure::TooLarge => Obstacle::TooLarge,
+            Failure::Overrun(overrun) => Obstacle::Overrun(overrun),
             Failure::OutOfMemory => Obstacle::NoRoom,
             Failure::Unverified { pass, problem } => {
                 Obstacle::Internal(format!("after the pass {pass}, {problem}"))
@@ -61,7 +67,13 @@ impl Jit {
         })
     }
 
-    fn generate(&self, vm: &Vm, graph: &Graph, osr: Option<Offset>) -> Result<Code, Obstacle> {
+    fn generate(
+        &self,
+        vm: &Vm,
+        graph: &Graph,
+        osr: Option<Offset>,
+        budget: &Budget,
+    ) -> Result<Code, Obstacle> {
         let bytecode = vm.bytecode(graph.function);
         let generate_at = |address| {
             let options = bailout_codegen::Options {
@@ -72,8 +84,9 @@ impl Jit {
                 annotate: self.options.wants(Listing::Asm),
                 check_allocation: cfg!(debug_assertions),
             };
-            bailout_codegen::generate(graph, &options).map_err(|error| match error {
+            bailout_codegen::generate(graph, &options, budget).map_err(|error| match error {
                 bailout_codegen::Error::TooLarge => Obstacle::TooLarge,
+                bailout_codegen::Error::Overrun(overrun) => Obstacle::Overrun(overrun),
                 bailout_codegen::Error::Internal(problem) => Obstacle::Internal(problem),
             })
         };
@@ -132,7 +145,10 @@ impl Jit {
         }
     }
 
-    fn give_up(&self, vm: &Vm, function: FunctionId, obstacle: Obstacle) {
+    fn give_up(&self, vm: &mut Vm, function: FunctionId, obstacle: Obstacle) {
+        if let Obstacle::Overrun(Overrun::Stopped) = obstacle {
+            vm.stop(Stop::Host);
+        }
         self.tell(|listener| listener.gave_up(vm, function, &obstacle));
         self.standing(function).obstacle = Some(obstacle);
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use bailout_bytecode::Offset;
+use bailout_optimizer::Overrun;
 use bailout_runtime::{Counters, Thresholds};
 
 use super::code_space::Installed;
@@ -98,6 +99,7 @@ pub struct Standing {
 pub enum Obstacle {
     TooLarge,
     NoRoom,
+    Overrun(Overrun),
     /// A fault of Bailout's own.
     Internal(String),
 }

@@ -1,11 +1,12 @@
 //! Each function's entry in the report: where it stands, and why.
 
 use bailout_bytecode::{Function, FunctionKind};
-use bailout_optimizer::{History, MAX_FAILED_GUARDS};
+use bailout_optimizer::{History, MAX_FAILED_GUARDS, Overrun};
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{FunctionId, Site, Thresholds, Vm};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use strum::EnumMessage;
 
 use super::state::Journal;
 use crate::jit::{Obstacle, Policy, Standing};
@@ -152,6 +153,10 @@ impl Journal {
 pub(super) fn why_not_compiled(vm: &Vm, function: FunctionId, obstacle: &Obstacle) -> String {
     match obstacle {
         Obstacle::TooLarge => "It is too large for the optimizer.".to_owned(),
+        Obstacle::Overrun(Overrun::Spent(work)) => {
+            format!("Optimizing it would take too long. {}", work.get_documentation().unwrap_or_default())
+        }
+        Obstacle::Overrun(Overrun::Stopped) => "The run ended while it was being optimized.".to_owned(),
         Obstacle::NoRoom => "There was no memory left to compile it.".to_owned(),
         Obstacle::Internal(problem) => {
             let name = function_name(vm, function);

@@ -1,5 +1,6 @@
 //! What the switches do to the code that comes out.
 
+mod cost;
 mod leaves;
 mod types;
 

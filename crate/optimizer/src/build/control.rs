@@ -1,10 +1,16 @@
 //! Blocks, branches, merges, loops and exception edges.
 
 use super::{Builder, Built, Dead};
+use crate::Work;
 use crate::ir::{Block, BlockId, NodeId, Op, Operation, ShapeSet, Terminator, TestOp, Writes};
 use crate::types::{Kinds, Type};
 use bailout_bytecode::{Instruction, Offset, assigned_in_loop};
 use bailout_heap::Value;
+
+/// A value that is passed to a phi is a move, and a live range for the register allocator to merge.
+const STEPS_PER_PHI_INPUT: usize = 128;
+/// Most passes go through a loop's body once for each loop that it is in.
+const STEPS_PER_LOOP_INSTRUCTION: usize = 32;
 
 /// A block that has no terminator yet.
 pub struct OpenBlock {
@@ -38,6 +44,10 @@ impl Builder<'_, '_> {
     /// Builds the innermost frame's function, from its current offset to its end.
     pub(super) fn walk(&mut self) {
         while (self.frame().offset as usize) < self.frame().bytecode.instructions.len() {
+            if !self.spend(Work::Passes, 1, 1) {
+                self.current = None;
+                return;
+            }
             self.merge_waiting_paths();
             self.frame_mut().state_before = None;
             let mut next = self.frame().offset + 1;
@@ -164,6 +174,9 @@ impl Builder<'_, '_> {
         target.shapes.retain(|known| blocks.iter().all(|block| block.shapes.contains(known)));
         let differing: Vec<usize> =
             columns.filter(|&column| rows.iter().any(|row| row[column] != merged[column])).collect();
+        if !self.spend(Work::Merges, rows.len(), differing.len() * STEPS_PER_PHI_INPUT) {
+            return None;
+        }
         for &column in &differing {
             let ty = rows.iter().fold(Type::NONE, |ty, row| ty.union(self.ty(row[column])));
             merged[column] = self.add_parameter(target.id, ty);
@@ -203,6 +216,7 @@ impl Builder<'_, '_> {
 
     /// Has `block` wait for the walk of one of the frames to reach `target`.
     fn send(&mut self, block: OpenBlock, frame: usize, target: Offset) {
+        self.spend(Work::Lifetimes, self.frames[frame].registers.len(), 1);
         let frame = &mut self.frames[frame];
         frame.waiting.entry(target).or_default().push(Edge { block, registers: frame.registers.clone() });
     }
@@ -240,6 +254,10 @@ impl Builder<'_, '_> {
         let assigned = assigned_in_loop(&frame.bytecode, offset);
         let variables: Vec<usize> = assigned.intersection(frame.liveness.live_in(offset)).collect();
         let arguments = variables.iter().map(|&index| frame.registers[index]).collect();
+        if let Instruction::LoopHeader { end } = self.instruction() {
+            self.spend(Work::Loops, (end - offset) as usize, STEPS_PER_LOOP_INSTRUCTION);
+        }
+        self.spend(Work::Merges, variables.len(), 2 * STEPS_PER_PHI_INPUT);
         let mut header = self.new_block();
         header.shapes.clear();
         let _ = self.end::<()>(Terminator::Goto { target: header.id, arguments });

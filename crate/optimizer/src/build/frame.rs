@@ -2,6 +2,7 @@
 
 use super::Builder;
 use super::control::{Arm, Edge, OpenLoop};
+use crate::Work;
 use crate::ir::{FrameInfo, NodeId, Resume, StateInputs};
 use bailout_bytecode::{Function, Instruction, Liveness, Offset, Register, Registers};
 use bailout_heap::Value;
@@ -9,6 +10,8 @@ use bailout_speculation::FunctionId;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
+
+const STEPS_PER_LIVE_VALUE: usize = 4;
 
 pub struct Frame {
     pub function: FunctionId,
@@ -114,6 +117,7 @@ impl Builder<'_, '_> {
     }
 
     fn state(&mut self, resume: Resume, live: &FixedBitSet) -> NodeId {
+        self.spend(Work::Frames, live.count_ones(..), STEPS_PER_LIVE_VALUE);
         let graph = &mut self.compilation.graph;
         let frame = self.frames.last_mut().expect("the outermost frame stays");
         let mut leaves: Vec<(usize, NodeId)> = Vec::new();

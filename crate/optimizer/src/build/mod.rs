@@ -27,11 +27,11 @@ mod strings;
 mod typed_arrays;
 mod variables;
 
-use crate::Failure;
 use crate::compilation::Compilation;
 use crate::ir::{BlockId, GenericInfo, Graph, Named, NodeId, Op, Proof, Reason, ShapeSet, Terminator};
 use crate::passes::{assertions, cleanup, threading, typer};
 use crate::types::Type;
+use crate::{Failure, Work};
 use bailout_bytecode::{Instruction, Liveness, Register};
 use bailout_heap::Value;
 use bailout_speculation::feedback::Feedback;
@@ -67,11 +67,10 @@ struct Builder<'c, 'a> {
     arguments_objects: FxHashMap<NodeId, (Value, usize)>,
 }
 
-pub fn run(compilation: &mut Compilation<'_>) {
+pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     let function = compilation.graph.function;
     if compilation.broker.bytecode(function).instructions.len() > MAX_INSTRUCTIONS {
-        compilation.failure = Some(Failure::TooLarge);
-        return;
+        return Err(Failure::TooLarge);
     }
     let mut builder = Builder {
         compilation,
@@ -86,8 +85,10 @@ pub fn run(compilation: &mut Compilation<'_>) {
     };
     builder.enter_outermost(function);
     builder.walk();
+    compilation.budget.check()?;
     threading::run(&mut compilation.graph);
     cleanup::run(&mut compilation.graph);
+    Ok(())
 }
 
 impl Builder<'_, '_> {
@@ -145,6 +146,11 @@ impl Builder<'_, '_> {
 
     fn site(&self) -> Site {
         Site { function: self.frame().function, offset: self.frame().offset }
+    }
+
+    /// The walk ends at the next instruction once the budget is spent.
+    fn spend(&self, work: Work, count: usize, steps: usize) -> bool {
+        self.compilation.budget.spend(work, count, steps).is_ok()
     }
 
     fn remark(&mut self, text: impl Into<String>) {

@@ -14,6 +14,9 @@ pub struct ControlFlow {
     /// The index of the innermost loop that a block is in.
     pub loop_of: SecondaryMap<BlockId, Option<usize>>,
     position: SecondaryMap<BlockId, usize>,
+    /// How many blocks dominate each one, and one of those that is far up, to climb the tree in logarithmic time.
+    depth: SecondaryMap<BlockId, usize>,
+    leap: SecondaryMap<BlockId, Option<BlockId>>,
     /// When a walk of the dominator tree enters and leaves each block.
     interval: SecondaryMap<BlockId, (usize, usize)>,
 }
@@ -53,6 +56,8 @@ impl ControlFlow {
             loops: Vec::new(),
             loop_of: SecondaryMap::new(),
             position: SecondaryMap::new(),
+            depth: SecondaryMap::new(),
+            leap: SecondaryMap::new(),
             interval: SecondaryMap::new(),
         };
         for (position, &block) in graph.order.iter().enumerate() {
@@ -80,8 +85,10 @@ impl ControlFlow {
     }
 
     pub fn is_in_loop(&self, block: BlockId, index: usize) -> bool {
-        std::iter::successors(self.loop_of[block], |&inner| self.loops[inner].parent)
-            .any(|found| found == index)
+        self.loops[index]
+            .blocks
+            .binary_search_by_key(&self.position[block], |&block| self.position[block])
+            .is_ok()
     }
 
     /// Every block once, each after its dominator, with a block's subtree in one run.
@@ -97,8 +104,7 @@ impl ControlFlow {
             let forward =
                 self.predecessors[block].iter().rev().filter(|&&from| !self.is_back_edge(from, block));
             if let Some(dominator) = forward.copied().reduce(|a, b| self.common_dominator(a, b)) {
-                self.immediate_dominator[block] = Some(dominator);
-                self.children[dominator].push(block);
+                self.attach(block, dominator);
             }
         }
         let mut clock = 0;
@@ -115,10 +121,31 @@ impl ControlFlow {
         }
     }
 
+    /// Two leaps of equal length make one, so their lengths are those of a skew binary number.
+    fn attach(&mut self, block: BlockId, dominator: BlockId) {
+        self.immediate_dominator[block] = Some(dominator);
+        self.children[dominator].push(block);
+        self.depth[block] = self.depth[dominator] + 1;
+        let once = self.leap[dominator].unwrap_or(dominator);
+        let twice = self.leap[once].unwrap_or(once);
+        let are_equal = self.depth[dominator] - self.depth[once] == self.depth[once] - self.depth[twice];
+        self.leap[block] = Some(if are_equal { twice } else { dominator });
+    }
+
     fn common_dominator(&self, mut a: BlockId, mut b: BlockId) -> BlockId {
+        let up = |block: BlockId, leaps: bool| {
+            let above = if leaps { self.leap[block] } else { self.immediate_dominator[block] };
+            above.expect("only the entry has no dominator")
+        };
+        if self.depth[a] < self.depth[b] {
+            std::mem::swap(&mut a, &mut b);
+        }
+        while self.depth[a] > self.depth[b] {
+            a = up(a, self.depth[up(a, true)] >= self.depth[b]);
+        }
         while a != b {
-            let later = if self.position[a] > self.position[b] { &mut a } else { &mut b };
-            *later = self.immediate_dominator[*later].expect("only the entry has no dominator");
+            let leaps = up(a, true) != up(b, true);
+            (a, b) = (up(a, leaps), up(b, leaps));
         }
         a
     }

@@ -11,6 +11,7 @@
 //! An assertion is an exact use, which would change what lowering makes of a value. So nearly all
 //! are added after the last pass. Only the values that folding would remove get theirs before it.
 
+use crate::Failure;
 use crate::compilation::Compilation;
 use crate::ir::{Graph, MachineType, NodeId, Op, Representation};
 use crate::types::Type;
@@ -18,11 +19,12 @@ use crate::types::rules::Typing;
 use cranelift_entity::EntitySet;
 
 /// Asserts the type of every whole value in the finished graph.
-pub fn run(compilation: &mut Compilation<'_>) {
+pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     add(&mut compilation.graph, |graph, value| {
         let representation = graph[value].representation;
         representation != Representation::None && MachineType::of(representation).is_some()
     });
+    Ok(())
 }
 
 /// Asserts the types that decide a value, a branch or a check.

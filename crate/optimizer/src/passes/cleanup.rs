@@ -7,7 +7,7 @@
 //! b2(v): Return v
 //! ```
 
-use crate::ir::{BlockId, Graph, Terminator};
+use crate::ir::{BlockId, Graph, NodeId, Terminator};
 use cranelift_entity::SecondaryMap;
 
 pub fn run(graph: &mut Graph) {
@@ -28,22 +28,28 @@ pub fn run(graph: &mut Graph) {
 }
 
 fn remove_trivial_phis(graph: &mut Graph, predecessors: &SecondaryMap<BlockId, Vec<BlockId>>) {
-    let mut removed: SecondaryMap<_, bool> = SecondaryMap::new();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for block in graph.order.clone() {
-            for (index, phi) in graph[block].parameters.clone().into_iter().enumerate() {
-                let mut others = graph
-                    .incoming(&predecessors[block], index)
-                    .map(|value| graph.resolve(value))
-                    .filter(|&value| value != phi);
-                let only = others.next().filter(|&first| others.all(|value| value == first));
-                drop(others);
-                if let Some(value) = only.filter(|_| !removed[phi]) {
-                    graph.replace(phi, value);
-                    (removed[phi], changed) = (true, true);
-                }
-            }
+    let positions = graph.phi_positions();
+    let mut pending: Vec<NodeId> =
+        graph.order.iter().rev().flat_map(|&block| graph[block].parameters.iter().rev()).copied().collect();
+    let mut removed: SecondaryMap<NodeId, bool> = SecondaryMap::new();
+    // The phis that may choose nothing once this value is replaced.
+    let mut waiting: SecondaryMap<NodeId, Vec<NodeId>> = SecondaryMap::new();
+    while let Some(phi) = pending.pop() {
+        let Some((block, index)) = positions[phi].filter(|_| !removed[phi]) else { continue };
+        let mut others = graph
+            .incoming(&predecessors[block], index)
+            .map(|value| graph.resolve(value))
+            .filter(|&value| value != phi);
+        let Some(first) = others.next() else { continue };
+        let second = others.find(|&value| value != first);
+        drop(others);
+        if let Some(second) = second {
+            waiting[first].push(phi);
+            waiting[second].push(phi);
+        } else {
+            graph.replace(phi, first);
+            removed[phi] = true;
+            pending.append(&mut waiting[phi]);
         }
     }
     graph.retain_parameters(|phi| !removed[phi]);

@@ -10,18 +10,20 @@
 //! ```
 
 use super::cleanup;
+use crate::Failure;
 use crate::compilation::Compilation;
 use crate::ir::{ControlFlow, Graph, NodeId, OpKind};
 use cranelift_entity::SecondaryMap;
 
 /// The last pass, which also drops the nodes that only earlier passes need.
-pub fn run(compilation: &mut Compilation<'_>) {
+pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     let graph = &mut compilation.graph;
     // Nothing is hoisted any more, so what only a loop's entry state holds is dead.
     remove_all(graph, OpKind::LoopEntry);
     sweep(graph);
     remove_all(graph, OpKind::KeepGuards);
     cleanup::run(graph);
+    Ok(())
 }
 
 fn remove_all(graph: &mut Graph, kind: OpKind) {

@@ -11,16 +11,16 @@
 //! When an operator does nothing is part of its entry in the operator table.
 
 use super::{assertions, cleanup, dead_code, typer};
-use crate::Optimization;
 use crate::compilation::Compilation;
 use crate::ir::{BlockId, FrameOp, Graph, GuardOp, NodeId, Op, Operation, Proof, Terminator};
 use crate::types::Type;
 use crate::types::rules::Typing;
+use crate::{Failure, Optimization};
 
 /// A removed branch sharpens the types behind it, which may decide further branches.
 const MAX_ROUNDS: usize = 3;
 
-pub fn run(compilation: &mut Compilation<'_>) {
+pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     if compilation.settings.check_types {
         assertions::before_folding(compilation);
     }
@@ -37,11 +37,12 @@ pub fn run(compilation: &mut Compilation<'_>) {
         compilation.graph.apply_replacements();
         cleanup::run(&mut compilation.graph);
         dead_code::sweep(&mut compilation.graph);
-        typer::retype(compilation);
+        typer::retype(compilation)?;
         if !removed_branch {
             break;
         }
     }
+    Ok(())
 }
 
 fn only_value(graph: &mut Graph, ty: Type) -> Option<NodeId> {

@@ -11,6 +11,7 @@
 //!
 //! Equal inputs are not enough for what reads memory that can change: that is load elimination's job.
 
+use crate::Failure;
 use crate::compilation::Compilation;
 use crate::ir::{BlockId, ControlFlow, NodeId, Op, Region, Representation};
 use crate::types::Kinds;
@@ -19,7 +20,7 @@ use smallvec::SmallVec;
 
 type Key = (Op, SmallVec<[NodeId; 2]>, Representation);
 
-pub fn run(compilation: &mut Compilation<'_>) {
+pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     let flow = ControlFlow::new(&compilation.graph);
     // In dominator order, a twin that does not dominate this block dominates no later one either.
     let mut latest: FxHashMap<Key, (NodeId, BlockId)> = FxHashMap::default();
@@ -56,4 +57,5 @@ pub fn run(compilation: &mut Compilation<'_>) {
         }
     }
     compilation.graph.apply_replacements();
+    Ok(())
 }

@@ -13,13 +13,14 @@
 //!     Branch (i < n) …
 //! ```
 
+use crate::Failure;
 use crate::compilation::Compilation;
 use crate::ir::{BlockId, ControlFlow, Graph, Loop, MemoryOp, NodeId, Op, Operation, Representation};
 use cranelift_entity::SecondaryMap;
 
 type Homes = SecondaryMap<NodeId, Option<BlockId>>;
 
-pub fn run(compilation: &mut Compilation<'_>) {
+pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     let flow = ControlFlow::new(&compilation.graph);
     let mut homes = compilation.graph.homes();
     for (index, found) in flow.loops.iter().enumerate() {
@@ -29,6 +30,7 @@ pub fn run(compilation: &mut Compilation<'_>) {
         hoist_transitions(&mut compilation.graph, &flow, (index, found), &mut homes);
         hoist(compilation, &flow, (index, found), &mut homes);
     }
+    Ok(())
 }
 
 /// An array changes its kind for good, so once is enough. Left inside, that would keep every check of a

@@ -14,6 +14,7 @@
 //! ```
 
 use super::cleanup;
+use crate::Failure;
 use crate::compilation::Compilation;
 use crate::ir::{
     BlockId, ControlFlow, Graph, NodeId, Op, Place, Proof, Region, ShapeSet, SlotAccess, Writes,
@@ -48,7 +49,7 @@ struct Shapes {
     witness: Option<NodeId>,
 }
 
-pub fn run(compilation: &mut Compilation<'_>) {
+pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     let flow = ControlFlow::new(&compilation.graph);
     let mut at_end: SecondaryMap<BlockId, Facts> = SecondaryMap::new();
     for block in compilation.graph.order.clone() {
@@ -64,6 +65,7 @@ pub fn run(compilation: &mut Compilation<'_>) {
         at_end[block] = facts;
     }
     cleanup::run(&mut compilation.graph);
+    Ok(())
 }
 
 impl Facts {

@@ -19,21 +19,30 @@ use super::typer;
 use crate::compilation::Compilation;
 use crate::ir::{AbstractOp, BlockId, Class, ControlFlow, Graph, Loop, NodeId, Op, Operation, Reason, Zeros};
 use crate::types::{Kinds, Type};
+use crate::{Failure, Overrun, Work};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub fn run(compilation: &mut Compilation<'_>) {
+const STEPS_PER_VALUE: usize = 2;
+
+pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     let flow = ControlFlow::new(&compilation.graph);
     let inputs = phi_inputs(&compilation.graph, &flow);
     let (mut checked, node_count) = (FxHashSet::default(), compilation.graph.nodes.len());
     for found in flow.loops.iter().rev() {
-        let bets = bets_on_phis(&compilation.graph, found, &inputs);
+        let own_phis: FxHashSet<NodeId> =
+            compilation.graph[found.header].parameters.iter().copied().collect();
+        let bets = bets_on_phis(&compilation.graph, found, &own_phis, &inputs);
+        compilation.budget.spend(Work::Types, bets.len(), STEPS_PER_VALUE)?;
         for (index, phi) in compilation.graph[found.header].parameters.clone().into_iter().enumerate() {
             let graph = &compilation.graph;
-            let entering = inputs[&phi][0];
-            let is_number = leaves(graph, entering, &inputs, |phi| checked.contains(&phi)).is(Type::NUMBER);
-            let repeating = leaves(graph, inputs[&phi][1], &inputs, |phi| {
-                graph[found.header].parameters.contains(&phi) || checked.contains(&phi)
-            });
+            let [entering, coming_round] = inputs[&phi][..] else {
+                unreachable!("a loop has one entry and one back edge")
+            };
+            let is_number =
+                leaves(compilation, entering, &inputs, |phi| checked.contains(&phi))?.is(Type::NUMBER);
+            let repeating = leaves(compilation, coming_round, &inputs, |phi| {
+                own_phis.contains(&phi) || checked.contains(&phi)
+            })?;
             let is_worthwhile =
                 !is_number && graph[entering].ty.maybe(Kinds::NUMBER) && repeating.is(Type::NUMBER);
             let bet = bets.get(&phi).filter(|_| is_worthwhile);
@@ -44,10 +53,11 @@ pub fn run(compilation: &mut Compilation<'_>) {
         }
     }
     if compilation.graph.nodes.len() > node_count {
-        typer::retype(compilation);
+        typer::retype(compilation)?;
     }
     settle_bets(compilation);
-    typer::retype(compilation);
+    typer::retype(compilation)?;
+    Ok(())
 }
 
 type PhiInputs = FxHashMap<NodeId, Vec<NodeId>>;
@@ -61,9 +71,16 @@ fn phi_inputs(graph: &Graph, flow: &ControlFlow) -> PhiInputs {
 }
 
 /// The type of what flows into a value through phis, leaving out the phis that are `assumed` numbers.
-fn leaves(graph: &Graph, value: NodeId, inputs: &PhiInputs, assumed: impl Fn(NodeId) -> bool) -> Type {
+fn leaves(
+    compilation: &Compilation<'_>,
+    value: NodeId,
+    inputs: &PhiInputs,
+    assumed: impl Fn(NodeId) -> bool,
+) -> Result<Type, Overrun> {
+    let graph = &compilation.graph;
     let (mut ty, mut pending, mut visited) = (Type::NONE, vec![value], FxHashSet::default());
     while let Some(value) = pending.pop() {
+        compilation.budget.spend(Work::Types, 1, STEPS_PER_VALUE)?;
         let original = graph.original(value);
         match inputs.get(&original).filter(|_| !graph[value].ty.is(Type::NUMBER)) {
             Some(_) if assumed(original) || !visited.insert(original) => {}
@@ -71,11 +88,16 @@ fn leaves(graph: &Graph, value: NodeId, inputs: &PhiInputs, assumed: impl Fn(Nod
             None => ty = ty.union(graph[value].ty),
         }
     }
-    ty
+    Ok(ty)
 }
 
 /// For each phi, the first guard in the loop that bets on its being a number.
-fn bets_on_phis(graph: &Graph, found: &Loop, inputs: &PhiInputs) -> FxHashMap<NodeId, NodeId> {
+fn bets_on_phis(
+    graph: &Graph,
+    found: &Loop,
+    own_phis: &FxHashSet<NodeId>,
+    inputs: &PhiInputs,
+) -> FxHashMap<NodeId, NodeId> {
     let mut bets = FxHashMap::default();
     for &bet in found.blocks.iter().flat_map(|&block| &graph[block].nodes) {
         let is_bet = matches!(
@@ -87,8 +109,7 @@ fn bets_on_phis(graph: &Graph, found: &Loop, inputs: &PhiInputs) -> FxHashMap<No
             let phi = graph.original(value);
             if inputs.contains_key(&phi) && !bets.contains_key(&phi) {
                 bets.insert(phi, bet);
-                pending
-                    .extend(inputs[&phi].iter().filter(|_| !graph[found.header].parameters.contains(&phi)));
+                pending.extend(inputs[&phi].iter().filter(|_| !own_phis.contains(&phi)));
             }
         }
     }

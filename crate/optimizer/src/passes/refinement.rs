@@ -11,12 +11,15 @@
 //! Frame states keep the old name, since a deopt needs the value and not what is known about it.
 
 use super::dead_code;
-use crate::Settings;
 use crate::compilation::Compilation;
 use crate::ir::{BlockId, ControlFlow, Graph, Inputs, NodeId, NumberOp, Op, Proof, Terminator};
 use crate::types::Type;
 use crate::types::rules::Typing;
+use crate::{Failure, Settings};
 use cranelift_entity::SecondaryMap;
+
+/// Passes look through all of a value's names to find it, so a long chain would take quadratic time.
+const MOST_NAMES: usize = 48;
 
 struct Renamer<'g> {
     graph: &'g mut Graph,
@@ -31,7 +34,7 @@ struct Renamer<'g> {
     shadowed: Vec<(BlockId, NodeId, Option<NodeId>)>,
 }
 
-pub fn run(compilation: &mut Compilation<'_>) {
+pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     let graph = &mut compilation.graph;
     let (flow, homes) = (ControlFlow::new(graph), graph.homes());
     let order = flow.dominator_order(graph);
@@ -49,6 +52,7 @@ pub fn run(compilation: &mut Compilation<'_>) {
             compilation.remark(site, "what this test proves is kept for the code behind it");
         }
     }
+    Ok(())
 }
 
 impl Renamer<'_> {
@@ -70,7 +74,9 @@ impl Renamer<'_> {
             }
             self.graph[block].nodes.push(node);
             let Some(value) = self.graph[node].renamed() else { continue };
-            if matches!(self.graph[node].op, Op::Refine(_)) {
+            if self.has_enough_names(node) {
+                self.keeps_its_name[node] = true;
+            } else if matches!(self.graph[node].op, Op::Refine(_)) {
                 self.rename(block, node);
             } else if self.graph[value].ty.is(self.graph[node].ty) {
                 // A chain of names that say the same would only grow with every use of the value.
@@ -90,6 +96,10 @@ impl Renamer<'_> {
         self.names[self.graph.original(value)].filter(|_| !self.keeps_its_name[value]).unwrap_or(value)
     }
 
+    fn has_enough_names(&self, name: NodeId) -> bool {
+        std::iter::successors(Some(name), |&name| self.graph[name].renamed()).nth(MOST_NAMES).is_some()
+    }
+
     fn rename(&mut self, block: BlockId, name: NodeId) {
         let original = self.graph.original(name);
         if !self.graph[original].op.is_constant() {
@@ -106,6 +116,9 @@ impl Renamer<'_> {
         value: NodeId,
         bound: Option<NodeId>,
     ) {
+        if self.has_enough_names(value) {
+            return;
+        }
         let (ty, site) = (refining.intersect(self.graph[value].ty), self.graph[test].site);
         let inputs: Inputs = std::iter::once(value).chain(bound).collect();
         let node = self.graph.add(Op::refine(proof, refining), &inputs, ty, site);

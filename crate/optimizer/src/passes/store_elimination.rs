@@ -14,6 +14,7 @@
 //!
 //! Each inlined call also writes to the tick count. Those writes are added up in the same way.
 
+use crate::Failure;
 use crate::compilation::Compilation;
 use crate::ir::{Graph, NodeId, Op, Place, Writes};
 use bailout_heap::layout::WORD;
@@ -37,7 +38,7 @@ struct Write {
     by: NodeId,
 }
 
-pub fn run(compilation: &mut Compilation<'_>) {
+pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     let graph = &mut compilation.graph;
     let mut overwritten = EntitySet::new();
     for block in graph.order.clone() {
@@ -62,6 +63,7 @@ pub fn run(compilation: &mut Compilation<'_>) {
         let site = compilation.graph[store].site;
         compilation.remark(site, "store removed: it is overwritten before anything can read it");
     }
+    Ok(())
 }
 
 /// Whatever changes an object by more than a plain store has the runtime do it.

@@ -11,19 +11,26 @@
 //!     k: Number = Add j, 1                k: [1, 100] = Add j, 1
 //!     Goto b1(k)                          Goto b1(k)
 //! ```
+//!
+//! After the first round, only a value with a changed input is looked at again. A type may need a
+//! round for each variable that it passes through, but each of those rounds is then short.
 
-use crate::Settings;
 use crate::compilation::Compilation;
-use crate::ir::{ControlFlow, FrameOp, Graph, NodeId, Op, Operation};
+use crate::ir::{BlockId, ControlFlow, FrameOp, Graph, NodeId, Op, Operation};
 use crate::types::Type;
 use crate::types::rules::Typing;
+use crate::{Budget, Failure, Overrun, Settings, Work};
 use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
+use std::collections::BTreeSet;
 
 /// Rounds that shrink what widening overshot. Two are enough for a counter and what follows from it.
 const NARROWING_ROUNDS: usize = 2;
 
-pub fn run(compilation: &mut Compilation<'_>) {
-    retype(compilation);
+const STEPS_PER_INPUT: usize = 4;
+
+pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
+    retype(compilation)?;
     let flow = ControlFlow::new(&compilation.graph);
     for found in flow.loops.iter().rev() {
         for phi in compilation.graph[found.header].parameters.clone() {
@@ -33,65 +40,150 @@ pub fn run(compilation: &mut Compilation<'_>) {
             }
         }
     }
+    Ok(())
 }
 
-pub fn retype(compilation: &mut Compilation<'_>) {
+pub fn retype(compilation: &mut Compilation<'_>) -> Result<(), Overrun> {
     let flow = ControlFlow::new(&compilation.graph);
-    infer(&mut compilation.graph, &flow, compilation.settings, |_, _, ty| ty);
+    retype_within(compilation, &flow, &|_, _, ty| ty)
 }
 
-/// Types the whole graph anew. `restrict` may narrow a node's type by what its own guard will ensure.
-pub fn infer(
-    graph: &mut Graph,
+/// Narrows a node's type by what its own guard will ensure.
+type Restriction<'a> = &'a dyn Fn(&Graph, NodeId, Type) -> Type;
+
+/// Types the whole graph anew.
+pub fn retype_within(
+    compilation: &mut Compilation<'_>,
     flow: &ControlFlow,
-    settings: &Settings,
-    restrict: impl Fn(&Graph, NodeId, Type) -> Type,
-) {
-    let phis = graph.phi_positions();
-    let values: Vec<NodeId> = graph.order.iter().flat_map(|&block| graph[block].values()).collect();
-    let compute = |graph: &Graph, node: NodeId| {
-        let ty = match phis[node] {
-            Some((block, index)) => graph
-                .incoming(&flow.predecessors[block], index)
-                .fold(Type::NONE, |ty, value| ty.union(graph[value].ty)),
-            None => type_of(graph, node, settings),
-        };
-        restrict(graph, node, ty)
-    };
-    for &node in &values {
-        graph[node].ty = Type::NONE;
+    restrict: Restriction<'_>,
+) -> Result<(), Overrun> {
+    let mut typer = Typer::new(compilation, flow, restrict);
+    let mut stale = typer.visit_all(Direction::Grow)?;
+    while !stale.is_empty() {
+        stale = typer.visit(stale, Direction::Grow)?;
     }
-    // After its first round, a phase looks only at phis, and at nodes with an input whose type that same round has changed.
-    let mut changed_in: SecondaryMap<NodeId, u32> = SecondaryMap::with_capacity(graph.nodes.len());
-    let mut round = 0;
-    let mut update_all = |graph: &mut Graph, is_first: bool, update: &dyn Fn(NodeId, Type, Type) -> Type| {
-        round += 1;
-        let mut has_changed = false;
-        for &node in &values {
-            let is_stale = |input: &NodeId| changed_in[*input] == round;
-            if is_first || phis[node].is_some() || graph[node].inputs.iter().any(is_stale) {
-                let (old, new) = (graph[node].ty, update(node, graph[node].ty, compute(graph, node)));
-                if new != old {
-                    (graph[node].ty, changed_in[node], has_changed) = (new, round, true);
-                }
+    if !flow.loops.is_empty() {
+        stale = typer.visit_all(Direction::Shrink)?;
+        for _ in 1..NARROWING_ROUNDS {
+            stale = typer.visit(stale, Direction::Shrink)?;
+        }
+    }
+    typer.record_what_tests_prove();
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+enum Direction {
+    Grow,
+    Shrink,
+}
+
+/// Indices into `Typer::values`.
+type Stale = BTreeSet<usize>;
+
+struct Typer<'a> {
+    graph: &'a mut Graph,
+    flow: &'a ControlFlow,
+    settings: &'a Settings,
+    budget: &'a Budget,
+    restrict: Restriction<'a>,
+    /// In block order, so only a loop's phis come before an input of theirs.
+    values: Vec<NodeId>,
+    phis: SecondaryMap<NodeId, Option<(BlockId, usize)>>,
+    /// The indices of each value's users.
+    users: SecondaryMap<NodeId, SmallVec<[usize; 2]>>,
+}
+
+impl<'a> Typer<'a> {
+    /// Every type starts empty.
+    fn new(compilation: &'a mut Compilation<'_>, flow: &'a ControlFlow, restrict: Restriction<'a>) -> Self {
+        let graph = &mut compilation.graph;
+        let values: Vec<NodeId> = graph.order.iter().flat_map(|&block| graph[block].values()).collect();
+        let phis = graph.phi_positions();
+        let mut users: SecondaryMap<NodeId, SmallVec<_>> = SecondaryMap::new();
+        for (index, &value) in values.iter().enumerate() {
+            graph[value].ty = Type::NONE;
+            let passed = phis[value]
+                .into_iter()
+                .flat_map(|(block, index)| graph.incoming(&flow.predecessors[block], index));
+            for input in passed.chain(graph[value].inputs.iter().copied()) {
+                users[input].push(index);
             }
         }
-        has_changed && !flow.loops.is_empty()
-    };
-    let is_loop_phi = |node| phis[node].is_some_and(|(block, _)| flow.loop_headed_by(block).is_some());
-    let grow =
-        |node, old: Type, new| if is_loop_phi(node) { old.union(new).widened(old) } else { old.union(new) };
-    if update_all(graph, true, &grow) {
-        while update_all(graph, false, &grow) {}
-        for narrowing in 0..NARROWING_ROUNDS {
-            update_all(graph, narrowing == 0, &|_, old, new| new.intersect(old));
+        Typer {
+            graph,
+            flow,
+            settings: compilation.settings,
+            budget: compilation.budget,
+            restrict,
+            values,
+            phis,
+            users,
         }
     }
-    for &node in &values {
-        if let Operation::Frame(FrameOp::Refine { refinement, value, grounds }) = graph[node].operation() {
-            let bound = grounds.first().map(|&bound| graph[bound].ty);
-            let refining = Typing { graph, settings }.refining(refinement, graph[value].ty, bound);
-            graph[node].op = Op::refine(refinement.proof, refining);
+
+    /// One round over everything. Gives the phis whose inputs have changed after their turn.
+    fn visit_all(&mut self, direction: Direction) -> Result<Stale, Overrun> {
+        let mut next = Stale::new();
+        for index in 0..self.values.len() {
+            next.extend(self.update(index, direction)?.iter().filter(|&&user| user <= index));
+        }
+        Ok(next)
+    }
+
+    /// The same, for these values and those that they change.
+    fn visit(&mut self, mut stale: Stale, direction: Direction) -> Result<Stale, Overrun> {
+        let mut next = Stale::new();
+        while let Some(index) = stale.pop_first() {
+            for &user in self.update(index, direction)? {
+                if user <= index {
+                    next.insert(user)
+                } else {
+                    stale.insert(user)
+                };
+            }
+        }
+        Ok(next)
+    }
+
+    /// Gives the value's users, if its type has changed.
+    fn update(&mut self, index: usize, direction: Direction) -> Result<&[usize], Overrun> {
+        let value = self.values[index];
+        let (old, computed) =
+            (self.graph[value].ty, (self.restrict)(self.graph, value, self.compute(value)?));
+        let is_loop_phi =
+            self.phis[value].is_some_and(|(block, _)| self.flow.loop_headed_by(block).is_some());
+        let new = match direction {
+            Direction::Grow if is_loop_phi => old.union(computed).widened(old),
+            Direction::Grow => old.union(computed),
+            Direction::Shrink => computed.intersect(old),
+        };
+        self.graph[value].ty = new;
+        Ok(if new == old { &[] } else { &self.users[value] })
+    }
+
+    fn compute(&self, value: NodeId) -> Result<Type, Overrun> {
+        let graph = &*self.graph;
+        let Some((block, index)) = self.phis[value] else {
+            self.budget.spend(Work::Types, graph[value].inputs.len(), STEPS_PER_INPUT)?;
+            return Ok(type_of(graph, value, self.settings));
+        };
+        let predecessors = &self.flow.predecessors[block];
+        self.budget.spend(Work::Types, predecessors.len(), STEPS_PER_INPUT)?;
+        Ok(graph.incoming(predecessors, index).fold(Type::NONE, |ty, input| ty.union(graph[input].ty)))
+    }
+
+    /// Gives each `Refine` the refining type that follows from the final types.
+    fn record_what_tests_prove(self) {
+        let Typer { graph, settings, values, .. } = self;
+        for value in values {
+            if let Operation::Frame(FrameOp::Refine { refinement, value: tested, grounds }) =
+                graph[value].operation()
+            {
+                let bound = grounds.first().map(|&bound| graph[bound].ty);
+                let refining = Typing { graph, settings }.refining(refinement, graph[tested].ty, bound);
+                graph[value].op = Op::refine(refinement.proof, refining);
+            }
         }
     }
 }

@@ -3,11 +3,12 @@
 
 mod building;
 mod cleaning;
+mod cost;
 mod lowering;
 mod memory;
 mod typing;
 
-use bailout_optimizer::{History, Optimization, Pass, Record, Request, Settings, optimize};
+use bailout_optimizer::{Budget, Failure, History, Optimization, Pass, Record, Request, Settings, optimize};
 use bailout_runtime::{Config, Host, Stream, Vm};
 use bailout_speculation::Broker;
 
@@ -30,11 +31,6 @@ impl Host for Silent {
 }
 
 fn compile(source: &str, disabled: &[Optimization]) -> Record {
-    let mut vm = Vm::new(Box::new(Silent), Config::default());
-    let script = bailout_bytecode::compile(source, Default::default()).unwrap();
-    let top_level = vm.load_script("test.js", source, script);
-    vm.run_script(top_level).unwrap();
-    let function = vm.user_functions().into_iter().find(|&id| Broker::bytecode(&vm, id).name == "f").unwrap();
     let settings = Settings {
         disabled: disabled.to_vec(),
         listings: true,
@@ -42,8 +38,23 @@ fn compile(source: &str, disabled: &[Optimization]) -> Record {
         verify_each_pass: true,
         ..Settings::default()
     };
-    let request = Request { function, osr: None, settings: &settings, history: &History::default() };
-    optimize(&mut vm, request).unwrap().record
+    compile_with(source, &settings, || false).0.unwrap()
+}
+
+/// Also gives the steps that it took.
+fn compile_with(
+    source: &str,
+    settings: &Settings,
+    should_stop: fn() -> bool,
+) -> (Result<Record, Failure>, u64) {
+    let mut vm = Vm::new(Box::new(Silent), Config::default());
+    let script = bailout_bytecode::compile(source, Default::default()).unwrap();
+    let top_level = vm.load_script("test.js", source, script);
+    vm.run_script(top_level).unwrap();
+    let function = vm.user_functions().into_iter().find(|&id| Broker::bytecode(&vm, id).name == "f").unwrap();
+    let budget = Budget::new(Broker::bytecode(&vm, function).instructions.len(), should_stop);
+    let request = Request { function, osr: None, settings, history: &History::default(), budget: &budget };
+    (optimize(&mut vm, request).map(|optimized| optimized.record), budget.spent())
 }
 
 /// The graph after a pass, frame states included.

@@ -18,12 +18,13 @@ mod candidates;
 mod replacement;
 
 use super::{cleanup, dead_code};
+use crate::Failure;
 use crate::compilation::Compilation;
 use crate::ir::{Allocation, ControlFlow, Op};
 
 const MAX_ROUNDS: usize = 4;
 
-pub fn run(compilation: &mut Compilation<'_>) {
+pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     let mut next_id = 0;
     for _ in 0..MAX_ROUNDS {
         dead_code::sweep(&mut compilation.graph);
@@ -48,4 +49,5 @@ pub fn run(compilation: &mut Compilation<'_>) {
         next_id += removable.len() as u32;
         cleanup::run(&mut compilation.graph);
     }
+    Ok(())
 }

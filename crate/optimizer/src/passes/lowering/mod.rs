@@ -31,7 +31,7 @@ use super::{dead_code, typer};
 use crate::compilation::Compilation;
 use crate::ir::{Class, ControlFlow, Graph, Hint, NodeId, NumberOp, Op};
 use crate::types::{Kinds, Type};
-use crate::{Optimization, Pass};
+use crate::{Failure, Optimization, Pass};
 use cranelift_entity::SecondaryMap;
 use truncation::Truncation;
 
@@ -52,13 +52,14 @@ struct Analysis {
     not_raw: SecondaryMap<NodeId, bool>,
 }
 
-pub fn run(compilation: &mut Compilation<'_>) {
+pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     let flow = ControlFlow::new(&compilation.graph);
-    let analysis = analyze(compilation, &flow);
+    let analysis = analyze(compilation, &flow)?;
     rewrite::run(compilation, &flow, &analysis);
     restore_minus_zero(&mut compilation.graph, &analysis);
     dead_code::sweep(&mut compilation.graph);
     frame_states::add_machine_types(compilation);
+    Ok(())
 }
 
 /// A value's uses may have taken -0 for 0, but its bits can still be those of -0.
@@ -73,10 +74,10 @@ fn restore_minus_zero(graph: &mut Graph, analysis: &Analysis) {
 }
 
 /// Phases 1 and 2.
-fn analyze(compilation: &mut Compilation<'_>, flow: &ControlFlow) -> Analysis {
+fn analyze(compilation: &mut Compilation<'_>, flow: &ControlFlow) -> Result<Analysis, Failure> {
     let settings = compilation.settings;
     let mut analysis = Analysis::default();
-    let graph = &mut compilation.graph;
+    let graph = &compilation.graph;
     for (node, data) in graph.nodes.iter() {
         analysis.static_types[node] = Some(data.ty);
     }
@@ -84,6 +85,7 @@ fn analyze(compilation: &mut Compilation<'_>, flow: &ControlFlow) -> Analysis {
         graph.scheduled().filter(|&node| speculative_op(graph, node).is_some()).collect();
     let mut remarks = Vec::new();
     for round in 1.. {
+        let graph = &compilation.graph;
         let truncations =
             truncation::propagate(graph, flow, &analysis, settings.enables(Optimization::Truncation));
         if round > 1 && truncations == analysis.truncations {
@@ -92,12 +94,13 @@ fn analyze(compilation: &mut Compilation<'_>, flow: &ControlFlow) -> Analysis {
         analysis.truncations = truncations;
         (analysis.not_raw, remarks) =
             uint32::analyze(graph, &analysis, settings.enables(Optimization::Uint32));
-        typer::infer(graph, flow, settings, |graph, node, ty| analysis.restrict(graph, node, ty));
+        typer::retype_within(compilation, flow, &|graph, node, ty| analysis.restrict(graph, node, ty))?;
         for &node in &speculative {
-            analysis.guarded[node] |= round >= OPTIMISTIC_ROUNDS || analysis.needs_guard(graph, node);
+            analysis.guarded[node] |=
+                round >= OPTIMISTIC_ROUNDS || analysis.needs_guard(&compilation.graph, node);
         }
     }
-    for (node, data) in graph.nodes.iter() {
+    for (node, data) in compilation.graph.nodes.iter() {
         analysis.final_types[node] = Some(data.ty);
     }
     compilation.pass = Pass::Uint32;
@@ -105,7 +108,7 @@ fn analyze(compilation: &mut Compilation<'_>, flow: &ControlFlow) -> Analysis {
         compilation.remark(site, text);
     }
     compilation.pass = Pass::Lowering;
-    analysis
+    Ok(analysis)
 }
 
 fn speculative_op(graph: &Graph, node: NodeId) -> Option<NumberOp> {
