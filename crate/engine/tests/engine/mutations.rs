@@ -14,6 +14,7 @@ const PRELUDE: &str = "function square(n) { return n * n; }
     %NeverOptimizeFunction(pick);
     square(2); square(3); %OptimizeFunctionOnNextCall(square);
     function fresh() { return function () {}; }
+    function* twice() { yield; yield; }
     function hold(x, n) { const next = n + 1; return x === next; }
     hold(0, 1); hold({}, 2); hold('', 2); %OptimizeFunctionOnNextCall(hold);";
 
@@ -93,6 +94,15 @@ const KINDS: &[(&str, [&str; 3])] = &[
         "...[0, 1].map((n) => { const i = new Set([7, 8]).keys(); if (n) i.next(); return i; })",
         ["`x.[[EntriesPassed]]`", "0", "1"],
     ),
+    ("/a/, /b/", ["`x.[[OriginalSource]]`", "'a'", "'b'"]),
+    ("/a/g, /a/y", ["`x.[[OriginalFlags]]`", "'g'", "'y'"]),
+    ("/a/g, ((r) => (r.test('a'), r))(/a/g)", ["`x.lastIndex`", "0", "1"]),
+    ("'ab'.matchAll(/a/g), 'ac'.matchAll(/a/g)", ["`x.[[IteratedString]]`", "'ab'", "'ac'"]),
+    ("Promise.resolve(1), new Promise(() => {})", ["`x.[[PromiseValue]]`", "1", "(missing)"]),
+    (
+        "...[0, 1].map((n) => { const i = twice(); i.next(); if (n) i.next(); return i; })",
+        ["`x.[[GeneratorState]][0]`", "", ""],
+    ),
     ("new Map().keys(), new Map().values()", ["`x.[[Yields]]`", "0", "1"]),
 ];
 
@@ -126,6 +136,10 @@ const PLACES: &[(&str, &str)] = &[
     ("((k) => [k, new WeakMap([[k, v]])])({})", "x[1].get(x[0])"),
     ("((k) => [new WeakMap([[k, v]]), [[k]]])({})", "x[0].get(x[1][0][0])"),
     ("((k, j) => [new WeakMap([[j, v], [k, j]]), k])({}, {})", "x[0].get(x[0].get(x[1]))"),
+    ("Promise.resolve(v)", "x.[[PromiseValue]]"),
+    ("(function* (kept) { yield; return kept; })(v)", "x.[[GeneratorState]][4]"),
+    ("(async function* (kept) { yield; return kept; })(v)", "x.[[GeneratorState]][4]"),
+    ("Object.assign(/a/, { lastIndex: v })", "x.lastIndex"),
     ("[v].values()", "x.$array[0]"),
     ("new Map([[0, v]]).entries()", "x.[[Collection]].get(0)"),
     ("new Error('', { cause: v })", "x.cause"),
@@ -270,6 +284,7 @@ fn every_way_from_the_globals_is_followed() {
         ("globalThis[3] = pick(1, 2);", "globalThis[3]"),
         ("class X { static y = pick(1, 2); }", "X.y"),
         ("Array.prototype.x = pick(1, 2);", ".x"),
+        ("Function('v', 'x = v')(pick(1, 2));", "x"),
         ("Math.max.x = pick(1, 2);", "Math.max.x"),
         ("Object.getPrototypeOf(new Map().keys()).x = pick(1, 2);", ".x"),
         ("Object.getPrototypeOf([].keys()).x = pick(1, 2);", ".x"),
@@ -279,6 +294,72 @@ fn every_way_from_the_globals_is_followed() {
         assert_eq!([expected, actual], ["1", "2"]);
     }
     assert_mentions(&caught("pick(() => 0, () => Math.random()).call();").1[0], &["Math.random"]);
+}
+
+#[test]
+fn what_only_the_runtime_still_holds_is_compared() {
+    for source in [
+        "setTimeout((kept) => {}, 10, pick(1, 2)).unref();",
+        "{ const kept = pick(1, 2); process.on('never', () => kept); }",
+        "const never = new Promise(() => {}); (async (kept) => { await never; return kept; })(pick(1, 2));",
+        "const never = new Promise(() => {}); Promise.all([pick(1, 2), never]);",
+        "const f = (function () { eval('var kept = pick(1, 2)'); return () => kept; })();",
+        "with ({ kept: pick(1, 2) }) var f = () => kept;",
+        "console.time(pick('a', 'b'));",
+        "/./.test(pick('a', 'b'));",
+    ] {
+        assert_mentions(&caught(source).1[0], &["at the end of the run"]);
+        checked(&format!("{PRELUDE} {source}"), "{}");
+    }
+}
+
+#[test]
+fn the_variables_and_exports_of_every_module_are_compared() {
+    for (name, text) in
+        [("a.mjs", "let kept = globalThis.choose(1, 2);"), ("a.cjs", "exports.kept = choose(1, 2);")]
+    {
+        let files =
+            serde_json::json!({ "prelude.cjs": format!("{PRELUDE} globalThis.choose = pick;"), name: text });
+        let source = format!("import './prelude.cjs'; import './{name}'; let kept = 0;");
+        let options =
+            serde_json::json!({ "main": "main.mjs", "files": files, "bugs": ["no-overflow-check"] });
+        let report = run(&source, &options.to_string());
+        let Verdict::Mismatch { what, .. } = report.verdict else {
+            panic!("{:?} {:?}", report.verdict, report.error)
+        };
+        assert_mentions(&what, &["kept` at the end of the run"]);
+    }
+}
+
+/// Each is optimized, suspends with `x` live, and deoptimizes once it has been resumed.
+const RESUMED: &[&str] = &[
+    "function* f(x, n) { yield; const next = n + 1; yield x === next; }
+    function drive(x, n) { const i = f(x, n); i.next(); i.next(); }",
+    "async function f(x, n) { await 0; const next = n + 1; return x === next; }
+    const drive = f;",
+    "async function* f(x, n) { yield; const next = n + 1; yield x === next; }
+    async function drive(x, n) { for await (const _ of f(x, n)); }",
+    "function* f(x, n) { try { yield; } catch { const next = n + 1; yield x === next; } }
+    function drive(x, n) { const i = f(x, n); i.next(); i.throw(); }",
+];
+
+#[test]
+fn a_wrong_value_is_caught_in_a_frame_that_was_resumed() {
+    for functions in RESUMED {
+        let source = |kind: &str| {
+            format!(
+                "{functions} (async () => {{ for (const x of [0, {{}}, '']) await drive(x, 1);
+                %OptimizeFunctionOnNextCall(f); await drive([pick({kind})], 0.5); }})();"
+            )
+        };
+        let (report, [what, expected, actual]) = caught(&source("1, 2"));
+        assert_mentions(&what, &["[0]` in the frame of `f`"]);
+        assert_eq!(
+            (row(&report.deopts[0], 0, "x").check, &*expected, &*actual),
+            (ValueCheck::Mismatch, "1", "2")
+        );
+        assert_eq!(passed(&source("1, 1")), None);
+    }
 }
 
 #[test]
@@ -395,6 +476,13 @@ fn many_deopts_beside_a_large_object_pass_in_part() {
         "{:?}",
         report.verdict
     );
+}
+
+#[test]
+fn holes_count_against_the_budget_and_dead_weak_entries_do_not() {
+    assert!(passed("hold([new Array(1e5), new Array(1e5)], 0.5);").is_some());
+    let filled = "const x = new WeakMap(); for (let i = 0; i < 3e4; i++) x.set({}, i); hold(x, 0.5);";
+    assert_eq!(passed(filled), None);
 }
 
 #[test]

@@ -48,6 +48,29 @@ fn a_lazy_deopt_shows_the_callee_that_caused_it() {
 }
 
 #[test]
+fn the_steps_lead_across_a_suspension() {
+    for (keyword, suspend, drive) in
+        [("async function", "await", "await f(n)"), ("function*", "yield", "[...f(n)]")]
+    {
+        let source = format!(
+            "{keyword} f(n) {{ const kept = n + 7; {suspend} 0; return n * n + kept; }}
+            (async () => {{ for (const n of [1, 2, 100000]) {{ if (n > 2) %OptimizeFunctionOnNextCall(f); {drive}; }} }})();"
+        );
+        let report = checked(&source, r#"{"step": 0, "stepReach": 4}"#);
+        assert_eq!(report.deopts[0].reason, "overflow");
+        let trace = report.trace.unwrap();
+        let guard = &trace.before[trace.before.len() - 2];
+        let entries = trace.before.iter().filter(|step| step.compilation.is_some() && step.position == 0);
+        assert!(entries.count() >= 2, "the code runs before the suspension and after it");
+        assert!(guard.text.starts_with("jo") && trace.after[0].text.starts_with("Multiply"), "{guard:#?}");
+        assert_eq!(
+            [guard, &trace.after[0]].map(|step| cell(step, "kept").value.as_deref()),
+            [Some("100007"); 2]
+        );
+    }
+}
+
+#[test]
 fn a_deopt_that_never_fired_has_no_steps() {
     assert!(checked(&case("first-uint32-in-frame"), r#"{"step": 1}"#).trace.is_none());
 }

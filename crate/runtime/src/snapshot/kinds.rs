@@ -32,6 +32,8 @@ impl Vm {
         roots.extend(declared.into_iter().map(|(_, name, value)| (name, value)));
         roots.push(("globalThis".to_owned(), self.realm.global));
         roots.extend(hidden.into_iter().map(|(_, name, value)| (name, value)));
+        roots.push(("RegExp.input".to_owned(), self.realm.last_match_input));
+        roots.push(("(the text of the last match)".to_owned(), self.realm.last_match_subject));
         roots.push(("(the waiting jobs)".to_owned(), self.realm.queues));
         roots.extend(reader.built_ins.iter().map(|&object| ("(a built-in object)".to_owned(), object)));
         for (name, value) in roots {
@@ -222,8 +224,15 @@ impl<'a> Reader<'a> {
             }
             !is_long_array && (end..stored).any(|index| is_present(&index))
         };
+        if self.walk.has_budget {
+            let passed = if vm.is_array(object) {
+                vm.array_length(object).min(end)
+            } else {
+                end * u32::from(has_more)
+            };
+            self.walk.spend((passed as usize).saturating_sub(self.walk.spent - spent));
+        }
         if is_long_array || has_more {
-            self.walk.spend((end as usize).saturating_sub(self.walk.spent - spent));
             self.walk.cut();
         }
     }

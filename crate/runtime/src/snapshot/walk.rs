@@ -14,6 +14,8 @@ const MAX_VALUES: usize = 1 << 27;
 pub(super) const BYTES_IN_A_VALUE: usize = 32;
 /// So many values of any list are taken, however little is left.
 const LEAST_ROOM: usize = 8;
+/// A weak map with more entries is asked about each object instead. The bar rises with each such map.
+const SMALL_WEAK_MAP: usize = 64;
 /// Past this many code units, strings are kept as digests.
 const MAX_TEXT: usize = 1 << 24;
 
@@ -165,7 +167,8 @@ impl<'a> Walk<'a> {
     /// if the walk finds its key, and is written with the map or the key, whichever comes later.
     pub fn weak_entries(&mut self, map: &'a dyn HostData) {
         let (current, mut entries) = (self.current, Vec::new());
-        if map.size() / BYTES_IN_A_VALUE > self.room() {
+        // Dead entries cannot count against the budget, so they must not take much time either.
+        if self.has_budget && map.size() / BYTES_IN_A_VALUE > SMALL_WEAK_MAP * (1 + self.large_maps.len()) {
             self.large_maps.push((current, map));
             for (number, &node) in (1..current).zip(&self.nodes) {
                 if let Node::Object(key) = node {
