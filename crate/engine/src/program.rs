@@ -72,6 +72,10 @@ impl Program {
         report.sources = loaded.iter().map(|source| Arc::clone(&source.text)).collect();
     }
 
+    pub fn file_name(&self, file: u32) -> String {
+        self.loaded.borrow()[file as usize].text.name.clone()
+    }
+
     /// `None` inside a built-in.
     pub fn range(&self, function: FunctionId, span: Span) -> Option<SourceRange> {
         self.place_range(Place { source: self.file_of(function)?.0, span })

@@ -138,8 +138,14 @@ impl Journal {
         };
         let threw = matches!(in_flight, InFlight::Exception(_));
         deopt.summary = assumptions::lazy_summary(*reason).to_owned();
-        deopt.explanation =
-            assumptions::lazy_explanation(vm, point.site, assumption.as_deref(), invalidation, threw);
+        deopt.explanation = assumptions::lazy_explanation(
+            &self.program,
+            vm,
+            point.site,
+            assumption.as_deref(),
+            invalidation,
+            threw,
+        );
         deopt.reason = reason.to_string();
         deopt.invalidation = Some(invalidation.clone());
     }

@@ -56,7 +56,7 @@ pub enum LazyReason {
     /// If something that the code relies on changes during this call, the code leaves when the call is done.
     #[strum(serialize = "code invalidated")]
     Invalidated,
-    /// The code had a global variable's value, or its kind of value, built in.
+    /// The code had a global or module variable's value, or its kind of value, built in.
     #[strum(serialize = "global changed")]
     GlobalChanged,
     /// The code had a method or another property of a prototype built in, or relied on its absence.

@@ -8,6 +8,7 @@ use bailout_runtime::{Site, Vm};
 
 use super::prose::code;
 use super::shapes;
+use crate::program::Program;
 use crate::report::{Invalidation, LazyReason};
 
 /// To follow "assumed that". `state` is that of a global variable when the code was compiled.
@@ -20,7 +21,7 @@ pub fn assumption(vm: &Vm, assumption: Assumption, state: Option<GlobalState>) -
                 Some(GlobalState::Number) => "holds only numbers",
                 Some(GlobalState::Mutable) | None => "stays an ordinary variable",
             };
-            format!("the global {} {promise}", code(&vm.display(vm.heap.field(cell, cell::NAME))))
+            format!("{} {promise}", vm.name_variable(vm.heap.field(cell, cell::NAME)))
         }
         Assumption::Property { holder, key } => {
             let (name, object) = (code(&vm.display(key)), object(vm, holder));
@@ -57,7 +58,7 @@ pub fn lazy_summary(reason: LazyReason) -> &'static str {
         LazyReason::BufferChanged => {
             "An ArrayBuffer was resized or detached meanwhile, so typed arrays can change their length."
         }
-        LazyReason::GlobalChanged => "A global variable that the code relied on changed meanwhile.",
+        LazyReason::GlobalChanged => "A top-level variable that the code relied on changed meanwhile.",
         LazyReason::PropertyChanged => "A property that the code relied on changed meanwhile.",
         LazyReason::PrototypeChanged => "A prototype that the code relied on changed meanwhile.",
         LazyReason::FieldChanged => "A field got a new kind of value meanwhile.",
@@ -68,6 +69,7 @@ pub fn lazy_summary(reason: LazyReason) -> &'static str {
 }
 
 pub fn lazy_explanation(
+    program: &Program,
     vm: &Vm,
     site: Site,
     assumed: Option<&str>,
@@ -84,7 +86,12 @@ pub fn lazy_explanation(
         let relied = format!("The compiler assumed, without a guard, that {assumed}. ");
         (relied, " A next compilation would take the change into account.")
     });
-    let line = change.range.map(|range| format!(" on line {}", range.line)).unwrap_or_default();
+    let line = change.range.map_or_else(String::new, |range| {
+        let is_elsewhere =
+            |&file: &u32| program.site_range(vm, site).is_some_and(|here| here.file != Some(file));
+        let file = range.file.filter(is_elsewhere).map(|file| format!(" of {}", program.file_name(file)));
+        format!(" on line {}{}", range.line, file.unwrap_or_default())
+    });
     let ending = if threw { "threw" } else { "returned" };
     format!(
         "{relied}{waiting} when {}{line}. A frame cannot be rebuilt in mid-call, so the return address was redirected, and the deopt came when the call {ending}.{next}",

@@ -229,7 +229,7 @@ impl Guard<'_> {
         });
         let is_typed = |&shape: &Value| self.vm.heap.type_in(shape) == InstanceType::TypedArray;
         Some(match (self.opcode(), names::named_by(self.vm, self.point.site).or(key)) {
-            (Opcode::SetGlobal, name) => format!("the global {} had held only {held}", code(&name?)),
+            (Opcode::SetGlobal, name) => format!("the variable {} had held only {held}", code(&name?)),
             (Opcode::CreateArray, _) => format!("the arrays made so far had held only {held}"),
             (_, Some(name)) => format!("the field {} had held only {held}", code(&name)),
             _ if access.is_some_and(|access| access.shapes.iter().all(is_typed)) => {

@@ -37,7 +37,7 @@ fn a_sum_that_outgrows_a_smi_is_told_the_limit_of_a_smi() {
     let deopt = &report.deopts[0];
     assert_mentions(
         &deopt.explanation,
-        &["the global `sum` had held only small integers", "1073767311", "the largest Smi is 1073741823"],
+        &["the variable `sum` had held only small integers", "1073767311", "the largest Smi is 1073741823"],
     );
     assert_omits(&deopt.explanation, &["32-bit"]);
     let condition = Condition::OneOf { kinds: vec![ValueKind::Smi], shapes: Vec::new() };
@@ -178,6 +178,17 @@ fn lazy_deopts_in_a_recursion_are_counted() {
         assert_mentions(&deopt.explanation, &["the global `k` keeps its value", "7 calls were waiting"]);
         assert_omits(&deopt.explanation, &["once"]);
     }
+}
+
+#[test]
+fn a_change_in_another_module_names_its_file() {
+    let source = "import { raise } from './rates.js';
+        function price(really) { raise(really); return rate; }
+        price(false); %OptimizeFunctionOnNextCall(price); price(false); price(true);";
+    let rates = "globalThis.rate = 2; export function raise(really) { if (really) rate = 3; } %NeverOptimizeFunction(raise);";
+    let report = checked(source, &format!(r#"{{"files": {{"rates.js": "{rates}"}}}}"#));
+    assert_mentions(&report.deopts[0].explanation, &["the global `rate` keeps", "on line 1 of ", "rates.js"]);
+    assert_mentions(&report.compilations[0].assumptions.join("; "), &["the module variable `raise` keeps"]);
 }
 
 #[test]

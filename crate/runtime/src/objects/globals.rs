@@ -323,8 +323,14 @@ impl Vm {
 
     fn cell_changes(&mut self, cell: Value, changed: &str) {
         self.end_assumption(Assumption::Global { cell }, &|vm| {
-            format!("the global `{}` was {changed}", vm.key_text(Key::Name(vm.heap.field(cell, cell::NAME))))
+            format!("{} was {changed}", vm.name_variable(vm.heap.field(cell, cell::NAME)))
         });
+    }
+
+    /// "the global `x`". The variables of modules have cells too, under private names.
+    pub fn name_variable(&self, name: Value) -> String {
+        let kind = if self.is_string(name) { "global" } else { "module variable" };
+        format!("the {kind} `{}`", self.key_text(Key::Name(name)))
     }
 
     fn new_cell(&mut self, name: Value, value: Value, writable: bool) -> Result<Value> {
