@@ -80,7 +80,8 @@ console.log(add(0.5, "x"), add.name, add.length, String(add), Function("return t
 console.log(attempt(() => Function("/*", "*/) {")), attempt(() => Function("}, function () {")), attempt(() => eval("1 +")));
 class Callable extends Function {}
 console.log(new Callable("return 1") instanceof Callable);
-console.log(attempt(() => eval("[".repeat(100000))));
+const itself = "eval(itself)";
+console.log(attempt(() => eval("[".repeat(100000))), attempt(() => eval(itself)));
 
 const [Generator, Async, AsyncGenerator] = [function* () {}, async () => {}, async function* () {}].map((f) => f.constructor);
 console.log([...Generator("n", "while (n) yield n--")(3)], String(Async("a", "await a")), attempt(() => Generator("x = yield", "")));

@@ -1,6 +1,6 @@
 //! What a text is compiled as, and what the runtime must know about a module to link it.
 
-use crate::syntax::{ScopeId, Scopes};
+use crate::syntax::{ScopeId, ScopeKind, Scopes};
 use crate::{FunctionIndex, Span};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -38,6 +38,18 @@ pub struct EvalSite<'c> {
 /// The scopes of a script that has a direct `eval`, kept to compile its argument in.
 #[derive(Clone)]
 pub struct KeptScopes(pub(crate) Rc<Scopes>);
+
+impl KeptScopes {
+    /// Roughly, and the same on every host.
+    pub fn bytes(&self) -> usize {
+        self.0.count() * 200
+    }
+
+    /// How many direct calls of `eval` the script stands in. Each has copied the scopes of the one before.
+    pub fn depth(&self) -> usize {
+        self.0.chain(self.0.root).filter(|&scope| self.0[scope].kind == ScopeKind::Eval).count()
+    }
+}
 
 impl<'c> EvalSite<'c> {
     /// The number comes from guest memory, so it may be wrong.

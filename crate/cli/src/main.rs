@@ -8,6 +8,7 @@ mod listings;
 mod table;
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Instant, SystemTime};
 use std::{fs, thread};
@@ -38,12 +39,7 @@ fn main() -> ExitCode {
 fn run(arguments: &RunArguments) -> Result<Status, String> {
     let report_file = arguments.report.as_ref().filter(|path| path.as_os_str() != "-");
     let prints_report = arguments.report.is_some() && report_file.is_none();
-    if let Some(path) = report_file.and_then(|path| path.canonicalize().ok())
-        && path.is_file()
-        && arguments.files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == path))
-    {
-        return Err(format!("the report would overwrite the script {}", path.display()));
-    }
+    spare_sources(report_file, arguments.files.iter().map(PathBuf::as_path))?;
     let report = match Input::read(&arguments.files) {
         Ok(Input { sources, options, has_link, .. }) => {
             let listings = arguments.print.iter().filter_map(|print| print.listing()).collect();
@@ -55,19 +51,29 @@ fn run(arguments: &RunArguments) -> Result<Status, String> {
         Err(message) => Report::refused(message, None),
     };
 
-    let text =
-        listings::render(&report, &arguments.print) + &findings::render(&report, &Source::all_of(&report));
+    let sources = Source::all_of(&report);
+    let text = listings::render(&report, &arguments.print) + &findings::render(&report, &sources);
     // If standard error is closed there is nobody to tell, and the exit code still holds.
     let _ = anstream::stderr().write_all(text.as_bytes());
 
     let json = || serde_json::to_string_pretty(&report).expect("every key of a report is a string") + "\n";
     if let Some(path) = report_file {
+        spare_sources(report_file, sources.iter().map(|source| Path::new(source.name())))?;
         fs::write(path, json())
             .map_err(|error| format!("cannot write the report to {}: {error}", path.display()))?;
     } else if prints_report {
         Terminal::new().write(Stream::Output, &json());
     }
     Ok(report.status)
+}
+
+fn spare_sources<'a>(report_file: Option<&PathBuf>, mut sources: impl Iterator<Item = &'a Path>) -> Result<(), String> {
+    match report_file.and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file()) {
+        Some(path) if sources.any(|source| source.canonicalize().is_ok_and(|source| source == path)) => {
+            Err(format!("the report would overwrite the script {}", path.display()))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn link(arguments: LinkArguments) -> Result<Status, String> {

@@ -11,6 +11,9 @@ use std::sync::Arc;
 /// The host's stack that compiling may take while nothing else uses it. A worker in Chromium has 500 KB.
 const STACK_BYTES: u32 = 400_000;
 
+/// Direct calls of `eval` in code that such a call made.
+const MAX_DEPTH: usize = 250;
+
 const EVAL: Builtin = Builtin::native("eval", 1, |vm, call| {
     if !vm.is_string(call.get(0)) {
         return Ok(call.get(0));
@@ -115,6 +118,9 @@ impl Vm {
             RefusalKind::Syntax | RefusalKind::ModuleSyntax => self.syntax_error(refusal.message),
             RefusalKind::Unsupported | RefusalKind::Limit => self.stop(Stop::Refused(refusal.message, None)),
         })?;
+        if script.scopes.as_ref().is_some_and(|scopes| scopes.depth() > MAX_DEPTH) {
+            return Err(self.stack_overflow());
+        }
         let name = format!("<eval {}>", self.state::<Compiled>().0.len() + 1);
         let source = Arc::new(SourceText::new(name, text.as_str()));
         self.charge_code(&source, &script)?;

@@ -203,6 +203,11 @@ impl Scopes {
         self.by_position.get(&(start, kind)).copied()
     }
 
+    /// Of scopes and variables together.
+    pub fn count(&self) -> usize {
+        self.scopes.len() + self.variables.len()
+    }
+
     pub fn numbered(&self, number: u32) -> Option<ScopeId> {
         ((number as usize) < self.scopes.len()).then_some(ScopeId(number))
     }

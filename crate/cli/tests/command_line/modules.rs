@@ -137,6 +137,28 @@ fn a_module_that_fails_or_hangs_after_an_await_ends_the_run() {
 }
 
 #[test]
+fn a_module_of_node_that_is_left_out_is_refused_where_it_is_used() {
+    let lib = "const { readFileSync } = require('fs'); class Pipe extends require('stream').Writable {}
+        console.log({} instanceof require('net').Socket);\nexports.read = () => readFileSync('a');";
+    let outcome = run(&[("main.js", "require('./lib').read()"), ("lib.js", lib)], &[]);
+    assert_eq!(outcome.output, "false\n");
+    outcome.says(2, &["node:fs.readFileSync is not supported", "lib.js:3:22"]);
+
+    for (import, usage, name) in [
+        ("import fs from 'node:fs'", "fs.promises.open()", "node:fs.promises.open"),
+        ("import * as net from 'net'", "net.connect()", "node:net.connect"),
+        ("import { EOL } from 'os'", "`${EOL}`", "node:os.EOL"),
+        ("import os from 'os'", "console.log(os.EOL)", "node:os.EOL"),
+        ("import { findSourceMap } from 'module'", "findSourceMap()", "node:module.findSourceMap"),
+        ("const { Worker } = await import('worker_threads')", "new Worker()", "node:worker_threads.Worker"),
+    ] {
+        let outcome = run(&[("main.mjs", &format!("{import}; console.log(1);\ntry {{ {usage} }} catch {{}}"))], &[]);
+        assert_eq!(outcome.output, "1\n", "{import}");
+        outcome.says(2, &[&format!("{name} is not supported"), "main.mjs:2:"]);
+    }
+}
+
+#[test]
 fn typescript_that_is_more_than_types_is_refused_by_name() {
     for (text, name) in [
         ("enum Colour { Red }", "`enum`"),
@@ -175,6 +197,13 @@ fn a_link_reads_nothing_from_the_disk() {
     let folder = folder_of(&[("private.json", "1")]);
     let link = plain_link(&[("main.js", "require('./private.json')")]);
     bailout_in(folder.path(), &["run", "-"], link).says(1, &["Cannot find module"]);
+}
+
+#[test]
+fn the_report_never_overwrites_an_import() {
+    let folder = folder_of(&[("main.js", "require('./data.json')"), ("data.json", "1")]);
+    bailout_in(folder.path(), &["run", "main.js", "--report", "data.json"], "").says(2, &["overwrite"]);
+    assert_eq!(fs::read_to_string(folder.path().join("data.json")).unwrap(), "1");
 }
 
 #[cfg(unix)]

@@ -77,7 +77,8 @@ impl Vm {
     }
 
     pub(super) fn stand_in(&mut self, name: &str) -> Result<Value> {
-        Err(self.unsupported(name))
+        let name = self.new_string(name)?;
+        self.call(self.hidden("$standIn"), Value::UNDEFINED, &[name])
     }
 }
 

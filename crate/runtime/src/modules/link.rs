@@ -230,12 +230,14 @@ pub(super) fn folder_of(path: &str) -> &str {
     path.rfind(['/', '\\']).map_or(".", |end| &path[..end.max(1)])
 }
 
+/// What a path may hold that has another meaning in a URL.
+const ESCAPES: [(&str, &str); 4] = [("%", "%25"), (" ", "%20"), ("#", "%23"), ("?", "%3F")];
+
 pub(super) fn file_url(path: &str) -> String {
-    format!("file://{}", path.replace('%', "%25").replace(' ', "%20"))
+    ESCAPES.iter().fold(format!("file://{path}"), |url, (sign, escape)| url.replace(sign, escape))
 }
 
 pub(super) fn without_file_scheme(specifier: &str) -> String {
-    specifier
-        .strip_prefix("file://")
-        .map_or(specifier.to_owned(), |path| path.replace("%20", " ").replace("%25", "%"))
+    let Some(path) = specifier.strip_prefix("file://") else { return specifier.to_owned() };
+    ESCAPES.iter().rfold(path.to_owned(), |path, (sign, escape)| path.replace(escape, sign))
 }

@@ -3,6 +3,7 @@
 //! It is an ordinary watched object, so optimized code takes `name.f` for a constant. An export that
 //! can still change is a getter of its cell, which reflection shows as the data property that it should be.
 
+use super::builtin::NodeModule;
 use super::link::{Resolution, details};
 use super::records::{Body, ModuleId};
 use crate::{Attributes, Builtin, Descriptor, HostData, Key, Parts, Property, Result, Slot, Value, Vm};
@@ -59,15 +60,21 @@ impl Vm {
         if let Some(known) = self.modules.records[module].namespaces[usize::from(is_required)] {
             return Ok(known);
         }
-        let namespace = self.new_host_object(Value::NULL, Namespace)?;
-        self.start_watching(namespace)?;
-        let tag = self.intern("Module")?;
-        self.define_value(namespace, self.names.to_string_tag, tag, Attributes::NONE)?;
-        self.reshape(namespace, Root { extensible: false, ..self.root_of(namespace) })?;
+        let namespace = match self.modules.records[module].body {
+            Body::Node(NodeModule::LeftOut(name)) => self.stand_in(&format!("node:{name}"))?,
+            _ => self.new_namespace_object()?,
+        };
         let cell = self.keep_in_cell("(namespace)", namespace)?;
         self.modules.records[module].namespaces[usize::from(is_required)] = Some(cell);
         self.modules.stale_namespaces.push(module);
         Ok(cell)
+    }
+
+    fn new_namespace_object(&mut self) -> Result<Value> {
+        let (namespace, tag) = (self.new_host_object(Value::NULL, Namespace)?, self.intern("Module")?);
+        self.start_watching(namespace)?;
+        self.define_value(namespace, self.names.to_string_tag, tag, Attributes::NONE)?;
+        self.reshape(namespace, Root { extensible: false, ..self.root_of(namespace) }).map(|()| namespace)
     }
 
     pub(super) fn namespace(&mut self, module: ModuleId, is_required: bool) -> Result<Value> {
@@ -80,7 +87,7 @@ impl Vm {
         while let Some(module) = self.modules.stale_namespaces.pop() {
             for (cell, is_required) in self.modules.records[module].namespaces.into_iter().zip([false, true])
             {
-                if let Some(cell) = cell {
+                if let Some(cell) = cell.filter(|&cell| self.is_module_namespace(self.cell_value(cell))) {
                     self.scope(|vm| vm.fill_namespace(module, vm.cell_value(cell), is_required))?;
                 }
             }

@@ -23,6 +23,7 @@ const LOADER: &[Builtin] = &[
     script("$runAsyncModule", 1, SOURCE, "$runAsyncModule"),
     script("$resumeImporters", 1, SOURCE, "$resumeImporters"),
     script("$settleModule", 3, SOURCE, "$settleModule"),
+    script("$standIn", 1, SOURCE, "$standIn"),
     script("$whenSettled", 1, SOURCE, "$whenSettled"),
 ];
 
@@ -80,6 +81,7 @@ const NATIVES: &[Builtin] = &[
     }),
     // Unlike `throw`, it leaves the place where the program threw as it is.
     Builtin::native("$rethrow", 1, |vm, call| Err(vm.rethrow(call.get(0)))),
+    Builtin::native("$newProxy", 2, |vm, call| vm.new_proxy(call.get(0), call.get(1))),
     Builtin::native("$nextTurn", 1, |vm, call| {
         vm.new_timer(Value::NULL, Schedule::Immediate, call.get(0), &[]).map(|_| Value::UNDEFINED)
     }),
@@ -108,6 +110,7 @@ pub(crate) fn install(vm: &mut Vm) -> Result<()> {
     let counter = vm.new_object()?;
     vm.define_value(counter, vm.names.value, Value::smi(0), Attributes::ALL)?;
     vm.define_hidden("$moduleCounter", counter)?;
+    vm.define_hidden("$hasInstanceSymbol", vm.names.has_instance.name())?;
     vm.install_script_globals()
 }
 

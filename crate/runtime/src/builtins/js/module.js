@@ -206,3 +206,22 @@ function $whenSettled(module) {
     if (module.hasFailed) $rethrow(module.error);
   })();
 }
+
+// Takes the place of a module that Bailout leaves out, or of something in it. It can be kept, taken apart,
+// extended and tested for with `instanceof`. Any other use ends the run.
+function $standIn(name) {
+  const refuse = () => %Refuse(name);
+  const members = { __proto__: null };
+  const target = function () {};
+  target[Symbol.for("nodejs.util.inspect.custom")] = refuse;
+  return $newProxy(target, {
+    __proto__: null,
+    apply: refuse,
+    construct: refuse,
+    get(_, key) {
+      if (key === "prototype") return target.prototype;
+      if (key === "then" || key === "__esModule" || key === $hasInstanceSymbol) return undefined;
+      return typeof key === "symbol" ? refuse() : (members[key] ??= $standIn(`${name}.${key}`));
+    },
+  });
+}
