@@ -18,6 +18,7 @@ const table = { x: 3, y: 4 };
 const words = new Uint32Array([1, 0xffffffff, 0x80000000, 7]);
 const bytes = new Int8Array([1, -2, 3, -4, 5]);
 const floats = new Float64Array([0.5, -0, 3, 1e10]);
+const longs = new BigInt64Array(2);
 const clamped = new Uint8ClampedArray(4);
 const map = new Map([[1, 2], ["bail", 3], [0.5, 4]]);
 const set = new Set([0, 3, "x"]);

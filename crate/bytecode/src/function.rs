@@ -170,6 +170,8 @@ pub enum Constant {
     Number(f64),
     /// UTF-16, since a JavaScript string may hold half a surrogate pair.
     String(Vec<u16>),
+    /// In decimal.
+    BigInt(String),
     /// The name under which the runtime keeps the cell of this variable of the module.
     Cell(String),
 }

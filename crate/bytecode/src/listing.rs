@@ -42,6 +42,13 @@ impl fmt::Display for Constant {
             Constant::Number(number) if number.to_bits() == (-0.0f64).to_bits() => f.write_str("-0"),
             Constant::Number(number) => f.write_str(ryu_js::Buffer::new().format(*number)),
             Constant::Cell(variable) => f.write_str(variable),
+            Constant::BigInt(digits) => {
+                write!(
+                    f,
+                    "{digits:.LONGEST_STRING$}{}n",
+                    if digits.len() > LONGEST_STRING { "…" } else { "" }
+                )
+            }
             Constant::String(units) => {
                 let shown = String::from_utf16_lossy(&units[..units.len().min(LONGEST_STRING)]);
                 write!(f, "{shown:?}{}", if units.len() > LONGEST_STRING { "…" } else { "" })

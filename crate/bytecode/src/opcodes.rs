@@ -132,6 +132,8 @@ opcodes! {
     Decrement { result: Destination, value: Register },
     /// Converts to a number.
     ToNumber { result: Destination, value: Register },
+    /// Converts to a number, unless it is a BigInt.
+    ToNumeric { result: Destination, value: Register },
     /// Converts to a string, as a template does.
     ToString { result: Destination, value: Register },
     /// Gives true for a falsy value and false for a truthy one.

@@ -59,6 +59,7 @@ pub enum TypeName {
     Symbol,
     Object,
     Function,
+    BigInt,
 }
 
 /// What an instruction reads, writes and jumps to, gathered from its operands' types.

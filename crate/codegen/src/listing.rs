@@ -227,6 +227,8 @@ fn fixed_object_name(value: Value) -> Option<&'static str> {
         Value::SLICED_STRING_SHAPE => "sliced_string_shape",
         Value::ROPE_SHAPE => "rope_shape",
         Value::SYMBOL_SHAPE => "symbol_shape",
+        Value::BIGINT64_SHAPE => "bigint64_shape",
+        Value::BIGINT_SHAPE => "bigint_shape",
         _ => return None,
     })
 }

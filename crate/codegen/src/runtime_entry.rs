@@ -44,6 +44,10 @@ pub enum RuntimeEntry {
     StringConcat, // Helper: (string, string) -> string.
     /// Writes a number out in decimal.
     NumberToString, // Helper: (number) -> string.
+    /// Applies an operator to BigInts.
+    BigIntArithmetic, // Helper: (BigInt, BigInt, raw opcode) -> BigInt, or 0 where it would throw.
+    /// Compares two BigInts.
+    BigIntCompare, // Helper: (BigInt, BigInt) -> raw -1, 0 or 1.
     /// Runs a built-in without a frame, unless it could throw or call JavaScript.
     CallLeaf, // Helper: (raw argument count, callee, receiver, arguments) -> its result, or the hole if it declines.
     /// Ends the run unless a value has the type that the optimizer gave it.
@@ -57,7 +61,7 @@ pub enum RuntimeEntry {
     Generic(Opcode), // A safepoint. `eax` counts the inputs; `ecx` and `edx` are the site. Returns as a JavaScript function does.
 }
 
-const PLAIN: [RuntimeEntry; 17] = {
+const PLAIN: [RuntimeEntry; 19] = {
     use RuntimeEntry::*;
     [
         Deoptimize,
@@ -74,6 +78,8 @@ const PLAIN: [RuntimeEntry; 17] = {
         StringFromCharCode,
         StringConcat,
         NumberToString,
+        BigIntArithmetic,
+        BigIntCompare,
         CallLeaf,
         AssertType,
         Random,

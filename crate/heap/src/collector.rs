@@ -5,7 +5,7 @@
 
 use crate::address_space::{Address, CHARACTER_STRINGS, HEAP};
 use crate::layout::{
-    ALIGNMENT, InstanceType, SHAPE, WORD, cell, fixed_array, heap_number, host_data, object, shape,
+    ALIGNMENT, InstanceType, SHAPE, WORD, bigint, cell, fixed_array, heap_number, host_data, object, shape,
     shared_function, string, symbol, typed_array,
 };
 use crate::{Allocation, Heap, Value};
@@ -128,6 +128,13 @@ impl Marker {
             InstanceType::Symbol => {
                 self.visit(heap.field(object, symbol::DESCRIPTION));
                 symbol::SIZE
+            }
+            InstanceType::BigInt => {
+                self.visit(heap.field(object, bigint::KEY));
+                if shape == Value::BIGINT_SHAPE {
+                    self.visit(heap.field(object, bigint::DIGITS));
+                }
+                bigint::SIZE
             }
             InstanceType::HostData => {
                 let index = heap.memory.read_u32(object.field(host_data::INDEX));

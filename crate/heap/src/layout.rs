@@ -56,6 +56,17 @@ pub mod symbol {
     pub const SIZE: u32 = 16;
 }
 
+/// A BigInt. Its shape tells whether it fits in 64 bits.
+pub mod bigint {
+    /// Smi 0, until a `Map` needs a string that all equal BigInts share.
+    pub const KEY: u32 = 4;
+    /// Raw, if it fits: the 64 bits, low word first.
+    pub const VALUE: u32 = 8;
+    /// If not, the host data that has its digits.
+    pub const DIGITS: u32 = 8;
+    pub const SIZE: u32 = 16;
+}
+
 /// Stands for a [`crate::HostData`].
 pub mod host_data {
     /// Raw: where the host keeps it.
@@ -176,6 +187,7 @@ pub enum InstanceType {
     SlicedString,
     Rope,
     Symbol,
+    BigInt,
     HeapNumber,
     Oddball,
     FixedArray,
@@ -248,6 +260,8 @@ pub enum ElementsKind {
     Uint32,
     Float32,
     Float64,
+    BigInt64,
+    BigUint64,
 }
 
 impl ElementsKind {
@@ -271,6 +285,11 @@ impl ElementsKind {
         self >= Self::Int8
     }
 
+    #[inline]
+    pub fn holds_bigints(self) -> bool {
+        self >= Self::BigInt64
+    }
+
     /// Whether the elements are a plain backing store, neither sparse nor typed.
     #[inline]
     pub fn is_fast(self) -> bool {
@@ -290,7 +309,7 @@ impl ElementsKind {
         match self {
             Self::Int8 | Self::Uint8 | Self::Uint8Clamped => 1,
             Self::Int16 | Self::Uint16 => 2,
-            Self::PackedDouble | Self::HoleyDouble | Self::Float64 => 8,
+            Self::PackedDouble | Self::HoleyDouble | Self::Float64 | Self::BigInt64 | Self::BigUint64 => 8,
             _ => 4,
         }
     }

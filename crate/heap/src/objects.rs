@@ -196,6 +196,8 @@ impl Heap {
             (Value::SHARED_FUNCTION_SHAPE, InstanceType::SharedFunction),
             (Value::BYTES_SHAPE, InstanceType::Bytes),
             (Value::HOST_DATA_SHAPE, InstanceType::HostData),
+            (Value::BIGINT64_SHAPE, InstanceType::BigInt),
+            (Value::BIGINT_SHAPE, InstanceType::BigInt),
         ] {
             self.set_field(fixed, SHAPE, Value::SHAPE_SHAPE);
             self.memory.write_u8(fixed.field(shape::INSTANCE_TYPE), instance_type as u8);

@@ -41,6 +41,8 @@ impl Value {
     pub const SHARED_FUNCTION_SHAPE: Value = fixed_object(19);
     pub const BYTES_SHAPE: Value = fixed_object(20);
     pub const HOST_DATA_SHAPE: Value = fixed_object(21);
+    pub const BIGINT64_SHAPE: Value = fixed_object(23);
+    pub const BIGINT_SHAPE: Value = fixed_object(24);
     pub const SLICED_STRING_SHAPE: Value = fixed_object(22);
 
     /// The integer must be in the Smi range.

@@ -12,6 +12,7 @@ pub enum View {
     Number(f64),
     String,
     Symbol,
+    BigInt,
     /// Any receiver, functions too.
     Object,
     /// What programs never see: the hole, a context, a shape.
@@ -31,6 +32,7 @@ impl Vm {
         match self.instance_type(value) {
             InstanceType::HeapNumber => self.as_number(value).map_or(View::Internal, View::Number),
             InstanceType::Symbol => View::Symbol,
+            InstanceType::BigInt => View::BigInt,
             other if other.is_string() => View::String,
             other if other.is_receiver() => View::Object,
             _ => match value {
@@ -93,6 +95,7 @@ impl Vm {
         match self.instance_type(value) {
             InstanceType::HeapNumber => TypeName::Number,
             InstanceType::Symbol => TypeName::Symbol,
+            InstanceType::BigInt => TypeName::BigInt,
             InstanceType::Function => TypeName::Function,
             other if other.is_string() => TypeName::String,
             other if other.is_receiver() || value == Value::NULL => TypeName::Object,
@@ -115,6 +118,7 @@ impl Vm {
         match self.instance_type(value) {
             InstanceType::Oddball => value == Value::TRUE,
             InstanceType::HeapNumber => self.as_number(value).is_some_and(|number| number.abs() > 0.0),
+            InstanceType::BigInt => self.as_bigint64(value) != Some(0),
             other => !other.is_string() || self.string_length(value) != 0,
         }
     }
@@ -166,6 +170,7 @@ impl Vm {
             View::Boolean(truth) => Ok(f64::from(truth)),
             View::String => self.flatten(primitive).map(|flat| string_to_number(self.units(flat))),
             View::Symbol => Err(self.type_error("Cannot convert a Symbol value to a number")),
+            View::BigInt => Err(self.type_error("Cannot convert a BigInt value to a number")),
             View::Undefined | View::Object | View::Internal => Ok(f64::NAN),
         }
     }
@@ -202,6 +207,7 @@ impl Vm {
         match self.view(primitive) {
             View::String => Ok(primitive),
             View::Symbol => Err(self.type_error("Cannot convert a Symbol value to a string")),
+            View::BigInt => self.bigint_to_string(primitive, 10),
             View::Number(number) => match primitive.as_smi() {
                 Some(integer) => self.integer_to_string(integer.into()),
                 None => self.new_string(&number_to_string(number)),

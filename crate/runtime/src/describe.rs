@@ -10,6 +10,7 @@ use std::fmt::Write;
 
 /// How much of a long string or a large shape a listing shows.
 const SHOWN_UNITS: usize = 40;
+const SHOWN_BITS: u64 = 132;
 const SHOWN_FIELDS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +18,7 @@ pub enum Peeked {
     Value(Value),
     /// An element that is stored without a box.
     Number(f64),
+    BigInt(i128),
     Accessor,
 }
 
@@ -53,6 +55,10 @@ impl Vm {
                 "-0".to_owned()
             }
             InstanceType::Function => format!("function {}", self.function_name(value)).trim_end().to_owned(),
+            InstanceType::BigInt => match self.bigint(value) {
+                long if long.bits() > SHOWN_BITS => format!("a BigInt of {} bits", long.bits()),
+                short => format!("{short}n"),
+            },
             InstanceType::Shape => self.describe_shape(value),
             InstanceType::Cell => {
                 format!("cell of {}", self.key_text(Key::Name(self.heap.field(value, cell::NAME))))
@@ -79,6 +85,7 @@ impl Vm {
             (View::Null, _) => "null".to_owned(),
             (View::Boolean(truth), _) => truth.to_string(),
             (View::Number(number), _) => number_to_string(number),
+            (View::BigInt, _) => self.bigint(value).to_string(),
             (View::String, _) => String::from_utf16_lossy(&self.heap.read_units(value, 1 << 16)),
             (View::Symbol, _) => {
                 let description = Some(self.symbol_description(value)).filter(|&text| self.is_string(text));
@@ -139,6 +146,7 @@ impl Vm {
         let (store, kind) = (self.elements(object), self.elements_kind(object));
         let elements = self.first_element_indices(object, limit).into_iter().filter_map(|index| {
             let element = match self.typed_array(object) {
+                Some(array) if kind.holds_bigints() => Peeked::BigInt(self.bigint_element(array, index)),
                 Some(array) => Peeked::Number(self.typed_element(array, index)),
                 None if kind.holds_doubles() => Peeked::Number(self.heap.double_item(store, index)?),
                 None if kind.is_fast() => Peeked::Value(self.heap.item(store, index)),
@@ -203,7 +211,7 @@ impl Vm {
 
     pub(crate) fn show_with_type(&self, value: Value) -> String {
         match self.view(value) {
-            View::Undefined | View::Object | View::Symbol => self.type_of(value).to_string(),
+            View::Undefined | View::Object | View::Symbol | View::BigInt => self.type_of(value).to_string(),
             _ => format!("{} {}", self.type_of(value), self.show_operand(value)),
         }
     }
@@ -245,6 +253,7 @@ impl Vm {
                 let shown = match peeked {
                     Peeked::Value(value) => self.describe(value),
                     Peeked::Number(number) => number_to_string(number),
+                    Peeked::BigInt(integer) => format!("{integer}n"),
                     Peeked::Accessor => "accessor".to_owned(),
                 };
                 line(format!("{name}: {shown}{}", place.unwrap_or_default()));

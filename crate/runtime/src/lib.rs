@@ -4,6 +4,7 @@
 //! about the program through [`speculation::Broker`].
 
 mod assumptions;
+mod bigint;
 mod broker;
 mod builtins;
 mod collection;

@@ -10,28 +10,54 @@ impl Vm {
         let ordered = |vm: &mut Vm, holds: fn(Ordering) -> bool| {
             Ok(Value::boolean(vm.compare(left, right)?.is_some_and(holds)))
         };
-        let result = match operator {
-            Opcode::Add => return self.add(left, right),
-            Opcode::ToString => return self.to_string(left),
-            Opcode::Equal => return self.loose_equals(left, right).map(Value::boolean),
-            Opcode::StrictEqual => return self.strict_equals(left, right).map(Value::boolean),
-            Opcode::LessThan => return ordered(self, Ordering::is_lt),
-            Opcode::LessThanOrEqual => return ordered(self, Ordering::is_le),
-            Opcode::GreaterThan => return ordered(self, Ordering::is_gt),
-            Opcode::GreaterThanOrEqual => return ordered(self, Ordering::is_ge),
-            Opcode::ToNumber => self.to_number(left)?,
-            Opcode::Negate => -self.to_number(left)?,
-            Opcode::Increment => self.to_number(left)? + 1.0,
-            Opcode::Decrement => self.to_number(left)? - 1.0,
-            Opcode::BitwiseNot => f64::from(!self.to_int32(left)?),
-            _ => arithmetic(operator, self.to_number(left)?, self.to_number(right)?),
+        match operator {
+            Opcode::Add => self.add(left, right),
+            Opcode::ToString => self.to_string(left),
+            Opcode::Equal => self.loose_equals(left, right).map(Value::boolean),
+            Opcode::StrictEqual => self.strict_equals(left, right).map(Value::boolean),
+            Opcode::LessThan => ordered(self, Ordering::is_lt),
+            Opcode::LessThanOrEqual => ordered(self, Ordering::is_le),
+            Opcode::GreaterThan => ordered(self, Ordering::is_gt),
+            Opcode::GreaterThanOrEqual => ordered(self, Ordering::is_ge),
+            Opcode::ToNumber => self.to_number(left).and_then(|number| self.number(number)),
+            Opcode::ToNumeric => self.to_numeric(left).and_then(|numeric| match self.as_number(numeric) {
+                Some(number) => self.number(number),
+                None => Ok(numeric),
+            }),
+            Opcode::Negate | Opcode::Increment | Opcode::Decrement | Opcode::BitwiseNot => {
+                self.unary(operator, left)
+            }
+            _ => self.binary(operator, left, right),
+        }
+    }
+
+    fn unary(&mut self, operator: Opcode, operand: Value) -> Result<Value> {
+        let operand = self.to_numeric(operand)?;
+        let Some(number) = self.as_number(operand) else {
+            return self.bigint_arithmetic(operator, operand, operand);
         };
-        self.number(result)
+        self.number(match operator {
+            Opcode::Negate => -number,
+            Opcode::Increment => number + 1.0,
+            Opcode::Decrement => number - 1.0,
+            _ => f64::from(!number::to_int32(number)),
+        })
+    }
+
+    fn binary(&mut self, operator: Opcode, left: Value, right: Value) -> Result<Value> {
+        let (left, right) = (self.to_numeric(left)?, self.to_numeric(right)?);
+        match (self.as_number(left), self.as_number(right)) {
+            (Some(left), Some(right)) => self.number(arithmetic(operator, left, right)),
+            _ => self.bigint_arithmetic(operator, left, right),
+        }
     }
 
     pub fn strict_equals(&mut self, left: Value, right: Value) -> Result<bool> {
         if let (Some(left), Some(right)) = (self.as_number(left), self.as_number(right)) {
             return Ok(left == right);
+        }
+        if self.is_bigint(left) && self.is_bigint(right) {
+            return self.bigint_order(left, right).map(Ordering::is_eq);
         }
         if left == right || !self.is_string(left) || !self.is_string(right) {
             return Ok(left == right);
@@ -109,8 +135,7 @@ impl Vm {
             let (left, right) = (self.to_string(left)?, self.to_string(right)?);
             return self.concat(left, right);
         }
-        let sum = self.to_number(left)? + self.to_number(right)?;
-        self.number(sum)
+        self.binary(Opcode::Add, left, right)
     }
 
     fn compare(&mut self, left: Value, right: Value) -> Result<Option<Ordering>> {
@@ -119,7 +144,11 @@ impl Vm {
             let (left, right) = (self.flatten(left)?, self.flatten(right)?);
             return Ok(Some(self.units(left).cmp(self.units(right))));
         }
-        Ok(self.to_number(left)?.partial_cmp(&self.to_number(right)?))
+        match (self.is_bigint(left), self.is_bigint(right)) {
+            (true, _) => self.compare_bigint(left, right),
+            (false, true) => Ok(self.compare_bigint(right, left)?.map(Ordering::reverse)),
+            (false, false) => Ok(self.to_number(left)?.partial_cmp(&self.to_number(right)?)),
+        }
     }
 
     fn loose_equals(&mut self, mut left: Value, mut right: Value) -> Result<bool> {
@@ -136,6 +165,11 @@ impl Vm {
                 View::Number(_) | View::Boolean(_) | View::String,
                 View::Number(_) | View::Boolean(_) | View::String,
             ) => Ok(self.to_number(left)? == self.to_number(right)?),
+            (View::BigInt, other) | (other, View::BigInt)
+                if !matches!(other, View::Symbol | View::Null | View::Undefined) =>
+            {
+                Ok(self.compare(left, right)? == Some(Ordering::Equal))
+            }
             _ => Ok(left == right),
         }
     }

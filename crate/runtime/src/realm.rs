@@ -35,6 +35,7 @@ realm! {
     pub number_prototype,
     pub boolean_prototype,
     pub symbol_prototype,
+    pub bigint_prototype,
     pub iterator_prototype,
     pub array_iterator_prototype,
     /// The getter and setter of what strict code may not touch.
@@ -72,7 +73,7 @@ realm! {
     /// The first values of an arguments object's `Symbol.iterator` and, in strict code, its `callee`.
     arguments_fields: 2,
     /// By [`bailout_bytecode::TypeName`].
-    type_names: 7,
+    type_names: 8,
 }
 
 impl Realm {
@@ -146,7 +147,9 @@ impl Vm {
     pub(crate) fn create_realm(&mut self) -> Result<()> {
         self.create_prototypes()?;
         for (index, name) in
-            ["undefined", "boolean", "number", "string", "symbol", "object", "function"].iter().enumerate()
+            ["undefined", "boolean", "number", "string", "symbol", "object", "function", "bigint"]
+                .iter()
+                .enumerate()
         {
             self.realm.type_names[index] = self.intern(name)?;
         }
@@ -192,6 +195,7 @@ impl Vm {
             self.start_watching(wrapper)?;
         }
         self.realm.symbol_prototype = self.new_prototype(base)?;
+        self.realm.bigint_prototype = self.new_prototype(base)?;
         self.realm.iterator_prototype = self.new_prototype(base)?;
         self.realm.array_iterator_prototype = self.new_prototype(self.realm.iterator_prototype)?;
         for kind in ErrorKind::ALL {

@@ -281,6 +281,9 @@ impl Vm {
         for constant in &bytecode.constants[self.record(function).constants.len()..] {
             let value = match constant {
                 Constant::Number(number) => self.number(*number)?,
+                Constant::BigInt(digits) => {
+                    self.new_string(digits).and_then(|digits| self.to_bigint(digits))?
+                }
                 Constant::String(units) if is_builtin && is_hidden_name(units) => {
                     self.private_name(&String::from_utf16_lossy(units))?.name()
                 }

@@ -27,7 +27,7 @@ pub enum Feedback {
 bitflags::bitflags! {
     /// The kinds of operand that an operator has met.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Seen: u8 {
+    pub struct Seen: u16 {
         const SMI = 1;
         const HEAP_NUMBER = 1 << 1;
         /// A boolean, null or undefined.
@@ -38,6 +38,14 @@ bitflags::bitflags! {
         const RECEIVER = 1 << 6;
         /// Smi operands gave a result that is no Smi: too large, a fraction, -0 or NaN.
         const WIDE_RESULT = 1 << 7;
+        /// A BigInt that fits in 64 bits.
+        const BIGINT64 = 1 << 8;
+        /// A larger BigInt, as an operand or as the result.
+        const LARGE_BIGINT = 1 << 9;
+        /// BigInt operands gave no result, as in a division by zero.
+        const EXCEPTION = 1 << 10;
+
+        const BIGINTS = Self::BIGINT64.bits() | Self::LARGE_BIGINT.bits();
     }
 }
 

@@ -1,10 +1,12 @@
 // Did the values really fail the stated condition, and do the words say the same?
-import { isInt32, isOfKind, numberIn, SMI_MAX, show, typeIn } from "./values.mjs";
+import { fitsIn64Bits, isInt32, isOfKind, numberIn, SMI_MAX, show, typeIn } from "./values.mjs";
 
 const KIND_WORDS = {
   smi: "a small integer",
   int32: "a signed 32-bit integer",
   uint32: "an unsigned 32-bit integer",
+  bigint: "a BigInt",
+  bigint64: "a BigInt that fits in 64 bits",
   "internalized-string": "an internalized string",
 };
 
@@ -63,6 +65,19 @@ const CONDITIONS = {
     expect(fact.includes(` ${show(result)}.`), `the words do not give the result ${show(result)}`);
   },
 
+  "bigint-result"(_, { operands, reason }, { bet }, expect) {
+    const [left, right] = operands.map(({ value }) =>
+      /^-?\d+n$/.test(value) ? BigInt(value.slice(0, -1)) : null,
+    );
+    if (left === null || right === null) return;
+    expect(
+      reason !== "division by zero" || (right === 0n && bet.includes("not 0n")),
+      "the divisor is not 0n",
+    );
+    const canOverflow = [left + right, left - right, left * right].some((result) => !fitsIn64Bits(result));
+    expect(reason !== "overflow" || (canOverflow && bet.includes("64 bits")), "no result needs over 64 bits");
+  },
+
   below({ limit }, { operands }, { why, fact }, expect) {
     const [index, end] = operands.map(({ value }) => numberIn(value));
     expect(!(index >= 0 && index < end), `${index} is inside ${end}`);
@@ -118,6 +133,7 @@ const CURES = {
   float64: isArithmetic,
   "any-result": isArithmetic,
   "any-number": ({ reason, hoisted }) => reason === "not a Smi" && !hoisted,
+  "any-bigint": ({ reason }) => ["overflow", "not a BigInt64"].includes(reason),
   oddballs: (point) => testsKinds(point) && !point.hoisted && !point.condition.kinds.includes("boolean"),
   "any-value": testsKinds,
   megamorphic: ({ reason }) => reason === "wrong map",

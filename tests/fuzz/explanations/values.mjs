@@ -9,9 +9,11 @@ export function numberIn(text) {
 export const show = (number) => (Object.is(number, -0) ? "-0" : String(number));
 export const isInt32 = (number) => Object.is(number | 0, number);
 
+export const fitsIn64Bits = (bigint) => BigInt.asIntN(64, bigint) === bigint;
+
 export function typeIn(text) {
   if (numberIn(text) !== undefined) return "number";
-  if (/^-?\d+n$/.test(text)) return "bigint";
+  if (/^(-?\d+n$|a BigInt of)/.test(text)) return "bigint";
   if (/^('|a string of)/.test(text)) return "string";
   if (/^(true|false)$/.test(text)) return "boolean";
   if (/^(null|undefined)$/.test(text)) return text;
@@ -30,6 +32,8 @@ export function isOfKind({ value, word, internalized }, kind) {
       return isInt32(number);
     case "uint32":
       return Object.is(number >>> 0, number);
+    case "bigint64":
+      return value.endsWith("n") && type === "bigint" && fitsIn64Bits(BigInt(value.slice(0, -1)));
     case "internalized-string":
       return type === "string" && internalized;
     case "object":

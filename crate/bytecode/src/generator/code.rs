@@ -38,6 +38,7 @@ struct LabelState {
 enum ConstantKey {
     Number(u64),
     String(Vec<u16>),
+    BigInt(String),
     Cell(String),
 }
 
@@ -111,6 +112,10 @@ impl Code {
         ConstantIndex(self.constants.insert_full(ConstantKey::Cell(variable.to_owned())).0 as u32)
     }
 
+    pub fn bigint(&mut self, digits: &str) -> ConstantIndex {
+        ConstantIndex(self.constants.insert_full(ConstantKey::BigInt(digits.to_owned())).0 as u32)
+    }
+
     pub fn number(&mut self, value: f64) -> ConstantIndex {
         ConstantIndex(self.constants.insert_full(ConstantKey::Number(value.to_bits())).0 as u32)
     }
@@ -148,6 +153,7 @@ impl Code {
         function.constants.extend(self.constants.into_iter().map(|constant| match constant {
             ConstantKey::Number(bits) => Constant::Number(f64::from_bits(bits)),
             ConstantKey::String(units) => Constant::String(units),
+            ConstantKey::BigInt(digits) => Constant::BigInt(digits),
             ConstantKey::Cell(variable) => Constant::Cell(variable),
         }));
     }

@@ -29,6 +29,7 @@ impl<'a> Generator<'a, '_> {
             Expression::StringLiteral(text) => {
                 this.text(result, tree::code_units(&text.value, text.lone_surrogates))
             }
+            Expression::BigIntLiteral(literal) => this.bigint(result, &literal.value),
             Expression::RegExpLiteral(literal) => {
                 let parts =
                     [this.string(&literal.regex.pattern.text), this.string(&literal.regex.flags.to_string())];
@@ -290,7 +291,7 @@ impl<'a> Generator<'a, '_> {
         let mut value = self.place_value(place, update.argument.span());
         let result = self.register_for_new_value(place, value);
         if let Some(kept) = kept {
-            self.emit(ToNumber { result: Destination(kept), value });
+            self.emit(ToNumeric { result: Destination(kept), value });
             value = kept;
         }
         self.emit(match update.operator {

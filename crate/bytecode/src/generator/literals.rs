@@ -48,6 +48,11 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
+    pub(super) fn bigint(&mut self, result: Destination, digits: &str) {
+        let constant = self.code.bigint(digits);
+        self.emit(LoadConstant { result, constant });
+    }
+
     pub(super) fn text(&mut self, result: Destination, units: Vec<u16>) {
         let constant = self.code.string(units);
         self.emit(LoadConstant { result, constant });

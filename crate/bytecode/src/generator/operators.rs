@@ -24,6 +24,9 @@ impl<'a> Generator<'a, '_> {
             (UnaryOperator::UnaryNegation, Expression::NumericLiteral(literal)) => {
                 return self.number(result, -literal.value);
             }
+            (UnaryOperator::UnaryNegation, Expression::BigIntLiteral(literal)) => {
+                return self.bigint(result, &format!("-{}", literal.value));
+            }
             (UnaryOperator::Delete, argument) => return self.delete(result, argument),
             (UnaryOperator::Void, argument) => {
                 self.effect(argument);

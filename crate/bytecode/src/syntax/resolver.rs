@@ -3,7 +3,7 @@
 //! A name can be used before it is declared, so uses are gathered first and resolved at the end.
 
 use super::scopes::{ScopeId, ScopeKind, Scopes, Super, VariableKind, names};
-use super::{tree, unsupported};
+use super::tree;
 use crate::{
     GlobalDeclaration, GlobalKind, Goal, Language, Module, Options, Refusal, Request, RequestKind,
     ScriptKind, TemplateText, generator, provided,
@@ -348,7 +348,6 @@ impl<'a> VisitJs<'a> for Resolver<'a> {
     }
 
     fn visit_expression(&mut self, expression: &Expression<'a>) {
-        self.refuse_feature(unsupported::in_expression(expression), expression.span());
         match expression {
             Expression::RegExpLiteral(literal) => self.check_regexp(literal),
             Expression::StaticMemberExpression(member) if member.property.name == "length" => {

@@ -1,13 +1,6 @@
 //! The syntax that Bailout leaves out, by the name that a refusal gives it.
 
-use oxc_ast::ast::{Class, ClassElement, Expression};
-
-pub fn in_expression(expression: &Expression) -> Option<&'static str> {
-    match expression {
-        Expression::BigIntLiteral(_) => Some("BigInt literals"),
-        _ => None,
-    }
-}
+use oxc_ast::ast::{Class, ClassElement};
 
 pub fn in_class(class: &Class) -> Option<&'static str> {
     let elements = &class.body.body;

@@ -32,7 +32,7 @@ fn an_operand_is_copied_only_if_it_is_about_to_change() {
        0  Move r1, a0
        1  Move a0, a1
        2  Add r0, r1, a0
-       3  ToNumber r1, a1
+       3  ToNumeric r1, a1
        4  Increment a1, r1
        5  Add r0, r0, r1
        6  Return r0

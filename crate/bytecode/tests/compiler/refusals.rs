@@ -11,19 +11,16 @@ fn assert_refused(source: &str, kind: RefusalKind, message: &str, culprit: &str)
 
 #[test]
 fn unsupported_features_are_named_at_their_position() {
-    for (source, name, culprit) in [
-        ("x = 10n", "BigInt", "10n"),
-        ("x = { 10n: 1 }", "BigInt", "10n"),
-        ("{ using x = f(); }", "`using`", "using"),
-        ("1; @sealed class A {}", "Decorators", "@"),
-    ] {
+    for (source, name, culprit) in
+        [("{ using x = f(); }", "`using`", "using"), ("1; @sealed class A {}", "Decorators", "@")]
+    {
         assert_refused(source, RefusalKind::Unsupported, name, culprit);
     }
 }
 
 #[test]
 fn the_first_unsupported_feature_is_the_one_reported() {
-    assert_refused("1n + /a/ + 2n", RefusalKind::Unsupported, "BigInt", "1n");
+    assert_refused("@a class A {} { using x = f(); }", RefusalKind::Unsupported, "Decorators", "@");
 }
 
 #[test]

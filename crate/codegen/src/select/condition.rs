@@ -90,6 +90,16 @@ impl Selector<'_> {
             StringEqual { left, right } => {
                 return jumping(self, &|this, yes, no| this.test_strings_equal(left, right, yes, no));
             }
+            BigIntEqual { left, right } => {
+                return jumping(self, &|this, yes, no| {
+                    this.test_bigints(Condition::Equal, [left, right], yes, no)
+                });
+            }
+            BigIntLessThan { left, right } => {
+                return jumping(self, &|this, yes, no| {
+                    this.test_bigints(Condition::Less, [left, right], yes, no)
+                });
+            }
             // `tested_node` looks through it.
             BooleanNot { .. } => return None,
         }))
@@ -215,8 +225,9 @@ impl Selector<'_> {
             InstanceType::LAST_STRING => "the last instance type of strings",
             InstanceType::FIRST_RECEIVER => "the first instance type of objects",
             InstanceType::HeapNumber => {
-                "the instance type of heap numbers; only strings and symbols are below"
+                "the instance type of heap numbers; only strings, symbols and BigInts are below"
             }
+            InstanceType::BigInt => "the instance type of BigInts",
             _ => "the instance type of functions",
         });
     }
@@ -266,6 +277,8 @@ impl Selector<'_> {
             Class::Number => by_shape(self, yes, Value::HEAP_NUMBER_SHAPE),
             Class::InternalizedString => by_shape(self, no, Value::INTERNALIZED_STRING_SHAPE),
             Class::Symbol => by_shape(self, no, Value::SYMBOL_SHAPE),
+            Class::BigInt64 => by_shape(self, no, Value::BIGINT64_SHAPE),
+            Class::BigInt => by_instance_type(self, Condition::Equal, InstanceType::BigInt),
             Class::String => by_instance_type(self, Condition::BelowOrEqual, InstanceType::LAST_STRING),
             Class::Receiver => by_instance_type(self, Condition::AboveOrEqual, InstanceType::FIRST_RECEIVER),
             Class::Callable => by_instance_type(self, Condition::Equal, InstanceType::CALLABLE),
@@ -315,7 +328,7 @@ impl Selector<'_> {
         self.emit(Cmp, [value, Tagged(Value::FALSE)]);
         self.note("undefined, null and false have the lowest addresses");
         self.jump_if(Condition::BelowOrEqual, no);
-        if self.may_be(node, Kinds::NUMBER | Kinds::STRING) {
+        if self.may_be(node, Kinds::NUMBER | Kinds::STRING | Kinds::BIGINT) {
             let (scratch, zero) = (self.temporary(), self.float_temporary());
             self.compare_instance_type(value, scratch, InstanceType::HeapNumber);
             self.divert_if(Condition::BelowOrEqual, no, |this| {
@@ -326,6 +339,9 @@ impl Selector<'_> {
                 });
                 this.emit(Cmp, [scratch, Tagged(Value::SYMBOL_SHAPE)]);
                 this.jump_if(Condition::Equal, yes);
+                if this.may_be(node, Kinds::BIGINT) {
+                    this.test_truthy_bigint(value, scratch, yes, no);
+                }
                 this.emit(Cmp, [value.field(string::LENGTH), Tagged(Value::smi(0))]);
                 this.jump_if(Condition::NotEqual, yes);
             });

@@ -7,6 +7,7 @@ use crate::x86::{Condition, Label, Mnemonic::*};
 use crate::{PointKind, RuntimeEntry};
 use bailout_heap::Value;
 use bailout_heap::address_space::cell;
+use bailout_heap::layout::InstanceType;
 use bailout_optimizer::ir::{Class, GuardOp, NodeId, Op, Reason, ShapeSet};
 
 impl Selector<'_> {
@@ -51,9 +52,20 @@ impl Selector<'_> {
     }
 
     fn check_class(&mut self, value: NodeId, class: Class) {
+        if class == Class::BigInt {
+            return self.check_bigint(value);
+        }
         let (exit, passed) = (self.exit(class.reason()), self.label());
         self.test_class(value, class, passed, exit);
         self.bind(passed);
+    }
+
+    /// V8 gives a Smi a reason of its own here.
+    fn check_bigint(&mut self, value: NodeId) {
+        let if_smi = self.exit(if self.may_be_smi(value) { Reason::Smi } else { Class::BigInt.reason() });
+        let (object, scratch) = (self.heap_object(value, if_smi), self.temporary());
+        self.compare_instance_type(object, scratch, InstanceType::BigInt);
+        self.deoptimize_if(Condition::NotEqual, Class::BigInt.reason());
     }
 
     fn check_shapes(&mut self, value: NodeId, shapes: ShapeSet, migrate: bool) {

@@ -167,6 +167,7 @@ impl Selector<'_> {
             PackedSmi | HoleySmi | PackedObject | HoleyObject | Sparse | Int32 | Uint32 => {
                 (Mov, self.result())
             }
+            BigInt64 | BigUint64 => unreachable!("the runtime reads arrays of BigInts"),
         };
         self.emit(mnemonic, [result, item]);
         result

@@ -6,6 +6,7 @@
 //!
 //! Each family of operators has a file here, which starts with an arm for each of its members.
 
+mod bigint;
 mod call;
 mod condition;
 mod conversion;
@@ -187,6 +188,7 @@ impl Selector<'_> {
             }
             Operation::Slot(operation) => self.slot_operation(operation),
             Operation::Memory(operation) => self.memory_operation(id, operation),
+            Operation::BigInt(operation) => Some(self.bigint_operation(operation)),
             Operation::String(operation) => Some(self.string_operation(operation)),
             Operation::Call(operation) => Some(self.call_operation(node.site, operation)),
         })

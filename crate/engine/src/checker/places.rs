@@ -167,6 +167,8 @@ pub fn shown(snapshot: &Snapshot, item: Item) -> String {
         .to_owned(),
         Item::Number(bits) => wording::number(f64::from_bits(bits)),
         Item::Index(index) => index.to_string(),
+        Item::BigInt { is_large: false, bits } => format!("{}n", bits.cast_signed()),
+        Item::BigInt { is_large: true, bits } => format!("a BigInt with the digest {bits:016x}"),
         Item::Text(units) => quoted(units, 0),
         Item::LongText { length, digest: None } => format!("a string of {length} characters"),
         Item::LongText { length, digest: Some(digest) } => {

@@ -46,6 +46,7 @@ pub enum Test {
     Same(Value),
     ClosureOf(FunctionId),
     IntegerResult(Arithmetic),
+    BigIntResult,
     Below(Limit),
     HasElement,
     Initialized,
@@ -151,6 +152,8 @@ impl<'a> Bets<'a> {
         let node = &self.graph[guard];
         if let Operation::Guard(op) = node.operation() {
             self.test_of_guard(guard, op)
+        } else if node.op.family() == Family::BigInt {
+            Test::BigIntResult
         } else if node.op.family() == Family::Conversion {
             self.one_of(guard, self.convertible(guard).to_vec(), Vec::new())
         } else {
@@ -306,7 +309,9 @@ impl<'a> Bets<'a> {
         };
         match test {
             Test::Unreached | Test::Other => SmallVec::new(),
-            Test::IntegerResult(_) => smallvec![read_in(Some(0), input(0)), read_in(Some(1), input(1))],
+            Test::IntegerResult(_) | Test::BigIntResult => {
+                smallvec![read_in(Some(0), input(0)), read_in(Some(1), input(1))]
+            }
             Test::HasElement if role == Role::Object => {
                 smallvec![read_in(None, input(0)), read_in(None, input(1))]
             }
@@ -372,6 +377,8 @@ fn kinds_of(class: Class) -> Option<&'static [ValueKind]> {
         Class::String => &[String],
         Class::InternalizedString => &[InternalizedString],
         Class::Symbol => &[Symbol],
+        Class::BigInt => &[BigInt],
+        Class::BigInt64 => &[BigInt64],
         Class::Boolean => &[Boolean],
         Class::Nullish => &[Null, Undefined],
         Class::Receiver => &[Object],

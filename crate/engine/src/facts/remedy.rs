@@ -120,6 +120,8 @@ fn for_operands(seen: Seen, opcode: Opcode) -> Remedy {
         () if NUMBERS.contains(seen) && is_arithmetic => Remedy::Float64,
         () if NUMBERS.contains(seen) && seen.contains(Seen::HEAP_NUMBER) => Remedy::AnyNumber,
         () if NUMBERS.contains(seen) && seen.contains(Seen::WIDE_RESULT) => Remedy::AnyResult,
+        () if Seen::BIGINTS.contains(seen) => Remedy::AnyBigInt,
+        () if seen.contains(Seen::EXCEPTION) => Remedy::SlowPath,
         () if still_bets => Remedy::MoreKinds,
         () if (NUMBERS | Seen::ODDBALL).contains(seen) && takes_oddballs => Remedy::Oddballs,
         () => Remedy::AnyValue,

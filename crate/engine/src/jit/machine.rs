@@ -199,6 +199,11 @@ impl Machine<'_> {
                 (1, Some(vm.scope(|vm| vm.new_string_from_units(&[first.0 as u16]))?.0))
             }
             RuntimeEntry::StringConcat => (2, Some(vm.scope(|vm| vm.concat(first, second))?.0)),
+            RuntimeEntry::BigIntArithmetic => {
+                let opcode = vm.heap.memory.read_u32(cpu[Gpr::Esp].wrapping_add(3 * WORD));
+                (3, Some(vm.bigint_arithmetic_for_machine(opcode, first, second)?.0))
+            }
+            RuntimeEntry::BigIntCompare => (2, Some(vm.bigint_order(first, second)? as u32)),
             RuntimeEntry::NumberToString => (1, Some(vm.scope(|vm| vm.to_string(first))?.0)),
         };
 

@@ -84,6 +84,7 @@ pub fn condition(vm: &Vm, test: &Test) -> Condition {
         },
         Test::Same(value) => Condition::Same { value: wording::value(vm, value), word: value.0 },
         Test::ClosureOf(function) => Condition::ClosureOf { function: function_name(vm, function) },
+        Test::BigIntResult => Condition::BigIntResult,
         Test::IntegerResult(operator) => Condition::IntegerResult { operator },
         Test::Below(limit) => Condition::Below { limit },
         Test::HasElement => Condition::HasElement,

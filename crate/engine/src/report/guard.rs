@@ -25,6 +25,9 @@ pub enum Condition {
     ClosureOf { function: String },
     /// The operator makes a 32-bit integer of the two operands.
     IntegerResult { operator: Arithmetic },
+    /// The operator has a result for these BigInts. If they were to fit in 64 bits, so does the result.
+    #[serde(rename = "bigint-result")]
+    BigIntResult,
     /// The first operand is at least 0, and below the second.
     Below { limit: Limit },
     /// The first operand has an element at the second.
@@ -54,6 +57,11 @@ pub enum ValueKind {
     String,
     InternalizedString,
     Symbol,
+    #[serde(rename = "bigint")]
+    BigInt,
+    /// A BigInt that fits in 64 bits, with its sign.
+    #[serde(rename = "bigint64")]
+    BigInt64,
     /// Functions too.
     Object,
     Function,
@@ -160,6 +168,8 @@ pub enum Remedy {
     Float64,
     AnyResult,
     AnyNumber,
+    #[serde(rename = "any-bigint")]
+    AnyBigInt,
     /// Booleans, null and undefined as well as numbers.
     Oddballs,
     MoreKinds,

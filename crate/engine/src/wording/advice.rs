@@ -14,6 +14,7 @@ pub fn advice(failure: &FailedBet) -> Option<&'static str> {
         {
             "If it must hold fractions or large numbers, store one there before the code gets hot."
         }
+        (Test::OneOf { kinds, .. }, _) if kinds[..] == [ValueKind::BigInt64] => return None,
         (Test::OneOf { .. }, _) if bet.role == Role::Key && is_number => {
             "Round an index to a whole number before you use it."
         }

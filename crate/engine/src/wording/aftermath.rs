@@ -14,6 +14,7 @@ pub fn remedy(vm: &Vm, site: Site, remedy: Remedy) -> String {
         Remedy::Float64 => "compute in float64",
         Remedy::AnyResult => "allow for any result",
         Remedy::AnyNumber => "take any number",
+        Remedy::AnyBigInt => "take BigInts of any size",
         Remedy::Oddballs => "take booleans, null and undefined too",
         Remedy::MoreKinds => "take the new kind of value too",
         Remedy::AnyValue => "take any value, and test its kind each time",

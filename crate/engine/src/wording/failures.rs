@@ -39,6 +39,12 @@ impl FailedBet<'_> {
                 _ => "the result did not fit in a 32-bit integer",
             }
             .to_owned(),
+            Test::BigIntResult => match self.guard.reason {
+                Reason::DivisionByZero => "the divisor was 0n",
+                Reason::BigIntTooBig => "the result was too large for a BigInt",
+                _ => "the result did not fit in 64 bits",
+            }
+            .to_owned(),
             Test::Below(Limit::LongestString) => "the string would have been too long".to_owned(),
             Test::Below(_) => "the index was out of bounds".to_owned(),
             Test::HasElement => "an element was missing".to_owned(),
@@ -59,6 +65,7 @@ impl FailedBet<'_> {
             &Test::Same(expected) => self.wrong_value(expected),
             Test::ClosureOf(_) => self.was(0).map(|was| format!("{was}, which was made from other code")),
             &Test::IntegerResult(operator) => self.wrong_result(operator),
+            Test::BigIntResult => Some(list(&self.named_operands())).filter(|inputs| !inputs.is_empty()),
             &Test::Below(limit) => self.out_of_bounds(limit),
             Test::HasElement => self.hole(),
             Test::Initialized => Some("it had not".to_owned()),
@@ -78,6 +85,7 @@ impl FailedBet<'_> {
                 no_integer(number, i32::MIN.into(), i32::MAX.into(), "such integer")
             }
             ([ValueKind::Uint32], Some(number)) => no_integer(number, 0.0, u32::MAX.into(), "such integer"),
+            ([ValueKind::BigInt64], _) if vm.is_bigint(value) => ", which does not fit".to_owned(),
             ([ValueKind::InternalizedString], _) if vm.is_string(value) => {
                 ", a string that was put together while the program ran".to_owned()
             }
@@ -121,10 +129,15 @@ impl FailedBet<'_> {
         Some(self.was(0)? + aside)
     }
 
-    fn wrong_result(&self, operator: Arithmetic) -> Option<String> {
+    fn named_operands(&self) -> Vec<String> {
         let mut inputs: Vec<String> =
             (0..2).filter(|&index| self.is_named(index)).filter_map(|index| self.was(index)).collect();
         inputs.dedup();
+        inputs
+    }
+
+    fn wrong_result(&self, operator: Arithmetic) -> Option<String> {
+        let inputs = self.named_operands();
         let result = self.readings.result(self.guard.vm, operator).map(values::number);
         match (inputs.is_empty(), result) {
             (false, Some(result)) => Some(format!("{}, which gives {result}", list(&inputs))),
@@ -171,7 +184,7 @@ impl FailedBet<'_> {
     fn shown(&self, index: usize) -> Option<String> {
         let (vm, value) = (self.guard.vm, self.readings.value(index)?);
         let text = values::value(vm, value);
-        Some(if vm.is_number(value) { text } else { code(&text) })
+        Some(if vm.is_number(value) || vm.is_bigint(value) { text } else { code(&text) })
     }
 }
 

@@ -80,6 +80,10 @@ fn operands(seen: Seen, heap_numbers: &str) -> String {
         (Seen::ODDBALL, "oddballs (booleans, null, undefined)"),
         (Seen::INTERNALIZED_STRING | Seen::OTHER_STRING, "strings"),
         (Seen::SYMBOL, "symbols"),
+        (
+            Seen::BIGINTS,
+            if seen.contains(Seen::LARGE_BIGINT) { "BigInts" } else { "BigInts that fit in 64 bits" },
+        ),
         (Seen::RECEIVER, "objects"),
     ];
     let met: Vec<&str> =
@@ -87,6 +91,7 @@ fn operands(seen: Seen, heap_numbers: &str) -> String {
     match met[..] {
         [] => "nothing".to_owned(),
         [only] if seen.contains(Seen::WIDE_RESULT) => format!("{only}, but also a result that is no Smi"),
+        [only] if seen.contains(Seen::EXCEPTION) => format!("{only}, but also an exception"),
         [only] => format!("only {only}"),
         _ => list(&met),
     }

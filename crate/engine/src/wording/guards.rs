@@ -147,6 +147,12 @@ impl Guard<'_> {
                 _ => "the result fits in a 32-bit integer",
             }
             .to_owned(),
+            Test::BigIntResult => match self.reason {
+                Reason::DivisionByZero => "the divisor is not 0n",
+                Reason::BigIntTooBig => "the result is not larger than a BigInt may be",
+                _ => "the result fits in 64 bits too",
+            }
+            .to_owned(),
             Test::Below(Limit::Length | Limit::Capacity) => {
                 format!("the index is inside {}", self.container())
             }
@@ -257,6 +263,8 @@ pub(super) fn kinds_phrase(kinds: &[ValueKind]) -> String {
         ValueKind::String => "a string",
         ValueKind::InternalizedString => "an internalized string",
         ValueKind::Symbol => "a symbol",
+        ValueKind::BigInt => "a BigInt",
+        ValueKind::BigInt64 => "a BigInt that fits in 64 bits",
         ValueKind::Object => "an object",
         ValueKind::Function => "a function",
     });

@@ -105,7 +105,7 @@ pub fn result(program: &Program, function: &Function, writer: Offset, reader: Si
             copied(value, changes(value))
         }
         _ if !is_unfinished => Name::Code(program.quote(reader.function, span)?),
-        Instruction::ToNumber { value, .. } => copied(value, true),
+        Instruction::ToNumber { value, .. } | Instruction::ToNumeric { value, .. } => copied(value, true),
         Instruction::GetGlobal { name, .. } => Name::Code(text(function, name)?),
         Instruction::LoadSmi { value, .. } => Name::Code(value.to_string()),
         Instruction::CreateObject { .. } => Name::role("new object"),

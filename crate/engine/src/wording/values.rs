@@ -40,6 +40,7 @@ fn nested(vm: &Vm, value: Value, depth: u32) -> String {
             format!("a string of {} characters", vm.string_length(value))
         }
         View::String => format!("'{}'", shorten(&vm.text(value), MAX_CHARACTERS).replace('\n', "\\n")),
+        View::BigInt => vm.describe(value),
         View::Object => object(vm, value, depth),
         _ if value == Value::HOLE => "(uninitialized)".to_owned(),
         _ if value == Value::OPTIMIZED_OUT => "(optimized out)".to_owned(),
@@ -96,6 +97,7 @@ fn items(vm: &Vm, object: Value, depth: u32) -> Vec<String> {
             _ if instance_type == InstanceType::Arguments && key == "callee" => break,
             Peeked::Value(value) => nested(vm, value, depth - 1),
             Peeked::Number(value) => number(value),
+            Peeked::BigInt(integer) => format!("{integer}n"),
             Peeked::Accessor => "[Getter/Setter]".to_owned(),
         };
         next_index = index.map_or(next_index, |index| index.saturating_add(1));

@@ -18,7 +18,6 @@ fn what_is_left_out_is_refused_by_name_where_it_is_reached() {
     for (expression, name) in [
         ("new Proxy({}, {})", "Proxy"),
         ("Reflect.ownKeys({})", "Reflect.ownKeys"),
-        ("process.hrtime.bigint()", "process.hrtime.bigint"),
         ("Buffer.from('a')", "Buffer"),
         ("new Intl.Collator()", "Intl"),
         ("%Frobnicate(1)", "%Frobnicate"),

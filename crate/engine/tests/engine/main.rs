@@ -1,5 +1,6 @@
 //! Whole programs, run through the engine's one entry point.
 
+mod bigint;
 mod bugs;
 mod coroutines;
 mod deopts;

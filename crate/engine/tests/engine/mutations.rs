@@ -26,6 +26,8 @@ const KINDS: &[(&str, [&str; 3])] = &[
     ("2 ** 32 - 1, -1", ["`x`", "4294967295", "-1"]),
     ("NaN, undefined", ["`x`", "NaN", "undefined"]),
     ("null, undefined", ["`x`", "null", "undefined"]),
+    ("1n, 1", ["`x`", "1n", "1"]),
+    ("2n ** 70n, 2n ** 71n", ["`x`", "a BigInt", "a BigInt"]),
     ("true, 1", ["`x`", "true", "1"]),
     ("'1', 1", ["`x`", "'1'", "1"]),
     (r"'\ud800', '\ud801'", ["`x`", r"'\ud800'", r"'\ud801'"]),

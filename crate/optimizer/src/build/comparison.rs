@@ -8,9 +8,9 @@ use bailout_bytecode::TypeName;
 use bailout_heap::Value;
 use bailout_speculation::feedback::{CallTarget, Seen};
 
-const TYPE_NAMES: [TypeName; 7] = {
+const TYPE_NAMES: [TypeName; 8] = {
     use TypeName::*;
-    [Undefined, Boolean, Number, String, Symbol, Object, Function]
+    [Undefined, Boolean, Number, String, Symbol, Object, Function, BigInt]
 };
 
 impl Builder<'_, '_> {
@@ -44,6 +44,9 @@ impl Builder<'_, '_> {
     /// `a > b` is built as `b < a`, once both are numbers.
     pub(super) fn order(&mut self, op: NumberOp, swapped: bool) -> Built {
         let seen = self.seen(Reason::UnreachedCompareOperation)?;
+        if Seen::BIGINTS.contains(seen) {
+            return Ok(self.compare_bigints(op, swapped, seen));
+        }
         let Some(mut numbers) = self.numbers(seen, false) else { return self.on_any_values(seen) };
         if swapped {
             numbers.reverse();
@@ -52,7 +55,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn equal(&mut self, left: NodeId, right: NodeId, strict: bool) -> Built {
-        let by_identity = |ty: Type| !ty.maybe(Kinds::NUMBER | Kinds::STRING);
+        let by_identity = |ty: Type| !ty.maybe(Kinds::NUMBER | Kinds::STRING | Kinds::BIGINT);
         if strict && (by_identity(self.ty(left)) || by_identity(self.ty(right))) {
             return Ok(self.emit(Op::ReferenceEqual, &[left, right]));
         }
@@ -67,6 +70,9 @@ impl Builder<'_, '_> {
             Seen::RECEIVER => (Class::Receiver, Op::ReferenceEqual),
             Seen::SYMBOL => (Class::Symbol, Op::ReferenceEqual),
             _ if SEEN_STRINGS.contains(seen) => (Class::String, Op::StringEqual),
+            _ if Seen::BIGINTS.contains(seen) => {
+                return Ok(self.compare_bigints(NumberOp::Equal, false, seen));
+            }
             _ if seen == Seen::RECEIVER | Seen::ODDBALL => {
                 return self.equal_objects_or_nullish(left, right, strict);
             }
@@ -98,13 +104,16 @@ impl Builder<'_, '_> {
         self.choose(is_nullish, |builder| Ok(builder.is(right, Class::Nullish)), same)
     }
 
-    /// Only numbers and strings can be equal without being the same word.
+    /// Only numbers, strings and BigInts can be equal without being the same word.
     fn strict_equal_on_any_values(&mut self, left: NodeId, right: NodeId) -> Built {
         // Asking first about the side whose type is known lets most of the tests fold away.
         let (first, second) = if self.ty(right).is(self.ty(left)) { (right, left) } else { (left, right) };
         let mut arms = Vec::new();
-        let by_contents =
-            [(Class::Number, Op::Number(NumberOp::Equal, Hint::Number)), (Class::String, Op::StringEqual)];
+        let by_contents = [
+            (Class::Number, Op::Number(NumberOp::Equal, Hint::Number)),
+            (Class::String, Op::StringEqual),
+            (Class::BigInt, Op::BigIntEqual),
+        ];
         let rest = by_contents.into_iter().try_for_each(|(class, op)| {
             let first_is = self.is(first, class);
             self.case(&mut arms, first_is, |builder| {
@@ -162,6 +171,7 @@ fn class_named(name: TypeName) -> Option<Class> {
         TypeName::Number => Class::Number,
         TypeName::String => Class::String,
         TypeName::Symbol => Class::Symbol,
+        TypeName::BigInt => Class::BigInt,
         TypeName::Object => Class::TypeOfObject,
         TypeName::Function => Class::Callable,
     })

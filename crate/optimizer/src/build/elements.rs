@@ -162,6 +162,7 @@ impl Builder<'_, '_> {
         let facts = self.compilation.broker.shape_facts(shape);
         let container = match facts.instance_type {
             InstanceType::FlatString => Container::String,
+            InstanceType::TypedArray if facts.elements_kind.holds_bigints() => return None,
             InstanceType::TypedArray => Container::Typed(facts.elements_kind),
             _ if !facts.plain_elements || facts.elements_kind == ElementsKind::Sparse => return None,
             InstanceType::Array => Container::Array(facts.elements_kind),

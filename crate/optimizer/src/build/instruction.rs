@@ -62,7 +62,7 @@ impl Builder<'_, '_> {
             BitwiseNot { .. } => self.unary(NumberOp::BitwiseXor, Some(-1))?,
             Increment { .. } => self.unary(NumberOp::Add, Some(1))?,
             Decrement { .. } => self.unary(NumberOp::Subtract, Some(1))?,
-            ToNumber { .. } => self.convert_to_number()?,
+            ToNumber { .. } | ToNumeric { .. } => self.convert_to_number()?,
             ToString { value, .. } => self.convert_to_string(self.get(value))?,
             LogicalNot { value, .. } => {
                 let truth = self.truthiness(self.get(value));
@@ -146,7 +146,9 @@ impl Builder<'_, '_> {
                 }
                 (Intrinsic::ToObject, &[value]) => self.as_receiver(value)?,
                 (Intrinsic::ToPropertyKey, &[key]) if self.ty(key).only(Kinds::STRING | Kinds::SYMBOL) => key,
-                (Intrinsic::ForInHas | Intrinsic::CreateTypeError, _) => self.harmless_generic()?,
+                (Intrinsic::ForInHas | Intrinsic::CreateRegExp | Intrinsic::CreateTypeError, _) => {
+                    self.harmless_generic()?
+                }
                 // These stand on side paths of array patterns and array methods, and a call there
                 // would keep the loop around it from relying on anything.
                 (Intrinsic::TakeValues | Intrinsic::ToLength | Intrinsic::HasProperty, _) => {

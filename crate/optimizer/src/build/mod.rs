@@ -13,6 +13,7 @@
 //! Each instruction's guards come before its side effects, since a deopt runs it again.
 
 mod allocation;
+mod bigints;
 mod builtins;
 mod calls;
 mod comparison;

@@ -31,7 +31,7 @@ impl Builder<'_, '_> {
         let is_float = seen.contains(Seen::HEAP_NUMBER) && !op.truncates_inputs();
         let accepted = if is_float { seen | Seen::ODDBALL } else { seen };
         let Some(mut numbers) = self.numbers(accepted, op.truncates_inputs()) else {
-            return self.on_any_values(seen);
+            return self.arithmetic_beyond_numbers(seen);
         };
         numbers.extend(operand.map(|operand| self.number(operand)));
         Ok(self.number_operation(op, seen, &numbers))

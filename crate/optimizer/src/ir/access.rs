@@ -130,6 +130,9 @@ pub enum Class {
     String,
     InternalizedString,
     Symbol,
+    BigInt,
+    /// A BigInt that fits in 64 bits.
+    BigInt64,
     Boolean,
     /// Null or undefined.
     Nullish,
@@ -148,6 +151,8 @@ impl Class {
             Class::Number => Type::NUMBER,
             Class::String | Class::InternalizedString => Type::STRING,
             Class::Symbol => Type::of(Kinds::SYMBOL),
+            Class::BigInt => Type::of(Kinds::BIGINT),
+            Class::BigInt64 => Type::of(Kinds::BIGINT64),
             Class::Boolean => Type::BOOLEAN,
             Class::Nullish => Type::of(Kinds::NULLISH),
             Class::Receiver => Type::RECEIVER,
@@ -174,9 +179,12 @@ impl Class {
             Class::Symbol => Reason::NotASymbol,
             Class::Receiver => Reason::NotAJavaScriptObject,
             Class::Callable => Reason::WrongCallTarget,
-            Class::InternalizedString | Class::Boolean | Class::Nullish | Class::TypeOfObject => {
-                Reason::WrongInstanceType
-            }
+            Class::BigInt64 => Reason::NotABigInt64,
+            Class::InternalizedString
+            | Class::BigInt
+            | Class::Boolean
+            | Class::Nullish
+            | Class::TypeOfObject => Reason::WrongInstanceType,
         }
     }
 }

@@ -20,7 +20,7 @@ use super::{Reason, Region, Representation, ShapeSet, Writes};
 use crate::types::rules::{self, Proved, Typing};
 use crate::types::{Kinds, Type};
 use Representation::{Bit, Float64, Int32, Pointer, Smi, Tagged, Uint32, Word32};
-use bailout_bytecode::Register;
+use bailout_bytecode::{Opcode, Register};
 use bailout_heap::Value;
 use bailout_heap::layout::ElementsKind;
 
@@ -261,6 +261,10 @@ operators! {
         ElementIsHole(elements: Tagged, index: Int32) -> Bit, reads(Region::Elements);
         /// Whether two strings have the same characters.
         StringEqual(left: Tagged, right: Tagged) -> Bit, pure();
+        /// Whether two BigInts have the same value.
+        BigIntEqual(left: Tagged, right: Tagged) -> Bit, pure();
+        /// BigInt <.
+        BigIntLessThan(left: Tagged, right: Tagged) -> Bit, pure();
     }
 
     /// Changes of representation.
@@ -409,6 +413,14 @@ operators! {
         StringConcat(length: Smi, left: Tagged, right: Tagged) -> Tagged, pure(), type: Type::STRING;
         /// Writes a number out in decimal.
         NumberToString(number: Tagged) -> Tagged, pure(), type: Type::STRING;
+    }
+
+    /// Arithmetic on BigInts. Each result is a new object.
+    BigInt: BigIntOp {
+        /// Arithmetic on BigInts of any size, by a helper. Deoptimizes where that would throw.
+        CheckedBigInt[operator: Opcode](left: Tagged, right: Tagged) -> Tagged, check(), type: Type::of(Kinds::BIGINT);
+        /// Arithmetic on BigInts that fit in 64 bits. Deoptimizes unless the result does too.
+        CheckedBigInt64[operator: Opcode](left: Tagged, right: Tagged) -> Tagged, check(), type: Type::of(Kinds::BIGINT64);
     }
 
     /// Leaving this code for a while.

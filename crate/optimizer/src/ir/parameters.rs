@@ -130,7 +130,7 @@ macro_rules! shown_as_they_display {
     )+};
 }
 
-shown_as_they_display!(i32, u32, Allocation, Class, MathFunction, Reason, Register, Type);
+shown_as_they_display!(i32, u32, Allocation, Class, MathFunction, Opcode, Reason, Register, Type);
 
 impl Parameter for bool {}
 impl Parameter for u64 {}

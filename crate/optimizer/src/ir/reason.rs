@@ -7,7 +7,7 @@ pub enum Reason {
     /// The code expected a small integer (31 bits, stored in the word itself) and got something else.
     #[strum(serialize = "not a Smi")]
     NotASmi,
-    /// The code expected an object and got a small integer.
+    /// The code expected an object or a BigInt, and got a small integer.
     #[strum(serialize = "Smi")]
     Smi,
     /// The code expected a number and got something else.
@@ -22,13 +22,19 @@ pub enum Reason {
     /// The code expected a symbol.
     #[strum(serialize = "not a Symbol")]
     NotASymbol,
+    /// The code expected a BigInt that fits in 64 bits, and got a larger one.
+    #[strum(serialize = "not a BigInt64")]
+    NotABigInt64,
+    /// The result would be larger than any BigInt may be.
+    #[strum(serialize = "BigInt too big")]
+    BigIntTooBig,
     /// The code expected an object and got a primitive.
     #[strum(serialize = "not a JavaScript object")]
     NotAJavaScriptObject,
     /// The value is not the kind of thing that this operation had always met.
     #[strum(serialize = "wrong instance type")]
     WrongInstanceType,
-    /// The result does not fit in a 32-bit integer.
+    /// The result does not fit in a 32-bit integer, or that of BigInts in 64 bits.
     #[strum(serialize = "overflow")]
     Overflow,
     /// The result is -0, which an integer register cannot hold.
@@ -40,7 +46,7 @@ pub enum Reason {
     /// The float64 has a fraction, is too large for an integer register, or is NaN.
     #[strum(serialize = "lost precision or NaN")]
     LostPrecisionOrNaN,
-    /// An integer was divided by zero, which gives Infinity or NaN.
+    /// An integer was divided by zero, which gives Infinity or NaN. For BigInts it throws.
     #[strum(serialize = "division by zero")]
     DivisionByZero,
     /// The object does not have the shape (V8 says map) that the code was compiled for.

@@ -33,12 +33,16 @@ bitflags::bitflags! {
         const HOLE = 1 << 12;
         /// Contexts, backing stores, shapes and the like, which programs never see.
         const INTERNAL = 1 << 13;
+        /// A BigInt that fits in 64 bits.
+        const BIGINT64 = 1 << 14;
+        const LARGE_BIGINT = 1 << 15;
 
         const RANGED = Self::INTEGER.bits() | Self::FRACTION.bits();
         const NUMBER = Self::RANGED.bits() | Self::MINUS_ZERO.bits() | Self::NAN.bits();
         const BOOLEAN = Self::TRUE.bits() | Self::FALSE.bits();
         const NULLISH = Self::UNDEFINED.bits() | Self::NULL.bits();
         const ODDBALL = Self::BOOLEAN.bits() | Self::NULLISH.bits();
+        const BIGINT = Self::BIGINT64.bits() | Self::LARGE_BIGINT.bits();
         const RECEIVER = Self::OBJECT.bits() | Self::FUNCTION.bits();
     }
 }
@@ -224,7 +228,8 @@ impl Type {
     }
 
     pub fn falsy_part(self) -> Type {
-        let kinds = Kinds::FALSE | Kinds::NULLISH | Kinds::NAN | Kinds::MINUS_ZERO | Kinds::STRING;
+        let kinds =
+            Kinds::FALSE | Kinds::NULLISH | Kinds::NAN | Kinds::MINUS_ZERO | Kinds::STRING | Kinds::BIGINT64;
         self.intersect(Type::of_number(0.0).or(kinds))
     }
 
@@ -345,7 +350,7 @@ impl fmt::Display for Type {
     }
 }
 
-const KIND_NAMES: [(Kinds, &str); 14] = [
+const KIND_NAMES: [(Kinds, &str); 17] = [
     (Kinds::MINUS_ZERO, "-0"),
     (Kinds::NAN, "NaN"),
     (Kinds::BOOLEAN, "Boolean"),
@@ -355,6 +360,9 @@ const KIND_NAMES: [(Kinds, &str); 14] = [
     (Kinds::NULL, "null"),
     (Kinds::STRING, "String"),
     (Kinds::SYMBOL, "Symbol"),
+    (Kinds::BIGINT, "BigInt"),
+    (Kinds::BIGINT64, "BigInt64"),
+    (Kinds::LARGE_BIGINT, "LargeBigInt"),
     (Kinds::RECEIVER, "Receiver"),
     (Kinds::OBJECT, "Object"),
     (Kinds::FUNCTION, "Function"),

@@ -138,6 +138,8 @@ pub fn element(kind: ElementsKind) -> Type {
         Uint16 => Type::integers(0.0, u16::MAX.into()),
         Int32 => Type::SIGNED32,
         Uint32 => Type::UNSIGNED32,
+        BigInt64 => Type::of(Kinds::BIGINT64),
+        BigUint64 => Type::of(Kinds::BIGINT),
     }
 }
 
@@ -147,14 +149,21 @@ pub fn generic(opcode: Opcode, inputs: &[Input<'_>]) -> Type {
     use Opcode::*;
     let [left, right] =
         [inputs.first(), inputs.last()].map(|input| input.map_or(Type::NONE, |input| **input));
+    // A BigInt with anything else throws, and an object may convert to either.
+    let numeric = |of_numbers: Type| {
+        let may_both_be = |kinds: Kinds| left.maybe(kinds) && right.maybe(kinds);
+        let bigints =
+            if may_both_be(Kinds::BIGINT | Kinds::RECEIVER) { Kinds::BIGINT } else { Kinds::empty() };
+        of_numbers.or(bigints)
+    };
     match opcode {
         Add if left.is_none() || right.is_none() => Type::NONE,
         Add if left.is(Type::STRING) || right.is(Type::STRING) => Type::STRING,
-        Add => Type::NUMBER.union(Type::STRING),
-        Subtract | Multiply | Divide | Modulus | Exponentiate | Negate | Increment | Decrement | ToNumber => {
-            Type::NUMBER
-        }
-        BitwiseAnd | BitwiseOr | BitwiseXor | BitwiseNot | ShiftLeft | ShiftRight => Type::SIGNED32,
+        Add => numeric(Type::NUMBER).union(Type::STRING),
+        Subtract | Multiply | Divide | Modulus | Exponentiate | Negate | Increment | Decrement
+        | ToNumeric => numeric(Type::NUMBER),
+        ToNumber => Type::NUMBER,
+        BitwiseAnd | BitwiseOr | BitwiseXor | BitwiseNot | ShiftLeft | ShiftRight => numeric(Type::SIGNED32),
         ShiftRightLogical => Type::UNSIGNED32,
         Equal | StrictEqual | LessThan | LessThanOrEqual | GreaterThan | GreaterThanOrEqual => Type::BOOLEAN,
         InstanceOf | TestPlainArray => Type::BOOLEAN,

@@ -15,6 +15,8 @@ impl Type {
         match broker.shape_facts(shape).instance_type {
             InstanceType::Oddball => Type::of_oddball(value),
             InstanceType::Symbol => Type::of(Kinds::SYMBOL),
+            InstanceType::BigInt if shape == Value::BIGINT64_SHAPE => Type::of(Kinds::BIGINT64),
+            InstanceType::BigInt => Type::of(Kinds::LARGE_BIGINT),
             InstanceType::CALLABLE => Type::of(Kinds::FUNCTION),
             string if string <= InstanceType::LAST_STRING => Type::STRING,
             receiver if receiver >= InstanceType::FIRST_RECEIVER => Type::of(Kinds::OBJECT),

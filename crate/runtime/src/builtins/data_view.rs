@@ -3,6 +3,7 @@
 use super::array_buffer::{BAD_OFFSET, attached_length, buffer_length, detached};
 use super::support::{define_tag, incompatible_receiver, path_of, require_new, to_index};
 use crate::number::to_int32;
+use crate::objects::Element;
 use crate::objects::Window;
 use crate::{Arguments, Builtin, ElementsKind, HostData, Parts, Result, Value, Vm};
 use std::ops::Range;
@@ -54,7 +55,7 @@ macro_rules! methods {
     };
 }
 
-const METHODS: &[Builtin] = methods!(Int8 Uint8 Int16 Uint16 Int32 Uint32 Float32 Float64);
+const METHODS: &[Builtin] = methods!(Int8 Uint8 Int16 Uint16 Int32 Uint32 Float32 Float64 BigInt64 BigUint64);
 
 pub fn install(vm: &mut Vm) -> Result<()> {
     let prototype = vm.new_prototype(vm.realm.object_prototype)?;
@@ -113,24 +114,32 @@ fn read(vm: &mut Vm, call: &Arguments, kind: ElementsKind) -> Result<Value> {
     let bytes = bytes_at(vm, call, index, kind)?.iter();
     let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
     let bits = if little_endian { bytes.rfold(0, append) } else { bytes.fold(0, append) };
-    vm.number(match kind {
+    let number = match kind {
+        ElementsKind::BigInt64 => return vm.new_bigint64(bits.cast_signed()),
+        ElementsKind::BigUint64 => return vm.new_bigint(bits.into()),
         ElementsKind::Int8 => (bits as i8).into(),
         ElementsKind::Int16 => (bits as i16).into(),
         ElementsKind::Int32 => (bits as i32).into(),
         ElementsKind::Float32 => f32::from_bits(bits as u32).into(),
         ElementsKind::Float64 => f64::from_bits(bits),
         _ => bits as f64,
-    })
+    };
+    vm.number(number)
 }
 
 fn write(vm: &mut Vm, call: &Arguments, kind: ElementsKind) -> Result<Value> {
     let index = index_argument(vm, call)?;
-    let (number, little_endian) = (vm.to_number(call.get(1))?, vm.to_boolean(call.get(2)));
+    let (element, little_endian) = (vm.to_element(kind, call.get(1))?, vm.to_boolean(call.get(2)));
     // The bits of a computed NaN depend on the host.
-    let bits = match kind {
-        ElementsKind::Float32 => if number.is_nan() { f32::NAN } else { number as f32 }.to_bits().into(),
-        ElementsKind::Float64 => if number.is_nan() { f64::NAN } else { number }.to_bits(),
-        _ => to_int32(number) as u64,
+    let bits = match (element, kind) {
+        (Element::Bits(bits), _) => bits,
+        (Element::Number(number), ElementsKind::Float32) => {
+            if number.is_nan() { f32::NAN } else { number as f32 }.to_bits().into()
+        }
+        (Element::Number(number), ElementsKind::Float64) => {
+            if number.is_nan() { f64::NAN } else { number }.to_bits()
+        }
+        (Element::Number(number), _) => to_int32(number) as u64,
     };
     let bytes = bytes_at(vm, call, index, kind)?;
     bytes.copy_from_slice(&bits.to_le_bytes()[..bytes.len()]);

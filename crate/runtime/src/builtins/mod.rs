@@ -6,6 +6,7 @@
 mod array;
 mod array_buffer;
 mod async_iterator;
+mod bigint;
 mod calendar;
 mod call_site;
 mod collection;
@@ -55,6 +56,7 @@ pub(crate) fn install(vm: &mut Vm) -> Result<()> {
     regexp::install(vm)?;
     global::install(vm)?;
     number::install(vm)?;
+    bigint::install(vm)?;
     math::install(vm)?;
     collection::install(vm)?;
     array_buffer::install(vm)?;

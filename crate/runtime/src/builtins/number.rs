@@ -75,7 +75,8 @@ pub fn define_constants(vm: &mut Vm, holder: Value, constants: &[(&str, f64)]) -
 }
 
 fn construct(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    let number = call.values.first().map_or(Ok(0.0), |&value| vm.to_number(value))?;
+    let numeric = vm.to_numeric(call.values.first().copied().unwrap_or(Value::smi(0)))?;
+    let number = vm.as_number(numeric).unwrap_or_else(|| vm.bigint_to_number(numeric));
     let number = vm.number(number)?;
     wrap_if_new(vm, call, number, vm.realm.number_prototype)
 }
@@ -110,11 +111,16 @@ fn in_range(vm: &mut Vm, count: f64, range: RangeInclusive<usize>, what: &str) -
 
 fn to_string(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let number = this_number(vm, call)?;
-    let radix = optional_integer(vm, call)?.unwrap_or(10.0);
-    match in_range(vm, radix, 2..=36, "toString() radix argument")? {
+    match radix(vm, call)? {
         10 => vm.to_string(vm.wrapped_value(call.this).unwrap_or(call.this)),
-        radix => vm.new_string(&number_text::to_radix(number, radix as u32)),
+        radix => vm.new_string(&number_text::to_radix(number, radix)),
     }
+}
+
+/// The argument of `toString`.
+pub fn radix(vm: &mut Vm, call: &Arguments) -> Result<u32> {
+    let radix = optional_integer(vm, call)?.unwrap_or(10.0);
+    Ok(in_range(vm, radix, 2..=36, "toString() radix argument")? as u32)
 }
 
 fn to_fixed(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -154,7 +160,7 @@ fn to_locale_string(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     };
     let least = digits(OPTIONS[0], 0)?.unwrap_or(0);
     let most = digits(OPTIONS[1], least)?.unwrap_or(least.max(3));
-    let grouped = locale.option(vm, OPTIONS[2])?.is_none_or(|flag| vm.to_boolean(flag));
+    let grouped = locale.is_grouped(vm)?;
     vm.new_string(&number_text::to_english(number, least..=most, grouped))
 }
 
@@ -183,6 +189,10 @@ impl Locale {
         let Some(unknown) = unknown.first() else { return Ok(Locale { options }) };
         let path = path_of(vm, call);
         Err(vm.unsupported(&format!("{path} with {unknown}")))
+    }
+
+    pub fn is_grouped(&self, vm: &mut Vm) -> Result<bool> {
+        Ok(self.option(vm, "useGrouping")?.is_none_or(|flag| vm.to_boolean(flag)))
     }
 
     pub fn option(&self, vm: &mut Vm, name: &str) -> Result<Option<Value>> {

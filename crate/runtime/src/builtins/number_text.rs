@@ -97,13 +97,13 @@ pub fn to_english(number: f64, fraction_digits: RangeInclusive<usize>, grouped: 
     let mut decimal = Decimal::shortest(number);
     decimal.round_to(decimal.point + *fraction_digits.end() as i32);
     let needed = (decimal.digits.len() as i32 - decimal.point).max(0) as usize;
-    let mut text = decimal.positional(needed.max(*fraction_digits.start()));
-    let mut group_end = text.find('.').unwrap_or(text.len());
-    while grouped && group_end > 3 {
-        group_end -= 3;
-        text.insert(group_end, ',');
-    }
-    format!("{sign}{text}")
+    let text = decimal.positional(needed.max(*fraction_digits.start()));
+    let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
+    format!("{sign}{}{fraction}", if grouped { in_thousands(whole) } else { whole.to_owned() })
+}
+
+pub fn in_thousands(digits: &str) -> String {
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
 }
 
 /// The fraction gets digits until it can be told from the neighbouring float64.

@@ -48,6 +48,11 @@ const STREAMS: [(&str, Builtin); 2] = [
     ("stderr", Builtin::native("process.stderr.write", 1, |vm, call| write(vm, call, Stream::Error))),
 ];
 
+const HRTIME_BIGINT: Builtin = Builtin::native("process.hrtime.bigint", 0, |vm, _| {
+    let nanoseconds = libm::round(vm.now() * 1e6);
+    vm.new_bigint64(nanoseconds as i64)
+});
+
 pub fn install(vm: &mut Vm) -> Result<()> {
     let process = install_namespace(vm, "process", FUNCTIONS)?;
     vm.realm.process = process;
@@ -58,7 +63,7 @@ pub fn install(vm: &mut Vm) -> Result<()> {
         define_named(vm, process, name, stream, Attributes::ALL)?;
     }
     let hrtime = vm.new_builtin(Builtin::native("process.hrtime", 1, hrtime))?;
-    install_refused(vm, hrtime, &["process.hrtime.bigint"])?;
+    vm.install(hrtime, &[HRTIME_BIGINT])?;
     let (arguments, versions) = ([vm.intern("bailout")?, vm.intern("run")?], vm.new_object()?);
     define_texts(vm, process, &FACTS)?;
     define_texts(vm, versions, &VERSIONS)?;

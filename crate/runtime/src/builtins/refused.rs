@@ -7,14 +7,8 @@ use crate::{Arguments, Builtin, Result, Value, Vm};
 const FUNCTIONS: &[&str] = &["escape", "unescape"];
 
 /// Each with the functions that programs reach through it.
-const CLASSES: &[(&str, &[&str])] = &[
-    ("Proxy", &["Proxy.revocable"]),
-    ("BigInt", &["BigInt.asIntN", "BigInt.asUintN"]),
-    ("BigInt64Array", &["BigInt64Array.from", "BigInt64Array.of"]),
-    ("BigUint64Array", &["BigUint64Array.from", "BigUint64Array.of"]),
-    ("WeakRef", &[]),
-    ("FinalizationRegistry", &[]),
-];
+const CLASSES: &[(&str, &[&str])] =
+    &[("Proxy", &["Proxy.revocable"]), ("WeakRef", &[]), ("FinalizationRegistry", &[])];
 
 const NAMESPACES: &[(&str, &[&str])] = &[(
     "Reflect",

@@ -252,8 +252,7 @@ impl Vm {
             return self.heap.new_string(&[unit]).ok();
         }
         if let Some(array) = self.typed_array(object) {
-            return (index < array.length)
-                .then(|| self.heap.new_number(self.typed_element(array, index)).ok())?;
+            return (index < array.length).then(|| self.scope(|vm| vm.typed_value(array, index)).ok())?;
         }
         if !kind.is_fast() || self.instance_type(object) == InstanceType::Wrapper {
             return None;
@@ -270,8 +269,11 @@ impl Vm {
     fn try_store_element(&mut self, cache: u32, object: Value, index: u32, value: Value) -> Option<()> {
         let (shape, kind) = (self.shape_of(object), self.elements_kind(object));
         if let Some(array) = self.typed_array(object) {
-            let number = self.as_number(value).filter(|_| index < array.length)?;
-            self.set_typed_element(array, index, number);
+            let is_converted =
+                if kind.holds_bigints() { self.is_bigint(value) } else { self.is_number(value) };
+            let element =
+                (is_converted && index < array.length).then(|| self.to_element(kind, value).ok())??;
+            self.store_typed(array, index, element);
             return Some(());
         }
         if !kind.is_fast() || kind.join(self.kind_for(value)) != kind {
@@ -444,8 +446,8 @@ impl Vm {
             self.cache_mut(index).plain_shapes.push(shape);
         }
         let code_for = |shape: Value| match (self.heap.type_in(shape), self.heap.kind_in(shape), is_store) {
-            (InstanceType::TypedArray, _, false) => Code::GetTypedElement,
-            (InstanceType::TypedArray, _, true) => Code::SetTypedElement,
+            (InstanceType::TypedArray, kind, false) if !kind.holds_bigints() => Code::GetTypedElement,
+            (InstanceType::TypedArray, kind, true) if !kind.holds_bigints() => Code::SetTypedElement,
             (InstanceType::Array, kind, false) if kind.holds_doubles() => Code::GetDoubleElement,
             (InstanceType::Array, kind, false) if kind.is_fast() => Code::GetTaggedElement,
             (InstanceType::Array, kind, true) if self.cache(index).plain_shapes.contains(&shape) => {

@@ -205,7 +205,8 @@ impl Vm {
             }
             Instruction::ConvertReceiver { .. } => {
                 self.operations[position].code = Code::ConvertReceiver;
-                self.operations[position].seen |= self.classify(first).bits();
+                let seen = self.classify(first);
+                self.operations[position].see_operands(seen);
                 if first.is_nullish() { self.realm.global } else { self.to_object(first)? }
             }
             Instruction::CreateArguments { .. } => {

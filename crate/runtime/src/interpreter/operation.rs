@@ -1,6 +1,7 @@
 //! The form in which the interpreter runs bytecode: one fixed-size operation for each instruction,
 //! with its registers as frame offsets and its feedback and cache beside them.
 
+use crate::feedback::Seen;
 use crate::{ElementsKind, FunctionId, Result, Site, Value, Vm};
 use bailout_bytecode::{Instruction, Opcode, Register};
 use bailout_heap::layout::{WORD, context, frame, shared_function};
@@ -125,8 +126,7 @@ pub(super) enum Code {
 pub(crate) struct Operation {
     pub(super) code: Code,
     pub(super) opcode: Opcode,
-    /// [`crate::feedback::Seen`] for an operator, a [`Target`] for a call, a representation for a store,
-    /// and a count of detours for an element access.
+    /// A [`Target`] for a call, a representation for a store, and a count of detours for an element access.
     pub(super) seen: u8,
     pub(super) kind: ElementsKind,
     /// Without a destination, this is the free word below the frame.
@@ -135,6 +135,7 @@ pub(crate) struct Operation {
     pub(super) first: i32,
     pub(super) second: i32,
     pub(super) third: i16,
+    /// An operator has no list, and keeps its [`Seen`] here.
     pub(super) list: i16,
     pub(super) expected: Value,
     pub(super) data: u32,
@@ -158,6 +159,16 @@ impl Operation {
             self.opcode,
             Call | CallMethod | CallSpread | CreateThis | Construct | ConstructSpread | InstanceOf
         )
+    }
+
+    #[inline(always)]
+    pub(super) fn operands_seen(&self) -> Seen {
+        Seen::from_bits_retain(self.list.cast_unsigned())
+    }
+
+    #[inline(always)]
+    pub(super) fn see_operands(&mut self, seen: Seen) {
+        self.list |= seen.bits().cast_signed();
     }
 
     /// The one value that only the operation keeps alive.

@@ -21,7 +21,7 @@ impl Vm {
                 self.allocation_sites.kind(site).map_or(Feedback::None, Feedback::ArrayLiteral)
             }
             opcode if operator_code(opcode).is_some() || opcode == Opcode::ConvertReceiver => {
-                Feedback::Operands(Seen::from_bits_retain(operation.seen))
+                Feedback::Operands(operation.operands_seen())
             }
             _ if operation.has_call_feedback() => {
                 let target = match operation.seen {
@@ -55,14 +55,21 @@ impl Vm {
     pub(super) fn perform_operator(&mut self, position: usize, left: Value, right: Value) -> Result<Value> {
         let seen = self.classify(left) | self.classify(right);
         self.widen_operands(position, seen);
-        let result = self.operate(self.operations[position].opcode, left, right)?;
-        if seen == Seen::SMI && !result.is_smi() && self.is_number(result) {
-            self.widen_operands(position, Seen::WIDE_RESULT);
+        let result = self.operate(self.operations[position].opcode, left, right);
+        match result {
+            Ok(result) if seen == Seen::SMI && !result.is_smi() && self.is_number(result) => {
+                self.widen_operands(position, Seen::WIDE_RESULT);
+            }
+            Ok(result) if seen == Seen::BIGINT64 && self.shape_of(result) == Value::BIGINT_SHAPE => {
+                self.widen_operands(position, Seen::LARGE_BIGINT);
+            }
+            Err(_) if Seen::BIGINTS.contains(seen) => self.widen_operands(position, Seen::EXCEPTION),
+            _ => {}
         }
-        Ok(result)
+        result
     }
 
-    /// The same, if that can neither run JavaScript nor throw.
+    /// The same, if that cannot run JavaScript.
     #[inline(never)]
     pub(super) fn try_operator(&mut self, position: usize, left: Value, right: Value) -> Option<Value> {
         let may_convert =
@@ -70,7 +77,7 @@ impl Vm {
         if may_convert && self.operations[position].opcode != Opcode::StrictEqual {
             return None;
         }
-        // It may still fail for its size. The slow path then fails again, and knows where it is.
+        // It may still throw. The slow path then fails again, and knows where it is.
         self.scope(|vm| vm.perform_operator(position, left, right)).ok()
     }
 
@@ -85,6 +92,8 @@ impl Vm {
             InstanceType::InternalizedString => Seen::INTERNALIZED_STRING,
             string if string.is_string() => Seen::OTHER_STRING,
             InstanceType::Symbol => Seen::SYMBOL,
+            InstanceType::BigInt if self.shape_of(value) == Value::BIGINT64_SHAPE => Seen::BIGINT64,
+            InstanceType::BigInt => Seen::LARGE_BIGINT,
             other if other.is_receiver() => Seen::RECEIVER,
             _ => Seen::ODDBALL,
         }
@@ -113,9 +122,9 @@ impl Vm {
     #[inline]
     fn widen_operands(&mut self, position: usize, seen: Seen) {
         let operation = &mut self.operations[position];
-        operation.seen |= seen.bits();
+        operation.see_operands(seen);
         // The paths for Smis record nothing, so they are for sites that have seen one.
-        let is_recorded = operation.seen & Seen::SMI.bits() != 0
+        let is_recorded = operation.operands_seen().contains(Seen::SMI)
             || matches!(operation.opcode, Opcode::Equal | Opcode::StrictEqual);
         operation.code = operator_code(operation.opcode).filter(|_| is_recorded).unwrap_or(Code::Operator);
     }
@@ -139,7 +148,7 @@ pub(super) fn operator_code(opcode: Opcode) -> Option<Code> {
         Opcode::BitwiseNot => Code::BitwiseNot,
         Opcode::Increment => Code::Increment,
         Opcode::Decrement => Code::Decrement,
-        Opcode::ToNumber => Code::ToNumber,
+        Opcode::ToNumber | Opcode::ToNumeric => Code::ToNumber,
         Opcode::Equal => Code::Equal,
         Opcode::StrictEqual => Code::StrictEqual,
         Opcode::LessThan => Code::LessThan,

@@ -95,7 +95,7 @@ impl Vm {
     pub(crate) fn own_element(&mut self, object: Value, index: u32) -> Result<Option<Property>> {
         let kind = self.elements_kind(object);
         let value = match self.typed_array(object) {
-            Some(array) if index < array.length => self.number(self.typed_element(array, index))?,
+            Some(array) if index < array.length => self.typed_value(array, index)?,
             None if kind == ElementsKind::Sparse => return Ok(self.sparse_element(object, index)),
             None if index < self.elements_end(object) => {
                 self.read_item(self.elements(object), kind, index)?

@@ -23,7 +23,7 @@ pub(crate) use functions::call_bound_function;
 pub(crate) use globals::{CellState, Globals};
 pub(crate) use holes::Direction;
 pub(crate) use inherited::InheritedNames;
-pub use typed_arrays::TypedArray;
+pub use typed_arrays::{Element, TypedArray};
 
 use crate::{Attributes, Value};
 

@@ -112,6 +112,7 @@ impl Vm {
             string if string.is_string() => self.realm.string_prototype,
             InstanceType::HeapNumber => self.realm.number_prototype,
             InstanceType::Symbol => self.realm.symbol_prototype,
+            InstanceType::BigInt => self.realm.bigint_prototype,
             _ => Value::NULL,
         }
     }

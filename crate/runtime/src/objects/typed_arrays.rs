@@ -15,6 +15,14 @@ pub struct TypedArray {
     pub data: Address,
 }
 
+/// A value after the conversion that a typed array asks for.
+#[derive(Clone, Copy)]
+pub enum Element {
+    Number(f64),
+    /// The low 64 bits of a BigInt.
+    Bits(u64),
+}
+
 impl Vm {
     /// The caller has checked that the elements lie within the buffer. Without a length, the array
     /// reaches to the end of the buffer, however that is resized.
@@ -50,6 +58,36 @@ impl Vm {
         })
     }
 
+    pub fn typed_value(&mut self, array: TypedArray, index: u32) -> Result<Value> {
+        if array.kind.holds_bigints() {
+            return self.new_bigint(self.bigint_element(array, index).into());
+        }
+        self.number(self.typed_element(array, index))
+    }
+
+    pub fn to_element(&mut self, kind: ElementsKind, value: Value) -> Result<Element> {
+        if kind.holds_bigints() {
+            return self.to_bigint(value).map(|integer| Element::Bits(self.bigint_bits(integer)));
+        }
+        self.to_number(value).map(Element::Number)
+    }
+
+    pub fn store_typed(&mut self, array: TypedArray, index: u32, element: Element) {
+        match element {
+            Element::Number(number) => self.set_typed_element(array, index, number),
+            Element::Bits(bits) => {
+                self.heap.memory.write_u64(array.data.wrapping_add(index.wrapping_mul(8)), bits)
+            }
+        }
+    }
+
+    /// Of an array of BigInts.
+    pub fn bigint_element(&self, array: TypedArray, index: u32) -> i128 {
+        let bits = self.heap.memory.read_u64(array.data.wrapping_add(index.wrapping_mul(8)));
+        if array.kind == ElementsKind::BigInt64 { bits.cast_signed().into() } else { bits.into() }
+    }
+
+    /// Of an array of numbers.
     #[inline]
     pub fn typed_element(&self, array: TypedArray, index: u32) -> f64 {
         self.read_typed(array.kind, array.data, index)
@@ -110,11 +148,11 @@ impl Vm {
     }
 
     pub(crate) fn set_typed_property(&mut self, object: Value, key: Key, value: Value) -> Result<()> {
-        let number = self.to_number(value)?;
+        let element = self.to_element(self.elements_kind(object), value)?;
         if let (Some(array), Key::Index(index)) = (self.typed_array(object), key)
             && index < array.length
         {
-            self.set_typed_element(array, index, number);
+            self.store_typed(array, index, element);
         }
         Ok(())
     }

@@ -51,6 +51,11 @@ pub enum Item<'a> {
     Oddball(Value),
     /// The bits of a float64, with all NaNs alike.
     Number(u64),
+    /// Its 64 bits, or a digest of a large one.
+    BigInt {
+        is_large: bool,
+        bits: u64,
+    },
     Index(u32),
     Text(&'a [u16]),
     /// A string whose text is not kept. It has no digest if a budget did not reach for it.
@@ -84,6 +89,7 @@ enum Tag {
     Oddball,
     Integer,
     Float,
+    BigInt,
     Index,
     /// One more than the object's last index.
     NextIndex,
@@ -165,6 +171,10 @@ impl Writer {
                     self.snapshot.bytes.extend(bits.to_le_bytes());
                 }
             },
+            Item::BigInt { is_large, bits } => {
+                self.tagged(Tag::BigInt, &[is_large.into()]);
+                self.snapshot.bytes.extend(bits.to_le_bytes());
+            }
             Item::Index(index) => match std::mem::replace(&mut self.next_index, index.wrapping_add(1)) {
                 expected if expected == index => self.tagged(Tag::NextIndex, &[]),
                 _ => self.tagged(Tag::Index, &[index]),
@@ -223,6 +233,7 @@ impl<'a> Reader<'a> {
             Tag::Oddball => Item::Oddball(Value(self.number()?)),
             Tag::Integer => Item::number(Value(self.number()?).as_smi()?.into()),
             Tag::Float => Item::Number(self.bits()?),
+            Tag::BigInt => Item::BigInt { is_large: self.number()? != 0, bits: self.bits()? },
             tag @ (Tag::Index | Tag::NextIndex) => {
                 let index = if matches!(tag, Tag::Index) { self.number()? } else { self.next_index };
                 self.next_index = index.wrapping_add(1);

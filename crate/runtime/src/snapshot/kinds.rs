@@ -155,6 +155,7 @@ impl<'a> Reader<'a> {
             | InstanceType::SlicedString
             | InstanceType::Rope
             | InstanceType::HeapNumber
+            | InstanceType::BigInt
             | InstanceType::Oddball
             | InstanceType::DoubleArray
             | InstanceType::Bytes

@@ -129,6 +129,10 @@ impl<'a> Walk<'a> {
         match (self.vm.as_number(value), self.vm.instance_type(value)) {
             (Some(number), _) => Stored::Item(Item::number(number)),
             (None, InstanceType::Oddball) => Stored::Item(Item::Oddball(value)),
+            (None, InstanceType::BigInt) => Stored::Item(match self.vm.as_bigint64(value) {
+                Some(small) => Item::BigInt { is_large: false, bits: small.cast_unsigned() },
+                None => Item::BigInt { is_large: true, bits: self.vm.bigint_digest(value) },
+            }),
             (None, string) if string.is_string() => self.string(value),
             (None, _) => self.node(Node::Object(value)),
         }

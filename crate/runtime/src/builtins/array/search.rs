@@ -52,7 +52,9 @@ fn find_first(array: ArrayLike, vm: &mut Vm, wanted: Value, range: Range<u64>) -
     if array.is_fast(vm) {
         return Ok(scan(vm, array.object, wanted, range.start as u32..range.end as u32)?.map(u64::from));
     }
-    if let Some(typed) = vm.typed_array(array.object).filter(|typed| u64::from(typed.length) == array.length)
+    if let Some(typed) = vm
+        .typed_array(array.object)
+        .filter(|typed| u64::from(typed.length) == array.length && !typed.kind.holds_bigints())
     {
         let wanted = vm.as_number(wanted);
         return Ok(range.into_iter().find(|&index| Some(vm.typed_element(typed, index as u32)) == wanted));

@@ -199,6 +199,7 @@ fn identify(vm: &mut Vm, key: Value) -> Result<(Value, Identity)> {
             None => return Ok((key, Identity::of_number(number))),
         },
         None if vm.is_string(key) => vm.internalize(key)?,
+        None if vm.is_bigint(key) => return Ok((key, Identity::of_bigint(vm.bigint_key(key)?))),
         None => key,
     };
     Ok((canonical, Identity::of_word(canonical)))

@@ -16,6 +16,11 @@ impl Identity {
     pub fn of_word(value: Value) -> Identity {
         Identity(u64::MAX << 32 | u64::from(value.0))
     }
+
+    /// By the string that all equal BigInts share. That is a third kind of NaN.
+    pub fn of_bigint(key: Value) -> Identity {
+        Identity(u64::MAX << 33 | u64::from(key.0))
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -57,6 +57,7 @@ fn fill_in(vm: &mut Vm, mut template: &str, values: &mut &[Value]) -> Result<Str
 fn convert(vm: &mut Vm, specifier: u8, value: Value) -> Result<String> {
     match specifier {
         b'd' | b'i' | b'f' if vm.is_symbol(value) => Ok("NaN".to_owned()),
+        b'd' | b'i' if vm.is_bigint(value) => inspect(vm, value, Options::DEFAULT),
         b'd' => vm.to_number(value).map(number_text),
         b'i' => Ok(number_text(parse_int(&vm.to_units(value)?, 0))),
         b'f' => Ok(number_text(parse_float(&vm.to_units(value)?))),

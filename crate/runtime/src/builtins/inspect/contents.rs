@@ -44,8 +44,12 @@ impl Inspector<'_> {
     fn typed_elements(&self, array: Value) -> (Vec<String>, usize) {
         let Some(array) = self.vm.typed_array(array) else { return Default::default() };
         let shown = (0..array.length).take(self.options.most_items);
-        let entries: Vec<String> =
-            shown.map(|index| number_text(self.vm.typed_element(array, index))).collect();
+        let entries: Vec<String> = shown
+            .map(|index| match array.kind.holds_bigints() {
+                true => format!("{}n", self.vm.bigint_element(array, index)),
+                false => number_text(self.vm.typed_element(array, index)),
+            })
+            .collect();
         let left_out = array.length as usize - entries.len();
         (entries, left_out)
     }

@@ -255,6 +255,7 @@ fn value_base(vm: &mut Vm, object: Value, names: &Names) -> Result<String> {
     let (class, text) = match vm.view(primitive) {
         View::String => ("String", quote(&vm.to_units(primitive)?)),
         View::Number(number) => ("Number", super::number_text(number)),
+        View::BigInt => ("BigInt", vm.to_text(primitive)? + "n"),
         View::Boolean(truth) => ("Boolean", truth.to_string()),
         _ => ("Symbol", vm.display(primitive)),
     };

@@ -104,6 +104,7 @@ impl Inspector<'_> {
             View::Object => self.object(value),
             View::String => self.string(value),
             View::Number(number) => Ok(number_text(number)),
+            View::BigInt => Ok(self.vm.to_text(value)? + "n"),
             _ => Ok(self.vm.display(value)),
         }
     }
@@ -220,7 +221,7 @@ impl Inspector<'_> {
         let mut all_numbers = true;
         for index in 0..block.entries.len() as u32 {
             let slot = self.vm.own_property(list, Key::Index(index))?.map(|property| property.slot);
-            all_numbers &= matches!(slot, Some(Slot::Data(element)) if self.vm.is_number(element));
+            all_numbers &= matches!(slot, Some(Slot::Data(element)) if self.vm.is_number(element) || self.vm.is_bigint(element));
         }
         let count = block.entries.len() - usize::from(block.entries.len() > self.options.most_items);
         Ok(block.set_in_columns(count, self.options.line_width.saturating_sub(self.indentation), all_numbers))

@@ -49,6 +49,7 @@ fn unwrap(vm: &mut Vm, value: Value) -> Result<Value> {
     match vm.wrapped_value(value).map(|primitive| vm.view(primitive)) {
         Some(View::Number(_)) => vm.to_number(value).and_then(|number| vm.number(number)),
         Some(View::String) => vm.to_string(value),
+        Some(View::BigInt) => Ok(vm.wrapped_value(value).unwrap_or(value)),
         Some(View::Boolean(truth)) => Ok(Value::boolean(truth)),
         _ => Ok(value),
     }
@@ -68,7 +69,7 @@ impl Writer {
     fn prepare(&self, vm: &mut Vm, holder: Value, key: Key) -> Result<Option<Value>> {
         vm.poll()?;
         let mut value = vm.get(holder, key)?;
-        if vm.is_receiver(value) {
+        if vm.is_receiver(value) || vm.is_bigint(value) {
             let to_json = vm.get(value, vm.names.to_json)?;
             if vm.is_callable(to_json) {
                 let name = vm.key_value(key)?;
@@ -87,6 +88,7 @@ impl Writer {
         match vm.view(value) {
             View::Object => vm.nested(|vm| self.write_container(vm, key, value)),
             View::String => self.write_string(vm, value),
+            View::BigInt => Err(vm.type_error("Do not know how to serialize a BigInt")),
             View::Number(number) if !number.is_finite() => self.text.push_value(vm, Value::NULL),
             _ => self.text.push_value(vm, value),
         }

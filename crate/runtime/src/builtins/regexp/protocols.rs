@@ -3,7 +3,6 @@
 use super::exec::{self, exec, flags_if_untouched, last_index, set_last_index};
 use super::regexp_and_string;
 use crate::builtins::iterator::install_prototype;
-use crate::builtins::object::record;
 use crate::builtins::support::{found_at, species_constructor};
 use crate::{Arguments, Builtin, ElementsKind, HostData, Key, Parts, Result, Value, Vm};
 use bailout_regexp::{Flags, next_position};
@@ -120,7 +119,7 @@ fn next(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     if let Some(stored) = vm.host_data_mut::<Matches>(call.this) {
         stored.is_done |= matches.is_done;
     }
-    record(vm, &[("value", result.unwrap_or(Value::UNDEFINED)), ("done", Value::boolean(result.is_none()))])
+    vm.new_iterator_result(result.unwrap_or(Value::UNDEFINED), result.is_none())
 }
 
 pub fn search(vm: &mut Vm, call: &Arguments) -> Result<Value> {

@@ -65,7 +65,10 @@ fn replace_result(vm: &mut Vm, result: Value, replacer: &mut Replacer) -> Result
         let capture = vm.index_key(index).and_then(|key| vm.get(result, key))?;
         captures.push(if capture.is_undefined() { capture } else { vm.to_string(capture)? });
     }
-    let groups = vm.get(result, vm.names.groups)?;
+    let mut groups = vm.get(result, vm.names.groups)?;
+    if !groups.is_undefined() && !vm.is_callable(replacer.replacement) {
+        groups = vm.to_object(groups)?;
+    }
     replacer.replace(vm, Found { start, end: start + vm.string_length(text), captures: &captures, groups })
 }
 
@@ -151,10 +154,7 @@ impl Replacer {
         self.text.finish(vm)
     }
 
-    fn expand(&mut self, vm: &mut Vm, mut found: Found) -> Result<()> {
-        if !found.groups.is_undefined() {
-            found.groups = vm.to_object(found.groups)?;
-        }
+    fn expand(&mut self, vm: &mut Vm, found: Found) -> Result<()> {
         let mut position = 0;
         while position < vm.string_length(self.replacement) as usize {
             let (insertion, end) = self.insertion(vm, position, found);

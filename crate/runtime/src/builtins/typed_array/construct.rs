@@ -87,7 +87,7 @@ fn convert(vm: &mut Vm, source: Value, prototype: Value, kind: ElementsKind) -> 
     let source = checked(vm, source)?;
     let array = allocate(vm, prototype, kind, source.length.into())?;
     let target = checked(vm, array)?;
-    copy_elements(vm, source, 0..source.length, target, 0);
+    copy_elements(vm, source, 0..source.length, target, 0)?;
     Ok(array)
 }
 
@@ -128,7 +128,11 @@ pub fn create(vm: &mut Vm, constructor: Value, arguments: &[Value]) -> Result<Va
 pub fn species_create(vm: &mut Vm, original: Value, arguments: &[Value]) -> Result<Value> {
     let kind = typed(vm, original)?.kind;
     let constructor = species_constructor(vm, original, default_constructor(vm, kind))?;
-    create(vm, constructor, arguments)
+    let array = create(vm, constructor, arguments)?;
+    if checked(vm, array)?.kind.holds_bigints() != kind.holds_bigints() {
+        return Err(vm.type_error("Content type mismatch"));
+    }
+    Ok(array)
 }
 
 fn default_constructor(vm: &Vm, kind: ElementsKind) -> Value {

@@ -7,7 +7,8 @@ use super::construct::{duplicate, species_create};
 use super::{checked, typed};
 use crate::builtins::array::{ArrayLike, checked_comparator, repeat_first, reverse_items, sort_with};
 use crate::builtins::support::{element_index, relative_index, relative_range};
-use crate::{Address, Arguments, Key, Result, TypedArray, Value, Vm};
+use crate::objects::Element;
+use crate::{Address, Arguments, ElementsKind, Key, Result, TypedArray, Value, Vm};
 use std::ops::Range;
 
 pub fn at(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -24,18 +25,19 @@ pub fn copy_within(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     if count > 0 {
         let array = checked(vm, call.this)?;
         let count = count.min(array.length.saturating_sub(from.start.max(to)));
-        copy_elements(vm, array, from.start..from.start + count, array, to);
+        copy_elements(vm, array, from.start..from.start + count, array, to)?;
     }
     Ok(call.this)
 }
 
 pub fn fill(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    let (array, number) = (checked(vm, call.this)?, vm.to_number(call.get(0))?);
+    let array = checked(vm, call.this)?;
+    let element = vm.to_element(array.kind, call.get(0))?;
     let range = range_in(vm, array, call.get(1), call.get(2))?;
     let array = checked(vm, call.this)?;
     let range = range.start..range.end.min(array.length);
     if !range.is_empty() {
-        vm.set_typed_element(array, range.start, number);
+        vm.store_typed(array, range.start, element);
         repeat_first(bytes_of(vm, array, range), array.kind.element_size() as usize);
     }
     Ok(call.this)
@@ -65,7 +67,7 @@ pub fn set(vm: &mut Vm, call: &Arguments) -> Result<Value> {
             let copy = duplicate(vm, call.get(0))?;
             source = checked(vm, copy)?;
         }
-        copy_elements(vm, source, 0..source.length, target, offset as u32);
+        copy_elements(vm, source, 0..source.length, target, offset as u32)?;
     } else {
         let source = ArrayLike::of(vm, call.get(0))?;
         check_room(vm, source.length)?;
@@ -86,7 +88,7 @@ pub fn slice(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     if target.buffer == source.buffer {
         convert_elements(vm, source, range, target, 0);
     } else {
-        copy_elements(vm, source, range, target, 0);
+        copy_elements(vm, source, range, target, 0)?;
     }
     Ok(result)
 }
@@ -105,6 +107,9 @@ pub fn subarray(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 pub fn sort(vm: &mut Vm, value: Value, comparator: Value) -> Result<Value> {
     let (comparator, array) = (checked_comparator(vm, comparator)?, checked(vm, value)?);
     vm.charge(array.length as usize * size_of::<f64>())?;
+    if array.kind.holds_bigints() {
+        return sort_bigints(vm, value, comparator).map(|()| value);
+    }
     let elements = (0..array.length).map(|index| vm.typed_element(array, index));
     let mut numbers: Vec<f64> =
         elements.map(|number| if number.is_nan() { f64::NAN } else { number }).collect();
@@ -120,16 +125,35 @@ pub fn sort(vm: &mut Vm, value: Value, comparator: Value) -> Result<Value> {
     Ok(value)
 }
 
+fn sort_bigints(vm: &mut Vm, value: Value, comparator: Option<Value>) -> Result<()> {
+    let array = typed(vm, value)?;
+    let sorted: Vec<u64> = if let Some(comparator) = comparator {
+        let values =
+            (0..array.length).map(|index| vm.typed_value(array, index)).collect::<Result<Vec<_>>>()?;
+        sort_with(vm, &values, comparator)?.into_iter().map(|value| vm.bigint_bits(value)).collect()
+    } else {
+        // With its sign bit flipped, a signed integer sorts as an unsigned one.
+        let flip = if array.kind == ElementsKind::BigInt64 { 1 << 63 } else { 0 };
+        let mut keys: Vec<u64> =
+            (0..array.length).map(|index| vm.bigint_element(array, index) as u64 ^ flip).collect();
+        keys.sort_unstable();
+        keys.into_iter().map(|key| key ^ flip).collect()
+    };
+    let array = typed(vm, value)?;
+    (0..array.length).zip(sorted).for_each(|(index, bits)| vm.store_typed(array, index, Element::Bits(bits)));
+    Ok(())
+}
+
 pub fn with(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    let length = checked(vm, call.this)?.length;
-    let (index, number) = (vm.to_integer(call.get(0))?, vm.to_number(call.get(1))?);
+    let TypedArray { length, kind, .. } = checked(vm, call.this)?;
+    let (index, element) = (vm.to_integer(call.get(0))?, vm.to_element(kind, call.get(1))?);
     let index = if index < 0.0 { index + f64::from(length) } else { index };
     if !(0.0..f64::from(typed(vm, call.this)?.length)).contains(&index) {
         return Err(vm.range_error("Invalid typed array index"));
     }
     let copy = duplicate(vm, call.this)?;
     let target = checked(vm, copy)?;
-    vm.set_typed_element(target, index as u32, number);
+    vm.store_typed(target, index as u32, element);
     Ok(copy)
 }
 
@@ -143,17 +167,32 @@ pub fn copy_values(vm: &mut Vm, source: ArrayLike, target: Value, start: u32) ->
     })
 }
 
-pub fn copy_elements(vm: &mut Vm, source: TypedArray, range: Range<u32>, target: TypedArray, start: u32) {
+pub fn copy_elements(
+    vm: &mut Vm,
+    source: TypedArray,
+    range: Range<u32>,
+    target: TypedArray,
+    start: u32,
+) -> Result<()> {
+    if source.kind.holds_bigints() != target.kind.holds_bigints() {
+        return Err(vm.mixed_bigint());
+    }
     if source.kind != target.kind {
-        return convert_elements(vm, source, range, target, start);
+        convert_elements(vm, source, range, target, start);
+        return Ok(());
     }
     let size = range.len() as u32 * source.kind.element_size();
     vm.heap.memory.copy(address_of(source, range.start), address_of(target, start), size);
+    Ok(())
 }
 
 fn convert_elements(vm: &mut Vm, source: TypedArray, range: Range<u32>, target: TypedArray, start: u32) {
     for (to, from) in (start..).zip(range) {
-        vm.set_typed_element(target, to, vm.typed_element(source, from));
+        let element = match source.kind.holds_bigints() {
+            true => Element::Bits(vm.bigint_element(source, from) as u64),
+            false => Element::Number(vm.typed_element(source, from)),
+        };
+        vm.store_typed(target, to, element);
     }
 }
 

@@ -23,8 +23,8 @@ macro_rules! classes {
     };
 }
 
-const CLASSES: [(ElementsKind, Builtin); 9] =
-    classes!(Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float32 Float64);
+const CLASSES: [(ElementsKind, Builtin); 11] =
+    classes!(Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float32 Float64 BigInt64 BigUint64);
 
 const BASE: Builtin = Builtin::constructor("TypedArray", 0, |vm, _| {
     Err(vm.type_error("Abstract class TypedArray not directly constructable"))

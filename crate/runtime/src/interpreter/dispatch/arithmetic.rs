@@ -58,7 +58,7 @@ impl Cursor<'_> {
         let is_strict = self.operation().opcode == Opcode::StrictEqual;
         let is_decided = seen == Seen::RECEIVER
             || seen == Seen::INTERNALIZED_STRING
-            || (is_strict && !seen.intersects(Seen::HEAP_NUMBER | Seen::OTHER_STRING));
+            || (is_strict && !seen.intersects(Seen::HEAP_NUMBER | Seen::OTHER_STRING | Seen::BIGINTS));
         if !is_decided {
             return self.any_operator();
         }
@@ -75,7 +75,7 @@ impl Cursor<'_> {
 
     #[inline(always)]
     fn record(&mut self, seen: Seen) {
-        self.operation_mut().seen |= seen.bits();
+        self.operation_mut().see_operands(seen);
     }
 }
 
