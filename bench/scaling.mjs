@@ -5,12 +5,14 @@ import { execFileSync } from "node:child_process";
 
 const ROUNDS = 3;
 
-const eatString = (cut) => (size) => `
+const eatString = (cut) => (size) =>
+  `
   let text = "word ".repeat(${size}), letters = 0;
   while (text) { const end = text.indexOf(" "); letters += end + text.charCodeAt(0); text = ${cut}; }
   console.log(letters);`;
 
-const slideWindow = (container, list) => (size) => `
+const slideWindow = (container, list) => (size) =>
+  `
   const pending = ${container};
   let total = 0;
   for (let id = 0; id < ${size}; id++) { pending[id] = 1; if (id > 5) delete pending[id - 5]; ${list} }
@@ -50,7 +52,10 @@ const inputs = {
   "string-trim": { size: 100_000, program: eatString("text.substring(end).trimStart()") },
   "string-replace": { size: 100_000, program: eatString('text.replace("word ", "")') },
   "deleted-indices": { size: 100_000, program: slideWindow("{}", "total += Object.keys(pending).length;") },
-  "deleted-elements": { size: 100_000, program: slideWindow("[]", "pending.forEach((one) => total += one);") },
+  "deleted-elements": {
+    size: 100_000,
+    program: slideWindow("[]", "pending.forEach((one) => total += one);"),
+  },
   "sparse-methods": {
     size: 10_000,
     // Node walks every index of these.

@@ -14,6 +14,7 @@
 import { BIGINT } from "./topics/bigint.mjs";
 import { ASYNC, GENERATORS } from "./topics/coroutines.mjs";
 import { DYNAMIC_SCOPES } from "./topics/dynamic-scopes.mjs";
+import { PROXIES } from "./topics/proxy.mjs";
 import { REGEXP } from "./topics/regexp.mjs";
 
 const lines = ([text]) => text.trim().split(/\n\s*/);
@@ -37,6 +38,7 @@ export const STRINGS = [
   "' Padded '",
   "'longer than a short string is'",
   "('a rope that is ' + 'joined at run time '.repeat(2))",
+  "'a slice of a long text, '.repeat(4).slice(2)",
   "'d\\u00e9j\\u00e0 \\u00ff'",
   "'\\u03a9mega'",
   "'a\\ud83d\\ude00b'",
@@ -506,6 +508,7 @@ export const TOPICS = {
   generators: GENERATORS,
   async: ASYNC,
   "dynamic scopes": DYNAMIC_SCOPES,
+  proxies: PROXIES,
 
   invalidation: {
     shown: ["total", "limit"],

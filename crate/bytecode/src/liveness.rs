@@ -33,6 +33,22 @@ impl Liveness {
         &self.sets[self.live_in[offset as usize]]
     }
 
+    /// The registers that matter while the instruction waits for a call, which may return or throw.
+    pub fn live_during(&self, function: &Function, offset: Offset) -> FixedBitSet {
+        let instruction = &function.instructions[offset as usize];
+        let mut live = FixedBitSet::with_capacity(function.frame_size());
+        if instruction.falls_through() && offset as usize + 1 < function.instructions.len() {
+            live.union_with(self.live_in(offset + 1));
+        }
+        if let Some(output) = instruction.output() {
+            live.remove(function.frame_index(output));
+        }
+        if let Some(handler) = function.handler_at(offset) {
+            live.union_with(self.live_in(handler));
+        }
+        live
+    }
+
     /// Returns whether a loop header changed.
     fn sweep(&mut self, function: &Function, handlers: &[Option<Offset>]) -> bool {
         let mut header_changed = false;

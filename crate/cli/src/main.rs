@@ -67,7 +67,10 @@ fn run(arguments: &RunArguments) -> Result<Status, String> {
     Ok(report.status)
 }
 
-fn spare_sources<'a>(report_file: Option<&PathBuf>, mut sources: impl Iterator<Item = &'a Path>) -> Result<(), String> {
+fn spare_sources<'a>(
+    report_file: Option<&PathBuf>,
+    mut sources: impl Iterator<Item = &'a Path>,
+) -> Result<(), String> {
     match report_file.and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file()) {
         Some(path) if sources.any(|source| source.canonicalize().is_ok_and(|source| source == path)) => {
             Err(format!("the report would overwrite the script {}", path.display()))

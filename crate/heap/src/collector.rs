@@ -44,6 +44,15 @@ impl Heap {
         self.restart_allocation(gaps, frontier)
     }
 
+    /// Tells what `roots` reach without going through a weak reference. It frees nothing.
+    pub fn reached_from(&self, roots: Vec<Value>) -> impl Fn(Value) -> bool + use<> {
+        let mut marker = Marker { pending: roots, skips_targets: true, ..Marker::default() };
+        marker.marks.reset(self.space.frontier);
+        marker.drain(self);
+        let marks = marker.marks;
+        move |value| marks.is_live(value)
+    }
+
     /// Whether a value outlived the collection that has just ended.
     pub fn survived(&self, value: Value) -> bool {
         self.marks.is_live(value)
@@ -60,6 +69,7 @@ struct Marker {
     /// The host data that has such keys.
     weak_holders: Vec<u32>,
     live_bytes: u64,
+    skips_targets: bool,
 }
 
 impl Marker {
@@ -91,7 +101,9 @@ impl Marker {
         if self.marks.is_live(key) {
             return self.visit(value);
         }
-        self.waiting.entry(key).or_default().push(value);
+        if value != key && !self.marks.is_live(value) {
+            self.waiting.entry(key).or_default().push(value);
+        }
         if self.weak_holders.last() != Some(&holder) {
             self.weak_holders.push(holder);
         }
@@ -140,6 +152,9 @@ impl Marker {
                 let index = heap.memory.read_u32(object.field(host_data::INDEX));
                 if let Some(data) = heap.host_data.get(index) {
                     data.trace(&mut |value| self.visit(value));
+                    if !self.skips_targets {
+                        data.trace_targets(&mut |value| self.visit(value));
+                    }
                     data.trace_weak(&mut |key, value| self.visit_weak(index, key, value));
                     self.live_bytes += (crate::host_data::OVERHEAD + data.size()) as u64;
                 }

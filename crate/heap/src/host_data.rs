@@ -35,6 +35,9 @@ pub trait HostData: Any {
         found
     }
 
+    /// Shows the collector the targets of weak references. It keeps them: the runtime alone decides when they go.
+    fn trace_targets(&self, _visit: &mut dyn FnMut(Value)) {}
+
     /// Drops the weakly held keys that have died.
     fn forget_dead(&mut self, _is_live: &dyn Fn(Value) -> bool) {}
 

@@ -108,7 +108,7 @@ pub mod object {
     pub const ELEMENTS: u32 = 8;
     /// A plain object's own fields follow, up to its shape's instance size. Unused ones hold undefined.
     pub const HEADER_SIZE: u32 = 12;
-    /// A wrapper's primitive, a buffer's bytes, or the host data of an error or a host object.
+    /// A wrapper's primitive, a buffer's bytes, a proxy's parts, or the host data of an error or a host object.
     pub const INTERNAL: u32 = 12;
 }
 
@@ -205,6 +205,8 @@ pub enum InstanceType {
     Wrapper,
     /// A map, a date or another object whose state is host data.
     Host,
+    /// A proxy that cannot be called. One that can is a function, whose shape says that it is a proxy.
+    Proxy,
     ArrayBuffer,
     Array,
     TypedArray,

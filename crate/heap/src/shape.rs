@@ -74,6 +74,8 @@ pub struct Root {
     pub length_is_writable: bool,
     /// A function whose `name`, `length` and `prototype` have not been made yet.
     pub lazy: bool,
+    /// Its objects pass every operation on to a handler. Their shapes have no prototype.
+    pub is_proxy: bool,
 }
 
 impl Root {
@@ -88,6 +90,7 @@ impl Root {
             extensible: true,
             length_is_writable: true,
             lazy: false,
+            is_proxy: false,
         }
     }
 

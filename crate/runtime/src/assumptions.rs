@@ -16,6 +16,7 @@ pub(crate) struct Assumptions {
     pub no_elements_on_prototypes: bool,
     pub array_iteration: bool,
     pub fixed_buffers: bool,
+    pub has_proxies: bool,
     /// Whether a program has replaced anything on `RegExp.prototype`, or `RegExp[Symbol.species]`.
     pub regexp_is_patched: bool,
 }
@@ -48,9 +49,10 @@ fn operands(assumption: Assumption) -> [Value; 2] {
         | Assumption::PrototypeOf { object: only }
         | Assumption::FieldRepresentation { owner: only }
         | Assumption::NotDeprecated { shape: only } => [only; 2],
-        Assumption::NoElementsOnPrototypes | Assumption::ArrayIteration | Assumption::FixedBuffers => {
-            [Value::UNDEFINED; 2]
-        }
+        Assumption::NoElementsOnPrototypes
+        | Assumption::ArrayIteration
+        | Assumption::FixedBuffers
+        | Assumption::NoProxies => [Value::UNDEFINED; 2],
     }
 }
 
@@ -66,6 +68,7 @@ impl Vm {
             Assumption::NoElementsOnPrototypes => self.assumptions.no_elements_on_prototypes = false,
             Assumption::FixedBuffers => self.assumptions.fixed_buffers = false,
             Assumption::ArrayIteration => self.assumptions.array_iteration = false,
+            Assumption::NoProxies => self.assumptions.has_proxies = true,
             _ => {}
         }
         if self.assumptions.of_caches.contains(&assumption) {

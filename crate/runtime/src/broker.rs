@@ -120,11 +120,9 @@ impl Broker for Vm {
 
     fn plan_instance_of(&mut self, constructor: Value) -> Option<Plan<Value>> {
         let mut plan =
-            self.plan_prototype_property(constructor).filter(|_| self.bound_target(constructor).is_none())?;
-        let test = self.plan_constant_property(constructor, self.names.has_instance.name())?;
-        plan.assumptions.extend(test.assumptions);
-        let ordinary = self.peek_own(self.realm.function_prototype, self.names.has_instance.name());
-        (test.action.is_undefined() || Some(test.action) == ordinary).then_some(plan)
+            self.plan_instance_prototype(constructor).filter(|_| self.holds(Assumption::NoProxies))?;
+        plan.assumptions.push(Assumption::NoProxies);
+        Some(plan)
     }
 
     fn global(&mut self, name: Value) -> Option<Global> {
@@ -163,6 +161,7 @@ impl Broker for Vm {
             Assumption::NoElementsOnPrototypes => self.assumptions.no_elements_on_prototypes,
             Assumption::FixedBuffers => self.assumptions.fixed_buffers,
             Assumption::ArrayIteration => self.assumptions.array_iteration,
+            Assumption::NoProxies => !self.assumptions.has_proxies,
             Assumption::NotDeprecated { shape } => !self.heap.shape(shape).deprecated,
             Assumption::FieldRepresentation { owner } => {
                 self.heap.shape(owner).representation != FieldRepresentation::Tagged
@@ -173,6 +172,16 @@ impl Broker for Vm {
 }
 
 impl Vm {
+    /// The prototype that `instanceof` looks for, whatever may lie on the way to it.
+    pub(crate) fn plan_instance_prototype(&mut self, constructor: Value) -> Option<Plan<Value>> {
+        let mut plan =
+            self.plan_prototype_property(constructor).filter(|_| self.bound_target(constructor).is_none())?;
+        let test = self.plan_constant_property(constructor, self.names.has_instance.name())?;
+        plan.assumptions.extend(test.assumptions);
+        let ordinary = self.peek_own(self.realm.function_prototype, self.names.has_instance.name());
+        (test.action.is_undefined() || Some(test.action) == ordinary).then_some(plan)
+    }
+
     fn plan_prototype_property(&mut self, constructor: Value) -> Option<Plan<Value>> {
         if !self.is_callable(constructor) {
             return None;

@@ -51,16 +51,21 @@ impl Vm {
         Ok(in_flight)
     }
 
+    /// The roots, apart from the stack, that do not depend on the tier.
+    pub(crate) fn trace_program(&self, visit: &mut dyn FnMut(Value)) {
+        self.roots.iter().copied().for_each(&mut *visit);
+        self.realm.trace(visit);
+        self.names.trace(visit);
+        self.globals.trace(visit);
+    }
+
     #[cold]
     fn collect(&mut self, in_flight: Value) -> Result<()> {
         // Below the floor are the roots of natives that are waiting for a call to return.
         self.roots.truncate(self.stack.root_floor());
-        let mut roots = self.roots.clone();
-        roots.extend([in_flight, self.heap.memory.read(cell::PENDING_EXCEPTION)]);
+        let mut roots = vec![in_flight, self.heap.memory.read(cell::PENDING_EXCEPTION)];
         let visit = &mut |value: Value| roots.push(value);
-        self.realm.trace(visit);
-        self.names.trace(visit);
-        self.globals.trace(visit);
+        self.trace_program(visit);
         self.assumptions.trace(visit);
         self.functions.iter().for_each(|function| function.trace(visit));
         self.operations.iter().filter_map(|operation| operation.traced_value()).for_each(&mut *visit);

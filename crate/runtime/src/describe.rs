@@ -42,6 +42,7 @@ impl Vm {
     /// A few words for listings: `"text"`, `function add`, `shape#12 {x, y}`.
     pub fn describe(&self, value: Value) -> String {
         match self.instance_type(value) {
+            _ if self.is_proxy(value) => "Proxy".to_owned(),
             string if string.is_string() => {
                 let shown = String::from_utf16_lossy(&self.heap.read_units(value, SHOWN_UNITS));
                 format!(
@@ -80,6 +81,7 @@ impl Vm {
 
     /// As V8's messages show a value: `text`, `1`, `Symbol(x)`, `#<Point>`.
     pub fn display(&self, value: Value) -> String {
+        let value = self.behind_proxies(value);
         match (self.view(value), self.instance_type(value)) {
             (View::Undefined, _) => "undefined".to_owned(),
             (View::Null, _) => "null".to_owned(),
@@ -168,7 +170,11 @@ impl Vm {
             shape,
             id: data.id,
             parent: data.parent.map(|parent| self.heap.shape(parent).id),
-            class: self.class_name(self.prototype_in(shape)),
+            class: if data.root.is_proxy {
+                "Proxy".to_owned()
+            } else {
+                self.class_name(self.prototype_in(shape))
+            },
             instance_type,
             elements_kind: self.heap.kind_in(shape),
             dictionary: instance_type.is_receiver() && data.mode == Mode::Dictionary,
@@ -266,6 +272,7 @@ impl Vm {
         let (data, instance_type) = (self.heap.shape(shape), self.heap.type_in(shape));
         let contents = match data.mode {
             _ if !instance_type.is_receiver() => return format!("shape of {instance_type:?}"),
+            _ if data.root.is_proxy => "of a proxy".to_owned(),
             Mode::Watched { object }
                 if self.is_callable(object) || self.well_known_name(object).is_some() =>
             {

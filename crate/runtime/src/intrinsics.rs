@@ -37,7 +37,7 @@ impl Vm {
             Intrinsic::ToLength => self.to_length(first).and_then(|length| self.number(length as f64)),
             Intrinsic::ForInKeys => self.for_in_keys(first),
             Intrinsic::ForInHas => {
-                self.to_key(second).and_then(|key| self.has(first, key)).map(Value::boolean)
+                self.to_key(second).and_then(|key| self.for_in_has(first, key)).map(Value::boolean)
             }
 
             Intrinsic::CreateClass => self.create_class(first, second),

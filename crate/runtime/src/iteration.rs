@@ -87,6 +87,9 @@ impl Vm {
     pub(crate) fn for_in_keys(&mut self, value: Value) -> Result<Value> {
         let mut names = Vec::new();
         let holders: Vec<Value> = if value.is_nullish() { Vec::new() } else { self.chain(value).collect() };
+        if holders.last().is_some_and(|&last| self.is_proxy(last)) {
+            return self.for_in_keys_by_traps(value);
+        }
         // Most prototypes have nothing to list, and then nothing needs to be remembered as shadowed.
         let listed = holders
             .iter()
@@ -103,6 +106,34 @@ impl Vm {
             }
         }
         self.new_array(&names)
+    }
+
+    /// Whether for-in still visits a key that it has listed.
+    pub(crate) fn for_in_has(&mut self, value: Value, key: Key) -> Result<bool> {
+        if !self.assumptions.has_proxies {
+            return self.has(value, key);
+        }
+        let visited = self.search_chain(value, |vm, holder| {
+            Ok(vm
+                .find_own(holder, key)?
+                .map(|property| !vm.is_proxy(holder) || property.attributes.contains(Attributes::ENUMERABLE)))
+        })?;
+        Ok(visited == Some(true))
+    }
+
+    /// As in V8, a proxy is asked whether a key is enumerable only when its turn comes.
+    fn for_in_keys_by_traps(&mut self, value: Value) -> Result<Value> {
+        let (names, mut seen) = (self.new_array(&[])?, FxHashSet::default());
+        self.search_chain(value, |vm, holder| {
+            for key in vm.own_keys(holder)? {
+                let is_string = !matches!(key, Key::Name(name) if vm.is_symbol(name));
+                if is_string && seen.insert(key) && (vm.is_proxy(holder) || vm.is_enumerable(holder, key)?) {
+                    vm.key_value(key).and_then(|name| vm.array_push(names, name))?;
+                }
+            }
+            Ok(None::<()>)
+        })?;
+        Ok(names)
     }
 
     pub(crate) fn is_enumerable(&mut self, object: Value, key: Key) -> Result<bool> {

@@ -7,6 +7,7 @@ mod assumptions;
 mod bigint;
 mod broker;
 mod builtins;
+mod calls_in_progress;
 mod collection;
 mod conversions;
 mod describe;
@@ -43,5 +44,7 @@ pub use natives::{Arguments, Builtin, Condition, Native};
 pub use objects::{Descriptor, Key, Property, Slot, TypedArray};
 pub use realm::{Names, Realm};
 pub use scripts::{LoadedSource, LoadedSources, Origin, Position};
-pub use tier::{Call, Counters, Frame, FrameKind, Moment, Observer, Thresholds, Tier, Transfer};
+pub use tier::{
+    Call, CallInProgress, Counters, Frame, FrameKind, Moment, Observer, Thresholds, Tier, Transfer,
+};
 pub use vm::{Abrupt, Config, Host, Result, Stop, Stream, Vm};

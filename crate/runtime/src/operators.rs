@@ -113,7 +113,7 @@ impl Vm {
                 self.type_error(format!("Function has non-object prototype '{shown}' in instanceof check"))
             );
         }
-        Ok(self.inherits_from(value, prototype))
+        self.is_instance(value, prototype)
     }
 
     /// The `in` operator.

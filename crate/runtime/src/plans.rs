@@ -54,6 +54,8 @@ impl Vm {
                 {
                     Load::Length
                 }
+                // Whether `caller` and `arguments` throw depends on the function, and not on its shape.
+                Slot::Accessor { getter, .. } if getter == self.realm.throw_type_error => return None,
                 Slot::Accessor { getter, .. } => Load::Getter(getter),
             },
             Found::Nothing if self.is_private_name(key) => return None,
@@ -72,28 +74,29 @@ impl Vm {
             false => attributes.contains(Attributes::WRITABLE),
         };
         let mut assumptions = Vec::new();
-        let action =
-            match self.search(shape, key, define, &mut assumptions)? {
-                Found::InShape(entry) if may_overwrite(entry.attributes) => {
-                    Store::Field(self.rely_on_field(shape, entry, &mut assumptions))
-                }
-                Found::InObject {
-                    property: Property { slot: Slot::Accessor { setter, .. }, .. }, ..
-                } if !define => Store::Setter(Some(setter).filter(|setter| !setter.is_undefined())?),
-                // A store to a constant must come by the runtime, which reports the change.
-                Found::InObject { entry, is_receiver: true, .. }
-                    if entry.reassigned && may_overwrite(entry.attributes) =>
-                {
-                    Store::Field(self.heap.field_of(shape, entry))
-                }
-                Found::InObject { entry, is_receiver: false, .. } if may_overwrite(entry.attributes) => {
-                    self.plan_transition(shape, key, &mut assumptions)?
-                }
-                Found::Nothing if define || !self.is_private_name(key) => {
-                    self.plan_transition(shape, key, &mut assumptions)?
-                }
-                _ => return None,
-            };
+        let action = match self.search(shape, key, define, &mut assumptions)? {
+            Found::InShape(entry) if may_overwrite(entry.attributes) => {
+                Store::Field(self.rely_on_field(shape, entry, &mut assumptions))
+            }
+            Found::InObject { property: Property { slot: Slot::Accessor { setter, .. }, .. }, .. }
+                if !define && ![Value::UNDEFINED, self.realm.throw_type_error].contains(&setter) =>
+            {
+                Store::Setter(setter)
+            }
+            // A store to a constant must come by the runtime, which reports the change.
+            Found::InObject { entry, is_receiver: true, .. }
+                if entry.reassigned && may_overwrite(entry.attributes) =>
+            {
+                Store::Field(self.heap.field_of(shape, entry))
+            }
+            Found::InObject { entry, is_receiver: false, .. } if may_overwrite(entry.attributes) => {
+                self.plan_transition(shape, key, &mut assumptions)?
+            }
+            Found::Nothing if define || !self.is_private_name(key) => {
+                self.plan_transition(shape, key, &mut assumptions)?
+            }
+            _ => return None,
+        };
         Some(Plan { action, assumptions })
     }
 
@@ -168,6 +171,7 @@ impl Vm {
     /// Whether objects of this shape may have the property though the shape does not list it.
     fn is_unlisted(&self, shape: Value, key: Value) -> bool {
         match self.heap.type_in(shape) {
+            _ if self.heap.shape(shape).root.is_proxy => true,
             InstanceType::Array | InstanceType::Wrapper => Key::Name(key) == self.names.length,
             InstanceType::TypedArray => self.spells_number(Key::Name(key)),
             InstanceType::Function => self.heap.shape(shape).root.lazy && self.is_lazy_name(key),

@@ -53,6 +53,8 @@ realm! {
     pub(crate) last_match_input,
     /// The name under which built-ins find the true length of a typed array.
     pub(crate) typed_length,
+    /// The name of a property that only a proxy has.
+    pub(crate) proxy_mark,
     pub(crate) generator_prototype,
     pub(crate) async_generator_prototype,
     pub(crate) iterator_result_shape,

@@ -129,7 +129,9 @@ impl Vm {
     pub(crate) fn charge_code(&mut self, source: &SourceText, script: &Script) -> Result<()> {
         let cost = |function: &Rc<Function>| RECORD_BYTES + function.instructions.len() * INSTRUCTION_BYTES;
         let scopes = script.scopes.as_ref().map_or(0, |scopes| scopes.bytes());
-        self.charge_for_good(2 * source.text.len() + scopes + script.functions.iter().map(cost).sum::<usize>())
+        self.charge_for_good(
+            2 * source.text.len() + scopes + script.functions.iter().map(cost).sum::<usize>(),
+        )
     }
 
     /// Counts a record that the host keeps until the run ends, and this many bytes in it.

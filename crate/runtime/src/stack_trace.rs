@@ -139,8 +139,15 @@ impl Vm {
 
     /// The built-ins' own helpers are left out, and so are those that only pass a call on.
     fn is_shown(&self, function: FunctionId) -> bool {
-        const FORWARDING: [&str; 6] =
-            ["", "bound", "Function.prototype.apply", "Function.prototype.call", "Reflect.apply", "Array"];
+        const FORWARDING: [&str; 7] = [
+            "",
+            "bound",
+            "Function.prototype.apply",
+            "Function.prototype.call",
+            "Reflect.apply",
+            "Reflect.get",
+            "Array",
+        ];
         let is_public = |path: &str| !path.starts_with('$') && !FORWARDING.contains(&path);
         self.is_user_function(function) || self.builtin_path(function).is_some_and(is_public)
     }

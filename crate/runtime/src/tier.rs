@@ -31,6 +31,10 @@ pub trait Tier {
     /// Where a frame is in each function inlined there, innermost first.
     fn sites(&self, vm: &Vm, frame: Frame) -> Vec<Site>;
 
+    /// The calls that a frame stands for while it waits for another, innermost first. The runtime
+    /// adds what the caller of the outermost has pushed.
+    fn calls_in(&self, vm: &mut Vm, frame: Frame) -> Result<Vec<CallInProgress>>;
+
     /// Comes once for each [`Vm::watch`]. It must not run JavaScript.
     fn assumption_ended(&self, vm: &mut Vm, assumption: Assumption, change: &str);
     /// Answers `%OptimizeFunctionOnNextCall` and its kin. The function is the argument or, for a
@@ -91,6 +95,17 @@ pub enum FrameKind {
     },
     /// Rust code made the call, and gets its result or exception.
     Entry,
+}
+
+/// A call as the interpreter would have it. An object that optimized code never made is a copy.
+pub struct CallInProgress {
+    pub site: Site,
+    pub callee: Value,
+    /// Whether the callee is such a copy.
+    pub is_copy: bool,
+    pub argument_count: u32,
+    /// In the order of [`Vm::frame_values`], and then the arguments beyond the parameters.
+    pub values: Vec<Value>,
 }
 
 /// How many more calls and loop iterations the interpreter runs before it tells the tier.

@@ -28,6 +28,8 @@ pub enum Assumption {
     ArrayIteration,
     /// No buffer has been resized or detached, so a typed array keeps its length and its elements' address.
     FixedBuffers,
+    /// The program has made no proxy, so following a chain of prototypes runs no JavaScript.
+    NoProxies,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -152,7 +152,8 @@ fn a_module_of_node_that_is_left_out_is_refused_where_it_is_used() {
         ("import { findSourceMap } from 'module'", "findSourceMap()", "node:module.findSourceMap"),
         ("const { Worker } = await import('worker_threads')", "new Worker()", "node:worker_threads.Worker"),
     ] {
-        let outcome = run(&[("main.mjs", &format!("{import}; console.log(1);\ntry {{ {usage} }} catch {{}}"))], &[]);
+        let outcome =
+            run(&[("main.mjs", &format!("{import}; console.log(1);\ntry {{ {usage} }} catch {{}}"))], &[]);
         assert_eq!(outcome.output, "1\n", "{import}");
         outcome.says(2, &[&format!("{name} is not supported"), "main.mjs:2:"]);
     }

@@ -6,7 +6,7 @@ use bailout_heap::address_space::cell;
 use bailout_heap::layout::{ALIGNMENT, WORD, fixed_array};
 use bailout_heap::{Address, Value};
 use bailout_runtime::speculation::Broker;
-use bailout_runtime::{Frame, FrameKind, Result, Site, Transfer, Vm};
+use bailout_runtime::{CallInProgress, Frame, FrameKind, Result, Site, Transfer, Vm};
 
 use super::deoptimizer::{Blueprint, Datum, Reading, is_float64_item};
 
@@ -32,17 +32,7 @@ pub enum InFlight {
 
 /// Replaces the machine frame at `base` with the interpreter's frames.
 pub fn materialize(vm: &mut Vm, base: Address, point: &Point, blueprint: &Blueprint) -> Result<Rebuilt> {
-    // All objects get their addresses before any is filled, so shared and cyclic ones come out right.
-    let sizes = point.objects.iter().map(|object| offset_of(object, object.words.len()));
-    let objects = sizes.map(|size| vm.allocate(size.next_multiple_of(ALIGNMENT))).collect::<Result<_>>()?;
-    let mut maker = Maker { vm, objects };
-
-    let mut object_words = Vec::new();
-    for (index, (object, words)) in point.objects.iter().zip(&blueprint.objects).enumerate() {
-        let words = maker.make_all(words)?;
-        fill(maker.vm, maker.objects[index], object, &words);
-        object_words.push(words);
-    }
+    let (mut maker, object_words) = Maker::with_objects(vm, point, blueprint)?;
 
     let (mut frames, mut addresses) = (Vec::new(), Vec::<Address>::new());
     for (frame, plan) in point.frames.iter().zip(&blueprint.frames) {
@@ -69,6 +59,21 @@ pub fn materialize(vm: &mut Vm, base: Address, point: &Point, blueprint: &Bluepr
     Ok(Rebuilt { frames, addresses, objects: maker.objects, object_words, operands, in_flight })
 }
 
+/// The calls that a machine frame stands for, innermost first. The frame goes on running.
+pub fn peek(vm: &mut Vm, point: &Point, blueprint: &Blueprint) -> Result<Vec<CallInProgress>> {
+    let (mut maker, _) = Maker::with_objects(vm, point, blueprint)?;
+    let calls = point.frames.iter().zip(&blueprint.frames).rev().map(|(frame, plan)| {
+        Ok(CallInProgress {
+            site: Site { function: frame.info.function, offset: frame.info.offset },
+            callee: maker.make(plan.callee)?,
+            is_copy: matches!(plan.callee, Datum::Object(_)),
+            argument_count: frame.info.argument_count.unwrap_or(0).into(),
+            values: plan.values.iter().map(|reading| maker.make(reading.value)).collect::<Result<_>>()?,
+        })
+    });
+    calls.collect()
+}
+
 impl Rebuilt {
     /// Where the interpreter goes on.
     pub(super) fn transfer(&self, vm: &Vm) -> Transfer {
@@ -86,7 +91,27 @@ struct Maker<'a> {
     objects: Vec<Value>,
 }
 
-impl Maker<'_> {
+impl<'a> Maker<'a> {
+    /// Makes the objects that escape analysis removed, and gives their words too.
+    fn with_objects(
+        vm: &'a mut Vm,
+        point: &Point,
+        blueprint: &Blueprint,
+    ) -> Result<(Self, Vec<Vec<Reading>>)> {
+        // All objects get their addresses before any is filled, so shared and cyclic ones come out right.
+        let sizes = point.objects.iter().map(|object| offset_of(object, object.words.len()));
+        let objects =
+            sizes.map(|size| vm.allocate(size.next_multiple_of(ALIGNMENT))).collect::<Result<_>>()?;
+        let mut maker = Maker { vm, objects };
+        let mut object_words = Vec::new();
+        for (index, (object, words)) in point.objects.iter().zip(&blueprint.objects).enumerate() {
+            let words = maker.make_all(words)?;
+            fill(maker.vm, maker.objects[index], object, &words);
+            object_words.push(words);
+        }
+        Ok((maker, object_words))
+    }
+
     fn make(&mut self, datum: Datum) -> Result<Value> {
         match datum {
             Datum::Tagged(value) => Ok(value),

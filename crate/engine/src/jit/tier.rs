@@ -2,13 +2,16 @@
 
 use bailout_bytecode::Intrinsic;
 use bailout_codegen::Location;
-use bailout_heap::address_space::cell;
+use bailout_emulator::{Cpu, Gpr};
+use bailout_heap::address_space::{STACK, cell};
 use bailout_heap::{Address, Value};
 use bailout_runtime::speculation::Assumption;
-use bailout_runtime::{Frame, FunctionId, Site, Thresholds, Tier, Transfer, Vm};
+use bailout_runtime::{CallInProgress, Frame, FunctionId, Result, Site, Thresholds, Tier, Transfer, Vm};
 
+use super::deoptimizer::{Stack, rebuild};
 use super::events::Cause;
 use super::machine;
+use super::materializer::peek;
 use super::policy::Standing;
 use super::state::Jit;
 use crate::options::Bug;
@@ -59,6 +62,21 @@ impl Tier for Jit {
 
     fn sites(&self, vm: &Vm, frame: Frame) -> Vec<Site> {
         self.code_space.borrow().sites(vm, frame)
+    }
+
+    fn calls_in(&self, vm: &mut Vm, frame: Frame) -> Result<Vec<CallInProgress>> {
+        // No register survives a call, so all that its point names is on the stack.
+        let mut cpu = Cpu::default();
+        cpu[Gpr::Ebp] = frame.base;
+        let stack =
+            Stack { start: STACK.start, bytes: vm.heap.memory.bytes(STACK.start, STACK.len() as u32) };
+        let activation = self.code_space.borrow().activation(vm, frame);
+        let point = activation
+            .and_then(|(installed, pc)| installed.code.table.point(installed.code.safepoint(pc)?.point?));
+        match point.and_then(|point| Some((rebuild(&point, &cpu, stack)?, point))) {
+            Some((blueprint, point)) => peek(vm, &point, &blueprint),
+            None => Ok(Vec::new()),
+        }
     }
 
     fn assumption_ended(&self, vm: &mut Vm, assumption: Assumption, change: &str) {

@@ -156,7 +156,9 @@ fn lazy_reason(assumption: Assumption) -> LazyReason {
         Assumption::FixedBuffers => LazyReason::BufferChanged,
         Assumption::Global { .. } => LazyReason::GlobalChanged,
         Assumption::Property { .. } | Assumption::ArrayIteration => LazyReason::PropertyChanged,
-        Assumption::PrototypeOf { .. } | Assumption::NoElementsOnPrototypes => LazyReason::PrototypeChanged,
+        Assumption::PrototypeOf { .. } | Assumption::NoElementsOnPrototypes | Assumption::NoProxies => {
+            LazyReason::PrototypeChanged
+        }
         Assumption::FieldRepresentation { .. } | Assumption::NotDeprecated { .. } => LazyReason::FieldChanged,
     }
 }

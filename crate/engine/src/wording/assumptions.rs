@@ -50,6 +50,7 @@ pub fn assumption(vm: &Vm, assumption: Assumption, state: Option<GlobalState>) -
         }
         Assumption::FixedBuffers => "no ArrayBuffer is resized or detached".to_owned(),
         Assumption::ArrayIteration => "arrays iterate the built-in way".to_owned(),
+        Assumption::NoProxies => "the program has made no `Proxy`".to_owned(),
     }
 }
 

@@ -97,7 +97,6 @@ fn labels_share_their_pieces() {
 fn host_memory_meets_the_memory_limit() {
     for source in [
         "for (let i = 0; i < 100; i++) console.time(`${i},`.repeat(2e6))",
-        
         // Each shape branches off a long chain, and copies its table.
         "const kept = [], add = (o, key) => Object.defineProperty(o, key, { value: 0, writable: true, enumerable: true, configurable: true });
         for (let i = 0; i < 120; i++) {

@@ -16,8 +16,6 @@ fn output(source: &str) -> String {
 #[test]
 fn what_is_left_out_is_refused_by_name_where_it_is_reached() {
     for (expression, name) in [
-        ("new Proxy({}, {})", "Proxy"),
-        ("Reflect.ownKeys({})", "Reflect.ownKeys"),
         ("Buffer.from('a')", "Buffer"),
         ("new Intl.Collator()", "Intl"),
         ("%Frobnicate(1)", "%Frobnicate"),
@@ -123,4 +121,43 @@ fn a_sorted_copy_may_have_more_elements_than_a_call_has_arguments() {
     let source =
         "const list = new Array(1100000).fill(undefined); list[5] = 1; console.log(list.toSorted()[0]);";
     assert_eq!(output(source), "1\n");
+}
+
+#[test]
+fn a_deep_chain_of_proxies_throws_a_range_error() {
+    let source = "const forwarding = {};
+        for (const trap of Object.getOwnPropertyNames(Reflect)) forwarding[trap] = Reflect[trap];
+        const operations = [(p) => p.x, (p) => p.x = 1, (p) => 'x' in p, (p) => delete p.x, Object.keys, Object.getPrototypeOf, Object.freeze, (p) => p(), (p) => new p];
+        const thrown = new Set();
+        for (const wrap of [(p) => new Proxy(p, {}), (p) => new Proxy(p, forwarding), (p) => new Proxy(function () {}, p)]) {
+          let proxy = function () {};
+          for (let i = 0; i < 2e5; i++) proxy = wrap(proxy);
+          for (const operation of operations) try { thrown.add(operation(proxy)); } catch (error) { thrown.add(error.name); }
+        }
+        const target = {}, circular = new Proxy(target, {}), endless = new Proxy({}, { getPrototypeOf: () => endless });
+        Object.setPrototypeOf(target, circular);
+        for (const operation of [() => target.x, () => target.x = 1, () => 'x' in target, () => endless instanceof Map, () => { for (const key in target); }])
+          try { thrown.add(operation()); } catch (error) { thrown.add(error.name); }
+        console.log(thrown);";
+    assert_eq!(output(source), "Set(1) { 'RangeError' }\n");
+}
+
+#[test]
+fn a_function_that_uses_a_proxy_keeps_its_optimized_code() {
+    let source = "const proxy = new Proxy({ x: 1 }, { get: (target, key) => target[key] + 1 });
+        function f(p) { p.y = p.x; return 'y' in p && p instanceof Object && p.y; }
+        f(proxy); f(proxy); %OptimizeFunctionOnNextCall(f);
+        print(f(proxy), f(proxy), %ActiveTierIsTurbofan(f));";
+    let report = crate::checked(source, "{}");
+    assert_eq!((report.output.as_str(), report.deopts.len()), ("3 3 true\n", 0));
+}
+
+#[test]
+fn weak_references_let_their_targets_go_without_a_call_of_gc() {
+    let source = "const cache = [];
+        (function fill() { cache.push(new WeakRef(new Uint8Array(1 << 19))); if (cache.length < 900) setImmediate(fill);
+          else print(cache.filter((reference) => reference.deref()).length); })();";
+    for tier in [INTERPRETER, r#"{"tier": "eager"}"#] {
+        assert_eq!(run(source, tier).output, "101\n");
+    }
 }

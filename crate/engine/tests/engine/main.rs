@@ -3,6 +3,7 @@
 mod bigint;
 mod bugs;
 mod coroutines;
+mod costs;
 mod deopts;
 mod explanations;
 mod library;

@@ -34,6 +34,8 @@ const KINDS: &[(&str, [&str; 3])] = &[
     ("'a'.repeat(9000) + 'b', 'a'.repeat(9000) + 'c'", ["`x`", "aab'", "aac'"]),
     ("Symbol('a'), Symbol('b')", ["`x`", "Symbol(a)", "Symbol(b)"]),
     ("Symbol(), Symbol('')", ["`x.[[Description]]`", "undefined", "''"]),
+    ("new Proxy({}, {}), {}", ["`x`", "a proxy", "an object"]),
+    ("new WeakRef([1]), new WeakRef([2])", ["`x.[[WeakRefTarget]][0]`", "1", "2"]),
     ("{}, []", ["`x`", "an object", "an array"]),
     ("{}, 1", ["`x`", "an object", "1"]),
     ("{ a: undefined }, {}", ["`x.a`", "undefined", "(missing)"]),

@@ -146,9 +146,11 @@ impl Builder<'_, '_> {
                 }
                 (Intrinsic::ToObject, &[value]) => self.as_receiver(value)?,
                 (Intrinsic::ToPropertyKey, &[key]) if self.ty(key).only(Kinds::STRING | Kinds::SYMBOL) => key,
-                (Intrinsic::ForInHas | Intrinsic::CreateRegExp | Intrinsic::CreateTypeError, _) => {
+                (Intrinsic::ForInHas, _) if self.compilation.broker.holds(Assumption::NoProxies) => {
+                    self.compilation.assume(Assumption::NoProxies, self.site());
                     self.harmless_generic()?
                 }
+                (Intrinsic::CreateRegExp | Intrinsic::CreateTypeError, _) => self.harmless_generic()?,
                 // These stand on side paths of array patterns and array methods, and a call there
                 // would keep the loop around it from relying on anything.
                 (Intrinsic::TakeValues | Intrinsic::ToLength | Intrinsic::HasProperty, _) => {

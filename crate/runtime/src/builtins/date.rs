@@ -57,6 +57,7 @@ const METHODS: &[Builtin] = &[
         let time = vm.to_number(call.get(0))?;
         store(vm, call.this, calendar::clip(time))
     }),
+    Builtin::native("Date.prototype.setYear", 1, set_year),
     Builtin::native("Date.prototype.toDateString", 0, |vm, call| format(vm, call, Civil::date_text)),
     Builtin::native("Date.prototype.toISOString", 0, |vm, call| {
         if this_time(vm, call)?.is_nan() {
@@ -128,9 +129,21 @@ fn time_from_value(vm: &mut Vm, value: Value) -> Result<f64> {
 fn time_from_arguments(vm: &mut Vm, call: &Arguments) -> Result<f64> {
     let mut fields = [f64::NAN, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0];
     read_fields(vm, call, &mut fields)?;
-    let year = f64::trunc(fields[0]);
-    fields[0] = if (0.0..=99.0).contains(&year) { year + 1900.0 } else { year };
+    fields[0] = full_year(fields[0]);
     Ok(calendar::compose(fields))
+}
+
+/// Two digits are a year of the twentieth century.
+fn full_year(year: f64) -> f64 {
+    let year = year.trunc();
+    if (0.0..=99.0).contains(&year) { year + 1900.0 } else { year }
+}
+
+fn set_year(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    let mut fields =
+        Civil::of(this_time(vm, call)?).or(Civil::of(0.0)).map_or(Fields::default(), Civil::fields);
+    fields[0] = full_year(vm.to_number(call.get(0))?);
+    store(vm, call.this, calendar::compose(fields))
 }
 
 /// The first field is required; the others stay unless they have an argument.

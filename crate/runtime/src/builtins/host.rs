@@ -8,6 +8,7 @@ use crate::{Arguments, Attributes, Builtin, Result, Stream, Value, Vm};
 const FUNCTIONS: &[Builtin] = &[
     Builtin::native("print", 1, print),
     Builtin::native("gc", 0, |vm, _| {
+        super::weak_ref::release_targets(vm)?;
         vm.request_collection();
         Ok(Value::UNDEFINED)
     }),

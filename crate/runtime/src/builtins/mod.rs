@@ -3,6 +3,7 @@
 //! Each module lists its functions in tables at the top. Those that call back into the program are
 //! written in JavaScript, under `js/`, so that the optimizer can inline them.
 
+mod annex_b;
 mod array;
 mod array_buffer;
 mod async_iterator;
@@ -28,10 +29,11 @@ mod math;
 pub(crate) mod node;
 mod number;
 pub(crate) mod number_text;
-mod object;
+pub(crate) mod object;
 mod process;
 mod promise;
-mod refused;
+mod proxy;
+mod reflect;
 pub(crate) mod regexp;
 pub(crate) mod script;
 mod string;
@@ -39,6 +41,7 @@ pub(crate) mod support;
 mod symbol;
 mod timers;
 mod typed_array;
+mod weak_ref;
 
 pub(crate) use async_iterator::get_async_iterator;
 
@@ -66,13 +69,16 @@ pub(crate) fn install(vm: &mut Vm) -> Result<()> {
     promise::install(vm)?;
     generator::install(vm)?;
     date::install(vm)?;
+    proxy::install(vm)?;
+    reflect::install(vm)?;
+    annex_b::install(vm)?;
     console::install(vm)?;
     host::install(vm)?;
+    weak_ref::install(vm)?;
     process::install(vm)?;
     timers::install(vm)?;
     crate::eval::install(vm)?;
     crate::modules::install(vm)?;
     encoding::install(vm)?;
-    node::install(vm)?;
-    refused::install(vm)
+    node::install(vm)
 }

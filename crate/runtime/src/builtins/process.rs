@@ -1,7 +1,6 @@
 //! Node's `process`, as far as it makes sense without an operating system.
 
 use super::object::record;
-use super::refused::install_refused;
 use super::support::{define_named, install_namespace, invalid_argument};
 use super::timers::callback;
 use crate::jobs::{Listener, Task};
@@ -16,6 +15,7 @@ const VERSIONS: [(&str, &str); 3] =
     [("node", "20.20.2"), ("v8", "11.3.244.8"), ("bailout", env!("CARGO_PKG_VERSION"))];
 
 const FUNCTIONS: &[Builtin] = &[
+    Builtin::native("process.cpuUsage", 1, |vm, _| Err(vm.unsupported("process.cpuUsage"))),
     Builtin::native("process.cwd", 0, |vm, _| vm.intern("/")),
     Builtin::native("process.exit", 1, exit),
     Builtin::native("process.memoryUsage", 0, memory_usage),
@@ -56,7 +56,6 @@ const HRTIME_BIGINT: Builtin = Builtin::native("process.hrtime.bigint", 0, |vm, 
 pub fn install(vm: &mut Vm) -> Result<()> {
     let process = install_namespace(vm, "process", FUNCTIONS)?;
     vm.realm.process = process;
-    install_refused(vm, process, &["process.cpuUsage"])?;
     for (name, write) in STREAMS {
         let stream = vm.new_namespace()?;
         vm.install(stream, &[write])?;

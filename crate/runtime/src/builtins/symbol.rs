@@ -60,7 +60,12 @@ pub fn registered(vm: &mut Vm, name: Value) -> Result<Value> {
     Ok(symbol)
 }
 
-pub fn is_registered(vm: &mut Vm, symbol: Value) -> Result<bool> {
+/// A registered symbol could be asked for again at any time.
+pub fn can_be_held_weakly(vm: &mut Vm, value: Value) -> Result<bool> {
+    Ok(vm.is_receiver(value) || (vm.is_symbol(value) && !is_registered(vm, value)?))
+}
+
+fn is_registered(vm: &mut Vm, symbol: Value) -> Result<bool> {
     let key = vm.to_key(vm.symbol_description(symbol))?;
     Ok(look_up(vm, key)? == Some(symbol))
 }

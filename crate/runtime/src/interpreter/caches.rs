@@ -250,7 +250,7 @@ impl Vm {
 
     pub(super) fn cached_instance_prototype(&mut self, constructor: Value) -> Option<Value> {
         self.caches.constructors.get([constructor, Value::HOLE]).or_else(|| {
-            let plan = self.plan_instance_of(constructor)?;
+            let plan = self.plan_instance_prototype(constructor)?;
             let prototype = self.adopt(plan);
             self.caches.constructors.insert([constructor, Value::HOLE], prototype);
             Some(prototype)

@@ -267,7 +267,7 @@ impl Vm {
             Instruction::InstanceOf { .. } => {
                 self.record_call(position, second, Code::InstanceOf);
                 match self.cached_instance_prototype(second) {
-                    Some(prototype) => Value::boolean(self.inherits_from(first, prototype)),
+                    Some(prototype) => Value::boolean(self.is_instance(first, prototype)?),
                     None => Value::boolean(self.instance_of(first, second)?),
                 }
             }

@@ -28,11 +28,16 @@ impl Vm {
             }
             if self.queues().next_ticks.is_empty() {
                 if self.queues().rejections.is_empty() {
+                    self.queues().tasks_ended += 1;
                     return Ok(());
                 }
                 self.report_rejections()?;
             }
         }
+    }
+
+    pub(crate) fn task_number(&mut self) -> u64 {
+        self.queues().tasks_ended
     }
 
     /// Runs until nothing is left that keeps the program alive.

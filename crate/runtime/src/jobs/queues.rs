@@ -61,6 +61,8 @@ pub(crate) struct Queues {
     pub(super) timers: BTreeMap<(u64, u64), Value>,
     pub(super) immediates: BTreeMap<(u64, u64), Value>,
     pub(super) tickets: u64,
+    /// How many tasks have ended, each with its microtasks.
+    pub(super) tasks_ended: u64,
     /// How many microseconds the virtual clock has skipped.
     pub(super) clock: u64,
     pub(super) is_exiting: bool,

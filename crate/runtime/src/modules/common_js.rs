@@ -25,7 +25,9 @@ impl Vm {
         let path = self.modules.records[module].path.clone();
         for (name, text) in [("__filename", path.as_str()), ("__dirname", folder_of(&path))] {
             let (key, text) = (self.key(name)?, self.new_string(text)?);
-            if self.own_property(self.realm.global, key)?.is_none() && self.is_extensible(self.realm.global) {
+            if self.own_property(self.realm.global, key)?.is_none()
+                && self.is_extensible(self.realm.global)?
+            {
                 self.define_value(self.realm.global, key, text, Attributes::HIDDEN)?;
             }
         }

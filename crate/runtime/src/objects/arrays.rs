@@ -1,6 +1,7 @@
 //! Making arrays, changing their length, and bulk operations on fast ones.
 
 use super::elements::MAX_FAST_LENGTH;
+use super::{Attempt, Denial};
 use crate::{ElementsKind, InstanceType, Key, Result, Site, Stop, Value, Vm};
 use bailout_heap::Heap;
 use bailout_heap::layout::{SHAPE, array, object, shape};
@@ -172,13 +173,13 @@ impl Vm {
 
     /// Assigns to `length` as strict code does.
     pub fn set_array_length(&mut self, array: Value, length: u32) -> Result<()> {
-        self.assign_array_length(array, length, true)
+        self.assign_array_length(array, length).and_then(|denial| self.enforce(denial, true))
     }
 
-    pub(super) fn assign_array_length(&mut self, array: Value, length: u32, strict: bool) -> Result<()> {
+    pub(super) fn assign_array_length(&mut self, array: Value, length: u32) -> Attempt {
         let old_length = self.array_length(array);
         if !self.root_of(array).length_is_writable {
-            return self.reject_read_only(array, self.names.length, strict);
+            return Ok(Some(Denial::ReadOnly { object: array, key: self.names.length }));
         }
         if length > MAX_FAST_LENGTH {
             self.make_sparse(array)?;
@@ -197,13 +198,7 @@ impl Vm {
         }
         let tagged = self.number(reached.into())?;
         self.heap.set_field(array, array::LENGTH, tagged);
-        self.reject(strict && reached != length, &|vm| {
-            format!(
-                "Cannot delete property '{}' of {}",
-                vm.key_text(Key::Index(reached - 1)),
-                vm.display(array)
-            )
-        })
+        Ok((reached != length).then(|| Denial::CannotDelete { object: array, key: Key::Index(reached - 1) }))
     }
 
     pub(super) fn valid_array_length(&mut self, value: Value) -> Result<u32> {

@@ -1,5 +1,6 @@
 //! Defining properties, and making objects less changeable.
 
+use super::{Attempt, Denial};
 use crate::{Abrupt, Attributes, Descriptor, ElementsKind, Key, Property, Result, Slot, Value, Vm};
 use bailout_heap::{Mode, Root};
 
@@ -15,18 +16,21 @@ impl Vm {
     }
 
     /// What `Object.defineProperty` does.
-    pub fn define(&mut self, object: Value, key: Key, mut descriptor: Descriptor) -> Result<()> {
+    pub fn define(&mut self, object: Value, key: Key, descriptor: Descriptor) -> Result<()> {
+        self.try_define(object, key, descriptor).and_then(|denial| self.enforce(denial, true))
+    }
+
+    pub(crate) fn try_define(&mut self, object: Value, key: Key, mut descriptor: Descriptor) -> Attempt {
+        if self.is_trapped(object, key) {
+            return self.proxy_define(object, key, descriptor);
+        }
         if self.is_typed_array_key(object, key) {
             return self.define_typed_property(object, key, descriptor);
         }
         if self.is_module_namespace(object)
             && let Some(current) = self.own_property(object, key)?
         {
-            return if self.keeps_export(current, descriptor)? {
-                Ok(())
-            } else {
-                Err(self.cannot_redefine(key))
-            };
+            return Ok((!self.keeps_export(current, descriptor)?).then_some(Denial::CannotRedefine(key)));
         }
         let is_array_length = key == self.names.length && self.is_array(object);
         if is_array_length && let Some(value) = descriptor.value {
@@ -35,16 +39,9 @@ impl Vm {
         }
         let Some(current) = self.find_own(object, key)? else {
             if !self.can_add(object, key) {
-                let key = self.key_text(key);
-                return Err(
-                    self.type_error(format!("Cannot define property {key}, object is not extensible"))
-                );
+                return Ok(Some(Denial::CannotDefine(key)));
             }
-            return self.add_property(
-                object,
-                key,
-                apply(descriptor, Property::data(Value::UNDEFINED, Attributes::NONE)),
-            );
+            return self.add_property(object, key, descriptor.complete()).map(|()| None);
         };
         if matches!(key, Key::Name(name) if self.is_private_name(name)) {
             return Err(
@@ -53,31 +50,47 @@ impl Vm {
         }
         let wanted = apply(descriptor, current);
         if self.is_same_property(current, wanted)? {
-            return Ok(());
+            return Ok(None);
         }
-        // All that a permanent property allows, if it is writable, is a new value and the end of that.
-        let is_allowed = current.attributes.contains(Attributes::CONFIGURABLE)
-            || (matches!(wanted.slot, Slot::Data(_))
-                && wanted.attributes | Attributes::WRITABLE == current.attributes);
         match (key, wanted.slot) {
-            _ if !is_allowed => Err(self.cannot_redefine(key)),
+            _ if !allows_change(current, wanted) => return Ok(Some(Denial::CannotRedefine(key))),
             (_, Slot::Data(length)) if is_array_length => {
-                self.define_array_length(object, length, wanted.attributes)
+                return self.define_array_length(object, length, wanted.attributes);
             }
-            (Key::Index(index), _) => self.define_element(object, index, wanted),
-            (Key::Name(name), _) => match self.find_entry(object, name)? {
-                Some(entry) => self.redefine_named(object, name, entry, wanted),
-                None => Ok(()),
-            },
+            (Key::Index(index), _) => self.define_element(object, index, wanted)?,
+            (Key::Name(name), _) => {
+                if let Some(entry) = self.find_entry(object, name)? {
+                    self.redefine_named(object, name, entry, wanted)?;
+                }
+            }
         }
+        Ok(None)
     }
 
-    pub fn is_extensible(&self, object: Value) -> bool {
-        self.root_of(object).extensible
+    /// Whether a property could be defined that way.
+    pub(super) fn is_compatible(&mut self, descriptor: Descriptor, current: Property) -> Result<bool> {
+        let wanted = apply(descriptor, current);
+        Ok(allows_change(current, wanted) || self.is_same_property(current, wanted)?)
+    }
+
+    pub fn is_extensible(&mut self, object: Value) -> Result<bool> {
+        if self.is_proxy(object) {
+            self.proxy_is_extensible(object)
+        } else {
+            Ok(self.root_of(object).extensible)
+        }
     }
 
     pub fn prevent_extensions(&mut self, object: Value) -> Result<()> {
-        self.restrict(object, Attributes::NONE)
+        self.try_prevent_extensions(object).and_then(|denial| self.enforce(denial, true))
+    }
+
+    pub(crate) fn try_prevent_extensions(&mut self, object: Value) -> Attempt {
+        if self.is_proxy(object) {
+            self.proxy_prevent_extensions(object)
+        } else {
+            self.restrict(object, Attributes::NONE).map(|()| None)
+        }
     }
 
     pub fn seal(&mut self, object: Value) -> Result<()> {
@@ -131,9 +144,9 @@ impl Vm {
         }
     }
 
-    fn define_array_length(&mut self, array: Value, length: Value, attributes: Attributes) -> Result<()> {
+    fn define_array_length(&mut self, array: Value, length: Value, attributes: Attributes) -> Attempt {
         let length = self.to_uint32(length)?;
-        let outcome = self.assign_array_length(array, length, true);
+        let outcome = self.assign_array_length(array, length);
         if !attributes.contains(Attributes::WRITABLE) {
             self.make_sparse(array)?;
             self.reshape(array, Root { length_is_writable: false, ..self.root_of(array) })?;
@@ -143,6 +156,9 @@ impl Vm {
 
     /// Prevents extensions, and takes the `lost` attributes from every property.
     fn restrict(&mut self, object: Value, lost: Attributes) -> Result<()> {
+        if self.is_proxy(object) {
+            return self.restrict_by_traps(object, lost);
+        }
         self.materialize_function(object)?;
         if self.elements_kind(object) <= ElementsKind::Sparse {
             self.make_sparse(object)?;
@@ -170,6 +186,33 @@ impl Vm {
         }
         self.reshape(object, root)
     }
+
+    fn restrict_by_traps(&mut self, proxy: Value, lost: Attributes) -> Result<()> {
+        self.prevent_extensions(proxy)?;
+        for key in self.own_keys(proxy)? {
+            let mut descriptor = Descriptor { configurable: Some(false), ..Descriptor::default() };
+            if lost.contains(Attributes::WRITABLE) {
+                let Some(property) = self.own_property(proxy, key)? else { continue };
+                descriptor.writable = matches!(property.slot, Slot::Data(_)).then_some(false);
+            }
+            self.define(proxy, key, descriptor)?;
+        }
+        Ok(())
+    }
+}
+
+impl Descriptor {
+    /// With the defaults for what it does not mention.
+    pub(super) fn complete(self) -> Property {
+        apply(self, Property::data(Value::UNDEFINED, Attributes::NONE))
+    }
+}
+
+/// All that a permanent property allows, if it is writable, is a new value and the end of that.
+fn allows_change(current: Property, wanted: Property) -> bool {
+    current.attributes.contains(Attributes::CONFIGURABLE)
+        || (matches!(wanted.slot, Slot::Data(_))
+            && wanted.attributes | Attributes::WRITABLE == current.attributes)
 }
 
 /// The property with all that the descriptor mentions replaced.

@@ -18,9 +18,11 @@ const BOUND_TARGET: u32 = 0;
 impl Vm {
     pub fn is_constructor(&self, value: Value) -> bool {
         let targets = std::iter::successors(Some(value), |&bound| self.bound_target(bound));
-        let Some(function) = targets.take(1 << 20).last().and_then(|target| self.function_of(target)) else {
-            return false;
-        };
+        let target = targets.take(1 << 20).last().unwrap_or(value);
+        if self.is_proxy(target) {
+            return self.proxy_is_constructor(target);
+        }
+        let Some(function) = self.function_of(target) else { return false };
         match self.record(function).builtin {
             Some(builtin) => builtin.role == Role::Constructor,
             None => self.program_function(function).is_some_and(|bytecode| {
@@ -54,7 +56,7 @@ impl Vm {
     pub fn new_bound_function(&mut self, target: Value, this: Value, arguments: &[Value]) -> Result<Value> {
         let parts = self.make(|heap| heap.new_fixed_array(&[&[target, this], arguments].concat()))?;
         let bound = self.new_closure(BOUND, parts)?;
-        let root = Root { prototype: self.prototype_of(target), lazy: false, ..self.root_of(bound) };
+        let root = Root { prototype: self.get_prototype(target)?, lazy: false, ..self.root_of(bound) };
         let shape = self.root_shape(root)?;
         self.heap.set_field(bound, SHAPE, shape);
         let mut length = 0.0;
@@ -189,7 +191,7 @@ impl Vm {
         self.add_named(function, self.names.prototype.name(), Property::data(prototype, attributes))
     }
 
-    fn kind_of(&self, value: Value) -> Option<FunctionKind> {
+    pub(crate) fn kind_of(&self, value: Value) -> Option<FunctionKind> {
         Some(self.program_function(self.function_of(value)?)?.kind)
     }
 

@@ -281,7 +281,7 @@ impl Vm {
         let existing = self.find_own(self.realm.global, Key::Name(name))?.map(|property| property.attributes);
         let permanent = existing.filter(|attributes| !attributes.contains(Attributes::CONFIGURABLE));
         let is_lexical = self.globals.lexical.contains_key(&name);
-        let has_no_room = existing.is_none() && !self.is_extensible(self.realm.global);
+        let has_no_room = existing.is_none() && !self.root_of(self.realm.global).extensible;
         let text = &declaration.name;
         let clashes = match declaration.kind {
             GlobalKind::BlockFunction => return Ok(!is_lexical && !has_no_room),

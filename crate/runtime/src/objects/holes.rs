@@ -48,7 +48,11 @@ impl Vm {
             if range.is_empty() {
                 break;
             }
-            let own = self.next_own_index(holder, range.clone(), direction);
+            let own = if self.is_proxy(holder) {
+                direction.first(range.clone())
+            } else {
+                self.next_own_index(holder, range.clone(), direction)
+            };
             if let Some(index) = own {
                 (found, range) = (own, direction.before(range, index));
             }

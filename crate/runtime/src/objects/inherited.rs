@@ -33,7 +33,8 @@ impl Vm {
 
     /// Comes when an object starts to serve as a prototype.
     pub(super) fn note_inherited_names(&mut self, prototype: Value) {
-        let is_unlisted = self.instance_type(prototype) == InstanceType::TypedArray;
+        let is_unlisted =
+            self.instance_type(prototype) == InstanceType::TypedArray || self.is_proxy(prototype);
         self.inherited.is_incomplete |= is_unlisted || prototype == self.realm.global;
         if !self.inherited.is_incomplete {
             let entries = self.heap.shape(self.shape_of(prototype)).entries();

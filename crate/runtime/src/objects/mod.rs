@@ -6,6 +6,7 @@ mod buffers;
 mod copy;
 mod creation;
 mod define;
+mod denial;
 mod elements;
 mod functions;
 mod globals;
@@ -13,11 +14,14 @@ mod holes;
 mod inherited;
 mod named;
 mod properties;
+mod prototypes;
+pub(crate) mod proxy;
 mod sparse;
 mod typed_arrays;
 
 pub(crate) use arrays::AllocationSites;
 pub(crate) use buffers::{BufferState, Buffers, Window};
+pub(crate) use denial::{Attempt, Denial};
 pub(crate) use elements::MAX_FAST_LENGTH;
 pub(crate) use functions::call_bound_function;
 pub(crate) use globals::{CellState, Globals};
@@ -87,6 +91,21 @@ impl Descriptor {
             writable: Some(attributes.contains(Attributes::WRITABLE)),
             enumerable: Some(attributes.contains(Attributes::ENUMERABLE)),
             configurable: Some(attributes.contains(Attributes::CONFIGURABLE)),
+        }
+    }
+}
+
+impl From<Property> for Descriptor {
+    fn from(Property { slot, attributes }: Property) -> Descriptor {
+        match slot {
+            Slot::Data(value) => Descriptor::data(value, attributes),
+            Slot::Accessor { getter, setter } => Descriptor {
+                value: None,
+                writable: None,
+                getter: Some(getter),
+                setter: Some(setter),
+                ..Descriptor::data(Value::UNDEFINED, attributes)
+            },
         }
     }
 }

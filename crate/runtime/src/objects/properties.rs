@@ -1,15 +1,32 @@
 //! Reading, assigning, deleting and listing properties, by JavaScript's rules.
 
-use crate::{Abrupt, Attributes, InstanceType, Key, Property, Result, Slot, Value, Vm};
-use bailout_heap::layout::{array, shape};
-use bailout_heap::{Loan, Root};
+use super::prototypes::MAX_CHAIN;
+use super::{Attempt, Denial};
+use crate::{Abrupt, Attributes, Descriptor, Key, Property, Result, Slot, Value, Vm};
+use bailout_heap::Loan;
+use bailout_heap::layout::array;
 
-/// More links than the heap has room for: only a damaged chain has a cycle.
-const MAX_CHAIN: usize = 1 << 20;
 /// From this many links on, a search asks whether any prototype at all has the name.
 const LONG_CHAIN: usize = 16;
 /// An index, and the key that is made of it.
 const KEY_BYTES: usize = size_of::<u32>() + size_of::<Key>();
+
+/// Where the search for a property ends.
+enum Found {
+    Property {
+        holder: Value,
+        property: Property,
+    },
+    /// Its handler decides the rest.
+    Proxy(Value),
+    Nothing,
+}
+
+enum Assignment {
+    Ended(Option<Denial>),
+    /// It is for this setter to do.
+    Setter(Value),
+}
 
 impl Vm {
     pub fn get(&mut self, value: Value, key: Key) -> Result<Value> {
@@ -32,10 +49,14 @@ impl Vm {
     }
 
     pub fn has(&mut self, object: Value, key: Key) -> Result<bool> {
-        Ok(self.lookup(object, key)?.is_some())
+        match self.lookup(object, key)? {
+            Found::Property { .. } => Ok(true),
+            Found::Proxy(proxy) => self.proxy_has(proxy, key),
+            Found::Nothing => Ok(false),
+        }
     }
 
-    /// Of a primitive too. It runs no JavaScript.
+    /// Of a primitive too. It runs no JavaScript but the trap of a proxy.
     pub fn own_property(&mut self, object: Value, key: Key) -> Result<Option<Property>> {
         let mut property = self.find_own(object, key)?;
         if let Some(stored) = property.filter(|_| self.is_module_namespace(object)) {
@@ -51,11 +72,17 @@ impl Vm {
 
     /// Gives whether the property is gone. If `strict`, it throws rather than give false.
     pub fn delete(&mut self, object: Value, key: Key, strict: bool) -> Result<bool> {
-        let Some(property) = self.find_own(object, key)? else { return Ok(true) };
+        let denial = self.try_delete(object, key)?;
+        self.enforce(denial, strict).map(|()| denial.is_none())
+    }
+
+    pub(crate) fn try_delete(&mut self, object: Value, key: Key) -> Attempt {
+        if self.is_trapped(object, key) {
+            return self.proxy_delete(object, key);
+        }
+        let Some(property) = self.find_own(object, key)? else { return Ok(None) };
         if !property.attributes.contains(Attributes::CONFIGURABLE) || self.is_typed_array_key(object, key) {
-            let message =
-                |vm: &Vm| format!("Cannot delete property '{}' of {}", vm.key_text(key), vm.display(object));
-            return self.reject(strict, &message).map(|()| false);
+            return Ok(Some(Denial::CannotDelete { object, key }));
         }
         match key {
             Key::Index(index) => self.remove_element(object, index)?,
@@ -65,11 +92,14 @@ impl Vm {
                 }
             }
         }
-        Ok(true)
+        Ok(None)
     }
 
     /// Indices in rising order, then strings and then symbols in the order of their making.
     pub fn own_keys(&mut self, object: Value) -> Result<Vec<Key>> {
+        if self.is_proxy(object) {
+            return self.proxy_own_keys(object);
+        }
         let string_length = self.string_in(object).map(|string| self.string_length(string));
         // These two kinds of element take less room than their keys, so they are counted first.
         let compact = string_length.or(self.typed_array(object).map(|array| array.length)).unwrap_or(0);
@@ -83,6 +113,13 @@ impl Vm {
 
     /// The same without the indices.
     pub fn own_names(&mut self, object: Value) -> Result<Vec<Key>> {
+        if self.is_proxy(object) {
+            return Ok(self
+                .own_keys(object)?
+                .into_iter()
+                .filter(|key| matches!(key, Key::Name(_)))
+                .collect());
+        }
         self.materialize_function(object)?;
         let mut keys = Vec::new();
         if self.string_in(object).is_some() || self.is_array(object) {
@@ -96,50 +133,6 @@ impl Vm {
         Ok(keys)
     }
 
-    /// For a primitive, that of its wrapper. Null for null and undefined.
-    #[inline]
-    pub fn prototype_of(&self, value: Value) -> Value {
-        match value {
-            Value::TRUE | Value::FALSE => self.realm.boolean_prototype,
-            _ => self.prototype_in(self.shape_of(value)),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn prototype_in(&self, shape: Value) -> Value {
-        match self.heap.type_in(shape) {
-            receiver if receiver.is_receiver() => self.heap.field(shape, shape::PROTOTYPE),
-            string if string.is_string() => self.realm.string_prototype,
-            InstanceType::HeapNumber => self.realm.number_prototype,
-            InstanceType::Symbol => self.realm.symbol_prototype,
-            InstanceType::BigInt => self.realm.bigint_prototype,
-            _ => Value::NULL,
-        }
-    }
-
-    pub fn set_prototype(&mut self, object: Value, prototype: Value) -> Result<()> {
-        if self.prototype_of(object) == prototype {
-            return Ok(());
-        }
-        if object == self.realm.object_prototype {
-            return Err(self.type_error(
-                "Immutable prototype object 'Object.prototype' cannot have their prototype set",
-            ));
-        }
-        if !self.is_extensible(object) {
-            return Err(self.type_error(format!("{} is not extensible", self.display(object))));
-        }
-        let may_be_prototype = self.is_watched(object) || object == self.realm.global;
-        if prototype == object || (may_be_prototype && self.chain(prototype).any(|link| link == object)) {
-            return Err(self.type_error("Cyclic __proto__ value"));
-        }
-        self.start_watching(prototype)?;
-        if self.is_watched(object) {
-            self.prototype_changes(object);
-        }
-        self.reshape(object, Root { prototype, ..self.root_of(object) })
-    }
-
     pub fn length_of(&mut self, object: Value) -> Result<u64> {
         if self.is_array(object) {
             return Ok(self.array_length(object).into());
@@ -148,27 +141,23 @@ impl Vm {
         self.to_length(length)
     }
 
-    /// The value, then its prototypes.
-    #[inline]
-    pub(crate) fn chain(&self, start: Value) -> impl Iterator<Item = Value> {
-        let links = std::iter::successors(Some(start), |&link| Some(self.prototype_of(link)));
-        links.take_while(|&link| link != Value::NULL).take(MAX_CHAIN)
-    }
-
-    #[inline]
-    pub(crate) fn inherits_from(&self, value: Value, prototype: Value) -> bool {
-        self.is_receiver(value) && self.chain(value).skip(1).any(|link| link == prototype)
-    }
-
     /// The value of a property, or the accessor whose getter must be called for it.
     pub(crate) fn resolve_get(&mut self, start: Value, key: Key) -> Result<Slot> {
         if start.is_nullish() {
             return Err(self.nullish_access(start, &self.key_text(key), false));
         }
-        match self.lookup(start, key)?.map(|(_, property)| property.slot) {
-            Some(Slot::Accessor { getter: Value::UNDEFINED, .. }) => Ok(Slot::Data(Value::UNDEFINED)),
-            Some(slot) => Ok(slot),
-            None if matches!(key, Key::Name(name) if self.is_private_name(name)) => {
+        match self.lookup(start, key)? {
+            Found::Property { property: Property { slot, .. }, .. } => match slot {
+                Slot::Accessor { getter: Value::UNDEFINED, .. } => Ok(Slot::Data(Value::UNDEFINED)),
+                Slot::Accessor { getter, .. } if self.shows_calls(start, getter) => {
+                    self.inspect_calls(start, key).map(Slot::Data)
+                }
+                slot => Ok(slot),
+            },
+            Found::Proxy(proxy) => {
+                Ok(Slot::Accessor { getter: self.proxy_getter(proxy, key)?, setter: Value::UNDEFINED })
+            }
+            Found::Nothing if matches!(key, Key::Name(name) if self.is_private_name(name)) => {
                 // The mark that a class with private methods gives its objects has the class's name.
                 Err(self.type_error(match self.key_text(key) {
                     name if name.starts_with('#') => format!(
@@ -177,7 +166,7 @@ impl Vm {
                     class => format!("Receiver must be an instance of class {class}"),
                 }))
             }
-            None => Ok(Slot::Data(Value::UNDEFINED)),
+            Found::Nothing => Ok(Slot::Data(Value::UNDEFINED)),
         }
     }
 
@@ -190,37 +179,56 @@ impl Vm {
         receiver: Value,
         strict: bool,
     ) -> Result<Option<Value>> {
+        match self.start_assignment(start, key, value, receiver)? {
+            Assignment::Ended(denial) => self.enforce(denial, strict).map(|()| None),
+            Assignment::Setter(setter) => Ok(Some(setter)),
+        }
+    }
+
+    pub(crate) fn try_set(&mut self, start: Value, key: Key, value: Value, receiver: Value) -> Attempt {
+        match self.start_assignment(start, key, value, receiver)? {
+            Assignment::Ended(denial) => Ok(denial),
+            Assignment::Setter(setter) => self.call(setter, receiver, &[value]).map(|_| None),
+        }
+    }
+
+    fn start_assignment(
+        &mut self,
+        start: Value,
+        key: Key,
+        value: Value,
+        receiver: Value,
+    ) -> Result<Assignment> {
         if start.is_nullish() {
             return Err(self.nullish_access(start, &self.key_text(key), true));
         }
         if start == receiver && self.is_typed_array_key(start, key) {
-            return self.set_typed_property(start, key, value).map(|()| None);
+            return self.set_typed_property(start, key, value).map(|()| Assignment::Ended(None));
         }
-        let found = self.lookup(start, key)?;
-        match found {
-            Some((_, Property { slot: Slot::Accessor { setter: Value::UNDEFINED, .. }, .. })) => {
-                self.reject(strict, &|vm| {
-                    format!(
-                        "Cannot set property {} of {} which has only a getter",
-                        vm.key_text(key),
-                        vm.display(receiver)
-                    )
-                })?;
-            }
-            Some((_, Property { slot: Slot::Accessor { setter, .. }, .. })) => return Ok(Some(setter)),
-            Some((_, property)) if !property.attributes.contains(Attributes::WRITABLE) => {
-                self.reject_read_only(receiver, key, strict)?;
-            }
-            Some((holder, _)) if holder == receiver => self.overwrite(receiver, key, value, strict)?,
-            None if matches!(key, Key::Name(name) if self.is_private_name(name)) => {
+        let (holder, property) = match self.lookup(start, key)? {
+            Found::Property { holder, property } => (holder, property),
+            Found::Proxy(proxy) => return self.proxy_set(proxy, key, value, receiver).map(Assignment::Ended),
+            Found::Nothing if matches!(key, Key::Name(name) if self.is_private_name(name)) => {
                 return Err(self.type_error(format!(
                     "Cannot write private member {} to an object whose class did not declare it",
                     self.key_text(key)
                 )));
             }
-            _ => self.set_on_receiver(receiver, key, value, start != receiver, strict)?,
-        }
-        Ok(None)
+            Found::Nothing => {
+                return self.set_on_receiver(receiver, key, value, start != receiver).map(Assignment::Ended);
+            }
+        };
+        let read_only = Some(Denial::ReadOnly { object: receiver, key });
+        Ok(Assignment::Ended(match property.slot {
+            Slot::Accessor { setter: Value::UNDEFINED, .. } => {
+                Some(Denial::OnlyGetter { object: receiver, key })
+            }
+            Slot::Accessor { setter, .. } if self.shows_calls(start, setter) => read_only,
+            Slot::Accessor { setter, .. } => return Ok(Assignment::Setter(setter)),
+            Slot::Data(_) if !property.attributes.contains(Attributes::WRITABLE) => read_only,
+            Slot::Data(_) if holder == receiver => self.overwrite(receiver, key, value)?,
+            Slot::Data(_) => self.set_on_receiver(receiver, key, value, start != receiver)?,
+        }))
     }
 
     pub(crate) fn nullish_access(&mut self, object: Value, key: &str, is_store: bool) -> Abrupt {
@@ -229,11 +237,14 @@ impl Vm {
     }
 
     /// The first object from `start` on that has the property.
-    pub(crate) fn lookup(&mut self, start: Value, key: Key) -> Result<Option<(Value, Property)>> {
+    fn lookup(&mut self, start: Value, key: Key) -> Result<Found> {
         let mut holder = start;
         for depth in 0..MAX_CHAIN {
+            if self.is_trapped(holder, key) {
+                return Ok(Found::Proxy(holder));
+            }
             if let Some(property) = self.find_own(holder, key)? {
-                return Ok(Some((holder, property)));
+                return Ok(Found::Property { holder, property });
             }
             let is_own_only = matches!(key, Key::Name(name) if self.is_private(name))
                 || self.is_typed_array_key(holder, key);
@@ -242,7 +253,7 @@ impl Vm {
                 break;
             }
         }
-        Ok(None)
+        Ok(Found::Nothing)
     }
 
     #[inline]
@@ -264,6 +275,10 @@ impl Vm {
         }
         match key {
             _ if !self.is_receiver(object) => Ok(None),
+            _ if self.is_trapped(object, key) => self.proxy_own_property(object, key),
+            Key::Name(name) if name == self.realm.proxy_mark => {
+                Ok(self.is_proxy(object).then_some(Property::data(Value::TRUE, Attributes::NONE)))
+            }
             Key::Index(index) => self.own_element(object, index),
             _ if key == self.names.length && self.is_array(object) => {
                 let attributes = if self.root_of(object).length_is_writable {
@@ -287,61 +302,44 @@ impl Vm {
         Some(self.wrapped_value(value).unwrap_or(value)).filter(|&primitive| self.is_string(primitive))
     }
 
-    /// Throws in strict code, and does nothing in sloppy code.
-    pub(super) fn reject(&mut self, strict: bool, message: &dyn Fn(&Vm) -> String) -> Result<()> {
-        if strict { Err(self.type_error(message(self))) } else { Ok(()) }
-    }
-
-    pub(super) fn reject_read_only(&mut self, object: Value, key: Key, strict: bool) -> Result<()> {
-        self.reject(strict, &|vm| {
-            let (key, type_name, shown) = (vm.key_text(key), vm.type_of(object), vm.display(object));
-            format!("Cannot assign to read only property '{key}' of {type_name} '{shown}'")
-        })
-    }
-
     /// Assigns to an own data property that is writable.
-    fn overwrite(&mut self, object: Value, key: Key, value: Value, strict: bool) -> Result<()> {
+    fn overwrite(&mut self, object: Value, key: Key, value: Value) -> Attempt {
         match key {
-            Key::Index(index) => self.write_element(object, index, value),
+            Key::Index(index) => self.write_element(object, index, value)?,
             _ if key == self.names.length && self.is_array(object) => {
                 let length = self.valid_array_length(value)?;
-                self.assign_array_length(object, length, strict)
+                return self.assign_array_length(object, length);
             }
-            Key::Name(name) => match self.find_entry(object, name)? {
-                Some(entry) => self.write_entry(object, name, entry, value),
-                None => Ok(()),
-            },
+            Key::Name(name) => {
+                if let Some(entry) = self.find_entry(object, name)? {
+                    self.write_entry(object, name, entry, value)?;
+                }
+            }
         }
+        Ok(None)
     }
 
-    fn set_on_receiver(
-        &mut self,
-        receiver: Value,
-        key: Key,
-        value: Value,
-        may_have_it: bool,
-        strict: bool,
-    ) -> Result<()> {
+    fn set_on_receiver(&mut self, receiver: Value, key: Key, value: Value, may_have_it: bool) -> Attempt {
         if !self.is_receiver(receiver) {
-            return self.reject(strict, &|vm| {
-                let (key, type_name, shown) = (vm.key_text(key), vm.type_of(receiver), vm.display(receiver));
-                format!("Cannot create property '{key}' on {type_name} '{shown}'")
-            });
+            return Ok(Some(Denial::OnPrimitive { value: receiver, key }));
         }
-        match if may_have_it { self.find_own(receiver, key)? } else { None } {
-            Some(own) if own.attributes.contains(Attributes::WRITABLE) => {
-                self.overwrite(receiver, key, value, strict)
+        let is_exotic = self.is_trapped(receiver, key) || self.is_typed_array_key(receiver, key);
+        match if may_have_it { self.own_property(receiver, key)? } else { None } {
+            Some(own) if !own.attributes.contains(Attributes::WRITABLE) => {
+                Ok(Some(Denial::ReadOnly { object: receiver, key }))
             }
-            Some(_) => self.reject_read_only(receiver, key, strict),
+            Some(_) if is_exotic => {
+                self.try_define(receiver, key, Descriptor { value: Some(value), ..Descriptor::default() })
+            }
+            Some(_) => self.overwrite(receiver, key, value),
+            None if is_exotic => self.try_define(receiver, key, Descriptor::data(value, Attributes::ALL)),
             None if self.can_add(receiver, key) => {
-                self.add_property(receiver, key, Property::data(value, Attributes::ALL))
+                self.add_property(receiver, key, Property::data(value, Attributes::ALL)).map(|()| None)
             }
-            None if self.is_extensible(receiver) => {
-                self.reject_read_only(receiver, self.names.length, strict)
+            None if self.root_of(receiver).extensible => {
+                Ok(Some(Denial::ReadOnly { object: receiver, key: self.names.length }))
             }
-            None => self.reject(strict, &|vm| {
-                format!("Cannot add property {}, object is not extensible", vm.key_text(key))
-            }),
+            None => Ok(Some(Denial::CannotAdd(key))),
         }
     }
 }

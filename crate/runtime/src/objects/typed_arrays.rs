@@ -1,6 +1,7 @@
 //! Typed arrays and their elements.
 
 use super::buffers::Window;
+use super::{Attempt, Denial};
 use crate::builtins::number_text::{number_to_string, string_to_number};
 use crate::{Address, Descriptor, ElementsKind, InstanceType, Key, Result, Value, Vm, number};
 use bailout_heap::Root;
@@ -162,14 +163,14 @@ impl Vm {
         object: Value,
         key: Key,
         descriptor: Descriptor,
-    ) -> Result<()> {
+    ) -> Attempt {
         if self.find_own(object, key)?.is_none() {
-            return Err(self.type_error("Invalid typed array index"));
+            return Ok(Some(Denial::Because("Invalid typed array index")));
         }
         let flags = [descriptor.writable, descriptor.enumerable, descriptor.configurable];
         if flags.contains(&Some(false)) || descriptor.getter.is_some() || descriptor.setter.is_some() {
-            return Err(self.cannot_redefine(key));
+            return Ok(Some(Denial::CannotRedefine(key)));
         }
-        descriptor.value.map_or(Ok(()), |value| self.set_typed_property(object, key, value))
+        descriptor.value.map_or(Ok(()), |value| self.set_typed_property(object, key, value)).map(|()| None)
     }
 }

@@ -122,6 +122,9 @@ impl<'a> Reader<'a> {
             InstanceType::Host => {
                 self.receiver("an object with parts", object, |reader| reader.host_data(internal))
             }
+            InstanceType::Proxy => {
+                self.receiver("a proxy", object, |reader| reader.walk.value("ProxyParts", internal))
+            }
             InstanceType::ArrayBuffer => self.receiver("a buffer", object, |reader| reader.bytes(object)),
             InstanceType::TypedArray => {
                 self.receiver("a typed array", object, |reader| reader.window(object))

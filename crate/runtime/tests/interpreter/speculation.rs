@@ -41,6 +41,14 @@ impl Tier for Listener {
         Vec::new()
     }
 
+    fn calls_in(
+        &self,
+        _: &mut Vm,
+        _: Frame,
+    ) -> bailout_runtime::Result<Vec<bailout_runtime::CallInProgress>> {
+        Ok(Vec::new())
+    }
+
     fn assumption_ended(&self, _: &mut Vm, _: Assumption, change: &str) {
         self.0.borrow_mut().push(change.to_owned());
     }

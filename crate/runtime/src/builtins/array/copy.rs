@@ -59,7 +59,7 @@ fn is_spreadable(vm: &mut Vm, value: Value) -> Result<bool> {
         return Ok(false);
     }
     let flag = vm.get(value, vm.names.is_concat_spreadable)?;
-    Ok(if flag.is_undefined() { vm.is_array(value) } else { vm.to_boolean(flag) })
+    Ok(if flag.is_undefined() { vm.counts_as_array(value)? } else { vm.to_boolean(flag) })
 }
 
 pub fn flat(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -74,7 +74,7 @@ pub fn flat(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 fn flatten_into(result: &mut ArrayLike, vm: &mut Vm, source: ArrayLike, depth: f64) -> Result<()> {
     let mut range = 0..source.length;
     while let Some((_, element)) = source.next(vm, &mut range, Direction::Up)? {
-        if depth > 0.0 && vm.is_array(element) {
+        if depth > 0.0 && vm.counts_as_array(element)? {
             let inner = ArrayLike::of(vm, element)?;
             vm.nested(|vm| flatten_into(result, vm, inner, depth - 1.0))?;
         } else {

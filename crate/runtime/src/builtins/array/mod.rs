@@ -132,7 +132,7 @@ fn construct(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 }
 
 fn is_array(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    Ok(Value::boolean(vm.is_array(call.get(0))))
+    vm.counts_as_array(call.get(0)).map(Value::boolean)
 }
 
 fn of(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -153,7 +153,7 @@ fn is_foreign(vm: &Vm, value: Value) -> bool {
 
 /// The constructor of what `map` or `slice` makes of this object, unless that is a plain array.
 fn species_of(vm: &mut Vm, object: Value) -> Result<Option<Value>> {
-    if !vm.is_array(object) {
+    if !vm.counts_as_array(object)? {
         return Ok(None);
     }
     let mut species = vm.get(object, vm.names.constructor)?;

@@ -12,7 +12,7 @@ use super::iterator::Yields;
 use super::object::read_entry;
 use super::script::{COLLECTION, script};
 use super::support::{alias, define_tag, get_named, incompatible_receiver, require_new};
-use super::symbol::is_registered;
+use super::symbol::can_be_held_weakly;
 use crate::{Arguments, Builtin, HostData, Parts, Result, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
@@ -217,7 +217,7 @@ fn has(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
 
 fn insert(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
     let (key, identity) = identify(vm, call.get(0))?;
-    if class.is_weak() && !vm.is_receiver(key) && (!vm.is_symbol(key) || is_registered(vm, key)?) {
+    if class.is_weak() && !can_be_held_weakly(vm, key)? {
         let place = if class.has_values() { "as weak map key" } else { "in weak set" };
         return Err(vm.type_error(format!("Invalid value used {place}")));
     }

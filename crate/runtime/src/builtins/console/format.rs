@@ -62,7 +62,11 @@ fn convert(vm: &mut Vm, specifier: u8, value: Value) -> Result<String> {
         b'i' => Ok(number_text(parse_int(&vm.to_units(value)?, 0))),
         b'f' => Ok(number_text(parse_float(&vm.to_units(value)?))),
         b'j' => json(vm, value),
-        b'o' => inspect(vm, value, Options { depth: 4.0, shows_hidden: true, ..Options::DEFAULT }),
+        b'o' => inspect(
+            vm,
+            value,
+            Options { depth: 4.0, shows_hidden: true, shows_proxies: true, ..Options::DEFAULT },
+        ),
         b'O' => inspect(vm, value, Options::DEFAULT),
         b's' if vm.is_string(value) || vm.is_callable(value) || has_own_conversion(vm, value)? => {
             vm.to_text(value)
@@ -87,6 +91,7 @@ fn json(vm: &mut Vm, value: Value) -> Result<String> {
 
 /// Whether the program has said how this value becomes a string.
 fn has_own_conversion(vm: &mut Vm, value: Value) -> Result<bool> {
+    let value = vm.behind_proxies(value);
     if !vm.is_receiver(value) {
         return Ok(false);
     }

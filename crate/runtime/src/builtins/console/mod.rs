@@ -20,6 +20,7 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::native("console.warn", 0, error),
     Builtin::native("console.error", 0, error),
     Builtin::native("console.dir", 0, dir),
+    Builtin::native("console.dirxml", 0, log),
     Builtin::native("console.trace", 0, trace),
     Builtin::native("console.assert", 0, assert),
     Builtin::native("console.time", 0, time),
@@ -33,6 +34,10 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::native("console.table", 0, table::table),
     // As in Node when the output is no terminal.
     Builtin::native("console.clear", 0, |_, _| Ok(Value::UNDEFINED)),
+    // As in Node when no debugger is attached.
+    Builtin::native("console.profile", 0, |_, _| Ok(Value::UNDEFINED)),
+    Builtin::native("console.profileEnd", 0, |_, _| Ok(Value::UNDEFINED)),
+    Builtin::native("console.timeStamp", 0, |_, _| Ok(Value::UNDEFINED)),
 ];
 
 #[derive(Default)]

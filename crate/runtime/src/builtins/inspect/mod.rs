@@ -20,6 +20,8 @@ pub struct Options {
     /// Objects further inside than this are only named.
     pub depth: f64,
     pub shows_hidden: bool,
+    /// With its target and its handler.
+    pub shows_proxies: bool,
     /// How many elements of an array, a map or a set are shown.
     pub most_items: usize,
     pub line_width: usize,
@@ -32,6 +34,7 @@ impl Options {
     pub const DEFAULT: Options = Options {
         depth: 2.0,
         shows_hidden: false,
+        shows_proxies: false,
         most_items: 100,
         line_width: 80,
         is_compact: true,
@@ -53,6 +56,7 @@ impl Options {
             most_items: limit("maxArrayLength", Options::DEFAULT.most_items as f64)? as usize,
             line_width: limit("breakLength", Options::DEFAULT.line_width as f64)? as usize,
             shows_hidden: get_named(vm, object, "showHidden")? == Value::TRUE,
+            shows_proxies: get_named(vm, object, "showProxy")? == Value::TRUE,
             is_compact: get_named(vm, object, "compact")? != Value::FALSE,
             is_sorted: get_named(vm, object, "sorted")? == Value::TRUE,
         })
@@ -137,9 +141,17 @@ impl Inspector<'_> {
         })
     }
 
-    fn object(&mut self, object: Value) -> Result<String> {
-        self.vm.root(object);
-        if let Some(text) = self.customized(object)? {
+    /// A proxy is shown as its target, so that no trap runs.
+    fn object(&mut self, shown: Value) -> Result<String> {
+        self.vm.root(shown);
+        let object = match self.vm.behind_proxies(shown) {
+            Value::NULL => return Ok("<Revoked Proxy>".to_owned()),
+            object => self.vm.root(object),
+        };
+        if let Some(parts) = self.vm.proxy_parts(shown).filter(|_| self.options.shows_proxies) {
+            return self.proxy(shown, parts);
+        }
+        if let Some(text) = self.customized(object, shown)? {
             return Ok(text);
         }
         if self.ancestors.contains(&object) {
@@ -174,6 +186,19 @@ impl Inspector<'_> {
         // Only the innermost three levels may share a line.
         let is_shallow = self.options.is_compact && self.latest_depth < depth + 3;
         Ok(block.render(self.indentation, self.options.line_width, is_shallow && !in_columns))
+    }
+
+    fn proxy(&mut self, proxy: Value, parts: [Value; 2]) -> Result<String> {
+        if self.ancestors.len() as f64 > self.options.depth {
+            return Ok("Proxy [Array]".to_owned());
+        }
+        self.vm.roots.extend(parts);
+        self.ancestors.push(proxy);
+        let entries =
+            self.deeper(|inspector| parts.into_iter().map(|part| inspector.inner_value(part)).collect())?;
+        self.ancestors.pop();
+        let block = Block { base: String::new(), opening: "Proxy [".to_owned(), closing: ']', entries };
+        Ok(block.render(self.indentation, self.options.line_width, true))
     }
 
     /// Runs `step` under the guard against overflowing the host's stack.
@@ -228,7 +253,7 @@ impl Inspector<'_> {
     }
 
     /// What the object's `Symbol.for("nodejs.util.inspect.custom")` method makes of it.
-    fn customized(&mut self, object: Value) -> Result<Option<String>> {
+    fn customized(&mut self, object: Value, receiver: Value) -> Result<Option<String>> {
         let vm = &mut *self.vm;
         let name = vm.intern("nodejs.util.inspect.custom")?;
         let key = Key::Name(registered(vm, name)?);
@@ -242,8 +267,8 @@ impl Inspector<'_> {
         }
         let depth = vm.number(self.options.depth - self.ancestors.len() as f64)?;
         let options = record(vm, &[("depth", depth)])?;
-        match vm.call(method, object, &[depth, options, vm.hidden("$inspect")])? {
-            shown if shown == object => Ok(None),
+        match vm.call(method, receiver, &[depth, options, vm.hidden("$inspect")])? {
+            shown if shown == receiver => Ok(None),
             shown if vm.is_string(shown) => Ok(Some(indent(&vm.to_text(shown)?, self.indentation))),
             shown => self.deeper(|inspector| inspector.value(shown)).map(Some),
         }

@@ -3,15 +3,17 @@
 //
 // Names that start with $ are out of a program's reach. A missing element reads as undefined, so
 // `in` is asked only after reading undefined, and the loop over a packed array is a load and a call.
-// A run of holes is skipped in one step.
+// A run of holes is skipped in one step. Only a proxy could tell, so that is asked first.
 
 function forEach(callback, receiver) {
   const array = %ToObject(this);
   const length = %ToLength(array.length);
+  const isProxy = array.$isProxy;
   if (!%IsCallable(callback)) $throwNotCallable(callback);
   for (let index = 0; index < length; index++) {
+    if (isProxy && !(index in array)) continue;
     const element = array[index];
-    if (element !== undefined || index in array) %Call(callback, receiver, element, index, array);
+    if (element !== undefined || isProxy || index in array) %Call(callback, receiver, element, index, array);
     else index = $lastHole(array, index, length);
   }
 }
@@ -19,13 +21,15 @@ function forEach(callback, receiver) {
 function map(callback, receiver) {
   const array = %ToObject(this);
   const length = %ToLength(array.length);
+  const isProxy = array.$isProxy;
   if (!%IsCallable(callback)) $throwNotCallable(callback);
   const species = $arraySpecies(array);
   // Appending keeps the result packed, where `new Array(length)` would make it holey.
   const result = species === undefined ? $arrayWithRoom(length) : new species(length);
   for (let index = 0; index < length; index++) {
+    if (isProxy && !(index in array)) continue;
     const element = array[index];
-    if (element !== undefined || index in array) {
+    if (element !== undefined || isProxy || index in array) {
       %DefineKeyed(result, index, %Call(callback, receiver, element, index, array));
     } else index = $lastHole(array, index, length);
   }
@@ -36,13 +40,15 @@ function map(callback, receiver) {
 function filter(callback, receiver) {
   const array = %ToObject(this);
   const length = %ToLength(array.length);
+  const isProxy = array.$isProxy;
   if (!%IsCallable(callback)) $throwNotCallable(callback);
   const species = $arraySpecies(array);
   const result = species === undefined ? $arrayWithRoom(0) : new species(0);
   let count = 0;
   for (let index = 0; index < length; index++) {
+    if (isProxy && !(index in array)) continue;
     const element = array[index];
-    if (element === undefined && !(index in array)) index = $lastHole(array, index, length);
+    if (element === undefined && !isProxy && !(index in array)) index = $lastHole(array, index, length);
     else if (%Call(callback, receiver, element, index, array)) %DefineKeyed(result, count++, element);
   }
   return result;
@@ -51,10 +57,12 @@ function filter(callback, receiver) {
 function every(callback, receiver) {
   const array = %ToObject(this);
   const length = %ToLength(array.length);
+  const isProxy = array.$isProxy;
   if (!%IsCallable(callback)) $throwNotCallable(callback);
   for (let index = 0; index < length; index++) {
+    if (isProxy && !(index in array)) continue;
     const element = array[index];
-    if (element === undefined && !(index in array)) index = $lastHole(array, index, length);
+    if (element === undefined && !isProxy && !(index in array)) index = $lastHole(array, index, length);
     else if (!%Call(callback, receiver, element, index, array)) return false;
   }
   return true;
@@ -63,10 +71,12 @@ function every(callback, receiver) {
 function some(callback, receiver) {
   const array = %ToObject(this);
   const length = %ToLength(array.length);
+  const isProxy = array.$isProxy;
   if (!%IsCallable(callback)) $throwNotCallable(callback);
   for (let index = 0; index < length; index++) {
+    if (isProxy && !(index in array)) continue;
     const element = array[index];
-    if (element === undefined && !(index in array)) index = $lastHole(array, index, length);
+    if (element === undefined && !isProxy && !(index in array)) index = $lastHole(array, index, length);
     else if (%Call(callback, receiver, element, index, array)) return true;
   }
   return false;
@@ -115,6 +125,7 @@ function findLastIndex(callback, receiver) {
 function reduce(callback, ...initial) {
   const array = %ToObject(this);
   const length = %ToLength(array.length);
+  const isProxy = array.$isProxy;
   if (!%IsCallable(callback)) $throwNotCallable(callback);
   let index = 0;
   let total;
@@ -123,14 +134,16 @@ function reduce(callback, ...initial) {
   } else {
     for (; ; index = $lastHole(array, index, length) + 1) {
       if (index >= length) $throwTypeError("Reduce of empty array with no initial value");
+      if (isProxy && !(index in array)) continue;
       total = array[index];
-      if (total !== undefined || index in array) break;
+      if (total !== undefined || isProxy || index in array) break;
     }
     index++;
   }
   for (; index < length; index++) {
+    if (isProxy && !(index in array)) continue;
     const element = array[index];
-    if (element !== undefined || index in array) total = callback(total, element, index, array);
+    if (element !== undefined || isProxy || index in array) total = callback(total, element, index, array);
     else index = $lastHole(array, index, length);
   }
   return total;
@@ -139,6 +152,7 @@ function reduce(callback, ...initial) {
 function reduceRight(callback, ...initial) {
   const array = %ToObject(this);
   let index = %ToLength(array.length) - 1;
+  const isProxy = array.$isProxy;
   if (!%IsCallable(callback)) $throwNotCallable(callback);
   let total;
   if (initial.length > 0) {
@@ -146,14 +160,16 @@ function reduceRight(callback, ...initial) {
   } else {
     for (; ; index = $firstHole(array, index) - 1) {
       if (index < 0) $throwTypeError("Reduce of empty array with no initial value");
+      if (isProxy && !(index in array)) continue;
       total = array[index];
-      if (total !== undefined || index in array) break;
+      if (total !== undefined || isProxy || index in array) break;
     }
     index--;
   }
   for (; index >= 0; index--) {
+    if (isProxy && !(index in array)) continue;
     const element = array[index];
-    if (element !== undefined || index in array) total = callback(total, element, index, array);
+    if (element !== undefined || isProxy || index in array) total = callback(total, element, index, array);
     else index = $firstHole(array, index);
   }
   return total;
@@ -162,13 +178,15 @@ function reduceRight(callback, ...initial) {
 function flatMap(callback, receiver) {
   const array = %ToObject(this);
   const length = %ToLength(array.length);
+  const isProxy = array.$isProxy;
   if (!%IsCallable(callback)) $throwTypeError("flatMap mapper function is not a function");
   const species = $arraySpecies(array);
   const result = species === undefined ? $arrayWithRoom(0) : new species(0);
   let count = 0;
   for (let index = 0; index < length; index++) {
+    if (isProxy && !(index in array)) continue;
     const element = array[index];
-    if (element === undefined && !(index in array)) {
+    if (element === undefined && !isProxy && !(index in array)) {
       index = $lastHole(array, index, length);
       continue;
     }
@@ -177,9 +195,10 @@ function flatMap(callback, receiver) {
       %DefineKeyed(result, count++, mapped);
       continue;
     }
-    for (let inner = 0, innerLength = mapped.length; inner < innerLength; inner++) {
+    for (let inner = 0, innerLength = %ToLength(mapped.length); inner < innerLength; inner++) {
+      if (mapped.$isProxy && !(inner in mapped)) continue;
       const item = mapped[inner];
-      if (item !== undefined || inner in mapped) %DefineKeyed(result, count++, item);
+      if (item !== undefined || mapped.$isProxy || inner in mapped) %DefineKeyed(result, count++, item);
       else inner = $lastHole(mapped, inner, innerLength);
     }
   }

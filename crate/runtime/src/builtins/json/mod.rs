@@ -24,3 +24,8 @@ fn outermost_holder(vm: &mut Vm, value: Value) -> Result<(Value, Key)> {
     vm.define_value(holder, key, value, Attributes::ALL)?;
     Ok((holder, key))
 }
+
+/// A proxy of an array can claim any length.
+fn array_length(vm: &mut Vm, array: Value) -> Result<u32> {
+    vm.length_of(array)?.try_into().map_err(|_| vm.range_error("Invalid string length"))
+}

@@ -1,9 +1,9 @@
 //! `JSON.parse`, with V8's messages.
 
-use super::outermost_holder;
+use super::{array_length, outermost_holder};
 use crate::builtins::number_text::string_to_number;
 use crate::builtins::object::enumerable_names;
-use crate::{Abrupt, Attributes, Key, Result, Value, Vm};
+use crate::{Abrupt, Attributes, Descriptor, Key, Result, Value, Vm};
 
 pub fn parse(vm: &mut Vm, text: Value, reviver: Value) -> Result<Value> {
     let text = vm.to_units(text)?;
@@ -19,8 +19,8 @@ pub fn parse(vm: &mut Vm, text: Value, reviver: Value) -> Result<Value> {
 fn revive(vm: &mut Vm, holder: Value, key: Key, reviver: Value) -> Result<Value> {
     let value = vm.get(holder, key)?;
     if vm.is_receiver(value) {
-        let (length, names) = if vm.is_array(value) {
-            (vm.array_length(value), Vec::new())
+        let (length, names) = if vm.counts_as_array(value)? {
+            (array_length(vm, value)?, Vec::new())
         } else {
             (0, enumerable_names(vm, value)?)
         };
@@ -28,14 +28,9 @@ fn revive(vm: &mut Vm, holder: Value, key: Key, reviver: Value) -> Result<Value>
             vm.scope(|vm| {
                 let revived = vm.nested(|vm| revive(vm, value, inner, reviver))?;
                 // Where the reviver has made the property fixed, it silently stays.
-                let is_open = match vm.own_property(value, inner)? {
-                    Some(property) => property.attributes.contains(Attributes::CONFIGURABLE),
-                    None => vm.is_extensible(value),
-                };
                 match revived {
-                    _ if !is_open => Ok(()),
-                    Value::UNDEFINED => vm.delete(value, inner, false).map(drop),
-                    _ => vm.define_value(value, inner, revived, Attributes::ALL),
+                    Value::UNDEFINED => vm.try_delete(value, inner),
+                    _ => vm.try_define(value, inner, Descriptor::data(revived, Attributes::ALL)),
                 }
             })?;
         }

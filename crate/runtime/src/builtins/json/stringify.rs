@@ -1,6 +1,6 @@
 //! `JSON.stringify`.
 
-use super::outermost_holder;
+use super::{array_length, outermost_holder};
 use crate::builtins::array::ArrayLike;
 use crate::builtins::object::enumerable_names;
 use crate::builtins::support::{ROOM_FOR_UNITS, StringBuilder};
@@ -13,7 +13,9 @@ const LONGEST_GAP: usize = 10;
 pub fn stringify(vm: &mut Vm, value: Value, replacer: Value, space: Value) -> Result<Value> {
     let mut writer = Writer {
         replacer: vm.is_callable(replacer).then_some(replacer),
-        allowed: vm.is_array(replacer).then(|| allowed_keys(vm, replacer)).transpose()?,
+        allowed: (!vm.is_callable(replacer) && vm.counts_as_array(replacer)?)
+            .then(|| allowed_keys(vm, replacer))
+            .transpose()?,
         gap: gap(vm, space)?,
         path: Vec::new(),
         text: StringBuilder::default(),
@@ -98,9 +100,9 @@ impl Writer {
         if let Some(start) = self.path.iter().position(|&(_, outer)| outer == container) {
             return Err(circular_error(vm, &self.path[start..], key));
         }
-        let is_array = vm.is_array(container);
+        let is_array = vm.counts_as_array(container)?;
         let (length, names) = match &self.allowed {
-            _ if is_array => (vm.array_length(container), Vec::new()),
+            _ if is_array => (array_length(vm, container)?, Vec::new()),
             Some(allowed) => (0, allowed.clone()),
             None => (0, enumerable_names(vm, container)?),
         };

@@ -10,6 +10,7 @@ use bailout_bytecode::coroutine::Resumable;
 
 pub fn kind_of(vm: &Vm, value: Value) -> &'static str {
     match vm.instance_type(value) {
+        _ if vm.is_proxy(value) => "Proxy",
         InstanceType::Object => "Object",
         InstanceType::Arguments => "Arguments",
         InstanceType::Error => "Error",

@@ -2,7 +2,7 @@
 
 use super::{is_enumerable, record};
 use crate::builtins::support::path_of;
-use crate::{Arguments, Attributes, Descriptor, Key, Property, Result, Slot, Value, Vm};
+use crate::{Arguments, Attributes, Descriptor, Key, Result, Slot, Value, Vm};
 
 pub fn define_property(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let object = target_of(vm, call)?;
@@ -41,7 +41,9 @@ pub fn get_own_property_descriptors(vm: &mut Vm, call: &Arguments) -> Result<Val
     let descriptions = vm.new_object()?;
     for key in vm.own_keys(object)? {
         let description = describe(vm, object, key)?;
-        vm.define_value(descriptions, key, description, Attributes::ALL)?;
+        if !description.is_undefined() {
+            vm.define_value(descriptions, key, description, Attributes::ALL)?;
+        }
     }
     Ok(descriptions)
 }
@@ -65,19 +67,20 @@ pub fn define_accessor(vm: &mut Vm, call: &Arguments, is_getter: bool) -> Result
 }
 
 pub fn find_accessor(vm: &mut Vm, call: &Arguments, is_getter: bool) -> Result<Value> {
-    let mut object = vm.to_object(call.this)?;
-    let key = vm.to_key(call.get(0))?;
-    while object != Value::NULL {
-        match vm.own_property(object, key)?.map(|property| property.slot) {
-            Some(Slot::Accessor { getter, setter }) => return Ok(if is_getter { getter } else { setter }),
-            Some(Slot::Data(_)) => break,
-            None => object = vm.prototype_of(object),
-        }
-    }
-    Ok(Value::UNDEFINED)
+    let (object, key) = (vm.to_object(call.this)?, vm.to_key(call.get(0))?);
+    Ok(
+        match vm
+            .search_chain(object, |vm, holder| vm.own_property(holder, key))?
+            .map(|property| property.slot)
+        {
+            Some(Slot::Accessor { getter, .. }) if is_getter => getter,
+            Some(Slot::Accessor { setter, .. }) => setter,
+            Some(Slot::Data(_)) | None => Value::UNDEFINED,
+        },
+    )
 }
 
-fn target_of(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+pub fn target_of(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     if !vm.is_receiver(call.get(0)) {
         let path = path_of(vm, call);
         return Err(vm.type_error(format!("{path} called on non-object")));
@@ -85,20 +88,24 @@ fn target_of(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     Ok(call.get(0))
 }
 
-fn describe(vm: &mut Vm, object: Value, key: Key) -> Result<Value> {
-    let Some(Property { slot, attributes }) = vm.own_property(object, key)? else {
-        return Ok(Value::UNDEFINED);
-    };
-    let flag = |name, attribute| (name, Value::boolean(attributes.contains(attribute)));
-    let [first, second] = match slot {
-        Slot::Data(value) => [("value", value), flag("writable", Attributes::WRITABLE)],
-        Slot::Accessor { getter, setter } => [("get", getter), ("set", setter)],
-    };
-    let enumerable = flag("enumerable", Attributes::ENUMERABLE);
-    record(vm, &[first, second, enumerable, flag("configurable", Attributes::CONFIGURABLE)])
+pub fn describe(vm: &mut Vm, object: Value, key: Key) -> Result<Value> {
+    vm.own_property(object, key)?
+        .map_or(Ok(Value::UNDEFINED), |property| descriptor_object(vm, property.into()))
 }
 
-fn read_descriptor(vm: &mut Vm, object: Value) -> Result<Descriptor> {
+pub fn descriptor_object(vm: &mut Vm, descriptor: Descriptor) -> Result<Value> {
+    let fields = [
+        ("value", descriptor.value),
+        ("writable", descriptor.writable.map(Value::boolean)),
+        ("get", descriptor.getter),
+        ("set", descriptor.setter),
+        ("enumerable", descriptor.enumerable.map(Value::boolean)),
+        ("configurable", descriptor.configurable.map(Value::boolean)),
+    ];
+    record(vm, &fields.into_iter().filter_map(|(name, value)| Some((name, value?))).collect::<Vec<_>>())
+}
+
+pub fn read_descriptor(vm: &mut Vm, object: Value) -> Result<Descriptor> {
     if !vm.is_receiver(object) {
         return Err(vm.type_error(format!("Property description must be an object: {}", vm.display(object))));
     }

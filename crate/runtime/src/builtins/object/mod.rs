@@ -1,6 +1,6 @@
 //! `Object` and `Object.prototype`.
 
-mod descriptor;
+pub mod descriptor;
 
 use super::date::Date;
 use super::support::{define_named, invoke, require_receiver};
@@ -23,7 +23,9 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::native("Object.getPrototypeOf", 1, |vm, call| prototype_of(vm, call.get(0))),
     Builtin::native("Object.hasOwn", 2, has_own),
     Builtin::native("Object.is", 2, |vm, call| vm.same_value(call.get(0), call.get(1)).map(Value::boolean)),
-    Builtin::native("Object.isExtensible", 1, |vm, call| Ok(Value::boolean(is_extensible(vm, call.get(0))))),
+    Builtin::native("Object.isExtensible", 1, |vm, call| {
+        Ok(Value::boolean(vm.is_receiver(call.get(0)) && vm.is_extensible(call.get(0))?))
+    }),
     Builtin::native("Object.isFrozen", 1, |vm, call| forbids(vm, call.get(0), Attributes::HIDDEN)),
     Builtin::native("Object.isSealed", 1, |vm, call| forbids(vm, call.get(0), Attributes::CONFIGURABLE)),
     Builtin::native("Object.keys", 1, |vm, call| {
@@ -203,13 +205,9 @@ fn restrict(vm: &mut Vm, value: Value, restriction: fn(&mut Vm, Value) -> Result
     Ok(value)
 }
 
-fn is_extensible(vm: &Vm, value: Value) -> bool {
-    vm.is_receiver(value) && vm.is_extensible(value)
-}
-
 /// Whether no property can be added, and none has one of these attributes.
 fn forbids(vm: &mut Vm, value: Value, attributes: Attributes) -> Result<Value> {
-    if !vm.is_receiver(value) || vm.is_extensible(value) {
+    if !vm.is_receiver(value) || vm.is_extensible(value)? {
         return Ok(Value::boolean(!vm.is_receiver(value)));
     }
     for key in vm.own_keys(value)? {
@@ -227,7 +225,7 @@ fn forbids(vm: &mut Vm, value: Value, attributes: Attributes) -> Result<Value> {
 
 fn prototype_of(vm: &mut Vm, value: Value) -> Result<Value> {
     let object = vm.to_object(value)?;
-    Ok(vm.prototype_of(object))
+    vm.get_prototype(object)
 }
 
 fn set_prototype_of(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -250,7 +248,7 @@ fn set_proto(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     Ok(Value::UNDEFINED)
 }
 
-fn checked_prototype(vm: &mut Vm, value: Value) -> Result<Value> {
+pub fn checked_prototype(vm: &mut Vm, value: Value) -> Result<Value> {
     if value == Value::NULL || vm.is_receiver(value) {
         return Ok(value);
     }
@@ -258,17 +256,11 @@ fn checked_prototype(vm: &mut Vm, value: Value) -> Result<Value> {
 }
 
 fn is_prototype_of(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    let mut object = call.get(0);
-    if !vm.is_receiver(object) {
+    if !vm.is_receiver(call.get(0)) {
         return Ok(Value::FALSE);
     }
     let prototype = vm.to_object(call.this)?;
-    loop {
-        object = vm.prototype_of(object);
-        if object == prototype || object == Value::NULL {
-            return Ok(Value::boolean(object == prototype));
-        }
-    }
+    vm.is_instance(call.get(0), prototype).map(Value::boolean)
 }
 
 pub fn to_string(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -276,14 +268,14 @@ pub fn to_string(vm: &mut Vm, call: &Arguments) -> Result<Value> {
         return vm.intern(if call.this == Value::NULL { "[object Null]" } else { "[object Undefined]" });
     }
     let object = vm.to_object(call.this)?;
-    let tag = vm.get(object, vm.names.to_string_tag)?;
+    let (is_array, tag) = (vm.counts_as_array(object)?, vm.get(object, vm.names.to_string_tag)?);
     if vm.is_string(tag) {
         let (opening, closing) = (vm.intern("[object ")?, vm.intern("]")?);
         let opened = vm.concat(opening, tag)?;
         return vm.concat(opened, closing);
     }
     let class = match (vm.instance_type(object), vm.wrapped_value(object).map(|value| vm.view(value))) {
-        (InstanceType::Array, _) => "Array",
+        _ if is_array => "Array",
         (InstanceType::Arguments, _) => "Arguments",
         (InstanceType::Function, _) => "Function",
         (InstanceType::Error, _) => "Error",

@@ -40,8 +40,9 @@ impl Cursor<'_> {
     #[inline(always)]
     pub(super) fn instance_of(&mut self) -> Option<()> {
         let prototype = self.vm.caches.constructors.get([self.second(), Value::HOLE])?;
+        let answer = self.vm.inherits_from(self.first(), prototype)?;
         self.check_target(self.second())?;
-        self.finish(Value::boolean(self.vm.inherits_from(self.first(), prototype)))
+        self.finish(Value::boolean(answer))
     }
 
     #[inline(always)]
