@@ -21,7 +21,8 @@ const slideWindow = (container, list) => (size) =>
 const each = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
 
 /** Has one long function compiled. */
-const compiled = (body) => (size) => `
+const compiled = (body) => (size) =>
+  `
   function g(x) { return x; } %NeverOptimizeFunction(g);
   function f(x) { ${each(size + 1, (i) => `let v${i} = 0;`)} ${body(size)} return v0; }
   %PrepareFunctionForOptimization(f); f(2); f(2); %OptimizeFunctionOnNextCall(f); console.log(f(2));`;
