@@ -2,7 +2,9 @@
 
 mod bench;
 mod build;
+mod checked_run;
 mod fuzz;
+mod octane;
 mod packages;
 mod serve;
 mod test;
@@ -33,6 +35,8 @@ enum Job {
     Bench(bench::Arguments),
     /// Compare Bailout with Node on generated programs.
     Fuzz(fuzz::Arguments),
+    /// Run all of Octane, which checks its own results.
+    Octane(octane::Arguments),
     /// Compare Bailout with Node on twenty npm packages.
     Packages(packages::Arguments),
     /// Run tests of ECMAScript's conformance suite.
@@ -58,6 +62,7 @@ fn run(job: Job) -> Result<()> {
         Job::Test => test::run(&shell),
         Job::Bench(arguments) => bench::run(&shell, &arguments),
         Job::Fuzz(arguments) => fuzz::run(&shell, &arguments),
+        Job::Octane(arguments) => octane::run(&shell, &arguments),
         Job::Packages(arguments) => packages::run(&shell, &arguments),
         Job::Test262(arguments) => test262::run(&shell, &arguments),
     }

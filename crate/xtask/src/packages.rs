@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
+use crate::checked_run::{self, Run};
 use crate::{announce, build, tools};
 
 #[derive(clap::Args)]
@@ -43,19 +43,8 @@ pub fn run(shell: &Shell, Arguments { names, tier, cli }: &Arguments) -> Result<
 fn compare(shell: &Shell, cli: &Path, tier: &str, program: &Path) -> Result<String> {
     // Bailout's time zone.
     let expected = cmd!(shell, "node {program}").env("TZ", "UTC").read()?;
-    let command = cmd!(shell, "{cli} run --tier {tier} --timeout 300 --report - {program}");
-    let report: Value = serde_json::from_str(&command.ignore_status().ignore_stderr().read()?)
-        .context("it gave no report")?;
-    ensure!(report["status"] == "ok", "{} {}", report["error"]["message"], report["verdict"]);
-    let actual = report["output"].as_str().unwrap_or_default();
+    let Run { output: actual, summary } = checked_run::run(shell, cli, tier, program)?;
     let difference = expected.lines().zip(actual.lines()).find(|(expected, actual)| expected != actual);
     ensure!(expected.trim_end() == actual.trim_end(), "Node and Bailout print {difference:?}");
-    ensure!(report["verdict"]["kind"] == "passed", "the check says {}", report["verdict"]);
-    let count = |field: &str| report[field].as_array().map_or(1, Vec::len);
-    Ok(format!(
-        "ok: {} sources, {} compilations, {} deopts",
-        count("files"),
-        count("compilations"),
-        count("deopts")
-    ))
+    Ok(summary)
 }

@@ -8,8 +8,7 @@ use serde::Deserialize;
 use xshell::{Shell, cmd};
 
 use super::Arguments;
-
-const OCTANE_FOLDER: &str = "node_modules/benchmark-octane/lib/octane";
+use crate::octane;
 
 const SUITES: [(Suite, &[&str]); 3] = [
     (Suite::Octane, &["richards", "deltablue", "crypto", "raytrace", "navier-stokes", "splay"]),
@@ -89,15 +88,10 @@ pub fn time_in_node(shell: &Shell, name: &str, runs: u8) -> Result<f64> {
 }
 
 fn read_program(shell: &Shell, suite: Suite, name: &str) -> Result<String> {
-    let files = match suite {
-        Suite::Octane => vec![
-            format!("{OCTANE_FOLDER}/base.js"),
-            format!("{OCTANE_FOLDER}/{name}.js"),
-            "bench/octane-driver.js".to_owned(),
-        ],
-        Suite::Modern | Suite::Loop => vec![format!("bench/programs/{name}.js")],
-    };
-    Ok(files.iter().map(|file| shell.read_file(file)).collect::<Result<Vec<_>, _>>()?.join("\n"))
+    match suite {
+        Suite::Octane => octane::source(shell, name, "bench/octane-driver.js"),
+        Suite::Modern | Suite::Loop => Ok(shell.read_file(format!("bench/programs/{name}.js"))?),
+    }
 }
 
 /// The engines take turns, so that a change in the machine's load falls on all alike.
