@@ -103,10 +103,15 @@ pub enum Intrinsic {
     CreateReferenceError,
 
     /// (function): accepted for V8's sake; feedback is always gathered.
-    #[strum(props(native = true))]
+    #[strum(props(native = true), to_string = "PrepareFunctionForOptimization")]
+    #[strum(serialize = "EnsureFeedbackVectorForFunction")]
     PrepareFunctionForOptimization,
-    /// (function): compiles the function when it is next called.
+    /// (function): forgets all that the interpreter has seen in the function.
     #[strum(props(native = true))]
+    ClearFunctionFeedback,
+    /// (function): compiles the function when it is next called.
+    #[strum(props(native = true), to_string = "OptimizeFunctionOnNextCall")]
+    #[strum(serialize = "OptimizeMaglevOnNextCall")]
     OptimizeFunctionOnNextCall,
     /// (function): keeps the function in the interpreter, and from being inlined.
     #[strum(props(native = true))]
@@ -118,14 +123,29 @@ pub enum Intrinsic {
     #[strum(props(native = true))]
     DeoptimizeFunction,
     /// (): invalidates the optimized code that made this call.
-    #[strum(props(native = true))]
+    #[strum(props(native = true), to_string = "DeoptimizeNow", serialize = "_DeoptimizeNow")]
     DeoptimizeNow,
+    /// (): gives whether the interpreter made this call, rather than optimized code.
+    #[strum(props(native = true))]
+    IsBeingInterpreted,
     /// (): enters optimized code at the next loop header.
     #[strum(props(native = true))]
     OptimizeOsr,
     /// (function): gives the function's tier as V8's bit set.
     #[strum(props(native = true))]
     GetOptimizationStatus,
+    /// (): collects garbage, as `gc()` does.
+    #[strum(props(native = true))]
+    CollectGarbage,
+    /// (value): gives true. V8 looks into the value only in a build for debugging.
+    #[strum(props(native = true))]
+    HeapObjectVerify,
+    /// (): gives the length of the longest string.
+    #[strum(props(native = true))]
+    StringMaxLength,
+    /// (object): has a hidden class describe the properties of a dictionary again, and gives the object.
+    #[strum(props(native = true))]
+    ToFastProperties,
     /// (buffer): empties an ArrayBuffer for good, as transferring it does.
     #[strum(props(native = true))]
     ArrayBufferDetach,
@@ -150,6 +170,12 @@ pub enum Intrinsic {
     /// (object): gives whether its elements are stored as tagged values of any type.
     #[strum(props(native = true))]
     HasObjectElements,
+    /// (object): gives whether its elements are stored as small integers or as tagged values.
+    #[strum(props(native = true))]
+    HasSmiOrObjectElements,
+    /// (object): gives whether its elements are tagged values of any type, without holes.
+    #[strum(props(native = true))]
+    HasPackedElements,
     /// (object): gives whether its elements may have holes.
     #[strum(props(native = true))]
     HasHoleyElements,

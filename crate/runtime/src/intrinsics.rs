@@ -1,5 +1,6 @@
 //! The operations that bytecode leaves to the runtime. [`Intrinsic`] says what each must do.
 
+use crate::builtins::host::collect_garbage;
 use crate::strings::{SymbolKind, new_symbol};
 use crate::{Attributes, Descriptor, ElementsKind, ErrorKind, FunctionId, Result, Site, Stream, Value, Vm};
 use bailout_bytecode::{Intrinsic, ScriptKind};
@@ -145,9 +146,21 @@ impl Vm {
                 let function = self.function_of(first).filter(|&function| self.is_user_function(function));
                 Ok(self.ask_tier(intrinsic, function))
             }
-            Intrinsic::DeoptimizeNow | Intrinsic::OptimizeOsr => {
+            Intrinsic::DeoptimizeNow | Intrinsic::IsBeingInterpreted | Intrinsic::OptimizeOsr => {
                 Ok(self.ask_tier(intrinsic, Some(site.function)))
             }
+            Intrinsic::ClearFunctionFeedback => {
+                let function = self.function_of(first).filter(|&function| self.is_user_function(function));
+                function.into_iter().for_each(|function| self.clear_feedback(function));
+                Ok(Value::UNDEFINED)
+            }
+            Intrinsic::CollectGarbage => collect_garbage(self),
+            Intrinsic::HeapObjectVerify => Ok(Value::TRUE),
+            Intrinsic::StringMaxLength => self.number(crate::MAX_STRING_LENGTH.into()),
+            Intrinsic::ToFastProperties => match self.heap.shape(self.shape_of(first)).mode {
+                Mode::Dictionary => self.start_watching(first).map(|()| first),
+                _ => Ok(first),
+            },
             Intrinsic::ArrayBufferDetach if self.instance_type(first) == crate::InstanceType::ArrayBuffer => {
                 self.detach_buffer(first).map(done)
             }
@@ -168,6 +181,12 @@ impl Vm {
             Intrinsic::HasObjectElements => Ok(self.reveal_kind(first, |kind| {
                 matches!(kind, ElementsKind::PackedObject | ElementsKind::HoleyObject)
             })),
+            Intrinsic::HasSmiOrObjectElements => {
+                Ok(self.reveal_kind(first, |kind| kind.is_fast() && !kind.holds_doubles()))
+            }
+            Intrinsic::HasPackedElements => {
+                Ok(self.reveal_kind(first, |kind| kind == ElementsKind::PackedObject))
+            }
             Intrinsic::HasHoleyElements => Ok(self.reveal_kind(first, ElementsKind::is_holey)),
             Intrinsic::HasDictionaryElements => {
                 Ok(self.reveal_kind(first, |kind| kind == ElementsKind::Sparse))
@@ -188,6 +207,7 @@ impl Vm {
         match (self.tier.clone(), intrinsic) {
             (Some(tier), _) => tier.tiering_native(self, intrinsic, function),
             (None, Intrinsic::ActiveTierIsTurbofan) => Value::FALSE,
+            (None, Intrinsic::IsBeingInterpreted) => Value::TRUE,
             (None, Intrinsic::GetOptimizationStatus) => Value::smi(0),
             (None, _) => Value::UNDEFINED,
         }

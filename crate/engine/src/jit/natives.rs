@@ -31,14 +31,18 @@ impl Jit {
                 let optimized = function.is_some_and(|function| self.standing(function).entry.is_some());
                 return Value::boolean(self.environment.reading(optimized.into()) != 0.0);
             }
+            (Intrinsic::IsBeingInterpreted, _) => {
+                return Value::boolean(
+                    self.environment.reading(self.is_called_by_interpreter(vm).into()) != 0.0,
+                );
+            }
             (Intrinsic::GetOptimizationStatus, _) => {
                 let bits = function.map_or(status::IS_FUNCTION, |function| self.status(vm, function));
                 return Value::smi(self.environment.reading(bits.into()) as i32);
             }
             (Intrinsic::OptimizeFunctionOnNextCall, Some(function)) => self.mark(vm, function),
             (Intrinsic::OptimizeOsr, Some(function)) => {
-                let interpreted = calling_frame(vm).is_some_and(|frame| self.activation(vm, frame).is_none());
-                if interpreted && self.policy.enters_loops {
+                if self.is_called_by_interpreter(vm) && self.policy.enters_loops {
                     self.standing(function).osr_requested = true;
                     vm.set_loop_threshold(function, 0);
                 }
@@ -55,6 +59,10 @@ impl Jit {
             _ => {}
         }
         Value::UNDEFINED
+    }
+
+    fn is_called_by_interpreter(&self, vm: &mut Vm) -> bool {
+        calling_frame(vm).is_some_and(|frame| self.activation(vm, frame).is_none())
     }
 
     fn status(&self, vm: &mut Vm, function: FunctionId) -> i32 {

@@ -5,14 +5,8 @@ use super::support::{StringBuilder, define_named, install_namespace};
 use super::symbol::descriptive_string;
 use crate::{Arguments, Attributes, Builtin, Result, Stream, Value, Vm};
 
-const FUNCTIONS: &[Builtin] = &[
-    Builtin::native("print", 1, print),
-    Builtin::native("gc", 0, |vm, _| {
-        super::weak_ref::release_targets(vm)?;
-        vm.request_collection();
-        Ok(Value::UNDEFINED)
-    }),
-];
+const FUNCTIONS: &[Builtin] =
+    &[Builtin::native("print", 1, print), Builtin::native("gc", 0, |vm, _| collect_garbage(vm))];
 
 const PERFORMANCE: &[Builtin] = &[
     Builtin::native("performance.now", 0, |vm, _| {
@@ -42,6 +36,12 @@ pub fn install(vm: &mut Vm) -> Result<()> {
     vm.install(global, FUNCTIONS)?;
     define_named(vm, global, "global", global, Attributes::HIDDEN)?;
     install_namespace(vm, "performance", PERFORMANCE).map(drop)
+}
+
+pub fn collect_garbage(vm: &mut Vm) -> Result<Value> {
+    super::weak_ref::release_targets(vm)?;
+    vm.request_collection();
+    Ok(Value::UNDEFINED)
 }
 
 fn print(vm: &mut Vm, call: &Arguments) -> Result<Value> {

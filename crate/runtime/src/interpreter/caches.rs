@@ -97,6 +97,14 @@ impl Caches {
         self.access_index(position).map(|index| &self.accesses[index as usize])
     }
 
+    pub(super) fn forget_access(&mut self, position: usize) {
+        if let Some(index) = self.details[position].1.take() {
+            let cache = &mut self.accesses[index as usize];
+            cache.clear();
+            cache.feedback.shapes.clear();
+        }
+    }
+
     /// Gives the index of the site's cache, which is made on its first access and listed for the next flush.
     pub(super) fn open_access(&mut self, position: usize, key: KeyFeedback, is_definition: bool) -> u32 {
         let index = *self.details[position].1.get_or_insert_with(|| {

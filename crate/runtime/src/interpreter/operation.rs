@@ -219,19 +219,28 @@ impl Vm {
         }
     }
 
+    /// Makes the function's operations anew, as if none had run.
+    pub(crate) fn clear_feedback(&mut self, function: FunctionId) {
+        let record = self.record(function);
+        let (Some(first), Some(bytecode)) = (record.first_operation, record.bytecode.clone()) else { return };
+        for (position, offset) in (first as usize..).zip(0..bytecode.instructions.len() as u32) {
+            self.operations[position] = self.translate(Site { function, offset }, &bytecode);
+            self.caches.forget_access(position);
+        }
+    }
+
     fn add_operations(&mut self, function: FunctionId) -> Result<usize> {
         self.ensure_constants(function)?;
         let bytecode = self.ensure_bytecode(function)?;
         let (first, shared) = (self.operations.len(), self.record(function).shared);
         let count = bytecode.instructions.len() as u32;
-        let scratch = frame::FIRST_REGISTER - i32::from(bytecode.register_count) * WORD as i32;
         // The fast loop follows these without a check.
         assert!(bytecode.instructions.last().is_some_and(|last| !last.falls_through()));
         assert!(
             bytecode.instructions.iter().filter_map(Instruction::jump_target).all(|target| target < count)
         );
         for offset in 0..count {
-            let operation = self.translate(Site { function, offset }, &bytecode.instructions, scratch);
+            let operation = self.translate(Site { function, offset }, &bytecode);
             self.operations.push(operation);
         }
         self.caches.add_function(function, count);
@@ -245,7 +254,9 @@ impl Vm {
     }
 
     /// Only what gathers no feedback is quickened from the start.
-    fn translate(&self, site: Site, instructions: &[Instruction], scratch: i32) -> Operation {
+    fn translate(&self, site: Site, bytecode: &bailout_bytecode::Function) -> Operation {
+        let instructions = &bytecode.instructions;
+        let scratch = frame::FIRST_REGISTER - i32::from(bytecode.register_count) * WORD as i32;
         let instruction = instructions[site.offset as usize];
         let inputs = instruction.inputs();
         let input = |index: usize| {
