@@ -200,33 +200,40 @@ fn for_of_indexes_a_plain_array() {
        7  Move r6, r4
        8  CallIntrinsic r0, GetIterator, (r5, r6)
        9  GetNamed r3, r0, "next"
-      10  LoopHeader 29
+      10  LoopHeader 31
       11  JumpIfFalse r1, @18
       12  GetNamed r4, r0, "length"
       13  LessThan r4, r2, r4
-      14  JumpIfFalse r4, @34
+      14  JumpIfFalse r4, @41
       15  GetKeyed r4, r0, r2
       16  Increment r2, r2
-      17  Jump @27
+      17  Jump @29
       18  CallMethod r4, r3, r0, ()
       19  TestReceiver r5, r4
-      20  JumpIfTrue r5, @24
-      21  LoadConstant r5, "Iterator result is not an object"
-      22  CallIntrinsic r5, CreateTypeError, (r5)
-      23  Throw r5
-      24  GetNamed r5, r4, "done"
-      25  JumpIfTrue r5, @34
-      26  GetNamed r4, r4, "value"
-      27  Move r5, r4
-      28  Call r6, a1, (r5)
-      29  Jump @10
-      30  Catch r5
-      31  JumpIfTrue r1, @33
-      32  CallIntrinsic r6, CloseIteratorQuietly, (r0)
-      33  Throw r5
-      34  LoadUndefined r0
-      35  Return r0
-          27..29 is handled by @30
+      20  JumpIfTrue r5, @26
+      21  LoadConstant r5, "Iterator result {} is not an object"
+      22  Move r6, r5
+      23  Move r7, r4
+      24  CallIntrinsic r5, CreateTypeError, (r6, r7)
+      25  Throw r5
+      26  GetNamed r5, r4, "done"
+      27  JumpIfTrue r5, @41
+      28  GetNamed r4, r4, "value"
+      29  Move r5, r4
+      30  Call r6, a1, (r5)
+      31  Jump @10
+      32  Catch r5
+      33  JumpIfFalse r1, @39
+      34  Move r6, r0
+      35  Move r7, r2
+      36  CallIntrinsic r0, ArrayIteratorToClose, (r6, r7)
+      37  TestUndefined r6, r0
+      38  JumpIfTrue r6, @40
+      39  CallIntrinsic r6, CloseIteratorQuietly, (r0)
+      40  Rethrow r5
+      41  LoadUndefined r0
+      42  Return r0
+          29..31 is handled by @32
     "#);
 }
 

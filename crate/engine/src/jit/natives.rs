@@ -41,11 +41,11 @@ impl Jit {
                 return Value::smi(self.environment.reading(bits.into()) as i32);
             }
             (Intrinsic::OptimizeFunctionOnNextCall, Some(function)) => self.mark(vm, function),
-            (Intrinsic::OptimizeOsr, Some(function)) => {
-                if self.is_called_by_interpreter(vm) && self.policy.enters_loops {
-                    self.standing(function).osr_requested = true;
-                    vm.set_loop_threshold(function, 0);
-                }
+            (Intrinsic::OptimizeOsr, Some(function))
+                if self.is_called_by_interpreter(vm) && self.policy.enters_loops =>
+            {
+                self.standing(function).osr_requested = true;
+                vm.set_loop_threshold(function, 0);
             }
             (Intrinsic::DeoptimizeFunction, Some(function)) => {
                 let code = self.standing(function).code();

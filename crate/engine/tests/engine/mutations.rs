@@ -319,9 +319,10 @@ fn what_only_the_runtime_still_holds_is_compared() {
 
 #[test]
 fn the_variables_and_exports_of_every_module_are_compared() {
-    for (name, text) in
-        [("a.mjs", "let kept = globalThis.choose(1, 2);"), ("a.cjs", "exports.kept = choose(1, 2);")]
-    {
+    for (name, text) in [
+        ("a.mjs", "let kept = globalThis.choose(1, 2); export const read = () => kept;"),
+        ("a.cjs", "exports.kept = choose(1, 2);"),
+    ] {
         let files =
             serde_json::json!({ "prelude.cjs": format!("{PRELUDE} globalThis.choose = pick;"), name: text });
         let source = format!("import './prelude.cjs'; import './{name}'; let kept = 0;");

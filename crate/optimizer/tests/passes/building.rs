@@ -49,7 +49,7 @@ fn mixed_feedback_calls_the_runtime() {
         b0()
           v2: Any = Parameter[a0]
           v3: Any = Parameter[a1]
-          v8: Number | String = Generic[Add] v2, v3
+          v8: Number | String | BigInt = Generic[Add] v2, v3
           Return v8
     "#]]
     .assert_eq(&after(Pass::Build, source));

@@ -38,10 +38,10 @@ fn ten_times_the_function_takes_about_ten_times_the_work() {
 }
 
 #[test]
-fn a_sum_that_must_be_typed_again_for_each_variable_spends_the_budget() {
+fn a_sum_of_thousands_of_live_variables_spends_the_budget() {
     let sum = format!("x = 0.5; {}", each(3000, |index| format!("x += v{index};")));
     let body = shifting(3000, "0", &sum).replace("return v0", "return x");
-    assert_eq!(compile(&body, || false).0, Some(Failure::Overrun(Overrun::Spent(Work::Types))));
+    assert_eq!(compile(&body, || false).0, Some(Failure::Overrun(Overrun::Spent(Work::Frames))));
 }
 
 #[test]

@@ -17,13 +17,13 @@ fn a_type_test_renames_its_operand() {
           v10: String = Refine[String] v2
           Goto b5(v10)
         b2()
-          v12: Number | Boolean | undefined | null | Symbol | Receiver = Refine[Number | Boolean | undefined | null | Symbol | Receiver | hole | Internal] v2
+          v12: Number | Boolean | undefined | null | Symbol | BigInt | Receiver = Refine[Number | Boolean | undefined | null | Symbol | BigInt | Receiver | hole | Internal] v2
           v6: Boolean = ReferenceEqual v12, null
           Branch v6, b3, b4
         b3()
           Goto b5(0)
         b4()
-          v16: Number | Boolean | undefined | Symbol | Receiver = Refine[Number | Boolean | undefined | String | Symbol | Receiver | hole | Internal] v12
+          v16: Number | Boolean | undefined | Symbol | BigInt | Receiver = Refine[Number | Boolean | undefined | String | Symbol | BigInt | Receiver | hole | Internal] v12
           Goto b5(v16)
         b5(v8: Any)
           Return v8

@@ -90,7 +90,10 @@ fn an_observer_sees_exactly_its_tick() {
 fn errors_know_where_they_come_from() {
     let mut guest = Guest::new();
     let source = "class Oops extends Error {}\r\nfunction inner() {\r\n  '😀'; return new Oops('no');\r\n}\r\nprint([1].map(inner)[0].stack);";
-    assert_eq!(guest.run(source), "Error: no\n    at inner (test.js:3:16)\n    at test.js:5:7\n");
+    assert_eq!(
+        guest.run(source),
+        "Error: no\n    at inner (test.js:3:16)\n    at Array.map (<anonymous>)\n    at Object.<anonymous> (test.js:5:7)\n"
+    );
 }
 
 #[test]

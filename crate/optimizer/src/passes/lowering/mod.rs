@@ -71,6 +71,20 @@ fn restore_minus_zero(graph: &mut Graph, analysis: &Analysis) {
             graph[node].ty = graph[node].ty.or(Kinds::MINUS_ZERO);
         }
     }
+    let keeps_bits = [
+        Op::ChangeTaggedToFloat64,
+        Op::ChangeFloat64ToTagged,
+        Op::CheckedTaggedToFloat64,
+        Op::CheckedNumberOrOddballToFloat64,
+        Op::Float64SilenceNaN,
+    ];
+    for node in graph.scheduled().collect::<Vec<_>>() {
+        if keeps_bits.contains(&graph[node].op)
+            && graph[node].subject().is_some_and(|input| graph[input].ty.maybe(Kinds::MINUS_ZERO))
+        {
+            graph[node].ty = graph[node].ty.or(Kinds::MINUS_ZERO);
+        }
+    }
 }
 
 /// Phases 1 and 2.
