@@ -4,6 +4,7 @@ pub mod coroutine;
 mod function;
 mod generator;
 mod goal;
+mod ignition;
 mod intrinsic;
 mod lines;
 mod listing;

@@ -38,7 +38,7 @@ impl Lines {
         self.starts.get(line.saturating_sub(1) as usize).copied()
     }
 
-    fn units_before(&self, offset: u32) -> u32 {
+    pub fn units_before(&self, offset: u32) -> u32 {
         let passed = &self.wide_ends[..self.wide_ends.partition_point(|&(end, _)| end <= offset)];
         passed.last().map_or(offset, |&(end, units)| units + (offset - end))
     }

@@ -53,6 +53,9 @@ pub struct Flags {
     /// When to optimize [default: auto]
     #[arg(long, value_parser = one_of::<Tier>())]
     tier: Option<Tier>,
+    /// Also run the program there, and compare the deopts
+    #[arg(long, value_name = "ENGINE")]
+    pub against: Option<Engine>,
     /// Take the last FILE for an ES module, whatever its name and text
     #[arg(long)]
     module: bool,
@@ -93,6 +96,12 @@ impl Flags {
         options.timeout = self.timeout.unwrap_or(options.timeout);
         options
     }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Engine {
+    /// V8, in the `node` on the PATH
+    Node,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -1,10 +1,12 @@
 //! The `bailout` command.
 
 mod arguments;
+mod comparison;
 mod disk;
 mod findings;
 mod input;
 mod listings;
+mod node;
 mod table;
 
 use std::io::{self, Write};
@@ -14,11 +16,12 @@ use std::time::{Instant, SystemTime};
 use std::{fs, thread};
 
 use bailout_engine::files::{FileTree, Packed};
+use bailout_engine::options::Tier;
 use bailout_engine::report::Status;
 use bailout_engine::{Host, Options, Permalink, Report, Source, Stream};
 use clap::Parser;
 
-use crate::arguments::{Command, LinkArguments, RunArguments};
+use crate::arguments::{Command, Flags, LinkArguments, RunArguments};
 use crate::disk::Disk;
 use crate::input::Input;
 
@@ -40,19 +43,24 @@ fn run(arguments: &RunArguments) -> Result<Status, String> {
     let report_file = arguments.report.as_ref().filter(|path| path.as_os_str() != "-");
     let prints_report = arguments.report.is_some() && report_file.is_none();
     spare_sources(report_file, arguments.files.iter().map(PathBuf::as_path))?;
-    let report = match Input::read(&arguments.files) {
-        Ok(Input { sources, options, has_link, .. }) => {
+    let mut follows_v8 = false;
+    let report = match prepare(&arguments.files, &arguments.flags) {
+        Ok((Input { sources, options, has_link, .. }, notice)) => {
             let listings = arguments.print.iter().filter_map(|print| print.listing()).collect();
-            let options = Options { listings, ..arguments.flags.apply(options) };
+            let options = Options { listings, ..options };
+            follows_v8 = options.tier == Tier::V8;
             let terminal =
                 Terminal { shows_output: !prints_report, reads_disk: !has_link, ..Terminal::new() };
-            on_a_large_stack(|| bailout_engine::run(&sources, &options, terminal))?
+            let mut report = on_a_large_stack(|| bailout_engine::run(&sources, &options, terminal))?;
+            report.notices.extend(notice);
+            report
         }
         Err(message) => Report::refused(message, None),
     };
 
     let sources = Source::all_of(&report);
-    let text = listings::render(&report, &arguments.print) + &findings::render(&report, &sources);
+    let mut text = listings::render(&report, &arguments.print) + &findings::render(&report, &sources);
+    text.extend(report.comparison.as_ref().map(|lists| comparison::render(lists, &sources, follows_v8)));
     // If standard error is closed there is nobody to tell, and the exit code still holds.
     let _ = anstream::stderr().write_all(text.as_bytes());
 
@@ -65,6 +73,27 @@ fn run(arguments: &RunArguments) -> Result<Status, String> {
         Terminal::new().write(Stream::Output, &json());
     }
     Ok(report.status)
+}
+
+/// Reads the program, applies the flags, and runs it on Node if they say so. That may give a notice.
+fn prepare(files: &[PathBuf], flags: &Flags) -> Result<(Input, Option<String>), String> {
+    let mut input = Input::read(files)?;
+    input.options = flags.apply(input.options);
+    if flags.against.is_none() {
+        return Ok((input, None));
+    }
+    if input.has_link {
+        return Err(
+            "--against node does not take a permalink, since on Node its code could reach your files. \
+                    If you trust the program, save it as a file"
+                .to_owned(),
+        );
+    }
+    let Some(run) = on_a_large_stack(|| node::run(&input.sources, &input.options))?? else {
+        return Ok((input, None));
+    };
+    input.options.v8_run = Some(run.v8_run);
+    Ok((input, run.notice))
 }
 
 fn spare_sources<'a>(
@@ -80,11 +109,16 @@ fn spare_sources<'a>(
 }
 
 fn link(arguments: LinkArguments) -> Result<Status, String> {
-    let input = Input::read(&[arguments.file])?;
-    let (source, mut options) = (&input.sources[0], arguments.flags.apply(input.options));
+    let (input, notice) = prepare(&[arguments.file], &arguments.flags)?;
+    if let Some(notice) = notice {
+        eprintln!("note: {notice}");
+    }
+    let (source, mut options) = (&input.sources[0], input.options);
     if !input.has_link {
         let pack = || bailout_engine::pack(source, &options, Box::new(Disk::new()), Terminal::new());
         Packed { main: options.main, files: options.files } = on_a_large_stack(pack)??;
+        let names: Vec<&str> = options.main.iter().chain(options.files.keys()).map(String::as_str).collect();
+        options.v8_run.iter_mut().for_each(|run| run.shorten_paths(&names));
     }
     let permalink = Permalink {
         source: source.text().to_owned(),

@@ -20,6 +20,7 @@ pub mod report;
 mod run;
 pub mod source;
 mod tracer;
+pub mod v8;
 mod wording;
 
 pub use host::{Host, Stream};

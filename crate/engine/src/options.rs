@@ -5,6 +5,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
+use crate::v8::record::V8Run;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -39,6 +41,8 @@ pub struct Options {
     pub main: Option<String>,
     /// Whether the source and the files are ES modules, unless their names say otherwise.
     pub module: bool,
+    /// What V8 logged for the same program, to compare the deopts with.
+    pub v8_run: Option<V8Run>,
 }
 
 impl Default for Options {
@@ -60,6 +64,7 @@ impl Default for Options {
             files: IndexMap::new(),
             main: None,
             module: false,
+            v8_run: None,
         }
     }
 }
@@ -95,6 +100,8 @@ pub enum Tier {
     Interpreter,
     /// Optimize every function and loop after very little warm-up.
     Eager,
+    /// Wait as long as V8 does, which depends on each function's size.
+    V8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::checker::{self, Evidence, Live};
 use crate::environment::{Environment, Role, SharedHost, Tape, Transcript};
@@ -15,7 +16,7 @@ use crate::options::Options;
 use crate::program::Sources;
 use crate::report::{Report, Status, Verdict};
 use crate::source::Source;
-use crate::tracer;
+use crate::{tracer, v8};
 
 /// How long a program is run to see which files it asks for by computed names.
 const REHEARSAL_SECONDS: f64 = 5.0;
@@ -53,6 +54,10 @@ pub fn run(sources: &[Source], options: &Options, mut host: impl Host + 'static)
     // Both realms at once would double the memory.
     drop((realm, jit));
     execution.fill_in(&mut report, options);
+    if let (Some(run), Some(main)) = (&options.v8_run, sources.library.entries.last()) {
+        let main = report.sources.iter().position(|source| Arc::ptr_eq(source, &main.source));
+        report.comparison = main.map(|main| v8::compare(&report, run, main));
+    }
     if options.step.is_some() {
         let tape = execution.transcript.tape.clone().rewound();
         report.trace = tape.and_then(|tape| tracer::trace(&report, tape, &sources, options, &host));

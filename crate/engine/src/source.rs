@@ -52,6 +52,11 @@ impl Source {
         self.offset(range.line, range.column)..self.offset(range.end_line, range.end_column)
     }
 
+    /// In UTF-16 units, up to a byte of [`Self::text`].
+    pub(crate) fn units_before(&self, offset: usize) -> u32 {
+        self.0.lines().units_before(offset as u32)
+    }
+
     fn position(&self, offset: u32) -> (u32, u32) {
         self.0.lines().position(self.text().floor_char_boundary(offset as usize) as u32)
     }

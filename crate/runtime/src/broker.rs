@@ -31,11 +31,13 @@ impl Broker for Vm {
 
     fn function_facts(&mut self, function: FunctionId) -> FunctionFacts {
         let record = self.record(function);
+        let invocations =
+            record.calls_before_feedback.map_or(0, |before| self.counters(function).calls - before);
         FunctionFacts {
             shared: record.shared,
             closure_shape: self.closure_shape(function),
             never_optimize: record.never_optimize,
-            invocations: self.counters(function).calls.try_into().unwrap_or(u32::MAX),
+            invocations: invocations.try_into().unwrap_or(u32::MAX),
         }
     }
 

@@ -80,6 +80,8 @@ pub(crate) struct FunctionRecord {
     pub counters_at_zero: Counters,
     /// Whether those countdowns have been started, for calls and for iterations.
     pub counting: [bool; 2],
+    /// How many of its calls have left no feedback. `None` while that is all of them.
+    pub calls_before_feedback: Option<u64>,
 }
 
 impl FunctionRecord {
@@ -201,7 +203,7 @@ impl Vm {
         &mut self.functions[function.0 as usize]
     }
 
-    pub(crate) fn is_user_function(&self, function: FunctionId) -> bool {
+    pub fn is_user_function(&self, function: FunctionId) -> bool {
         let record = self.record(function);
         record.bytecode.is_some() && self.scripts[record.script].number != Position::BUILTIN
     }
@@ -313,6 +315,7 @@ impl Vm {
             never_optimize: builtin.is_some_and(|builtin| builtin.never_optimize),
             counters_at_zero: Counters::default(),
             counting: [false; 2],
+            calls_before_feedback: Some(0),
         });
         id
     }

@@ -22,6 +22,13 @@ pub trait Tier {
     /// frame. The count of iterations is then off until it is set again.
     fn loop_is_hot(&self, vm: &mut Vm, site: Site, frame: Address) -> Option<Address>;
 
+    /// After [`Vm::start_metering`], once for each function, before it has paid for anything.
+    fn metering_starts(&self, _vm: &mut Vm, _function: FunctionId) {}
+    /// Comes before a return or a jump back, until [`Vm::set_budget`] gives the function more.
+    fn budget_is_spent(&self, _vm: &mut Vm, _function: FunctionId) {}
+    /// While metering: one of the function's inline caches has met something new.
+    fn cache_changed(&self, _vm: &mut Vm, _function: FunctionId) {}
+
     /// Asked once for each machine frame that an exception reaches. One that catches is returned to
     /// with [`Value::EXCEPTION`]; any other is gone.
     fn catches(&self, vm: &mut Vm, frame: Frame) -> bool;

@@ -1,7 +1,7 @@
 //! The state of one run, and the ways in which a run can be cut short.
 
 use crate::assumptions::Assumptions;
-use crate::interpreter::{Caches, Operation, Stack, Ticks};
+use crate::interpreter::{Caches, Meter, Operation, Stack, Ticks};
 use crate::modules::{Modules, Place};
 use crate::objects::{AllocationSites, Buffers, Globals, InheritedNames};
 use crate::scripts::{FunctionRecord, LoadedSources, ScriptRecord};
@@ -90,6 +90,7 @@ pub struct Vm {
     pub(crate) caches: Caches,
     pub(crate) stack: Stack,
     pub(crate) ticks: Ticks,
+    pub(crate) meter: Meter,
     pub(crate) globals: Globals,
     pub(crate) assumptions: Assumptions,
     pub(crate) allocation_sites: AllocationSites,
@@ -120,6 +121,7 @@ impl Vm {
             operations: Vec::new(),
             caches: Caches::default(),
             ticks: Ticks::default(),
+            meter: Meter::default(),
             globals: Globals::default(),
             assumptions: Assumptions::default(),
             allocation_sites: AllocationSites::default(),

@@ -62,6 +62,16 @@ pub fn decode_permalink(
     write_permalink(Permalink::decode(&link)?)
 }
 
+/// Reads a `v8.log`, or what `--trace-deopt-verbose` printed, for the option `v8Run`. Throws an `Error`
+/// that says what is wrong with it.
+#[wasm_bindgen(js_name = readV8Log, unchecked_return_type = "V8Run")]
+pub fn read_v8_log(
+    #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
+) -> Result<JsValue, JsError> {
+    let text = text.as_string().ok_or_else(|| JsError::new("a log must be a string"))?;
+    to_javascript(&bailout_engine::v8::read_log(&text).map_err(|problem| JsError::new(&problem))?)
+}
+
 /// A one-line explanation of each option, opcode, operator, pass and deopt reason.
 #[wasm_bindgen(unchecked_return_type = "Term[]")]
 pub fn glossary() -> Result<JsValue, JsError> {

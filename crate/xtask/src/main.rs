@@ -1,5 +1,6 @@
 //! `cargo xtask`: each job sets up the tools that it needs, then does its work.
 
+mod agree;
 mod bench;
 mod build;
 mod checked_run;
@@ -35,6 +36,8 @@ enum Job {
     Bench(bench::Arguments),
     /// Compare Bailout with Node on generated programs.
     Fuzz(fuzz::Arguments),
+    /// Measure whether guards fail on the same lines as in Node, over Octane and the npm packages.
+    Agree(agree::Arguments),
     /// Run all of Octane, which checks its own results.
     Octane(octane::Arguments),
     /// Compare Bailout with Node on twenty npm packages.
@@ -62,6 +65,7 @@ fn run(job: Job) -> Result<()> {
         Job::Test => test::run(&shell),
         Job::Bench(arguments) => bench::run(&shell, &arguments),
         Job::Fuzz(arguments) => fuzz::run(&shell, &arguments),
+        Job::Agree(arguments) => agree::run(&shell, &arguments),
         Job::Octane(arguments) => octane::run(&shell, &arguments),
         Job::Packages(arguments) => packages::run(&shell, &arguments),
         Job::Test262(arguments) => test262::run(&shell, &arguments),

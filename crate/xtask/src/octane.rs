@@ -33,7 +33,7 @@ pub struct Arguments {
     /// Only the programs with these names.
     #[arg(value_parser = clap::builder::PossibleValuesParser::new(names()))]
     names: Vec<String>,
-    #[arg(long, default_value = "auto", value_parser = ["auto", "interpreter", "eager"])]
+    #[arg(long, default_value = "auto", value_parser = ["auto", "v8", "interpreter", "eager"])]
     tier: String,
     /// Use this `bailout` rather than building one.
     #[arg(long)]

@@ -12,7 +12,7 @@ use crate::{announce, build, tools};
 pub struct Arguments {
     /// Only the programs with these names.
     names: Vec<String>,
-    #[arg(long, default_value = "auto", value_parser = ["auto", "eager"])]
+    #[arg(long, default_value = "auto", value_parser = ["auto", "v8", "eager"])]
     tier: String,
     /// Use this `bailout` rather than building one.
     #[arg(long)]

@@ -1,5 +1,6 @@
 //! Runs the built binary as a user would.
 
+mod against;
 mod listings;
 mod modules;
 mod released;

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use crate::{Outcome, bailout, bailout_in};
 
-fn folder_of(files: &[(&str, &str)]) -> TempDir {
+pub fn folder_of(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);

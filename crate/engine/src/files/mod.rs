@@ -1,6 +1,7 @@
 //! The files that a program imports. The engine knows no file system: it asks a [`FileTree`].
 
 mod bundle;
+mod format;
 mod library;
 mod manifest;
 mod pack;
@@ -8,6 +9,7 @@ mod paths;
 mod tree;
 
 pub use bailout_runtime::Unresolved;
+pub use format::Format;
 pub(crate) use library::Library;
 pub use pack::Packed;
 pub(crate) use pack::gather;

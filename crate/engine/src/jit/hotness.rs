@@ -19,15 +19,8 @@ impl Jit {
             && let Some(installed) = self.compile(vm, function, None)
         {
             vm.set_entry(function, installed.code.address);
-            self.standing(function).entry = Some(installed);
-        }
-    }
-
-    /// Has the function compiled at its next call.
-    pub(super) fn mark(&self, vm: &mut Vm, function: FunctionId) {
-        if self.may_optimize(vm, function) && self.standing(function).entry.is_none() {
-            self.standing(function).marked = true;
-            vm.set_call_threshold(function, 0);
+            let mut standing = self.standing(function);
+            (standing.entry, standing.profiler_ticks) = (Some(installed), 0);
         }
     }
 
@@ -37,10 +30,20 @@ impl Jit {
         if !self.may_optimize(vm, function) {
             return None;
         }
+        // V8 looks for code at the end of a turn, so a loop's first is always interpreted.
+        if self.policy.follows_v8() && !vm.took_back_edge() {
+            vm.set_loop_threshold(function, 0);
+            return None;
+        }
         let cached = self.standing(function).loops.get(&site.offset).cloned();
         let requested = std::mem::take(&mut self.standing(function).osr_requested);
         let installed = cached.or_else(|| {
-            let due = requested || self.is_stuck_in_loop(vm, function);
+            let due = requested
+                || if self.policy.follows_v8() {
+                    self.is_urgent(vm, site)
+                } else {
+                    self.is_stuck_in_loop(vm, function)
+                };
             let installed = (due && self.policy.enters_loops)
                 .then(|| self.compile(vm, function, Some(site.offset)))??;
             self.standing(function).loops.insert(site.offset, Rc::clone(&installed));
@@ -48,8 +51,8 @@ impl Jit {
         });
 
         // All of a function's loops share one counter, so cached code must be looked for at each turn.
-        let has_code = !self.standing(function).loops.is_empty();
-        let left = if has_code { 0 } else { self.left_of_warm_up(vm, function).iterations };
+        let is_watched = self.standing(function).watches_loops();
+        let left = if is_watched { 0 } else { self.left_of_warm_up(vm, function).iterations };
         vm.set_loop_threshold(function, left.saturating_sub(1));
         installed
     }
@@ -71,6 +74,9 @@ impl Jit {
     }
 
     fn left_of_warm_up(&self, vm: &Vm, function: FunctionId) -> Thresholds {
+        if self.policy.follows_v8() {
+            return Thresholds::NEVER;
+        }
         let (standing, now) = (self.standing(function), vm.counters(function));
         let (wanted, since) = (self.policy.thresholds(&standing), standing.since);
         let left = |wanted: u32, done: u64| u64::from(wanted).saturating_sub(done) as u32;

@@ -42,6 +42,14 @@ impl Jit {
         compiled.map_err(|obstacle| self.give_up(vm, function, obstacle)).ok()
     }
 
+    /// Has the function compiled at its next call.
+    pub(super) fn mark(&self, vm: &mut Vm, function: FunctionId) {
+        if self.may_optimize(vm, function) && self.standing(function).entry.is_none() {
+            self.standing(function).marked = true;
+            vm.set_call_threshold(function, 0);
+        }
+    }
+
     pub(super) fn may_optimize(&self, vm: &mut Vm, function: FunctionId) -> bool {
         self.policy.optimizes
             && self.standing(function).obstacle.is_none()
@@ -123,7 +131,9 @@ impl Jit {
         });
         let functions = installed.inlined.iter().map(|&(callee, _)| callee).chain([graph.function]);
         let size = functions.map(|function| vm.bytecode(function).instructions.len()).sum();
-        self.policy.count_compiled(size);
+        if self.policy.spend_allowance(size) {
+            vm.start_metering();
+        }
         self.history.borrow_mut().record_size(graph.function, size);
         installed.assumptions.iter().for_each(|&(assumption, _)| vm.watch(assumption));
         self.code_space.borrow_mut().insert(&installed);
@@ -189,6 +199,9 @@ impl Jit {
 
     /// Gives the interpreter time to widen the feedback before the function is compiled again.
     fn back_off(&self, vm: &mut Vm, function: FunctionId) {
+        if self.policy.follows_v8() {
+            return;
+        }
         let mut standing = self.standing(function);
         let Thresholds { calls, iterations } = self.policy.thresholds(&standing);
         standing.since = vm.counters(function);

@@ -7,12 +7,14 @@
 //! | `tier` | Answers the runtime |
 //! | `machine`, `natives` | Run the code; steer the tiers as `%Natives` ask |
 //! | `exits`, `hotness` | Take a deopt; compile what is hot |
+//! | `budget` | Tells what is hot as V8 does |
 //! | `lifecycle` | Compiles, installs, discards and releases code |
 //! | `state`, `events` | What those share, and what they tell a [`Listener`] |
 //! | `materializer`, `deoptimizer` | Write the interpreter's frames; read them out of a machine frame |
 //! | `policy`, `code_space`, `assertions` | The thresholds; where the code is; whether its values have their types |
 
 mod assertions;
+mod budget;
 mod code_space;
 mod deoptimizer;
 mod events;

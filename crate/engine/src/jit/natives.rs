@@ -2,7 +2,6 @@
 
 use bailout_bytecode::Intrinsic;
 use bailout_heap::Value;
-use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Frame, FrameKind, FunctionId, Vm};
 
 use super::events::Cause;
@@ -40,10 +39,15 @@ impl Jit {
                 let bits = function.map_or(status::IS_FUNCTION, |function| self.status(vm, function));
                 return Value::smi(self.environment.reading(bits.into()) as i32);
             }
-            (Intrinsic::OptimizeFunctionOnNextCall, Some(function)) => self.mark(vm, function),
+            (Intrinsic::PrepareFunctionForOptimization, Some(function)) => self.prepare(vm, function),
+            (Intrinsic::OptimizeFunctionOnNextCall, Some(function)) => {
+                self.prepare(vm, function);
+                self.mark(vm, function);
+            }
             (Intrinsic::OptimizeOsr, Some(function))
                 if self.is_called_by_interpreter(vm) && self.policy.enters_loops =>
             {
+                self.prepare(vm, function);
                 self.standing(function).osr_requested = true;
                 vm.set_loop_threshold(function, 0);
             }
@@ -66,7 +70,7 @@ impl Jit {
     }
 
     fn status(&self, vm: &mut Vm, function: FunctionId) -> i32 {
-        let called = vm.function_facts(function).invocations > 0;
+        let called = vm.counters(function).calls > 0;
         let topmost = vm.frames().into_iter().find_map(|frame| match frame.kind {
             FrameKind::Interpreter => (vm.frame_site(frame.base).function == function)
                 .then_some(status::TOPMOST_FRAME_IS_INTERPRETED),

@@ -64,12 +64,16 @@ impl Jit {
             check_types: options.check_types,
             verify_each_pass: listings || cfg!(debug_assertions),
         };
+        let policy = Policy::of(options);
+        if policy.follows_v8() {
+            vm.start_metering();
+        }
         let emulator = Emulator::new(HOST_ENTRIES);
         emulator.set_translate(options.translate.into());
         Jit {
             options: options.clone(),
             settings,
-            policy: Policy::of(options),
+            policy,
             environment,
             emulator,
             code_space: RefCell::default(),

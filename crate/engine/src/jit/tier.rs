@@ -36,6 +36,18 @@ impl Tier for Jit {
         (lowest >= vm.heap.memory.read_u32(cell::STACK_LIMIT)).then_some(installed.code.address)
     }
 
+    fn metering_starts(&self, vm: &mut Vm, function: FunctionId) {
+        self.open_budget(vm, function);
+    }
+
+    fn budget_is_spent(&self, vm: &mut Vm, function: FunctionId) {
+        self.renew_budget(vm, function);
+    }
+
+    fn cache_changed(&self, vm: &mut Vm, function: FunctionId) {
+        self.wait_for_stable_feedback(vm, function);
+    }
+
     fn catches(&self, vm: &mut Vm, frame: Frame) -> bool {
         self.at_safepoint(vm, frame, |safepoint| safepoint.catches).unwrap_or(false)
     }

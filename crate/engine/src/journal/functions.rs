@@ -10,7 +10,7 @@ use strum::EnumMessage;
 
 use super::state::Journal;
 use crate::jit::{Obstacle, Policy, Standing};
-use crate::options::Listing;
+use crate::options::{Listing, Tier};
 use crate::program::function_name;
 use crate::report::{BytecodeLine, FunctionReport, TierStatus};
 use crate::wording::{self, count, feedback};
@@ -90,9 +90,6 @@ impl Journal {
             return (TierStatus::NeverCalled, "It was never called.".to_owned());
         }
         let Thresholds { calls, iterations } = policy.thresholds(standing);
-        // A new policy has compiled nothing yet.
-        let is_raised = calls > Policy::of(&self.options).thresholds(standing).calls;
-        let raised = if is_raised { " The bar rises once a run has compiled much." } else { "" };
         let is_top_level = vm.bytecode(function).kind == FunctionKind::TopLevel;
         let why = match obstacle {
             Some(obstacle) => obstacle,
@@ -100,8 +97,14 @@ impl Journal {
             None if vm.function_facts(function).never_optimize => {
                 "`%NeverOptimizeFunction` keeps it in the interpreter.".to_owned()
             }
-            None if standing.marked => {
+            None if standing.marked && is_top_level && policy.enters_loops => {
+                "It had got hot, but its loop ended before it was entered in the middle.".to_owned()
+            }
+            None if standing.marked && !is_top_level => {
                 "It was due to be optimized at its next call, which never came.".to_owned()
+            }
+            None if policy.follows_v8() && (policy.enters_loops || !is_top_level) => {
+                self.distance_from_hot(vm, function, standing)
             }
             None if !is_top_level
                 && (counters.calls >= calls.into() || counters.iterations >= iterations.into()) =>
@@ -109,7 +112,7 @@ impl Journal {
                 "It had only just got hot when it ran for the last time.".to_owned()
             }
             None if !is_top_level => format!(
-                "{} never got hot: that takes {calls} calls or {}, and the interpreter saw {} and {}.{raised}",
+                "{} never got hot: that takes {calls} calls or {}, and the interpreter saw {} and {}.",
                 if is_inlined { "On its own it" } else { "It" },
                 count(iterations.into(), "loop iteration"),
                 count(counters.calls, "call"),
@@ -119,12 +122,30 @@ impl Journal {
                 "It runs once, and on-stack replacement is switched off.".to_owned()
             }
             None => format!(
-                "It runs once, so only a hot loop could get it optimized: that takes {} iterations, and the interpreter saw {}.{raised}",
+                "It runs once, so only a hot loop could get it optimized: that takes {} iterations, and the interpreter saw {}.",
                 2 * iterations + 1,
                 counters.iterations,
             ),
         };
         (TierStatus::Interpreted, why)
+    }
+
+    fn distance_from_hot(&self, vm: &Vm, function: FunctionId, standing: &Standing) -> String {
+        let ((whole, left), counters) = (standing.bytes_until_hot(vm, function), vm.counters(function));
+        let since = match self.options.tier {
+            Tier::Auto => " This rule applies once a run has compiled much.",
+            Tier::V8 | Tier::Eager | Tier::Interpreter => "",
+        };
+        format!(
+            "{} never got hot: after {} and {} it was {}% of the way. V8 waits until a function of this size \
+             (an estimated {} bytes of bytecode) has run {} KB of bytecode, and waits longer if it meets new shapes.{since}",
+            if self.inlined_into.contains_key(&function) { "On its own it" } else { "It" },
+            count(counters.calls, "call"),
+            count(counters.iterations, "loop iteration"),
+            ((whole - left) * 100 / whole).min(99),
+            vm.metered_size(function),
+            whole >> 10,
+        )
     }
 
     fn inlining(&self, compilations: &[u32]) -> String {

@@ -2,6 +2,7 @@
 //!
 //! Prose fields (`summary`, `explanation`, `text`, `why`) are plain text, with `backticks` around code.
 
+mod comparison;
 mod compilation;
 mod deopt;
 mod function;
@@ -12,6 +13,7 @@ mod trace;
 use std::sync::Arc;
 
 use bailout_bytecode::SourceText;
+pub use comparison::*;
 pub use compilation::*;
 pub use deopt::*;
 pub use function::*;
@@ -42,6 +44,9 @@ pub struct Report {
     pub shapes: Vec<ShapeReport>,
     /// Only with the `step` option.
     pub trace: Option<Trace>,
+    /// Only with the `v8Run` option.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Comparison>,
     pub statistics: Statistics,
     /// Says where output or recorded events were cut.
     pub notices: Vec<String>,
@@ -69,6 +74,7 @@ impl Default for Report {
             timeline: Vec::new(),
             shapes: Vec::new(),
             trace: None,
+            comparison: None,
             statistics: Statistics::default(),
             notices: Vec::new(),
             files: None,

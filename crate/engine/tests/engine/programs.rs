@@ -35,6 +35,7 @@ every_program! {
     auto_deopt_every_3: r#"{"deoptEvery": 3}"#,
     auto_deopt_every_7: r#"{"deoptEvery": 7}"#,
     auto_under_gc_stress: r#"{"gcStress": true}"#,
+    v8: r#"{"tier": "v8"}"#,
     eager: r#"{"tier": "eager"}"#,
     eager_deopt_every_1: r#"{"tier": "eager", "deoptEvery": 1}"#,
     eager_deopt_every_2: r#"{"tier": "eager", "deoptEvery": 2}"#,

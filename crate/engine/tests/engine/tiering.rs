@@ -113,20 +113,23 @@ fn the_interpreter_tier_ignores_requests_to_optimize() {
 }
 
 #[test]
-fn much_compiled_code_lengthens_the_warm_up_but_not_for_a_function_that_is_asked_for() {
+fn past_its_allowance_auto_waits_like_v8_but_not_for_a_function_that_is_asked_for() {
     let statements = "x = (x + 1) | 0;".repeat(600);
     let source = format!(
         "function long(x) {{ {statements} return x; }}
         function warm(x) {{ return x; }} function hot(x) {{ return x; }} function asked(x) {{ return x; }}
         long(1); %OptimizeFunctionOnNextCall(long); long(1);
-        for (let i = 0; i < 9000; i++) warm(i);
-        for (let i = 0; i < 10000; i++) hot(i);
+        for (let i = 0; i < 5000; i++) warm(i);
+        for (let i = 0; i < 30000; i++) hot(i);
         asked(1); %OptimizeFunctionOnNextCall(asked); asked(1);"
     );
     let report = checked(&source, r#"{"disable": ["osr"]}"#);
     let statuses = ["warm", "hot", "asked"].map(|name| function(&report, name).status);
     assert_eq!(statuses, [TierStatus::Interpreted, TierStatus::Optimized, TierStatus::Optimized]);
-    assert_mentions(&function(&report, "warm").why, &["takes 9600 calls", "The bar rises"]);
+    assert_mentions(
+        &function(&report, "warm").why,
+        &["5000 calls", "% of the way", "once a run has compiled much"],
+    );
 }
 
 #[test]
@@ -152,4 +155,52 @@ fn optimized_code_draws_the_same_random_numbers_as_the_interpreter() {
     let report = checked(source, r#"{"listings": ["asm"]}"#);
     assert!(report.compilations[0].asm.iter().any(|line| line.text == "call Runtime.Random"));
     assert_eq!(report.output, run(source, r#"{"tier": "interpreter"}"#).output);
+}
+
+#[test]
+fn under_v8_a_function_gets_hot_within_a_sixth_of_the_calls_that_node_20_takes() {
+    let recorded = [
+        ("function f(x) { return x + 1; }", "i", 11275),
+        (
+            "function f(s) { let h = 0; for (let i = 0; i < s.length; i++) h = (h * 31 + s.charCodeAt(i)) | 0; return h; }",
+            "'hello world'",
+            147,
+        ),
+        (
+            "function f(o) { let s = 0; for (let i = 0; i < 5; i++) { s += o.a * i + o.b; if (s > 1000) s -= o.c; } return s; }",
+            "{ a: 1, b: 2, c: 3 }",
+            260,
+        ),
+        (
+            "function f(k) { switch (k & 3) { case 0: return 'a'; case 1: return 'b'; case 2: return `c${k}`; default: return null; } }",
+            "i",
+            2641,
+        ),
+    ];
+    for (function, argument, on_node) in recorded {
+        let source = format!(
+            "{function} let i = 0; while (!%ActiveTierIsTurbofan(f)) {{ f({argument}); i++; }} console.log(i);"
+        );
+        let calls: u32 =
+            checked(&source, r#"{"tier": "v8", "disable": ["osr"]}"#).output.trim().parse().unwrap();
+        assert!(calls.abs_diff(on_node) * 6 < on_node, "{calls} calls for {function}");
+    }
+}
+
+#[test]
+fn under_v8_the_first_calls_leave_no_feedback() {
+    let source = "function f(x) { return x + 1; } f('a'); for (let i = 0; i < 12000; i++) f(i); f('a');";
+    let reasons = |tier| {
+        crate::reasons(&checked(source, &format!(r#"{{"tier": "{tier}", "disable": ["osr"]}}"#))).join(", ")
+    };
+    assert_eq!([reasons("v8"), reasons("auto")], ["not a Smi", ""]);
+}
+
+#[test]
+fn under_v8_a_cold_function_says_how_far_it_got() {
+    let report = run(
+        "function f(x) { return x + 1; } for (let i = 0; i < 5700; i++) f(i);",
+        r#"{"tier": "v8", "disable": ["osr"]}"#,
+    );
+    assert_mentions(&function(&report, "f").why, &["after 5700 calls", "50% of the way"]);
 }

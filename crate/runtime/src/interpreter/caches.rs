@@ -75,7 +75,10 @@ impl Caches {
     pub fn flush(&mut self, operations: &mut [Operation], memory: &mut Memory) {
         self.forget_shared(memory);
         for position in self.filled.drain(..) {
-            operations[position as usize].code = Code::Slow;
+            let code = &mut operations[position as usize].code;
+            if *code != Code::Unseen {
+                *code = Code::Slow;
+            }
             if let Some(index) = self.details[position as usize].1 {
                 let cache = &mut self.accesses[index as usize];
                 cache.clear();

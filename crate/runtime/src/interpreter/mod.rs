@@ -12,6 +12,7 @@ mod dispatch;
 mod frames;
 mod generic;
 mod leaves;
+mod meter;
 mod operation;
 mod profile;
 mod ticks;
@@ -19,6 +20,7 @@ mod ticks;
 pub(crate) use caches::Caches;
 pub(crate) use frames::Stack;
 pub use leaves::MAX_LEAF_ARGUMENTS;
+pub(crate) use meter::Meter;
 pub(crate) use operation::Operation;
 pub(crate) use ticks::Ticks;
 
@@ -87,7 +89,8 @@ impl Vm {
     fn interpret(&mut self, mut frame: Address) -> Result<Transfer> {
         loop {
             if !self.ticks.is_observing {
-                match dispatch::run(self, frame) {
+                let run = if self.meter.is_on { dispatch::run::<true> } else { dispatch::run::<false> };
+                match run(self, frame) {
                     Exit::Miss { frame: reached } => frame = reached,
                     Exit::Leave(transfer) => return Ok(transfer),
                 }
@@ -105,6 +108,9 @@ impl Vm {
         self.observe(frame, site, Moment::Before)?;
         let inputs: SmallVec<[Value; 8]> =
             instruction.inputs().into_iter().map(|input| self.register(frame, input)).collect();
+        if self.meter.is_on {
+            self.pay_for(position);
+        }
         let mut next = site.offset + 1;
         match instruction {
             Instruction::Jump { target } => next = target.0,
@@ -122,7 +128,14 @@ impl Vm {
                 }
             }
             _ => {
-                return match self.perform(position, &inputs)? {
+                let before = self.meter.is_on.then(|| self.cache_state(position));
+                let outcome = self.perform(position, &inputs)?;
+                if before.is_some_and(|before| before != self.cache_state(position))
+                    && let Some(tier) = self.tier.clone()
+                {
+                    tier.cache_changed(self, site.function);
+                }
+                return match outcome {
                     Outcome::Value(value) => {
                         self.collect_if_wanted(value)?;
                         self.finish_instruction(frame, value).map(|()| None)

@@ -1,7 +1,7 @@
 //! The form in which the interpreter runs bytecode: one fixed-size operation for each instruction,
 //! with its registers as frame offsets and its feedback and cache beside them.
 
-use crate::feedback::Seen;
+use crate::feedback::{Feedback, Seen};
 use crate::{ElementsKind, FunctionId, Result, Site, Value, Vm};
 use bailout_bytecode::{Instruction, Opcode, Register};
 use bailout_heap::layout::{WORD, context, frame, shared_function};
@@ -229,6 +229,33 @@ impl Vm {
         }
     }
 
+    /// Until [`Vm::start_feedback`], the function counts as one that has never run.
+    pub fn postpone_feedback(&mut self, function: FunctionId) {
+        self.record_mut(function).calls_before_feedback = None;
+    }
+
+    pub fn gathers_feedback(&self, function: FunctionId) -> bool {
+        self.record(function).calls_before_feedback.is_some()
+    }
+
+    /// The caches cannot work without feedback, so it has been gathered all along, and is now dropped.
+    pub fn start_feedback(&mut self, function: FunctionId) {
+        let calls = self.counters(function).calls;
+        let record = self.record_mut(function);
+        record.calls_before_feedback = Some(calls.saturating_sub(1));
+        let (Some(first), Some(bytecode)) = (record.first_operation, record.bytecode.clone()) else { return };
+        for offset in 0..bytecode.instructions.len() as u32 {
+            let (site, position) = (Site { function, offset }, (first + offset) as usize);
+            if matches!(
+                self.feedback_at(site),
+                Feedback::Operands(_) | Feedback::Access(_) | Feedback::Call(_)
+            ) {
+                self.operations[position] = self.translate(site, &bytecode);
+                self.caches.forget_access(position);
+            }
+        }
+    }
+
     fn add_operations(&mut self, function: FunctionId) -> Result<usize> {
         self.ensure_constants(function)?;
         let bytecode = self.ensure_bytecode(function)?;
@@ -250,6 +277,7 @@ impl Vm {
         memory.write_u16(shared.field(shared_function::PARAMETER_COUNT), bytecode.parameter_count);
         memory.write_u16(shared.field(shared_function::REGISTER_COUNT), bytecode.register_count);
         self.start_counting(function);
+        self.price_new_operations();
         Ok(first)
     }
 

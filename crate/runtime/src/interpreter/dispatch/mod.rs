@@ -24,10 +24,14 @@ pub(super) enum Exit {
 }
 
 #[inline(never)]
-pub(super) fn run(vm: &mut Vm, frame: Address) -> Exit {
+pub(super) fn run<const IS_METERED: bool>(vm: &mut Vm, frame: Address) -> Exit {
     let Some(mut cursor) = Cursor::new(vm, frame) else { return Exit::Miss { frame } };
     let mut exit = None;
-    while cursor.step(&mut exit).is_some() {}
+    if IS_METERED {
+        while cursor.metered_step(&mut exit).is_some() {}
+    } else {
+        while cursor.step(&mut exit).is_some() {}
+    }
     if let Some(transfer) = exit {
         return Exit::Leave(transfer);
     }
@@ -36,6 +40,17 @@ pub(super) fn run(vm: &mut Vm, frame: Address) -> Exit {
 }
 
 impl Cursor<'_> {
+    /// The slow path pays for what is left to it.
+    #[inline(always)]
+    fn metered_step(&mut self, exit: &mut Option<Transfer>) -> Option<()> {
+        let price = self.vm.meter.affordable(self.position())?;
+        let outcome = self.step(exit);
+        if outcome.is_some() || exit.is_some() {
+            self.vm.meter.pay(price);
+        }
+        outcome
+    }
+
     /// An operation that leaves the interpreter also gives `None`, after it has set `exit`.
     #[inline(always)]
     fn step(&mut self, exit: &mut Option<Transfer>) -> Option<()> {
