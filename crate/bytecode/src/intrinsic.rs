@@ -26,7 +26,9 @@ pub enum Intrinsic {
     ToLength,
     /// (value): gives a new array of the string keys that for-in visits, empty for null and undefined.
     ForInKeys,
-    /// (value, key): gives whether a key from ForInKeys is still a property of the value or of its prototypes.
+    /// (value, keys): gives whether the keys are just those that the value's shape lists, and records that for the optimizer.
+    ForInPrepare,
+    /// (value, key, keys): gives whether a key from ForInKeys is still a property of the value or of its prototypes.
     ForInHas,
 
     /// (constructor, parent): links a class to what it extends (the hole for nothing), or throws if that is neither a constructor nor null. Gives the new, read-only `prototype`, which has its `constructor`.
@@ -140,6 +142,19 @@ pub enum Intrinsic {
     /// (value): gives true. V8 looks into the value only in a build for debugging.
     #[strum(props(native = true))]
     HeapObjectVerify,
+    /// (): gives true, since bets on BigInts are those of V8 on a 64-bit machine.
+    #[strum(props(native = true))]
+    Is64Bit,
+    /// (): gives false: code is compiled at once, not on another thread.
+    #[strum(props(native = true))]
+    IsConcurrentRecompilationSupported,
+    /// (): gives false, as in the usual build of V8.
+    #[strum(props(native = true))]
+    IsDictPropertyConstTrackingEnabled,
+    /// (): accepted for V8's sake; there is never a compilation to wait for or hold back.
+    #[strum(props(native = true), to_string = "FinalizeOptimization")]
+    #[strum(serialize = "DisableOptimizationFinalization", serialize = "WaitForBackgroundOptimization")]
+    FinalizeOptimization,
     /// (): gives the length of the longest string.
     #[strum(props(native = true))]
     StringMaxLength,

@@ -10,7 +10,13 @@ pub fn deopt_table(point: &Point, deopt: Option<&Deopt>) -> String {
     let mut text = String::new();
     for (index, frame) in point.frames.iter().enumerate() {
         let title = format!("{}frame of {}", if index == 0 { "" } else { "inlined " }, frame.function);
-        text += &section(&title, &frame.values, deopt.map(|deopt| &deopt.frames[index].values[..]));
+        let rebuilt = deopt.map(|deopt| &deopt.frames[index].values[..]);
+        let is_wrong = rebuilt.into_iter().flatten().any(|value| value.check == ValueCheck::Mismatch);
+        if frame.builtin && !is_wrong {
+            text += &format!("  {title}, a built-in: its variables are left out\n");
+        } else {
+            text += &section(&title, &frame.values, rebuilt);
+        }
     }
     for (index, object) in point.objects.iter().enumerate() {
         let title = format!("object #{}, {}, never allocated by the code", object.id, object.description);

@@ -282,6 +282,12 @@ impl ElementsKind {
         matches!(self, Self::PackedDouble | Self::HoleyDouble)
     }
 
+    /// Whether its elements are raw floats, in an array or a typed one.
+    #[inline]
+    pub fn is_float(self) -> bool {
+        self.holds_doubles() || matches!(self, Self::Float32 | Self::Float64)
+    }
+
     #[inline]
     pub fn is_typed(self) -> bool {
         self >= Self::Int8

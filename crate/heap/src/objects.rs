@@ -65,6 +65,11 @@ impl Heap {
         if let Some(smi) = Value::exact_smi(number) {
             return Ok(smi);
         }
+        self.new_heap_number(number)
+    }
+
+    #[inline]
+    pub fn new_heap_number(&mut self, number: f64) -> Allocation {
         let boxed = self.allocate(heap_number::SIZE)?;
         self.set_field(boxed, SHAPE, Value::HEAP_NUMBER_SHAPE);
         self.memory.write_f64(boxed.field(heap_number::VALUE), number);

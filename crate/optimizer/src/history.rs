@@ -79,10 +79,21 @@ impl History {
         self.failures.get(&site).is_some_and(|failures| failures.iter().any(|failure| failure.0 == reason))
     }
 
+    /// Whether a guard has failed at this site, other than one that tests what a call calls.
+    pub(crate) fn has_lost_a_bet(&self, site: Site) -> bool {
+        let is_bet = |reason: Reason| {
+            !reason.is_missing_feedback()
+                && !matches!(reason, Reason::WrongCallTarget | Reason::WrongFeedbackCell)
+        };
+        self.failures.get(&site).is_some_and(|failures| failures.iter().any(|failure| is_bet(failure.0)))
+    }
+
     /// How often a guard at this site has failed that was built on the feedback that it still has.
     pub(crate) fn unexplained_failures(&self, site: Site, current: &Feedback) -> usize {
         let unchanged = |then: &Feedback| match (then, current) {
-            (Feedback::Call(then), Feedback::Call(now)) => then.target == now.target,
+            (Feedback::Call(then), Feedback::Call(now)) => {
+                (then.target, then.met_unusual_length) == (now.target, now.met_unusual_length)
+            }
             _ => then == current,
         };
         self.failures

@@ -38,6 +38,8 @@ impl Broker for Vm {
             closure_shape: self.closure_shape(function),
             never_optimize: record.never_optimize,
             invocations: invocations.try_into().unwrap_or(u32::MAX),
+            is_builtin: !self.is_user_function(function),
+            inline: record.builtin.and_then(|builtin| builtin.inline),
         }
     }
 
@@ -67,6 +69,10 @@ impl Broker for Vm {
 
     fn intern(&mut self, text: &str) -> Option<Value> {
         Vm::intern(self, text).ok()
+    }
+
+    fn view_bytes_key(&mut self) -> Option<Value> {
+        self.private_name(crate::builtins::data_view::BYTES).ok().map(crate::Key::name)
     }
 
     fn describe(&self, value: Value) -> String {

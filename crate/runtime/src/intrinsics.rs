@@ -37,7 +37,9 @@ impl Vm {
             },
             Intrinsic::ToLength => self.to_length(first).and_then(|length| self.number(length as f64)),
             Intrinsic::ForInKeys => self.for_in_keys(first),
+            Intrinsic::ForInPrepare => Ok(Value::boolean(self.record_enumeration(site, first, second))),
             Intrinsic::ForInHas => {
+                self.record_enumeration(site, first, third);
                 self.to_key(second).and_then(|key| self.for_in_has(first, key)).map(Value::boolean)
             }
 
@@ -155,7 +157,11 @@ impl Vm {
                 Ok(Value::UNDEFINED)
             }
             Intrinsic::CollectGarbage => collect_garbage(self),
-            Intrinsic::HeapObjectVerify => Ok(Value::TRUE),
+            Intrinsic::HeapObjectVerify | Intrinsic::Is64Bit => Ok(Value::TRUE),
+            Intrinsic::IsConcurrentRecompilationSupported | Intrinsic::IsDictPropertyConstTrackingEnabled => {
+                Ok(Value::FALSE)
+            }
+            Intrinsic::FinalizeOptimization => Ok(Value::UNDEFINED),
             Intrinsic::StringMaxLength => self.number(crate::MAX_STRING_LENGTH.into()),
             Intrinsic::ToFastProperties => match self.heap.shape(self.shape_of(first)).mode {
                 Mode::Dictionary => self.start_watching(first).map(|()| first),

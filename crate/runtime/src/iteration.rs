@@ -1,8 +1,9 @@
 //! The iterator protocol, and the keys of for-in.
 
 use crate::builtins::iterator::{Yields, resume_array};
-use crate::{Abrupt, Attributes, Key, Result, Value, Vm};
+use crate::{Abrupt, Attributes, ElementsKind, Key, Result, Value, Vm};
 use bailout_bytecode::{Instruction, Opcode};
+use bailout_heap::{Entry, Mode};
 use rustc_hash::FxHashSet;
 
 impl Vm {
@@ -105,7 +106,29 @@ impl Vm {
                 }
             }
         }
-        self.new_array(&names)
+        self.new_filled_array(ElementsKind::PackedObject, &names)
+    }
+
+    /// How many keys for-in finds in the shape of an object that shares it and has no elements.
+    pub(crate) fn count_keys_in_shape(&self, object: Value) -> Option<u32> {
+        if !self.is_receiver(object) || self.is_proxy(object) || self.has_keys_outside_shape(object) {
+            return None;
+        }
+        let shape =
+            Some(self.heap.shape(self.shape_of(object))).filter(|shape| shape.mode == Mode::Shared)?;
+        let is_listed = |(key, entry): &(Value, Entry)| {
+            entry.attributes.contains(Attributes::ENUMERABLE) && !self.is_symbol(*key)
+        };
+        Some(shape.entries().into_iter().filter(is_listed).count() as u32)
+    }
+
+    fn has_keys_outside_shape(&self, object: Value) -> bool {
+        self.wrapped_value(object).is_some()
+            || !self.first_element_indices(object, 1).is_empty()
+            || self
+                .chain(object)
+                .skip(1)
+                .any(|link| self.is_proxy(link) || self.may_have_enumerable_keys(link))
     }
 
     /// Whether for-in still visits a key that it has listed.
@@ -123,7 +146,8 @@ impl Vm {
 
     /// As in V8, a proxy is asked whether a key is enumerable only when its turn comes.
     fn for_in_keys_by_traps(&mut self, value: Value) -> Result<Value> {
-        let (names, mut seen) = (self.new_array(&[])?, FxHashSet::default());
+        let (names, mut seen) =
+            (self.new_filled_array(ElementsKind::PackedObject, &[])?, FxHashSet::default());
         self.search_chain(value, |vm, holder| {
             for key in vm.own_keys(holder)? {
                 let is_string = !matches!(key, Key::Name(name) if vm.is_symbol(name));

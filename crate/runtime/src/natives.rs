@@ -1,6 +1,6 @@
 //! How built-ins are described and installed.
 
-use crate::speculation::{BuiltinFacts, Inline};
+use crate::speculation::{BuiltinFacts, Expect, Inline};
 use crate::{Attributes, Descriptor, FunctionId, Key, Result, Value, Vm};
 
 pub type Native = fn(&mut Vm, &Arguments) -> Result<Value>;
@@ -36,6 +36,7 @@ pub struct Builtin {
     pub(crate) role: Role,
     pub(crate) code: BuiltinCode,
     pub(crate) inline: Option<Inline>,
+    pub(crate) expects: &'static [Expect],
     pub(crate) leaf: Option<Condition>,
     pub(crate) never_optimize: bool,
     /// Whether optimized code may bet on that condition. It may not once a call has failed it.
@@ -65,6 +66,7 @@ impl Builtin {
             role: Role::Method,
             code,
             inline: None,
+            expects: &[],
             leaf: None,
             never_optimize: false,
             is_worth_a_bet: false,
@@ -105,6 +107,11 @@ impl Builtin {
         Builtin { inline: Some(inline), ..self }
     }
 
+    /// Has optimized code guard the receiver and the arguments before it calls, as V8 does.
+    pub const fn expecting(self, expects: &'static [Expect]) -> Builtin {
+        Builtin { expects, ..self }
+    }
+
     /// Promises that a call which meets the condition neither throws nor calls JavaScript, nor ends an
     /// assumption, nor changes a property, an element or a shape. Both tiers then make it without a frame.
     pub const fn leaf_if(self, condition: Condition) -> Builtin {
@@ -122,7 +129,8 @@ impl Builtin {
     }
 
     pub(crate) fn facts(&self, id: FunctionId) -> BuiltinFacts {
-        BuiltinFacts { id, path: self.path, inline: self.inline, is_leaf: self.is_worth_a_bet }
+        let Builtin { path, inline, expects, .. } = *self;
+        BuiltinFacts { id, path, inline, expects, is_leaf: self.is_worth_a_bet }
     }
 
     pub(crate) fn name(&self) -> String {

@@ -19,6 +19,7 @@ impl Vm {
             Opcode::LessThanOrEqual => ordered(self, Ordering::is_le),
             Opcode::GreaterThan => ordered(self, Ordering::is_gt),
             Opcode::GreaterThanOrEqual => ordered(self, Ordering::is_ge),
+            Opcode::ToNumber | Opcode::ToNumeric if self.is_number(left) => Ok(left),
             Opcode::ToNumber => self.to_number(left).and_then(|number| self.number(number)),
             Opcode::ToNumeric => self.to_numeric(left).and_then(|numeric| match self.as_number(numeric) {
                 Some(number) => self.number(number),
@@ -196,5 +197,22 @@ pub(crate) fn arithmetic(operator: Opcode, left: f64, right: f64) -> f64 {
             f64::from(number::to_int32(left).cast_unsigned() >> (number::to_int32(right) & 31))
         }
         _ => unreachable!("{operator} is no arithmetic"),
+    }
+}
+
+/// V8 does not ask whether a float64 result is whole, so `1.5 + 1.5` is a heap number and counts as one
+/// in feedback. An operand that is boxed only for being wider than 31 bits is a Smi in Node.
+#[inline(always)]
+pub(crate) fn boxes_result(operator: Opcode, operands: [(Value, f64); 2]) -> bool {
+    use Opcode::{Add, Decrement, Divide, Exponentiate, Increment, Modulus, Multiply, Negate, Subtract};
+    let is_float = |(value, number): (Value, f64)| {
+        !value.is_smi() && (Value::exact_smi(number).is_some() || f64::from(number as i32) != number)
+    };
+    match operator {
+        Exponentiate => true,
+        Add | Subtract | Multiply | Divide | Modulus | Negate | Increment | Decrement => {
+            operands.into_iter().any(is_float)
+        }
+        _ => false,
     }
 }

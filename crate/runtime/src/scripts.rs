@@ -2,6 +2,7 @@
 
 use crate::natives::BuiltinCode;
 use crate::objects::call_bound_function;
+use crate::speculation::Inline;
 use crate::{Abrupt, Builtin, Counters, FunctionId, Result, Site, Stop, Value, Vm};
 use bailout_bytecode::{Constant, Function, FunctionIndex, FunctionKind, Options, Script, SourceText, Span};
 use bailout_heap::address_space::CALL_INTERPRETER;
@@ -203,6 +204,11 @@ impl Vm {
         &mut self.functions[function.0 as usize]
     }
 
+    /// Whether it is a built-in such as `map`, which is inlined by what its call site has seen.
+    pub fn is_array_loop(&self, function: FunctionId) -> bool {
+        self.record(function).builtin.is_some_and(|builtin| builtin.inline == Some(Inline::ArrayLoop))
+    }
+
     pub fn is_user_function(&self, function: FunctionId) -> bool {
         let record = self.record(function);
         record.bytecode.is_some() && self.scripts[record.script].number != Position::BUILTIN
@@ -254,9 +260,12 @@ impl Vm {
             return Err(self.corrupt("a native function was taken for bytecode"));
         };
         let source = format!("'use strict';({text})");
-        let compiled = bailout_bytecode::compile(&source, Options { builtin: true })
+        let mut compiled = bailout_bytecode::compile(&source, Options { builtin: true })
             .unwrap_or_else(|refusal| panic!("the built-in {path} does not compile: {refusal:?}"));
         // The first function only evaluates the second, which is the built-in.
+        if let Some(bytecode) = Rc::get_mut(&mut compiled.functions[1]) {
+            path.clone_into(&mut bytecode.label);
+        }
         let bytecode = Rc::clone(&compiled.functions[1]);
         let mut functions = vec![function; 2];
         functions.extend(

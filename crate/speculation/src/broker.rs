@@ -1,6 +1,6 @@
 //! What the runtime can tell a compiler about the heap, and what it promises to report when that changes.
 
-use crate::builtin::BuiltinFacts;
+use crate::builtin::{BuiltinFacts, Inline};
 use crate::feedback::Feedback;
 use crate::ids::{FunctionId, Site};
 use crate::plan::{Assumption, Load, Plan, Store};
@@ -29,6 +29,8 @@ pub trait Broker {
     fn tag_number(&mut self, number: f64) -> Option<Value>;
     /// An internalized string, unless the heap is full.
     fn intern(&mut self, text: &str) -> Option<Value>;
+    /// The private key under which a `DataView` keeps a `Uint8Array` of its bytes.
+    fn view_bytes_key(&mut self) -> Option<Value>;
     /// A few words for listings: `"text"`, `function add`, `shape#12 {x, y}`.
     fn describe(&self, value: Value) -> String;
     fn global_object(&self) -> Value;
@@ -78,6 +80,9 @@ pub struct FunctionFacts {
     /// The shape that its closures are born with.
     pub closure_shape: Value,
     pub never_optimize: bool,
+    /// It is a built-in, or a function inside one.
+    pub is_builtin: bool,
+    pub inline: Option<Inline>,
     pub invocations: u32,
 }
 

@@ -2,6 +2,7 @@
 
 use crate::ids::FunctionId;
 use crate::number;
+use bailout_heap::layout::ElementsKind;
 use strum::{Display, VariantArray};
 
 /// A call with more arguments than this is never a leaf call.
@@ -13,9 +14,27 @@ pub struct BuiltinFacts {
     /// For listings and remarks only: `Math.floor`, `Array.prototype.push`.
     pub path: &'static str,
     pub inline: Option<Inline>,
+    /// What optimized code bets on before it calls: for the receiver, and then for each argument.
+    pub expects: &'static [Expect],
     /// Every call of it so far has been a leaf call: one that neither throws nor calls JavaScript, nor
     /// changes a property, an element or a shape. The runtime declines any other before it has an effect.
     pub is_leaf: bool,
+}
+
+/// One more than the largest code point.
+pub const CODE_POINT_LIMIT: u32 = 0x11_0000;
+
+/// A guard that V8 puts in front of its own code for a built-in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expect {
+    Anything,
+    String,
+    Smi,
+    SmiOrUndefined,
+    NumberOrOddball,
+    CodePoint,
+    /// A position inside the receiver, which is a string.
+    Position,
 }
 
 /// The built-ins that become a few operators instead of a call.
@@ -25,6 +44,22 @@ pub enum Inline {
     FunctionCall,
     /// `f.apply(receiver, arguments)` becomes a call of `f`, where the arguments are known.
     FunctionApply,
+    /// JavaScript that loops over an array. It is inlined for the shapes that its call site has seen.
+    ArrayLoop,
+    /// JavaScript that is inlined like a function of the program.
+    IteratorNext,
+    /// Where a run of holes ends, for an [`Inline::ArrayLoop`].
+    EndOfHoles,
+    /// The array that `map` fills. As in V8, it is holey where `map` is inlined.
+    MapResult,
+    /// A call that never returns.
+    Throws,
+    /// A bet on a small length, and then the call.
+    ArrayConstructor,
+    /// A bounds check, and loads of single bytes.
+    ViewGet(ElementsKind),
+    /// A bounds check, and stores of single bytes.
+    ViewSet(ElementsKind),
     /// A store at the end of the array, which may grow.
     ArrayPush,
     /// A load of the last element, and a store of the new length.

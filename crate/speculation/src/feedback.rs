@@ -1,4 +1,5 @@
-//! What the interpreter has seen at each instruction. Feedback only ever widens.
+//! What the interpreter has seen at each instruction. Feedback widens, except that a cache forgets an
+//! array's shape once it meets a more general one, as V8's do.
 
 use crate::ids::FunctionId;
 use bailout_heap::Value;
@@ -7,6 +8,9 @@ use smallvec::SmallVec;
 
 /// An inline cache remembers this many shapes, and is megamorphic beyond.
 pub const MAX_POLYMORPHISM: usize = 4;
+
+/// Optimized code bets that `new Array(length)` gets a length below this. It is V8's limit on 64-bit machines.
+pub const USUAL_LENGTH_LIMIT: u32 = 16_376;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Feedback {
@@ -20,6 +24,8 @@ pub enum Feedback {
     Call(CallFeedback),
     /// `CreateArray`: the most general kind that its arrays have come to need, at birth or later.
     ArrayLiteral(ElementsKind),
+    /// `ForInPrepare`: whether every object so far has had all its keys in its shape, and has kept that shape.
+    Enumeration { by_shape: bool },
     /// Any other instruction that can throw or call, and `Catch`, once it has run.
     Reached,
 }
@@ -30,8 +36,7 @@ bitflags::bitflags! {
     pub struct Seen: u16 {
         const SMI = 1;
         const HEAP_NUMBER = 1 << 1;
-        /// A boolean, null or undefined.
-        const ODDBALL = 1 << 2;
+        const BOOLEAN = 1 << 2;
         const INTERNALIZED_STRING = 1 << 3;
         const OTHER_STRING = 1 << 4;
         const SYMBOL = 1 << 5;
@@ -44,15 +49,18 @@ bitflags::bitflags! {
         const LARGE_BIGINT = 1 << 9;
         /// BigInt operands gave no result, as in a division by zero.
         const EXCEPTION = 1 << 10;
+        /// Null or undefined.
+        const NULLISH = 1 << 11;
 
+        const ODDBALL = Self::BOOLEAN.bits() | Self::NULLISH.bits();
         const BIGINTS = Self::BIGINT64.bits() | Self::LARGE_BIGINT.bits();
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct AccessFeedback {
-    /// The receivers' shapes before the access, oldest first. A number counts as a heap number and
-    /// every string as a flat one. Empty when megamorphic.
+    /// The receivers' shapes, and those that a store has given them. A number counts as a heap number
+    /// and every string as a flat one. Empty when megamorphic.
     pub shapes: SmallVec<[Value; MAX_POLYMORPHISM]>,
     pub megamorphic: bool,
     pub key: KeyFeedback,
@@ -60,8 +68,20 @@ pub struct AccessFeedback {
     pub out_of_bounds: bool,
     /// A load found a hole.
     pub hole: bool,
-    /// The most general kind that a store has left its array with, if any store changed the kind.
-    pub transitioned_to: Option<ElementsKind>,
+}
+
+impl AccessFeedback {
+    pub fn new(key: KeyFeedback, shapes: &[Value]) -> AccessFeedback {
+        AccessFeedback { shapes: shapes.into(), megamorphic: false, key, out_of_bounds: false, hole: false }
+    }
+}
+
+/// The kind that an access gives an array of the kind `from`, where it has `seen` arrays of these kinds:
+/// the most general one that can be reached without going from holey to packed.
+pub fn widest_kind(from: ElementsKind, seen: impl IntoIterator<Item = ElementsKind>) -> ElementsKind {
+    let mut kinds: SmallVec<[ElementsKind; MAX_POLYMORPHISM]> = seen.into_iter().collect();
+    kinds.sort_unstable();
+    kinds.into_iter().fold(from, |widest, kind| if widest.join(kind) == kind { kind } else { widest })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,6 +98,8 @@ pub struct CallFeedback {
     pub target: CallTarget,
     /// How often the site has run; it saturates.
     pub count: u32,
+    /// It has given `Array` a length that is no small one.
+    pub met_unusual_length: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -12,7 +12,7 @@ mod plan;
 
 pub use bailout_heap::{Field, FieldRepresentation};
 pub use broker::{ArgumentsTemplate, Broker, Callee, FunctionFacts, Global, GlobalState, ShapeFacts};
-pub use builtin::{BuiltinFacts, Inline, MAX_LEAF_ARGUMENTS, MathFunction};
+pub use builtin::{BuiltinFacts, CODE_POINT_LIMIT, Expect, Inline, MAX_LEAF_ARGUMENTS, MathFunction};
 pub use ids::{FunctionId, Site};
 pub use plan::{Assumption, Load, Plan, Store};
 

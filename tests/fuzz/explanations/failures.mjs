@@ -96,10 +96,6 @@ const CONDITIONS = {
     expect(/^(<|…)/.test(slots?.[index.value] ?? "<"), "the element is there");
   },
 
-  initialized(_, { operands: [variable] }, __, expect) {
-    expect(variable.value === "(uninitialized)", "the variable has a value");
-  },
-
   unreached(_, { reason }, __, expect) {
     expect(reason.startsWith("Insufficient type feedback"), "the code had run");
   },

@@ -56,7 +56,6 @@ function TrackRow({ track: { entry, segments } }: { track: Track }) {
     <>
       <code title={entry.why} {...lights(entry.range)}>
         {entry.name === "(anonymous)" ? `function on ${lineOf(entry.range)}` : entry.name}
-        {!inScript(entry.range) && " (built-in)"}
       </code>
       <div class="track">
         {shown.map(({ kind, label, title, ticks, select }, index) => (
@@ -96,7 +95,7 @@ function tracksOf(report: Report): Track[] {
     eventCount(entry) > 0 ||
     (entry.status !== "never-called" && (!entry.topLevel || report.functions.length === 1));
   return report.functions
-    .filter(worthShowing)
+    .filter((entry) => inScript(entry.range) && worthShowing(entry))
     .sort((a, b) => eventCount(b) - eventCount(a))
     .map((entry) => ({ entry, segments: segmentsOf(report, entry, events.get(entry.id) ?? []) }));
 }

@@ -16,7 +16,8 @@ export const selection = computed(() => (report.value ? resolve(report.value, vi
 export const selectedFunction = computed(() => {
   const functions = report.value?.functions ?? [];
   const { compilation, point } = selection.value;
-  const ids = [view.value.function, point?.frames.at(-1)?.functionId, compilation?.functionId];
+  const innermost = point?.frames.findLast(({ builtin }) => !builtin);
+  const ids = [view.value.function, innermost?.functionId, compilation?.functionId];
   const named = ids.map((id) => functions.find((candidate) => candidate.id === id)).find(Boolean);
   return (
     named ?? functions.find(({ topLevel, status }) => !topLevel && status !== "never-called") ?? functions[0]

@@ -36,7 +36,7 @@ export function DeoptTable(shown: Shown) {
 }
 
 function SelectedPoint({ report, compilation, point, deopt }: Shown & { point: Point; deopt?: Deopt }) {
-  const name = point.frames.at(-1)?.function ?? compilation.function;
+  const name = point.frames.findLast(({ builtin }) => !builtin)?.function ?? compilation.function;
   const reason = deopt?.reason ?? point.reason;
   const sections = sectionsOf(point, deopt);
   const headline = `#${point.id} ${reason} · ${point.kind} · ${name}, ${lineOf(point)}`;

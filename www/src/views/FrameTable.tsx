@@ -10,11 +10,9 @@ export function FrameTable({ section, fired }: { section: Section; fired: boolea
   const [rows, more] = useFirst(section.rows, 100);
   const columns = fired ? COLUMNS : COLUMNS.slice(0, 3);
   const beyond = section.rows[wrong >= rows.length ? wrong : -1];
-  return (
+  const title = <Prose text={section.title} />;
+  const table = (
     <>
-      <h3>
-        <Prose text={section.title} />
-      </h3>
       {rows.length === 0 ? (
         <p class="muted">It holds no values.</p>
       ) : (
@@ -28,6 +26,17 @@ export function FrameTable({ section, fired }: { section: Section; fired: boolea
         </table>
       )}
       {more}
+    </>
+  );
+  return section.folded ? (
+    <details class="folded-frame">
+      <summary>{title}</summary>
+      {table}
+    </details>
+  ) : (
+    <>
+      <h3>{title}</h3>
+      {table}
     </>
   );
 }

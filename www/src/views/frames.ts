@@ -4,6 +4,8 @@ import type { Deopt, Point, PointValue, RebuiltValue } from "bailout";
 export interface Section {
   title: string;
   rows: FrameRow[];
+  /** A built-in's variables are not the program's, so they are shown only on request. */
+  folded?: boolean;
 }
 
 export interface FrameRow {
@@ -23,9 +25,11 @@ export function sectionsOf(point: Point, deopt: Deopt | undefined): Section[] {
       : deopt
         ? "rebuilt for the interpreter"
         : "as the table describes it";
+    const rows = join(frame.values, deopt?.frames[index]?.values);
     return {
-      title: `Frame of \`${frame.function}\`, ${role}`,
-      rows: join(frame.values, deopt?.frames[index]?.values),
+      title: `Frame of ${frame.builtin ? "the built-in " : ""}\`${frame.function}\`, ${role}`,
+      rows,
+      folded: frame.builtin && rows.every(({ rebuilt }) => rebuilt?.check !== "mismatch"),
     };
   });
   const objects = point.objects.map(({ id, description, fields }, index) => ({

@@ -45,13 +45,14 @@ impl<'a> Generator<'a, '_> {
         let object = self.loop_subject("(object)", statement.span, &statement.right);
         let (keys, index) = (self.named_register("(keys)"), self.named_register("(index)"));
         self.intrinsic(Destination(keys), Intrinsic::ForInKeys, &[object]);
+        self.perform(Intrinsic::ForInPrepare, &[object, keys]);
         self.emit(LoadSmi { result: Destination(index), value: 0 });
         let targets = self.start_loop();
         let key = self.temporary();
         self.next_element(Destination(key), keys, index, targets.end);
         self.within(self.span, |this| {
             let present = this.temporary();
-            this.intrinsic(Destination(present), Intrinsic::ForInHas, &[object, key]);
+            this.intrinsic(Destination(present), Intrinsic::ForInHas, &[object, key, keys]);
             this.jump_if(present, false, targets.next);
         });
         self.loop_body(targets, labels, |this| {

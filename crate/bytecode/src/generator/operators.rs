@@ -100,6 +100,9 @@ impl<'a> Generator<'a, '_> {
     }
 
     pub(super) fn binary(&mut self, result: Destination, binary: &'a BinaryExpression<'a>) {
+        if let Some(power) = power_of_literals(binary) {
+            return self.number(result, power);
+        }
         if self.binary_or_inverse(result, binary) {
             self.emit(LogicalNot { result, value: result.0 });
         }
@@ -128,6 +131,7 @@ impl<'a> Generator<'a, '_> {
         let mut chain = vec![binary];
         while let Expression::BinaryExpression(left) = &chain[chain.len() - 1].left
             && self.as_test(left).is_none()
+            && power_of_literals(left).is_none()
         {
             chain.push(left);
         }
@@ -217,4 +221,17 @@ impl<'a> Generator<'a, '_> {
 
 fn is_inequality(operator: BinaryOperator) -> bool {
     matches!(operator, BinaryOperator::Inequality | BinaryOperator::StrictInequality)
+}
+
+/// `2 ** 32` is a way to write a number, and V8's parser takes it for one.
+fn power_of_literals(binary: &BinaryExpression) -> Option<f64> {
+    let whole = |operand: &Expression| match operand {
+        Expression::NumericLiteral(literal) => {
+            Some(literal.value as u32).filter(|&n| f64::from(n) == literal.value)
+        }
+        _ => None,
+    };
+    let base = whole(&binary.left).filter(|_| binary.operator == BinaryOperator::Exponential)?;
+    let power = u64::from(base).checked_pow(whole(&binary.right)?)?;
+    (power <= 1 << f64::MANTISSA_DIGITS).then_some(power as f64)
 }

@@ -7,7 +7,7 @@ use crate::{UINT32, UINT32_OUTPUT, bailout};
 #[test]
 fn prints_each_listing_to_standard_error() {
     for (listing, phrase) in [
-        ("deopts", "not a Smi (eager) at 3:"),
+        ("deopts", "not a Smi (eager) at 4:"),
         ("bytecode", "bytecode of mix"),
         ("ir", "remarks:"),
         ("lowered", "Int32Mul"),

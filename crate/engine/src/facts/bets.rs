@@ -7,7 +7,7 @@
 //! b2: CheckMaps[{y, x}] o
 //! ```
 
-use bailout_bytecode::{Instruction, Opcode, Register};
+use bailout_bytecode::{Instruction, Intrinsic, Opcode, Register};
 use bailout_heap::Value;
 use bailout_heap::layout::InstanceType;
 use bailout_optimizer::Consulted;
@@ -15,8 +15,8 @@ use bailout_optimizer::ir::{
     BlockId, Class, Family, FieldAccess, Graph, GuardOp, NodeId, Op, OpKind, Operation, Reason,
     Representation, Terminator, Transition,
 };
-use bailout_runtime::feedback::{AccessFeedback, CallFeedback, CallTarget, Feedback};
-use bailout_runtime::speculation::Broker;
+use bailout_runtime::feedback::{AccessFeedback, CallFeedback, CallTarget, Feedback, USUAL_LENGTH_LIMIT};
+use bailout_runtime::speculation::{Broker, CODE_POINT_LIMIT};
 use bailout_runtime::{FunctionId, Site, Vm};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
@@ -49,7 +49,8 @@ pub enum Test {
     BigIntResult,
     Below(Limit),
     HasElement,
-    Initialized,
+    KeysInShape,
+    UnchangedShape,
     ArgumentCount,
     Unreached,
     Other,
@@ -186,7 +187,10 @@ impl<'a> Bets<'a> {
                 [value] => Test::Same(value),
                 _ => Test::Other,
             },
-            GuardOp::CheckNotHole { .. } if opcode == Opcode::ThrowIfHole => Test::Initialized,
+            GuardOp::DeoptimizeIf { reason: Reason::WrongMap, .. } => match self.instruction(guard) {
+                Instruction::CallIntrinsic { intrinsic: Intrinsic::ForInPrepare, .. } => Test::KeysInShape,
+                _ => Test::UnchangedShape,
+            },
             GuardOp::CheckNotHole { .. } | GuardOp::DeoptimizeIf { reason: Reason::Hole, .. } => {
                 Test::HasElement
             }
@@ -251,8 +255,14 @@ impl<'a> Bets<'a> {
         };
         let lacks_length =
             |access: &AccessFeedback| !access.megamorphic && !access.shapes.iter().any(has_length);
+        let is_call = matches!(self.opcode(guard), Opcode::Call | Opcode::CallMethod | Opcode::Construct);
+        let is_fixed_at = |number: u32| is_call && self.graph[limit].ty.as_number() == Some(number.into());
         if self.opcode(guard) == Opcode::Add {
             Limit::LongestString
+        } else if is_fixed_at(CODE_POINT_LIMIT) {
+            Limit::CodePoint
+        } else if is_fixed_at(USUAL_LENGTH_LIMIT) {
+            Limit::UsualLength
         } else if self.graph[limit].ty.as_number() == Some(Value::SMI_MAX.into()) {
             Limit::LargestSmi
         } else if access.is_some_and(|access| access.out_of_bounds) {
@@ -278,14 +288,22 @@ impl<'a> Bets<'a> {
         let is_numeric =
             matches!(kinds, [ValueKind::Smi | ValueKind::Int32 | ValueKind::Uint32 | ValueKind::Number]);
         match opcode {
+            _ if matches!(test, Test::KeysInShape | Test::UnchangedShape) => Role::Object,
             _ if is_numeric && self.enter_loops.contains(&guard) => Role::LoopVariable,
+            CallIntrinsic if self.is_in_operator(guard) => {
+                if is_key {
+                    Role::Key
+                } else {
+                    Role::Object
+                }
+            }
             GetKeyed | SetKeyed | DefineKeyed if is_key => Role::Key,
             SetNamed | DefineNamed | SetKeyed | DefineKeyed if !has_shapes => Role::Stored,
             SetGlobal | CreateArray => Role::Stored,
             GetNamed | GetSuperNamed | GetKeyed | SetNamed | DefineNamed | SetKeyed | DefineKeyed
             | TestPlainArray => Role::Object,
             Call | CallMethod | CreateThis | Construct | InstanceOf if is_callee => Role::Callee,
-            Call | CallMethod => Role::Argument,
+            Call | CallMethod | Construct | CallSpread | ConstructSpread => Role::Argument,
             ShiftRightLogical if node.op == Op::CheckedUint32ToInt32 => Role::Result,
             _ => Role::Operand,
         }
@@ -301,6 +319,9 @@ impl<'a> Bets<'a> {
         let only = |operand: usize| Subject { operand: Some(operand), ..Subject::default() };
         let position = match role {
             Role::Callee if self.opcode(guard) == Opcode::InstanceOf => input(1),
+            Role::Object | Role::Key if self.is_in_operator(guard) => {
+                input(usize::from(role == Role::Object))
+            }
             Role::Object | Role::Callee => input(0),
             Role::Key => input(1),
             Role::Stored if self.opcode(guard) != Opcode::CreateArray => inputs.last().copied(),
@@ -316,6 +337,7 @@ impl<'a> Bets<'a> {
                 smallvec![read_in(None, input(0)), read_in(None, input(1))]
             }
             Test::HasElement => SmallVec::new(),
+            Test::KeysInShape | Test::UnchangedShape => smallvec![read_in(None, input(0))],
             Test::ArgumentCount => smallvec![only(0)],
             Test::Below(Limit::LongestString) => smallvec![only(0), only(1)],
             Test::Below(_) => smallvec![read_in(Some(0), position), only(1)],
@@ -325,7 +347,7 @@ impl<'a> Bets<'a> {
             }
             // Escape analysis has removed the object, and the guard tests the shape that it would have.
             Test::OneOf { .. } if matches!(node.op, Op::CheckValue(..)) => smallvec![read_in(None, position)],
-            Test::OneOf { .. } | Test::Same(_) | Test::Initialized => smallvec![read_in(Some(0), position)],
+            Test::OneOf { .. } | Test::Same(_) => smallvec![read_in(Some(0), position)],
         }
     }
 
@@ -352,6 +374,14 @@ impl<'a> Bets<'a> {
             matches!(made.op, Op::Phi | Op::Parameter(_) | Op::OsrValue(_) | Op::Callee | Op::NewTarget);
         let made_at = (!arrives && !made.op.is_floating()).then_some(made.site);
         Subject { operand: None, register, input, made_at }
+    }
+
+    /// `key in object`, whose inputs come in that order.
+    fn is_in_operator(&self, guard: NodeId) -> bool {
+        matches!(
+            self.instruction(guard),
+            Instruction::CallIntrinsic { intrinsic: Intrinsic::HasProperty, .. }
+        )
     }
 
     fn access(&self, guard: NodeId) -> Option<&AccessFeedback> {

@@ -18,6 +18,8 @@ pub struct Lesson {
     pub site: Site,
     pub bet: Bet,
     pub hoisted: bool,
+    /// The guard is in a built-in that was inlined to loop over an array.
+    pub in_array_loop: bool,
     /// Whether the value that failed a test for shapes had a shape at all.
     pub met_object: bool,
     /// What the failed code was compiled for.
@@ -31,6 +33,7 @@ impl Lesson {
         let learned = match (&self.feedback, &now) {
             _ if self.bet.test == Test::Unreached => Some(Remedy::IncludeCode),
             _ if !speculates => Some(Remedy::NoGuards),
+            _ if self.in_array_loop && !self.hoisted => Some(Remedy::CallBuiltin),
             (_, Feedback::Call(call)) if self.bet.role == Role::Callee => match call.target {
                 CallTarget::Closure(_) => None,
                 _ if self.opcode(vm) == Opcode::InstanceOf => Some(Remedy::SlowPath),
@@ -75,11 +78,15 @@ impl Lesson {
         match (&self.bet.test, self.bet.role) {
             _ if self.hoisted => Remedy::NotBeforeLoop,
             (_, Role::Stored) if !self.stores_in_typed_array(vm) => Remedy::WiderStore,
-            (Test::Below(Limit::Length), Role::Argument) => Remedy::OutOfBounds,
+            (_, Role::Argument) => Remedy::SlowPath,
             (Test::Same(_), Role::Key) => Remedy::AnyKey,
             (Test::OneOf { shapes, .. }, _) if !shapes.is_empty() => Remedy::Caution,
-            (Test::Below(Limit::PastTheEnd | Limit::LongestString) | Test::Initialized, _)
-            | (_, Role::Argument) => Remedy::SlowPath,
+            (
+                Test::Below(Limit::PastTheEnd | Limit::LongestString)
+                | Test::KeysInShape
+                | Test::UnchangedShape,
+                _,
+            ) => Remedy::SlowPath,
             _ => Remedy::Caution,
         }
     }
@@ -110,13 +117,12 @@ fn for_operands(seen: Seen, opcode: Opcode) -> Remedy {
         Add | Subtract | Multiply | Divide | Modulus | Exponentiate | Negate | Increment | Decrement
     );
     let still_bets = match opcode {
-        Add | ToString => (NUMBERS | STRINGS).contains(seen),
-        Equal | StrictEqual => STRINGS.contains(seen) || seen == Seen::RECEIVER | Seen::ODDBALL,
+        Equal if (NUMBERS | Seen::BOOLEAN).contains(seen) => true,
+        Equal | StrictEqual => STRINGS.contains(seen) || (Seen::RECEIVER | Seen::NULLISH).contains(seen),
         _ => false,
     };
-    let takes_oddballs = !matches!(opcode, Equal | StrictEqual | ToString | ConvertReceiver);
+    let takes_oddballs = !matches!(opcode, Equal | StrictEqual);
     match () {
-        () if opcode == ConvertReceiver => Remedy::AnyValue,
         () if NUMBERS.contains(seen) && is_arithmetic => Remedy::Float64,
         () if NUMBERS.contains(seen) && seen.contains(Seen::HEAP_NUMBER) => Remedy::AnyNumber,
         () if NUMBERS.contains(seen) && seen.contains(Seen::WIDE_RESULT) => Remedy::AnyResult,

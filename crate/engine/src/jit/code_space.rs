@@ -16,8 +16,10 @@ const ALIGNMENT: u32 = 16;
 
 /// One compilation, for as long as its code may run.
 pub struct Installed {
-    /// Its index in the report.
+    /// Its index in the report, unless it is a built-in's.
     pub id: u32,
+    /// V8's built-ins are machine code from the start. Bailout's are compiled, but no listener hears of that.
+    pub is_builtin: bool,
     pub function: FunctionId,
     /// The loop header at which it is entered, if not at the function's start.
     pub osr: Option<Offset>,

@@ -4,7 +4,7 @@ use bailout_codegen::{Point, PointKind};
 use bailout_emulator::{Cpu, Gpr};
 use bailout_heap::address_space::{STACK, cell};
 use bailout_optimizer::ir::Reason;
-use bailout_runtime::{Result, Stop, Transfer, Vm};
+use bailout_runtime::{Result, Site, Stop, Transfer, Vm};
 
 use super::code_space::Installed;
 use super::deoptimizer::{Stack, rebuild};
@@ -29,7 +29,7 @@ impl Jit {
 
         let forced = self.take_forced(vm);
         let rebuilt = materialize(vm, cpu[Gpr::Ebp], &point, &blueprint)?;
-        self.tell(|listener| {
+        self.tell_about(&installed, |listener| {
             let (installed, point, rebuilt, code_space) =
                 (&*installed, &point, &rebuilt, &*self.code_space.borrow());
             listener
@@ -41,7 +41,7 @@ impl Jit {
             }
             PointKind::Eager(reason) => {
                 if !forced {
-                    self.learn(&installed, &point, reason);
+                    self.learn(vm, &installed, &point, reason);
                 }
                 self.discard(vm, &installed, Cause::GuardFailed { site: point.site, reason });
                 self.discard_same_guess(vm, installed.function, point.site, reason);
@@ -62,12 +62,19 @@ impl Jit {
 
     /// A guard that was inlined into many callers fails in each of them. That is one lesson, so only
     /// code that was compiled after the last failure counts against the function again.
-    fn learn(&self, installed: &Installed, point: &Point, reason: Reason) {
+    fn learn(&self, vm: &Vm, installed: &Installed, point: &Point, reason: Reason) {
+        // A built-in's loop was built for one call, so a failure in it counts against that call.
+        let site = match &point.frames[..] {
+            [.., caller, _] if vm.is_array_loop(point.site.function) && !point.hoisted => {
+                Site { function: caller.info.function, offset: caller.info.offset }
+            }
+            _ => point.site,
+        };
         let mut learned = self.learned.borrow_mut();
-        let known_since = learned.entry((point.site, reason)).or_default();
+        let known_since = learned.entry((site, reason)).or_default();
         if installed.id >= *known_since {
             *known_since = self.compilations.get();
-            self.history.borrow_mut().record(&installed.consulted, point.site, reason, point.hoisted);
+            self.history.borrow_mut().record(&installed.consulted, site, reason, point.hoisted);
         }
     }
 }

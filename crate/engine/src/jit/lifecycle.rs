@@ -88,7 +88,7 @@ impl Jit {
                 address,
                 parameter_count: bytecode.parameter_count,
                 osr_registers: osr.map(|_| bytecode.register_count),
-                deopt_every: self.options.deopt_every != 0,
+                deopt_every: self.options.deopt_every != 0 && vm.is_user_function(graph.function),
                 annotate: self.options.wants(Listing::Asm),
                 check_allocation: cfg!(debug_assertions),
             };
@@ -118,8 +118,10 @@ impl Jit {
         roots.extend(feedback_objects(&graph, &record.consulted));
         roots.sort_unstable();
         roots.dedup();
+        let is_builtin = !vm.is_user_function(graph.function);
         let installed = Rc::new(Installed {
-            id: self.compilations.replace(self.compilations.get() + 1),
+            id: self.next_id(is_builtin),
+            is_builtin,
             function: graph.function,
             osr,
             code,
@@ -138,7 +140,9 @@ impl Jit {
         installed.assumptions.iter().for_each(|&(assumption, _)| vm.watch(assumption));
         self.code_space.borrow_mut().insert(&installed);
         self.arm_forced_guards(&installed);
-        self.tell(|listener| listener.compiled(vm, &installed, &graph, &record, &self.history.borrow()));
+        self.tell_about(&installed, |listener| {
+            listener.compiled(vm, &installed, &graph, &record, &self.history.borrow())
+        });
         installed
     }
 
@@ -169,7 +173,7 @@ impl Jit {
         if installed.discarded.replace(true) {
             return;
         }
-        self.tell(|listener| listener.discarded(vm, installed, cause));
+        self.tell_about(installed, |listener| listener.discarded(vm, installed, cause));
         let mut standing = self.standing(installed.function);
         match installed.osr {
             Some(header) => drop(standing.loops.remove(&header)),

@@ -87,7 +87,7 @@ impl bailout_emulator::Host for Machine<'_> {
         let mut flow = Flow::Continue;
         let installed = self.jit.code_space.borrow().containing(cpu.eip + 1);
         if let Some(installed) = installed {
-            self.jit.tell(|listener| {
+            self.jit.tell_about(&installed, |listener| {
                 if listener.step(self.vm, cpu, &installed) == Flow::Stop {
                     flow = Flow::Stop;
                 }

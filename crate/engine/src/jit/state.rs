@@ -42,6 +42,7 @@ pub struct Jit {
     pub(super) forcing: Cell<bool>,
     pub(super) machine_code_ran: Cell<bool>,
     pub(super) compilations: Cell<u32>,
+    builtin_compilations: Cell<u32>,
     /// The first tick whose instructions a listener wants to see one by one.
     steps_from: Option<u64>,
     listeners: Vec<Rc<dyn Listener>>,
@@ -85,6 +86,7 @@ impl Jit {
             forcing: Cell::new(false),
             machine_code_ran: Cell::new(false),
             compilations: Cell::new(0),
+            builtin_compilations: Cell::new(0),
             steps_from: listeners.iter().filter_map(|listener| listener.steps_from()).min(),
             listeners,
         }
@@ -105,6 +107,19 @@ impl Jit {
 
     pub(super) fn tell(&self, mut event: impl FnMut(&dyn Listener)) {
         self.listeners.iter().for_each(|listener| event(listener.as_ref()));
+    }
+
+    pub(super) fn tell_about(&self, installed: &Installed, event: impl FnMut(&dyn Listener)) {
+        if !installed.is_builtin {
+            self.tell(event);
+        }
+    }
+
+    /// The code of built-ins is numbered down from the top, so that it leaves no gaps in the report.
+    pub(super) fn next_id(&self, is_builtin: bool) -> u32 {
+        let count = if is_builtin { &self.builtin_compilations } else { &self.compilations };
+        let number = count.replace(count.get() + 1);
+        if is_builtin { u32::MAX - number } else { number }
     }
 
     pub(super) fn single_step_if_wanted(&self, vm: &Vm) {

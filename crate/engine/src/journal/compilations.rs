@@ -111,6 +111,7 @@ impl Journal {
             frames.push(PointFrame {
                 function: function_name(vm, frame.info.function),
                 function_id: self.function_id(frame.info.function),
+                builtin: !vm.is_user_function(frame.info.function),
                 bytecode_offset: frame.info.offset,
                 values: rows.into_iter().map(|row| row.describe(vm)).collect(),
             });

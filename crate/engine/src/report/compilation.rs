@@ -92,6 +92,8 @@ pub struct PointFrame {
     pub function: String,
     pub function_id: u32,
     /// Where the interpreter resumes.
+    /// It is the frame of a built-in that is written in JavaScript, such as `map`.
+    pub builtin: bool,
     pub bytecode_offset: u32,
     pub values: Vec<PointValue>,
 }

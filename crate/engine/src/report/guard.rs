@@ -32,9 +32,11 @@ pub enum Condition {
     Below { limit: Limit },
     /// The first operand has an element at the second.
     HasElement,
-    /// The operand is a variable whose declaration has run.
-    Initialized,
-    /// The operand, the `length` of an arguments object, is still the count of the arguments.
+    /// The shape of the operand lists all the keys that for-in finds in it.
+    KeysInShape,
+    /// The operand has the shape that it had when its for-in began.
+    UnchangedShape,
+    /// The operand, the `length` of a list of arguments, is the one that the list was made with.
     ArgumentCount,
     /// The code had never run and was left out, so nothing gets past.
     Unreached,
@@ -94,6 +96,10 @@ pub enum Limit {
     LargestSmi,
     /// One more than the longest string's length. The first operand is the length of a joined string.
     LongestString,
+    /// One more than the largest code point.
+    CodePoint,
+    /// One more than the longest array that V8 allocates in place for `new Array(length)`.
+    UsualLength,
 }
 
 /// A value that a guard tested.
@@ -184,6 +190,8 @@ pub enum Remedy {
     Holes,
     AnyClosure,
     RealCall,
+    /// The built-in is no longer inlined at this call.
+    CallBuiltin,
     /// The runtime or the real built-in takes over for such a case, without a deopt.
     SlowPath,
     /// The feedback does not say, but the optimizer remembers the failure.

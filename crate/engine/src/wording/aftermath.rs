@@ -29,6 +29,7 @@ pub fn remedy(vm: &Vm, site: Site, remedy: Remedy) -> String {
         Remedy::Holes => "read a hole as undefined",
         Remedy::AnyClosure => "take any closure of this function",
         Remedy::RealCall => "make a real call, to whichever function arrives",
+        Remedy::CallBuiltin => "call the built-in here, instead of copying its loop",
         Remedy::SlowPath => "take a slower, general way in such a case",
         Remedy::Caution => "take this failure into account",
     };

@@ -46,10 +46,13 @@ impl FailedBet<'_> {
             }
             .to_owned(),
             Test::Below(Limit::LongestString) => "the string would have been too long".to_owned(),
+            Test::Below(Limit::CodePoint) => format!("{subject} was no code point"),
+            Test::Below(Limit::UsualLength) => "the new array's length was not a small one".to_owned(),
             Test::Below(_) => "the index was out of bounds".to_owned(),
             Test::HasElement => "an element was missing".to_owned(),
-            Test::Initialized => format!("{subject} was used before its declaration had run"),
-            Test::ArgumentCount => "`arguments.length` had been changed".to_owned(),
+            Test::KeysInShape => "`for…in` met something other than a plain object".to_owned(),
+            Test::UnchangedShape => "the object changed its shape during `for…in`".to_owned(),
+            Test::ArgumentCount => "the list of arguments had changed its length".to_owned(),
             Test::Unreached => "this code had never run before".to_owned(),
             Test::Other => "a guard failed".to_owned(),
         };
@@ -68,7 +71,8 @@ impl FailedBet<'_> {
             Test::BigIntResult => Some(list(&self.named_operands())).filter(|inputs| !inputs.is_empty()),
             &Test::Below(limit) => self.out_of_bounds(limit),
             Test::HasElement => self.hole(),
-            Test::Initialized => Some("it had not".to_owned()),
+            Test::KeysInShape => self.shown(0).map(|object| format!("it was {object}")),
+            Test::UnchangedShape => self.shown(0).map(|object| format!("it had become {object}")),
             Test::ArgumentCount => self.shown(0).map(|length| format!("it was {length}")),
             Test::Other => None,
         };
@@ -152,6 +156,7 @@ impl FailedBet<'_> {
         let container = self.guard.container();
         Some(match (limit, size) {
             (Limit::LongestString, _) => format!("it would have had {index} characters"),
+            (Limit::CodePoint | Limit::UsualLength, _) => format!("it was {index}"),
             (Limit::Length, Some(length)) => format!("the index was {index} and the length {length}"),
             (Limit::PastTheEnd, Some(limit)) => format!("the index was {index} and the length {}", limit - 1),
             (Limit::Capacity, Some(room)) if self.guard.is_store() => {

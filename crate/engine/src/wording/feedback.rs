@@ -15,6 +15,10 @@ fn seen(vm: &Vm, feedback: &Feedback) -> Option<String> {
         Feedback::Operands(seen) => Some(operands(*seen, "heap numbers")),
         Feedback::Access(access) => Some(accesses(vm, access)),
         Feedback::ArrayLiteral(kind) => Some(format!("arrays of {}", elements(*kind))),
+        Feedback::Enumeration { by_shape: true } => {
+            Some("only objects whose shapes list all their keys".to_owned())
+        }
+        Feedback::Enumeration { by_shape: false } => Some("keys that no shape lists".to_owned()),
         Feedback::Call(call) => Some(match call.target {
             CallTarget::Closure(target) => format!("only {}", expected(vm, target)),
             CallTarget::Function(function) => {
@@ -77,7 +81,8 @@ fn operands(seen: Seen, heap_numbers: &str) -> String {
     let kinds = [
         (Seen::SMI, "small integers"),
         (Seen::HEAP_NUMBER, heap_numbers),
-        (Seen::ODDBALL, "oddballs (booleans, null, undefined)"),
+        (Seen::BOOLEAN, "booleans"),
+        (Seen::NULLISH, "null or undefined"),
         (Seen::INTERNALIZED_STRING | Seen::OTHER_STRING, "strings"),
         (Seen::SYMBOL, "symbols"),
         (
@@ -107,7 +112,6 @@ fn accesses(vm: &Vm, access: &AccessFeedback) -> String {
     }
     parts.extend(access.out_of_bounds.then(|| "an index out of bounds".to_owned()));
     parts.extend(access.hole.then(|| "a hole".to_owned()));
-    parts.extend(access.transitioned_to.map(|kind| format!("a change to {}", elements(kind))));
     if let [only] = &parts[..]
         && !access.megamorphic
     {

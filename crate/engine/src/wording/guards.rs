@@ -5,7 +5,7 @@ use bailout_codegen::Point;
 use bailout_heap::Value;
 use bailout_heap::layout::InstanceType;
 use bailout_optimizer::ir::Reason;
-use bailout_runtime::feedback::{AccessFeedback, CallTarget, Feedback, KeyFeedback};
+use bailout_runtime::feedback::{AccessFeedback, CallTarget, Feedback, KeyFeedback, USUAL_LENGTH_LIMIT};
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Site, Vm};
 use strum::EnumMessage;
@@ -77,9 +77,6 @@ impl Guard<'_> {
                 false => names::result(self.program, &self.vm.bytecode(site.function), made.offset, site),
             }
         };
-        if self.bet.test == Test::Initialized {
-            return names::named_by(self.vm, site).map(Name::Code);
-        }
         named(Site { function: info.function, offset: info.offset }, subject.register)
             .or_else(|| named(site, subject.input))
             .or_else(|| computed(subject.made_at?))
@@ -162,8 +159,14 @@ impl Guard<'_> {
             Test::Below(Limit::LargestSmi) => format!("the index is from 0 to {}", Value::SMI_MAX - 1),
             Test::Below(Limit::LongestString) => "the joined string is not too long".to_owned(),
             Test::HasElement => "the element is there".to_owned(),
-            Test::Initialized => format!("the declaration of {subject} has already run"),
-            Test::ArgumentCount => "nothing has changed `arguments.length`".to_owned(),
+            Test::Below(Limit::CodePoint) => format!("{subject} is a code point"),
+            Test::Below(Limit::UsualLength) => format!("the length is from 0 to {}", USUAL_LENGTH_LIMIT - 1),
+            Test::KeysInShape => {
+                "the object has no elements, no inherited keys and a shape that lists its properties"
+                    .to_owned()
+            }
+            Test::UnchangedShape => "the object keeps its shape throughout the loop".to_owned(),
+            Test::ArgumentCount => "the list of arguments has the length that it was made with".to_owned(),
             Test::Unreached | Test::Other => String::new(),
         }
     }
@@ -173,10 +176,11 @@ impl Guard<'_> {
     fn evidence(&self) -> Option<String> {
         let seen = |what: &str| Some(format!("the interpreter had seen {what}"));
         match (&self.bet.test, self.bet.role, self.feedback) {
+            _ if self.vm.is_array_loop(self.point.site.function) => Some(
+                "the compiler copied the built-in's loop for the arrays that this call had met".to_owned(),
+            ),
+            (Test::KeysInShape | Test::UnchangedShape, ..) => seen("`for…in` go over plain objects only"),
             (Test::OneOf { kinds, .. }, Role::Stored, _) => self.contents(kinds),
-            (Test::OneOf { kinds, .. }, Role::Argument, _) if kinds[..] == [ValueKind::Smi] => {
-                self.contents(kinds)
-            }
             (_, Role::Argument, _) => {
                 Some("the compiler replaced the call of a built-in with code for its usual case".to_owned())
             }

@@ -50,22 +50,26 @@ fn each_guard_gives_its_own_cause_and_values() {
     let cases: &[(&str, &[&str], &[&str])] = &[
         ("return x + y;", &["1, 2", "1, 1.5"], &["`y` is a small integer", "`y` was 1.5, which is not a whole number"]),
         ("return x + y;", &["1, 2", "-0, 1"], &["`x` was -0, which no integer can hold"]),
-        ("return x + y;", &["'a', 1", "'a', {}"], &["`y` is a number or a string", "`y` was `{}`"]),
+        ("return x + y;", &["'a', 'b'", "'a', {}"], &["`y` is a string", "`y` was `{}`"]),
         ("return x === y;", &["{}, null", "1, {}"], &["`x` is an object, null or undefined"]),
         ("return x === y;", &["'a', 'b'", "'a', ['a', 'b'].join('')"], &["internalized", "put together"]),
         ("return x / y;", &["4, 2", "5, 2"], &["a whole number", "`x` was 5 and `y` was 2, which gives 2.5"]),
         ("return x % y;", &["4, 3", "-4, 2"], &["never -0", "which gives -0"]),
         ("return (x >>> 0) + 1;", &["1", "-1"], &["signed 32-bit integer", "`x >>> 0` was 4294967295"]),
         ("x.a = y * 1.5;", &["{ a: 1 }, 2", "{ a: 1 }, 3"], &["the field `a` had held only small integers", "4.5"]),
-        ("x.push(y);", &["[1], 2", "[1], {}"], &["elements are stored as small integers", "`y` was `{}`"]),
+        ("x.push(y);", &["[1], 2", "[1], {}"], &["replaced the call of a built-in", "`y` is a small integer", "`y` was `{}`"]),
         ("return x[y];", &["[1, 2], 0", "[1, 2], 0.5"], &["only integer indices", "`y` was 0.5"]),
         ("return x[y];", &["[1, 2], 5", "[1, 2], -1"], &["no negative index", "the index was -1."]),
-        ("return x[y];", &["[1, , 2], 0", "[1, , 2], 1"], &["`[ 1, <1 empty item>, 2 ]`, which has nothing at index 1"]),
+        ("return x[y];", &["[0.5, , 2], 0", "[0.5, , 2], 1"], &["`[ 0.5, <1 empty item>, 2 ]`, which has nothing at index 1"]),
         ("x[y] = 1;", &["[1], 1", "[1], 3"], &["right after its end", "the index was 3 and the length 1"]),
-        ("return x[y];", &["{ ab: 1 }, 'ab'", "{ ab: 1 }, ['a', 'b'].join('')"], &["the same characters"]),
+        ("return x[y];", &["{ ab: 1 }, 'ab'", "{ ab: 1 }, 'ba'"], &["only the key `'ab'`", "`y` was `'ba'`"]),
         ("for (const v of x) y = v;", &["[1]", "new Set()"], &["the iteration of `x`"]),
         ("for (let i = 0; i < 3; i++) x *= 2; return x;", &["1", "0.5"], &["enters the loop as", "`x` was 0.5"]),
-        ("if (x) y = z; let z = 1; return () => z;", &["0", "1"], &["the declaration of `z` has already run"]),
+        ("for (y in x);", &["{ a: 1 }", "[1]"], &["the object has no elements", "it was `[ 1 ]`"]),
+        ("for (const k in x) y(x);", &["{ a: 1, b: 1 }, o => 0", "{ a: 1, b: 1 }, o => 1", "{ a: 1, b: 1 }, o => o.c = 1"], &["keeps its shape", "it had become `{ a: 1, b: 1, c: 1 }`"]),
+        ("return y in x;", &["{ a: 1 }, 'a'", "{ b: 1 }, 'a'"], &["`x` has that shape again", "`x` was `{ b: 1 }`"]),
+        ("return new Array(x);", &["1", "20000"], &["the length is from 0 to 16375", "it was 20000"]),
+        ("return String.fromCodePoint(x);", &["65", "-1"], &["`x` is a code point", "it was -1"]),
         ("return x\n.a\n.b;", &["{ a: { b: 1 } }", "{ a: 1 }"], &["At `x.a.b`", "`x.a` was 1"]),
     ];
     for (body, calls, phrases) in cases {
@@ -91,7 +95,7 @@ fn a_polymorphic_site_names_every_shape_that_it_accepts() {
 
 #[test]
 fn shapes_that_are_converted_or_stand_beside_strings_are_accepted_too() {
-    assert_eq!(deopt("return x[0];", &["[1]", "[1.5]", "['a']"]).expected_shapes.len(), 2);
+    assert_eq!(deopt("return x[0];", &["[1.5]", "[1]", "['a']"]).expected_shapes.len(), 2);
     let mixed = deopt("return x.length;", &["[1]", "'a'", "{ length: 1 }"]);
     assert_eq!((mixed.reason.as_str(), mixed.expected_shapes.len()), ("not a String", 1));
     assert_mentions(&mixed.explanation, &["or is a string"]);
@@ -101,15 +105,31 @@ fn shapes_that_are_converted_or_stand_beside_strings_are_accepted_too() {
 fn an_array_that_changes_after_it_was_to_be_converted_is_told_so() {
     let before = "function touch(a) { a[0] = 0.5; } %NeverOptimizeFunction(touch);";
     let body = "for (let i = 0; i < 2; i++) { touch(x); x[1] = y; }";
-    let deopt = provoked(before, body, &["[0.5, 1], {}", "[1, 1], {}"]).deopts.remove(0);
+    let deopt = provoked(before, body, &["[0.5, 1], {}", "[0.5, 1], {}", "[1, 1], {}"]).deopts.remove(0);
     assert_eq!(deopt.shape_difference.unwrap().kind, DifferenceKind::ChangedInLoop);
     assert_mentions(&deopt.explanation, &["in front of the loop, but this array got it later"]);
 }
 
 #[test]
-fn a_guard_before_the_first_statement_is_not_placed_in_a_built_in() {
-    let report = provoked("function g() { return this; }", "return g.call(x);", &["{}", "1"]);
-    assert_mentions(&report.deopts[0].explanation, &["At the start of `g`", "`this` was 1"]);
+fn a_guard_in_an_inlined_built_in_stands_at_the_call_and_ends_the_inlining_there() {
+    let body = "x.forEach(() => { x.length = y; });";
+    let report = provoked("", body, &["[1, 2].slice(), 2", "[1, 2].slice(), 1"]);
+    let deopt = &report.deopts[0];
+    assert_eq!((&*deopt.function, deopt.range.line, deopt.remedy), ("f", 2, Some(Remedy::CallBuiltin)));
+    assert_mentions(&deopt.explanation, &["the built-in `Array.prototype.forEach`", "the length 1"]);
+    let frames = &report.compilations[0].points[deopt.point as usize].frames;
+    assert_eq!(frames.iter().map(|frame| frame.builtin).collect::<Vec<_>>(), [false, true]);
+}
+
+#[test]
+fn a_hot_built_in_is_not_reported_as_the_programs_code() {
+    let source = "const numbers = Array.from({ length: 3000 }, (_, index) => index * 7919 % 3001);
+        for (const compare of [(a, b) => a - b, (a, b) => b - a]) numbers.sort(compare).map(String).map(Number);";
+    let report = checked(source, "{}");
+    assert!(
+        report.deopts.is_empty() && report.functions.iter().all(|function| function.range.file.is_some())
+    );
+    assert!(report.statistics.optimized_ticks * 10 > report.statistics.ticks * 9, "{:?}", report.statistics);
 }
 
 #[test]
@@ -148,9 +168,9 @@ fn an_index_out_of_bounds_is_not_blamed_on_a_callee_or_a_shape() {
     let character = deopt("return x.charCodeAt(y);", &["'ab', 0", "'ab', 2"]);
     assert_mentions(&character.explanation, &["the index is inside `x`", "the index was 2 and the length 2"]);
     assert_omits(&character.explanation, &["had seen only"]);
-    assert_eq!(character.remedy, Some(Remedy::OutOfBounds));
+    assert_eq!(character.remedy, Some(Remedy::SlowPath));
 
-    let argument = deopt("return arguments[1];", &["1, 2", "1"]);
+    let argument = deopt("'use strict'; return arguments[1];", &["1, 2", "1"]);
     assert_mentions(&argument.explanation, &["the index was 1, and `arguments` had no such element"]);
     assert_omits(&argument.explanation, &["shape"]);
     assert_mentions(&argument.advice.unwrap(), &["Test the index first"]);

@@ -102,7 +102,7 @@ impl Builder<'_, '_> {
         Ok(self.allocate_array(kind, &items))
     }
 
-    fn allocate_array(&mut self, kind: ElementsKind, items: &[NodeId]) -> NodeId {
+    pub(super) fn allocate_array(&mut self, kind: ElementsKind, items: &[NodeId]) -> NodeId {
         let elements = if kind.holds_doubles() {
             self.allocate_items(Allocation::DoubleElements, Value::DOUBLE_ARRAY_SHAPE, items)
         } else {

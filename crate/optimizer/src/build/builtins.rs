@@ -1,14 +1,11 @@
 //! Built-in functions that become a few operators instead of a call.
 
 use super::calls::Invocation;
-use super::properties::{Case, Expected};
 use super::{Builder, Built};
-use crate::ir::{Class, FieldAccess, MathFunction, NodeId, NumberOp, Op, Reason, Region};
+use crate::ir::{Class, FieldAccess, MathFunction, NodeId, NumberOp, Op, Terminator};
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
-use bailout_heap::layout::{ElementsKind, object};
-use bailout_speculation::feedback::CallTarget;
-use bailout_speculation::{Assumption, BuiltinFacts, Inline};
+use bailout_speculation::{BuiltinFacts, CODE_POINT_LIMIT, Expect, Inline};
 
 impl Builder<'_, '_> {
     /// `None`, with nothing built, if it has to be a call after all.
@@ -19,19 +16,31 @@ impl Builder<'_, '_> {
         call: &Invocation,
     ) -> Option<Built> {
         let inline = builtin.inline?;
-        if !self.may_inline(inline) {
+        // These can do without guards.
+        let needs_guards =
+            !matches!(inline, Inline::FunctionCall | Inline::ArrayPush | Inline::CharCodeAt | Inline::CharAt);
+        if needs_guards && !self.may_bet_on_builtin() {
             return None;
         }
         let arguments = &call.arguments[..];
         let result = match inline {
             Inline::FunctionCall => return self.forward_call(call),
-            Inline::FunctionApply => self.forward_arguments(call)?,
+            Inline::FunctionApply => self.forward_list(call)?,
             Inline::ArrayPush => self.push(callee, call)?,
             Inline::ArrayPop => self.pop(call)?,
+            Inline::ViewGet(kind) => self.get_from_view(callee, call, kind)?,
+            Inline::ViewSet(kind) => self.set_in_view(callee, call, kind)?,
+            Inline::EndOfHoles => return self.end_of_holes(builtin, callee, call),
+            Inline::MapResult => return self.array_to_map_into(callee, call),
+            Inline::Throws => {
+                return Some(self.call_native(callee, call).and_then(|_| self.end(Terminator::Unreachable)));
+            }
+            // Each is dealt with where its call is built.
+            Inline::ArrayLoop | Inline::IteratorNext | Inline::ArrayConstructor => return None,
             // The plan of the load has dealt with that; this is a call of the getter itself.
             Inline::TypedArrayLength => return None,
-            Inline::CharCodeAt => self.character(call, false)?,
-            Inline::CharAt => self.character(call, true)?,
+            Inline::CharCodeAt => self.character(callee, call, false)?,
+            Inline::CharAt => self.character(callee, call, true)?,
             Inline::FromCharCode => Ok(self.string_of_code(arguments)?),
             Inline::Abs => Ok(self.math_operator(NumberOp::Abs, 1, arguments)?),
             Inline::Ceil => Ok(self.math_operator(NumberOp::Ceil, 1, arguments)?),
@@ -62,51 +71,49 @@ impl Builder<'_, '_> {
         Some(result)
     }
 
-    /// A call's feedback says nothing of its arguments, so only a failed guard can warn of them.
-    fn may_inline(&mut self, inline: Inline) -> bool {
-        if inline == Inline::FunctionCall {
-            return true;
-        }
-        let has_cautious_form = matches!(inline, Inline::ArrayPush | Inline::CharCodeAt | Inline::CharAt);
-        self.compilation.history.speculates(self.site().function)
-            && self.unexplained_failures() <= usize::from(has_cautious_form)
+    /// A call's feedback says nothing of its arguments. So, as in V8, one failed guard in a built-in
+    /// ends all bets on built-ins at that call.
+    pub(super) fn may_bet_on_builtin(&mut self) -> bool {
+        let (history, site) = (self.compilation.history, self.site());
+        self.feedback();
+        self.is_in_array_loop() || (history.speculates(site.function) && !history.has_lost_a_bet(site))
     }
 
-    /// `f.call(receiver, ...)` is a call of `f`.
-    fn forward_call(&mut self, call: &Invocation) -> Option<Built> {
-        if !self.ty(call.receiver).only(Kinds::FUNCTION) {
-            return None;
+    /// The guards of a built-in that V8 builds in place, and that is called here.
+    pub(super) fn check_expectations(&mut self, builtin: BuiltinFacts, call: &Invocation) -> Built<()> {
+        if builtin.expects.len() != 1 && !(1..builtin.expects.len()).contains(&call.arguments.len()) {
+            return Ok(());
         }
-        let receiver = call.arguments.first().copied().unwrap_or(call.new_target);
-        let arguments = call.arguments.iter().skip(1).copied().collect();
-        Some(self.call_expecting(call.receiver, CallTarget::Any, Invocation { receiver, arguments, ..*call }))
-    }
-
-    /// `f.apply(receiver, arguments)` in an inlined function is a call of `f` with known arguments.
-    /// The program may have changed the object, so it is checked and read; later passes remove that.
-    fn forward_arguments(&mut self, call: &Invocation) -> Option<Built> {
-        let [receiver, list] = call.arguments[..] else { return None };
-        let &(shape, count) = self.arguments_objects.get(&self.original(list))?;
-        if !self.ty(call.receiver).only(Kinds::FUNCTION) {
-            return None;
+        let mut receiver = call.receiver;
+        let values = std::iter::once(call.receiver).chain(call.arguments.iter().copied());
+        for (position, (expect, value)) in builtin.expects.iter().zip(values).enumerate() {
+            let checked = match expect {
+                Expect::Anything => value,
+                Expect::String => self.check(value, Class::String),
+                Expect::Smi => self.check(value, Class::Smi),
+                Expect::SmiOrUndefined => {
+                    let is_missing = self.is_oddball(value, Value::UNDEFINED);
+                    let check = |builder: &mut Self| {
+                        builder.check(value, Class::Smi);
+                        Ok(value)
+                    };
+                    self.choose(is_missing, |_| Ok(value), check)?
+                }
+                Expect::NumberOrOddball => self.speculate(Op::SpeculateNumberOrOddball, value),
+                Expect::CodePoint => {
+                    let limit = self.number(CODE_POINT_LIMIT);
+                    self.check_below(value, limit)
+                }
+                Expect::Position => {
+                    let length = self.load_immutable(receiver, FieldAccess::STRING_LENGTH);
+                    self.check_below(value, length)
+                }
+            };
+            if position == 0 {
+                receiver = checked;
+            }
         }
-        let key = self.compilation.broker.intern("length")?;
-        let list = self.check_shapes(list, &[shape], false);
-        let access = FieldAccess::tagged(object::HEADER_SIZE, Region::Property(key), Type::VALUE);
-        let length = self.emit(Op::LoadField(access), &[list]);
-        let (length, expected) = (self.speculate_number(length), self.number(count as u32));
-        let is_unchanged = self.exact(NumberOp::Equal, &[length, expected]);
-        let has_changed = self.emit(Op::BooleanNot, &[is_unchanged]);
-        self.guard(Op::DeoptimizeIf(Reason::WrongValue), &[has_changed]);
-        let elements = self.emit(Op::LoadField(FieldAccess::ELEMENTS), &[list]);
-        let load = |index: usize| {
-            let index = self.number(index as u32);
-            self.load_item(elements, index, ElementsKind::HoleyObject, false)
-        };
-        let arguments: Built<Vec<NodeId>> = (0..count).map(load).collect();
-        Some(arguments.and_then(|arguments| {
-            self.call_expecting(call.receiver, CallTarget::Any, Invocation { receiver, arguments, ..*call })
-        }))
+        Ok(())
     }
 
     fn number_arguments(&mut self, arguments: &[NodeId], for_bit_operation: bool) -> Option<Vec<NodeId>> {
@@ -191,111 +198,31 @@ impl Builder<'_, '_> {
 
     fn string_of_code(&mut self, arguments: &[NodeId]) -> Option<NodeId> {
         let [code] = *arguments else { return None };
-        let code = self.number_arguments(&[code], true)?;
+        let code = self.number_arguments(&[code], false)?;
         let mask = self.number(u16::MAX);
         let unit = self.exact(NumberOp::BitwiseAnd, &[code[0], mask]);
         Some(self.emit(Op::StringFromCharCode, &[unit]))
     }
 
-    fn character(&mut self, call: &Invocation, as_string: bool) -> Option<Built> {
-        let has_missed = self.compilation.history.has_failed(self.site(), Reason::OutOfBounds);
-        if call.arguments.len() > 1 || self.unexplained_failures() > usize::from(has_missed) {
-            return None;
-        }
-        let missing = if as_string {
-            let empty = self.compilation.broker.intern("")?;
-            self.constant(empty)
-        } else {
-            self.number(f64::NAN)
-        };
-        let string = self.check(call.receiver, Class::String);
+    fn character(&mut self, callee: NodeId, call: &Invocation, as_string: bool) -> Option<Built> {
         let index = call.arguments.first().copied().unwrap_or_else(|| self.number(0));
-        let index = self.check_index(index);
-        let length = self.load_immutable(string, FieldAccess::STRING_LENGTH);
-        let read = |builder: &mut Self, index| {
+        let read = |builder: &mut Self, string, index| {
             let code = builder.char_code_at(string, index);
             Ok(if as_string { builder.emit(Op::StringFromCharCode, &[code]) } else { code })
         };
-        if has_missed {
-            return Some(self.if_in_bounds(index, length, read, |_| Ok(missing)));
+        if self.may_bet_on_builtin() {
+            let string = self.check(call.receiver, Class::String);
+            let length = self.load_immutable(string, FieldAccess::STRING_LENGTH);
+            let index = self.check_below(index, length);
+            return Some(read(self, string, index));
         }
-        let index = self.guard(Op::CheckBounds, &[index, length]);
-        Some(read(self, index))
-    }
-
-    /// Once a guard has failed here, a value that would change the array's kind goes to the real function.
-    fn push(&mut self, callee: NodeId, call: &Invocation) -> Option<Built> {
-        let [value] = call.arguments[..] else { return None };
-        let cautious = self.unexplained_failures() > 0;
-        self.for_each_array_kind(
-            call.receiver,
-            |_| true,
-            |builder, array, kind| {
-                let append = |builder: &mut Self, value| {
-                    let item = builder.check_element(value, kind);
-                    let length = builder.emit(Op::LoadField(FieldAccess::ARRAY_LENGTH), &[array]);
-                    Ok(builder.store_growing(array, length, length, item, kind))
-                };
-                let class = match kind {
-                    _ if kind.holds_smis() => Class::Smi,
-                    _ if kind.holds_doubles() => Class::Number,
-                    _ => return append(builder, value),
-                };
-                if !cautious && builder.ty(value).overlaps(class.ty()) {
-                    return append(builder, value);
-                }
-                let fits = builder.is(value, class);
-                builder.choose(
-                    fits,
-                    |builder| append(builder, value),
-                    |builder| builder.call_native(callee, call),
-                )
-            },
-        )
-    }
-
-    fn pop(&mut self, call: &Invocation) -> Option<Built> {
-        let [] = call.arguments[..] else { return None };
-        self.for_each_array_kind(
-            call.receiver,
-            |kind| !kind.holds_doubles(),
-            |builder, array, kind| {
-                let length = builder.emit(Op::LoadField(FieldAccess::ARRAY_LENGTH), &[array]);
-                let (zero, one) = (builder.number(0), builder.number(1));
-                let has_items = builder.exact(NumberOp::LessThan, &[zero, length]);
-                let take_last = |builder: &mut Self| {
-                    let last = builder.exact(NumberOp::Subtract, &[length, one]);
-                    let last = builder.pin(last, Type::LENGTH);
-                    let elements = builder.emit(Op::LoadField(FieldAccess::ELEMENTS), &[array]);
-                    let item = builder.load_item(elements, last, kind, true)?;
-                    let hole = builder.oddball(Value::HOLE);
-                    builder.emit(Op::StoreElement(ElementsKind::HoleyObject), &[elements, last, hole]);
-                    builder.emit(Op::StoreField(FieldAccess::ARRAY_LENGTH), &[array, last]);
-                    Ok(item)
-                };
-                builder.choose(has_items, take_last, |builder| Ok(builder.oddball(Value::UNDEFINED)))
-            },
-        )
-    }
-
-    /// Dispatches on the shapes that the array had when its method was loaded.
-    fn for_each_array_kind(
-        &mut self,
-        array: NodeId,
-        supports: impl Fn(ElementsKind) -> bool,
-        body: impl FnMut(&mut Self, NodeId, ElementsKind) -> Built,
-    ) -> Option<Built> {
-        let shapes = *self.last_checked.get(&self.original(array))?;
-        let case = |shape| {
-            let kind = self.plain_array_kind(shape).filter(|&kind| supports(kind))?;
-            Some(Case { shapes: vec![shape], action: kind })
+        let real_call = |builder: &mut Self| builder.call_native(callee, call);
+        let is_string = self.is(call.receiver, Class::String);
+        let of_string = |builder: &mut Self| {
+            let string = builder.pin(call.receiver, Type::STRING);
+            let length = builder.load_immutable(string, FieldAccess::STRING_LENGTH);
+            builder.if_below(index, length, |builder, index| read(builder, string, index), real_call)
         };
-        let cases: Vec<_> = shapes.iter().map(case).collect::<Option<_>>()?;
-        if !self.compilation.broker.holds(Assumption::NoElementsOnPrototypes) {
-            return None;
-        }
-        self.compilation.assume(Assumption::NoElementsOnPrototypes, self.site());
-        let expected = Expected { shapes: shapes.iter().collect(), migrate: false };
-        Some(self.dispatch(array, &expected, cases, body))
+        Some(self.choose(is_string, of_string, real_call))
     }
 }

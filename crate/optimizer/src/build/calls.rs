@@ -3,7 +3,7 @@
 //! An inlined callee is built in place, with a frame of its own. Its frame states name the
 //! caller's as their parent, so one deopt rebuilds both frames.
 
-use super::frame::InlinedCall;
+use super::frame::{Frame, InlinedCall};
 use super::{Builder, Built};
 use crate::Optimization;
 use crate::ir::{CallInfo, CallOp, Class, FieldAccess, Named, NodeId, Op, Reason, ShapeSet};
@@ -12,7 +12,7 @@ use bailout_bytecode::{Instruction, Register};
 use bailout_heap::Value;
 use bailout_heap::layout::function;
 use bailout_speculation::feedback::{CallTarget, Feedback};
-use bailout_speculation::{BuiltinFacts, Callee, FunctionId, MAX_LEAF_ARGUMENTS};
+use bailout_speculation::{BuiltinFacts, Callee, FunctionId, Inline, MAX_LEAF_ARGUMENTS};
 
 /// A function of at most this many instructions is about as long as the call would be.
 const TINY_FUNCTION: usize = 16;
@@ -34,12 +34,16 @@ impl Builder<'_, '_> {
         let is_construct = matches!(self.instruction(), Instruction::Construct { .. });
         let target =
             self.call_target(if is_construct { Reason::UnreachedConstruct } else { Reason::UnreachedCall })?;
-        self.call_expecting(callee, target, invocation)
+        // V8 remembers several closures of one function at a call, but not at a `new`.
+        let is_vague = is_construct && matches!(target, CallTarget::Function(_));
+        self.call_expecting(callee, if is_vague { CallTarget::Any } else { target }, invocation)
     }
 
     /// The callee to bet on.
     pub(super) fn call_target(&mut self, unreached: Reason) -> Built<CallTarget> {
         Ok(match self.feedback_or_deoptimize(unreached)? {
+            // A built-in's feedback is that of all its callers, so it says nothing of this one's callback.
+            Feedback::Call(_) if self.frame().is_builtin => CallTarget::Any,
             Feedback::Call(call) if self.may_speculate(1) => call.target,
             _ => CallTarget::Any,
         })
@@ -104,14 +108,20 @@ impl Builder<'_, '_> {
         match self.compilation.broker.callee(closure) {
             None => return self.emit_call(callee, None, &invocation),
             Some(Callee::Bytecode(function)) => return self.call_function(callee, function, invocation),
+            Some(Callee::Native(builtin)) if builtin.inline == Some(Inline::ArrayConstructor) => {
+                self.expect_usual_length(&invocation);
+            }
             Some(Callee::Native(builtin))
                 if self.heap_constant(invocation.new_target) == Some(Value::UNDEFINED) =>
             {
                 if let Some(result) = self.inline_builtin(builtin, callee, &invocation) {
                     return result;
                 }
-                if let Some(result) = self.call_leaf(builtin, callee, &invocation) {
-                    return Ok(result);
+                if self.may_bet_on_builtin() {
+                    self.check_expectations(builtin, &invocation)?;
+                    if builtin.is_leaf && invocation.arguments.len() <= MAX_LEAF_ARGUMENTS {
+                        return Ok(self.call_leaf(builtin, callee, &invocation));
+                    }
                 }
             }
             Some(Callee::Native(_) | Callee::Bound) => {}
@@ -120,25 +130,20 @@ impl Builder<'_, '_> {
     }
 
     /// Nothing can discard the code during such a call, and what is known of the heap outlives it.
-    fn call_leaf(
+    pub(super) fn call_leaf(
         &mut self,
         builtin: BuiltinFacts,
         callee: NodeId,
         invocation: &Invocation,
-    ) -> Option<NodeId> {
+    ) -> NodeId {
         let Invocation { receiver, ref arguments, .. } = *invocation;
-        let may_guard =
-            self.compilation.history.speculates(self.site().function) && self.unexplained_failures() == 0;
-        if !builtin.is_leaf || arguments.len() > MAX_LEAF_ARGUMENTS || !may_guard {
-            return None;
-        }
         self.remark(format!(
             "`{}` is called directly: so far it has neither thrown nor called JavaScript",
             builtin.path
         ));
         let (op, inputs) =
             CallOp::CallLeaf { callee, receiver, arguments: arguments[..].into() }.into_parts();
-        Some(self.guard(op, &inputs))
+        self.guard(op, &inputs)
     }
 
     /// Calls a constant that is known to be a function.
@@ -149,7 +154,7 @@ impl Builder<'_, '_> {
         self.emit_call(callee, shared, invocation)
     }
 
-    fn call_function(&mut self, callee: NodeId, function: FunctionId, invocation: Invocation) -> Built {
+    fn call_function(&mut self, callee: NodeId, function: FunctionId, mut invocation: Invocation) -> Built {
         let bytecode = self.compilation.broker.bytecode(function);
         let name = format!("`{}`", bytecode.label);
         if let Some(objection) = self.objection_to_inlining(callee, function, &invocation) {
@@ -159,7 +164,14 @@ impl Builder<'_, '_> {
         }
         self.remark(format!("{name} is inlined: it has {} instructions", bytecode.instructions.len()));
         self.inlined_instructions += bytecode.instructions.len();
-        self.inline(callee, function, invocation)
+        let mut looped_array = None;
+        if self.compilation.broker.function_facts(function).inline == Some(Inline::ArrayLoop)
+            && let Some(shapes) = self.shapes_to_loop_over(invocation.receiver)
+        {
+            invocation.receiver = self.enter_array_loop(invocation.receiver, shapes);
+            looped_array = Some((self.original(invocation.receiver), shapes));
+        }
+        self.inline(callee, function, invocation, looped_array)
     }
 
     fn objection_to_inlining(
@@ -172,21 +184,38 @@ impl Builder<'_, '_> {
         // Its own code may owe its size to another caller's callback.
         let has_large_code = self.compilation.history.compiled_size(function) > MAX_INLINED_FUNCTION
             && !invocation.arguments.iter().any(|&argument| self.ty(argument).only(Kinds::FUNCTION));
+        let can_loop = self.shapes_to_loop_over(invocation.receiver).is_some();
+        let (may_bet, is_in_builtin) = (self.may_bet_on_builtin(), self.frame().is_builtin);
         let broker = &mut *self.compilation.broker;
         let (bytecode, facts) = (broker.bytecode(function), broker.function_facts(function));
         let caller_invocations = broker.function_facts(caller).invocations;
         let size = bytecode.instructions.len();
-        let is_cold =
-            matches!(feedback, Feedback::Call(call) if call.count < caller_invocations / COLD_RATIO);
+        let is_cold = !is_in_builtin
+            && matches!(feedback, Feedback::Call(call) if call.count < caller_invocations / COLD_RATIO);
         let budget = if size <= TINY_FUNCTION { 2 * MAX_INLINED_IN_ALL } else { MAX_INLINED_IN_ALL };
         Some(match () {
             () if !self.compilation.enables(Optimization::Inlining) => "inlining is switched off",
             () if facts.never_optimize => "it is never to be optimized",
             () if facts.invocations == 0 => "it has never run",
+            () if self.frames[0].is_builtin && !facts.is_builtin => {
+                "a built-in's own code is shared by all callers"
+            }
+            () if self.frames.len() > MAX_INLINING_DEPTH => "calls are nested too deeply",
+            () if facts.is_builtin => match facts.inline {
+                _ if self.inlined_instructions + size > 2 * MAX_INLINED_IN_ALL => {
+                    "enough has been inlined already"
+                }
+                Some(Inline::IteratorNext) => return None,
+                Some(Inline::ArrayLoop) if !may_bet => "a guard has failed in it here",
+                Some(Inline::ArrayLoop) if !can_loop => {
+                    "this call has not met just arrays that are stored alike"
+                }
+                Some(Inline::ArrayLoop) => return None,
+                _ => "V8 always calls this built-in",
+            },
             () if self.is_recursive(callee, function) => "it is recursive",
             () if size > MAX_INLINED_FUNCTION => "it is too long",
             () if has_large_code => "with all that it inlines itself, it is too long",
-            () if self.frames.len() > MAX_INLINING_DEPTH => "calls are nested too deeply",
             () if self.inlined_instructions + size > budget => "enough has been inlined already",
             () if is_cold && size > TINY_FUNCTION => "this call is rare",
             () => return None,
@@ -201,13 +230,19 @@ impl Builder<'_, '_> {
         self.frames.iter().any(|frame| frame.function == function && !is_other(frame.callee))
     }
 
-    fn inline(&mut self, callee: NodeId, function: FunctionId, invocation: Invocation) -> Built {
+    fn inline(
+        &mut self,
+        callee: NodeId,
+        function: FunctionId,
+        invocation: Invocation,
+        looped_array: Option<(NodeId, ShapeSet)>,
+    ) -> Built {
         let site = self.site();
         self.compilation.record.inlined.push((function, site));
         let caller_state = self.state_after();
         let frame = self.new_frame(function, callee, invocation.new_target);
         let parameter_count = frame.bytecode.parameter_count;
-        self.frames.push(frame);
+        self.frames.push(Frame { looped_array, ..frame });
         self.set(Register::RECEIVER, invocation.receiver);
         for (index, &argument) in (0..parameter_count).zip(&invocation.arguments) {
             self.set(Register::parameter(index), argument);

@@ -65,6 +65,9 @@ impl Builder<'_, '_> {
         {
             return Ok(self.number_operation(NumberOp::Equal, seen, &numbers));
         }
+        if !strict && (self.ty(left).only(Kinds::NULLISH) || self.ty(right).only(Kinds::NULLISH)) {
+            return self.loose_equal_on_any_values(left, right);
+        }
         let (class, op) = match seen {
             Seen::INTERNALIZED_STRING => (Class::InternalizedString, Op::ReferenceEqual),
             Seen::RECEIVER => (Class::Receiver, Op::ReferenceEqual),
@@ -73,19 +76,33 @@ impl Builder<'_, '_> {
             _ if Seen::BIGINTS.contains(seen) => {
                 return Ok(self.compare_bigints(NumberOp::Equal, false, seen));
             }
-            _ if seen == Seen::RECEIVER | Seen::ODDBALL => {
+            _ if (Seen::RECEIVER | Seen::NULLISH).contains(seen) => {
                 return self.equal_objects_or_nullish(left, right, strict);
             }
             _ if strict => return self.strict_equal_on_any_values(left, right),
+            _ if (SEEN_NUMBERS | Seen::BOOLEAN).contains(seen) => {
+                let numbers = [self.number_or_boolean(left)?, self.number_or_boolean(right)?];
+                return Ok(self.exact(NumberOp::Equal, &numbers));
+            }
             _ => return self.loose_equal_on_any_values(left, right),
         };
-        let operands = [self.check(left, class), self.check(right, class)];
+        // Under ===, one object or symbol is enough to make it a matter of identity.
+        let one_decides = strict && matches!(class, Class::Receiver | Class::Symbol);
+        let operands = [self.check(left, class), if one_decides { right } else { self.check(right, class) }];
         Ok(self.emit(op, &operands))
+    }
+
+    fn number_or_boolean(&mut self, value: NodeId) -> Built {
+        let is_boolean = self.is(value, Class::Boolean);
+        let convert = |builder: &mut Self| {
+            let truth = builder.pin(value, Type::BOOLEAN);
+            builder.choose(truth, |builder| Ok(builder.number(1)), |builder| Ok(builder.number(0)))
+        };
+        self.choose(is_boolean, convert, |builder| Ok(builder.speculate_number(value)))
     }
 
     fn equal_objects_or_nullish(&mut self, left: NodeId, right: NodeId, strict: bool) -> Built {
         let same = |builder: &mut Self| Ok(builder.emit(Op::ReferenceEqual, &[left, right]));
-        // Under ===, one such side is enough to make it a matter of identity.
         for &operand in &[left, right][..if strict { 1 } else { 2 }] {
             let is_nullish = self.is(operand, Class::Nullish);
             self.choose(

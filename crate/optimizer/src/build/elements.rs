@@ -2,16 +2,18 @@
 
 use super::properties::{Case, Expected};
 use super::{Builder, Built};
-use crate::ir::{Class, FieldAccess, MemoryOp, NodeId, NumberOp, Op, Reason, SlotOp, Transition, Zeros};
+use crate::ir::{
+    Class, FieldAccess, MemoryOp, NodeId, NumberOp, Op, Reason, ShapeSet, SlotOp, Transition, Zeros,
+};
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
 use bailout_heap::layout::{ElementsKind, InstanceType};
-use bailout_speculation::feedback::{AccessFeedback, KeyFeedback};
-use bailout_speculation::{Assumption, Plan};
+use bailout_speculation::feedback::{AccessFeedback, Feedback, KeyFeedback, widest_kind};
+use bailout_speculation::{Assumption, Load, Plan};
 
 /// What holds the indexed properties of a shape's objects.
 #[derive(Clone, Copy, PartialEq)]
-enum Container {
+pub enum Container {
     String,
     Array(ElementsKind),
     /// An object that is no array: its backing store's capacity is the bound.
@@ -19,28 +21,61 @@ enum Container {
     Typed(ElementsKind),
 }
 
+impl Container {
+    pub fn kind(self) -> ElementsKind {
+        match self {
+            Container::String => ElementsKind::Uint16,
+            Container::Array(kind) | Container::Object(kind) | Container::Typed(kind) => kind,
+        }
+    }
+}
+
 impl Builder<'_, '_> {
     pub(super) fn get_keyed(&mut self, object: NodeId, key: NodeId) -> Built {
-        let Some(feedback) = self.access_feedback(Reason::UnreachedKeyedAccess)? else {
-            return self.generic();
+        if self.is_enumerated_key(object, key) {
+            return self.load_by_stub_cache(object, key);
+        }
+        let walked = self.feedback_of_walk(object);
+        let feedback = match &walked {
+            Some(feedback) => Some(feedback.clone()),
+            None => self.access_feedback(Reason::UnreachedKeyedAccess)?,
         };
-        if let Some(name) = self.check_name(key, &feedback) {
+        let Some(feedback) = feedback else { return self.generic() };
+        if let KeyFeedback::Name(name) = feedback.key
+            && !feedback.megamorphic
+        {
+            self.check_name(key, name)?;
             return self.load_property(object, object, name, Some(&feedback));
         }
         if feedback.key != KeyFeedback::Index {
             return self.load_by_stub_cache(object, key);
         }
         let mut expected = self.expected_shapes(object, &feedback);
-        // An array of Smis that goes where arrays of float64s go is likely to become one anyway.
-        let kinds: Vec<_> =
-            expected.shapes.iter().filter_map(|&shape| self.plain_array_kind(shape)).collect();
-        if kinds.iter().max().is_some_and(|kind| kind.holds_doubles()) {
-            self.transition_arrays(object, &mut expected, ElementsKind::PackedDouble);
+        if !self.has_guards_in_v8(&expected, &feedback) {
+            let cases = self.plan_cases(&expected, |builder, shape| builder.plan_container(shape, true));
+            return self.load_without_guards(object, key, merge_arrays(cases, have_same_size));
         }
-        let reads_missing = feedback.hole || feedback.out_of_bounds;
-        let cases = self.plan_cases(&expected, |builder, shape| builder.plan_container(shape, reads_missing));
-        let cases = merge_arrays(cases, |a, b| a.holds_doubles() == b.holds_doubles());
-        self.dispatch(object, &expected, cases, |builder, object, container| {
+        let kinds: Vec<_> = expected.shapes.iter().map(|&shape| self.plain_array_kind(shape)).collect();
+        let are_alike =
+            kinds.iter().all(|kind| kind.zip(kinds[0]).is_some_and(|(a, b)| have_same_size(a, b)));
+        if !are_alike && walked.is_none() {
+            self.transition_arrays(object, &mut expected);
+        }
+        // V8 does not wait to see a hole among tagged elements.
+        let may_skip_holes = self.compilation.broker.holds(Assumption::NoElementsOnPrototypes);
+        let reads_missing = |kind: ElementsKind| {
+            feedback.hole
+                || feedback.out_of_bounds
+                || (may_skip_holes && kind.is_holey() && !kind.holds_doubles())
+        };
+        let cases = self.plan_cases(&expected, |builder, shape| {
+            builder.plan_container(
+                shape,
+                reads_missing(builder.compilation.broker.shape_facts(shape).elements_kind),
+            )
+        });
+        self.dispatch(object, &expected, merge_arrays(cases, have_same_size), |builder, object, container| {
+            let reads_missing = reads_missing(container.kind());
             let index = builder.check_index(key);
             let length = builder.length(object, container);
             let load =
@@ -49,27 +84,35 @@ impl Builder<'_, '_> {
                 let index = builder.guard(Op::CheckBounds, &[index, length]);
                 return load(builder, index);
             }
-            builder.if_in_bounds(index, length, load, |builder| match container {
-                Container::String => builder.generic(),
-                _ => Ok(builder.oddball(Value::UNDEFINED)),
-            })
+            let missing = |builder: &mut Self| Ok(builder.oddball(Value::UNDEFINED));
+            match container {
+                Container::String => builder.if_in_bounds(index, length, load, Self::generic),
+                Container::Typed(_) => builder.if_inside(index, length, load, missing),
+                Container::Array(_) | Container::Object(_) => {
+                    builder.if_in_bounds(index, length, load, missing)
+                }
+            }
         })
     }
 
     pub(super) fn set_keyed(&mut self, object: NodeId, key: NodeId, value: NodeId, define: bool) -> Built {
+        if self.is_in_array_loop() {
+            return self.add_to_result(object, key, value);
+        }
         let Some(feedback) = self.access_feedback(Reason::UnreachedKeyedAccess)? else {
             return self.generic();
         };
-        if let Some(name) = self.check_name(key, &feedback) {
+        if let KeyFeedback::Name(name) = feedback.key
+            && !feedback.megamorphic
+        {
+            self.check_name(key, name)?;
             return self.store_property(object, name, value, define, Some(&feedback));
         }
         if feedback.key != KeyFeedback::Index {
             return self.generic();
         }
         let mut expected = self.expected_shapes(object, &feedback);
-        if let Some(kind) = feedback.transitioned_to {
-            self.transition_arrays(object, &mut expected, kind);
-        }
+        self.transition_arrays(object, &mut expected);
         let cases = self.plan_cases(&expected, |builder, shape| {
             builder.plan_container(shape, true).filter(|plan| match plan.action {
                 Container::String => false,
@@ -77,9 +120,16 @@ impl Builder<'_, '_> {
                 Container::Array(_) | Container::Object(_) => true,
             })
         });
-        let cases = merge_arrays(cases, |a, b| {
-            (a.holds_smis(), a.holds_doubles()) == (b.holds_smis(), b.holds_doubles())
-        });
+        let cases = merge_arrays(cases, take_same_values);
+        // Only an array grows in V8's optimized code, and no store to `arguments` is built in place.
+        let is_other_object = |case: &Case<Container>| {
+            let facts = self.compilation.broker.shape_facts(case.shapes[0]);
+            matches!(case.action, Container::Object(_))
+                && (feedback.out_of_bounds || facts.instance_type == InstanceType::Arguments)
+        };
+        if cases.iter().any(is_other_object) || !self.has_guards_in_v8(&expected, &feedback) {
+            return self.store_without_guards(object, key, value, cases);
+        }
         let appends_only = self.unexplained_failures() == 0;
         self.dispatch(object, &expected, cases, |builder, object, container| {
             let index = builder.check_index(key);
@@ -91,7 +141,7 @@ impl Builder<'_, '_> {
                     let index = builder.guard(Op::CheckBounds, &[index, length]);
                     store(builder, index)
                 }
-                Container::Typed(_) => builder.if_in_bounds(index, length, store, |_| Ok(item)),
+                Container::Typed(_) => builder.if_inside(index, length, store, |_| Ok(item)),
                 Container::Array(kind) => {
                     let one = builder.number(1);
                     let limit = builder.exact(NumberOp::Add, &[length, one]);
@@ -114,6 +164,27 @@ impl Builder<'_, '_> {
         })
     }
 
+    /// `key in object` has the guards of a load. They settle the answer for a name that is found.
+    pub(super) fn has_property(&mut self, object: NodeId, key: NodeId) -> Built {
+        let feedback = self.access_feedback(Reason::UnreachedKeyedAccess)?;
+        let Some((KeyFeedback::Name(name), feedback)) =
+            feedback.filter(|feedback| !feedback.megamorphic).map(|feedback| (feedback.key, feedback))
+        else {
+            return self.generic();
+        };
+        let expected = self.expected_shapes(object, &feedback);
+        let cases = self.plan_cases(&expected, |builder, shape| {
+            let broker = &mut *builder.compilation.broker;
+            let is_object = broker.shape_facts(shape).instance_type.is_receiver();
+            let Plan { action, assumptions } = broker.plan_load(shape, name).filter(|_| is_object)?;
+            Some(Plan { action: action != Load::Constant(Value::UNDEFINED), assumptions })
+        });
+        self.check_name(key, name)?;
+        self.dispatch(object, &expected, cases, |builder, _, is_found| {
+            if is_found { Ok(builder.oddball(Value::TRUE)) } else { builder.harmless_generic() }
+        })
+    }
+
     pub(super) fn test_plain_array(&mut self, value: NodeId) -> Built {
         if !self.ty(value).maybe(Kinds::OBJECT) {
             return Ok(self.oddball(Value::FALSE));
@@ -129,6 +200,8 @@ impl Builder<'_, '_> {
         }
         self.compilation.assume(Assumption::ArrayIteration, self.site());
         self.check_shapes(value, &shapes, false);
+        let walk = (self.original(value), self.instruction().inputs()[0]);
+        self.walked_arrays.extend(ShapeSet::collect(shapes).map(|shapes| (walk, shapes)));
         Ok(self.oddball(Value::TRUE))
     }
 
@@ -140,14 +213,51 @@ impl Builder<'_, '_> {
             .then_some(facts.elements_kind)
     }
 
-    fn check_name(&mut self, key: NodeId, feedback: &AccessFeedback) -> Option<Value> {
-        let KeyFeedback::Name(name) = feedback.key else { return None };
-        // A string that was put together at run time has the name's characters but not its address.
-        if self.compilation.history.has_failed(self.site(), Reason::WrongName) {
-            return None;
+    /// for-of and array patterns have one cache in V8: the one that chose to walk the array by index.
+    fn feedback_of_walk(&mut self, array: NodeId) -> Option<AccessFeedback> {
+        let shapes = *self.walked_arrays.get(&(self.original(array), self.instruction().inputs()[0]))?;
+        let hole = matches!(self.feedback(), Feedback::Access(own) if own.hole);
+        let feedback = AccessFeedback { hole, ..AccessFeedback::new(KeyFeedback::Index, shapes.as_slice()) };
+        (!self.compilation.history.has_lost_a_bet(self.site())).then_some(feedback)
+    }
+
+    /// V8 builds an access in place only if it can for every shape, and never for strings among others.
+    fn has_guards_in_v8(&mut self, expected: &Expected, feedback: &AccessFeedback) -> bool {
+        // A sloppy function's `arguments` stands for its parameters, if it has any.
+        let template = self.compilation.broker.arguments_template(self.site().function);
+        let is_mapping = template.forbidden_callee.is_none() && self.frame().bytecode.parameter_count > 0;
+        let is_suitable = |&shape: &Value| match self.plan_container(shape, false).map(|plan| plan.action) {
+            Some(Container::String) => expected.shapes.len() == 1,
+            Some(_) => !(is_mapping && shape == template.shape),
+            None => false,
+        };
+        !feedback.megamorphic && expected.shapes.iter().all(is_suitable)
+    }
+
+    /// A string that was put together at run time has the name's characters, but not its address.
+    fn check_name(&mut self, key: NodeId, name: Value) -> Built<()> {
+        if self.heap_constant(key) == Some(name) {
+            return Ok(());
         }
-        self.check_value(key, name, Reason::WrongName);
-        Some(name)
+        let expected = self.constant(name);
+        let mut internalized = key;
+        if self.ty(expected).is(Type::STRING) {
+            let by_characters = |builder: &mut Self| {
+                let string = builder.pin(key, Type::STRING);
+                let is_equal = builder.emit(Op::StringEqual, &[string, expected]);
+                builder.choose(is_equal, |_| Ok(expected), |_| Ok(key))
+            };
+            let is_string = self.is(key, Class::String);
+            internalized = self.choose(is_string, by_characters, |_| Ok(key))?;
+        }
+        self.check_value(internalized, name, Reason::WrongName);
+        Ok(())
+    }
+
+    /// Deoptimizes unless the key is an integer from 0 to below the limit.
+    pub(super) fn check_below(&mut self, key: NodeId, limit: NodeId) -> NodeId {
+        let index = self.check_index(key);
+        self.guard(Op::CheckBounds, &[index, limit])
     }
 
     pub(super) fn check_index(&mut self, key: NodeId) -> NodeId {
@@ -158,7 +268,7 @@ impl Builder<'_, '_> {
     }
 
     /// With `meets_missing`, the access may reach an element that is not there, and so the prototypes.
-    fn plan_container(&mut self, shape: Value, meets_missing: bool) -> Option<Plan<Container>> {
+    fn plan_container(&self, shape: Value, meets_missing: bool) -> Option<Plan<Container>> {
         let facts = self.compilation.broker.shape_facts(shape);
         let container = match facts.instance_type {
             InstanceType::FlatString => Container::String,
@@ -176,12 +286,13 @@ impl Builder<'_, '_> {
         holds.then_some(Plan { action: container, assumptions })
     }
 
-    /// Converts arrays up front to the kind that this store has made of them before.
-    fn transition_arrays(&mut self, object: NodeId, expected: &mut Expected, wanted: ElementsKind) {
+    /// Converts arrays up front to the most general kind that the site has seen.
+    fn transition_arrays(&mut self, object: NodeId, expected: &mut Expected) {
+        let kinds: Vec<_> =
+            expected.shapes.iter().filter_map(|&shape| self.plain_array_kind(shape)).collect();
         for from in std::mem::take(&mut expected.shapes) {
-            let kind = self.plain_array_kind(from).filter(|_| wanted < ElementsKind::Sparse);
-            let to =
-                kind.map_or(from, |kind| self.compilation.broker.array_shape(more_general(kind, wanted)));
+            let widest = self.plain_array_kind(from).map(|kind| widest_kind(kind, kinds.iter().copied()));
+            let to = widest.map_or(from, |kind| self.compilation.broker.array_shape(kind));
             if to != from {
                 self.emit(Op::TransitionElementsKind(Transition { from, to }), &[object]);
                 self.forget_shapes_of_aliases(object);
@@ -192,7 +303,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn length(&mut self, object: NodeId, container: Container) -> NodeId {
+    pub(super) fn length(&mut self, object: NodeId, container: Container) -> NodeId {
         match container {
             Container::String => self.load_immutable(object, FieldAccess::STRING_LENGTH),
             Container::Typed(_) => self.typed_length(object),
@@ -222,12 +333,30 @@ impl Builder<'_, '_> {
         self.choose(is_inside, inside, outside)
     }
 
+    /// For a typed array, which takes a negative index for one that is out of bounds.
+    fn if_inside(
+        &mut self,
+        index: NodeId,
+        length: NodeId,
+        inside: impl FnOnce(&mut Self, NodeId) -> Built,
+        outside: impl FnOnce(&mut Self) -> Built,
+    ) -> Built {
+        let zero = self.number(0);
+        let unsigned = self.exact(NumberOp::ShiftRightLogical, &[index, zero]);
+        let is_inside = self.exact(NumberOp::LessThan, &[unsigned, length]);
+        let inside = |builder: &mut Self| {
+            let index = builder.pin(index, Type::UNSIGNED_SMI);
+            inside(builder, index)
+        };
+        self.choose(is_inside, inside, outside)
+    }
+
     pub(super) fn char_code_at(&mut self, string: NodeId, index: NodeId) -> NodeId {
         let flat = self.emit(Op::StringFlatten, &[string]);
         self.emit(Op::StringCharCodeAt, &[flat, index])
     }
 
-    fn load_element(
+    pub(super) fn load_element(
         &mut self,
         object: NodeId,
         index: NodeId,
@@ -281,17 +410,7 @@ impl Builder<'_, '_> {
             Container::Array(kind) | Container::Object(kind) => self.check_element(value, kind),
             Container::String => value,
             Container::Typed(kind) => {
-                let is_number = self.ty(value).maybe(Kinds::NUMBER) && self.unexplained_failures() == 0;
-                let for_bit_operation = !matches!(
-                    kind,
-                    ElementsKind::Float32 | ElementsKind::Float64 | ElementsKind::Uint8Clamped
-                );
-                let speculation = if is_number {
-                    Op::SpeculateNumber(for_bit_operation)
-                } else {
-                    Op::SpeculateNumberOrOddball
-                };
-                let number = self.speculate(speculation, value);
+                let number = self.speculate(Op::SpeculateNumberOrOddball, value);
                 if kind == ElementsKind::Uint8Clamped {
                     self.emit(Op::Float64ToUint8Clamped, &[number])
                 } else {
@@ -301,7 +420,13 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn store_element(&mut self, object: NodeId, index: NodeId, item: NodeId, container: Container) -> NodeId {
+    pub(super) fn store_element(
+        &mut self,
+        object: NodeId,
+        index: NodeId,
+        item: NodeId,
+        container: Container,
+    ) -> NodeId {
         match container {
             Container::Typed(kind) => {
                 let data = self.typed_data(object);
@@ -346,14 +471,14 @@ impl Builder<'_, '_> {
 }
 
 /// Lets one piece of code, written for the more general kind, serve arrays that are `alike`.
-fn merge_arrays(
+pub fn merge_arrays(
     cases: Vec<Case<Container>>,
     alike: fn(ElementsKind, ElementsKind) -> bool,
 ) -> Vec<Case<Container>> {
     let mut merged: Vec<Case<Container>> = Vec::new();
     for case in cases {
         let shared = merged.iter_mut().find_map(|earlier| match (earlier.action, case.action) {
-            (Container::Array(a), Container::Array(b)) if alike(a, b) => Some((earlier, more_general(a, b))),
+            (Container::Array(a), Container::Array(b)) if alike(a, b) => Some((earlier, a.join(b))),
             _ => None,
         });
         match shared {
@@ -367,13 +492,10 @@ fn merge_arrays(
     merged
 }
 
-/// The least general kind that can hold whatever either can.
-fn more_general(a: ElementsKind, b: ElementsKind) -> ElementsKind {
-    use ElementsKind::*;
-    let (packed, holey) = match a.max(b) {
-        PackedSmi | HoleySmi => (PackedSmi, HoleySmi),
-        PackedDouble | HoleyDouble => (PackedDouble, HoleyDouble),
-        _ => (PackedObject, HoleyObject),
-    };
-    if a.is_holey() || b.is_holey() { holey } else { packed }
+fn have_same_size(a: ElementsKind, b: ElementsKind) -> bool {
+    a.holds_doubles() == b.holds_doubles()
+}
+
+pub fn take_same_values(a: ElementsKind, b: ElementsKind) -> bool {
+    have_same_size(a, b) && a.holds_smis() == b.holds_smis()
 }

@@ -3,7 +3,7 @@
 use super::Builder;
 use super::control::{Arm, Edge, OpenLoop};
 use crate::Work;
-use crate::ir::{FrameInfo, NodeId, Resume, StateInputs};
+use crate::ir::{FrameInfo, NodeId, Resume, ShapeSet, StateInputs};
 use bailout_bytecode::{Function, Instruction, Liveness, Offset, Register, Registers};
 use bailout_heap::Value;
 use bailout_speculation::FunctionId;
@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 const STEPS_PER_LIVE_VALUE: usize = 4;
+const LOOKAHEAD: usize = 8;
 
 pub struct Frame {
     pub function: FunctionId,
@@ -23,6 +24,9 @@ pub struct Frame {
     pub callee: NodeId,
     pub new_target: NodeId,
     pub inlined: Option<InlinedCall>,
+    pub is_builtin: bool,
+    /// In a built-in that is inlined to loop over an array: that array, and its shapes at the call site.
+    pub looped_array: Option<(NodeId, ShapeSet)>,
     /// The paths that wait for the walk to reach an instruction.
     pub waiting: FxHashMap<Offset, Vec<Edge>>,
     pub loops: FxHashMap<Offset, OpenLoop>,
@@ -50,6 +54,8 @@ impl Builder<'_, '_> {
             callee,
             new_target,
             inlined: None,
+            is_builtin: self.compilation.broker.function_facts(function).is_builtin,
+            looped_array: None,
             waiting: FxHashMap::default(),
             loops: FxHashMap::default(),
             state_before: None,
@@ -66,6 +72,19 @@ impl Builder<'_, '_> {
 
     pub(super) fn instruction(&self) -> Instruction {
         self.frame().bytecode.instructions[self.frame().offset as usize]
+    }
+
+    /// The next instruction that reads the current one's result, if no jump lies between them.
+    pub(super) fn next_use(&self) -> Option<Instruction> {
+        let result = self.instruction().output()?;
+        self.next_instructions().find(|next| next.inputs().contains(&result))
+    }
+
+    /// A few of those that follow the current one, up to the first jump.
+    pub(super) fn next_instructions(&self) -> impl Iterator<Item = Instruction> {
+        let following =
+            self.frame().bytecode.instructions[self.frame().offset as usize + 1..].iter().copied();
+        following.take(LOOKAHEAD).take_while(|next| next.jump_target().is_none())
     }
 
     pub(super) fn get(&self, register: Register) -> NodeId {

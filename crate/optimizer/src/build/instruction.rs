@@ -3,7 +3,7 @@
 use super::calls::Invocation;
 use super::{Builder, Built};
 use crate::ir::{Class, FieldAccess, NumberOp, Op, Reason, Terminator};
-use crate::types::Kinds;
+use crate::types::{Kinds, Type};
 use bailout_bytecode::{ConstantIndex, Instruction, Intrinsic};
 use bailout_heap::Value;
 use bailout_speculation::Assumption;
@@ -128,7 +128,14 @@ impl Builder<'_, '_> {
                     Invocation { new_target: self.get(new_target), receiver, arguments },
                 )?
             }
-            CallSpread { .. } | ConstructSpread { .. } => self.generic()?,
+            CallSpread { callee, receiver, array, .. } => {
+                self.call_spread(self.get(callee), [self.get(receiver), undefined], self.get(array))?
+            }
+            ConstructSpread { callee, receiver, new_target, array, .. } => self.call_spread(
+                self.get(callee),
+                [self.get(receiver), self.get(new_target)],
+                self.get(array),
+            )?,
             CreateThis { callee, new_target, .. } => {
                 self.create_this(self.get(callee), self.get(new_target))?
             }
@@ -146,14 +153,18 @@ impl Builder<'_, '_> {
                 }
                 (Intrinsic::ToObject, &[value]) => self.as_receiver(value)?,
                 (Intrinsic::ToPropertyKey, &[key]) if self.ty(key).only(Kinds::STRING | Kinds::SYMBOL) => key,
-                (Intrinsic::ForInHas, _) if self.compilation.broker.holds(Assumption::NoProxies) => {
-                    self.compilation.assume(Assumption::NoProxies, self.site());
-                    self.harmless_generic()?
+                (Intrinsic::AppendSpread, &[array, list, _]) => self.append_spread(array, list)?,
+                (Intrinsic::ForInPrepare, &[object, keys]) => self.prepare_for_in(object, keys)?,
+                (Intrinsic::ForInHas, &[object, key, keys]) => self.for_in_has(object, key, keys)?,
+                (Intrinsic::ToLength, &[length]) if self.ty(length).is(Type::UNSIGNED_SMI) => length,
+                (Intrinsic::HasProperty, &[key, object]) if self.is_looped_array(object) => {
+                    self.has_element(object, key)?
                 }
+                (Intrinsic::HasProperty, &[key, object]) => self.has_property(object, key)?,
                 (Intrinsic::CreateRegExp | Intrinsic::CreateTypeError, _) => self.harmless_generic()?,
                 // These stand on side paths of array patterns and array methods, and a call there
                 // would keep the loop around it from relying on anything.
-                (Intrinsic::TakeValues | Intrinsic::ToLength | Intrinsic::HasProperty, _) => {
+                (Intrinsic::TakeValues | Intrinsic::ToLength, _) => {
                     self.feedback_or_deoptimize(Reason::UnreachedCall)?;
                     self.generic()?
                 }

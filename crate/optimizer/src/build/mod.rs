@@ -13,13 +13,19 @@
 //! Each instruction's guards come before its side effects, since a deopt runs it again.
 
 mod allocation;
+mod array_loops;
+mod array_methods;
 mod bigints;
 mod builtins;
 mod calls;
 mod comparison;
 mod control;
 mod coroutines;
+mod data_views;
+mod element_fallbacks;
 mod elements;
+mod enumeration;
+mod forwarding;
 mod frame;
 mod instruction;
 mod operators;
@@ -66,6 +72,11 @@ struct Builder<'c, 'a> {
     closures: FxHashMap<NodeId, FunctionId>,
     /// The shape and length that each arguments object that the graph allocates starts with.
     arguments_objects: FxHashMap<NodeId, (Value, usize)>,
+    /// The shapes of each array that for-of or a pattern walks, by the register that it is walked in.
+    walked_arrays: FxHashMap<(NodeId, Register), ShapeSet>,
+    enumerations: enumeration::Enumerations,
+    /// The items of each array that is made only to be the arguments of a call.
+    spread_arguments: FxHashMap<NodeId, Vec<NodeId>>,
 }
 
 pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
@@ -83,6 +94,9 @@ pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
         choices: FxHashMap::default(),
         closures: FxHashMap::default(),
         arguments_objects: FxHashMap::default(),
+        spread_arguments: FxHashMap::default(),
+        walked_arrays: FxHashMap::default(),
+        enumerations: enumeration::Enumerations::default(),
     };
     builder.enter_outermost(function);
     builder.walk();
@@ -233,6 +247,7 @@ impl Builder<'_, '_> {
     fn feedback_or_deoptimize(&mut self, reason: Reason) -> Built<Feedback> {
         let (feedback, history, site) = (self.feedback(), self.compilation.history, self.site());
         if feedback == Feedback::None
+            && !self.is_in_array_loop()
             && history.leaves_out_unreached(site.function)
             && !history.has_failed(site, reason)
         {
@@ -251,6 +266,9 @@ impl Builder<'_, '_> {
     /// Whether the current instruction may have guards. Some failures change the heap rather than
     /// the feedback, as when a field widens, so up to `tolerated` of them are forgiven.
     fn may_speculate(&mut self, tolerated: usize) -> bool {
+        if self.is_in_array_loop() {
+            return true;
+        }
         if self.unexplained_failures() > tolerated {
             self.remark("no guard here: one has failed before, for a cause that feedback does not record");
             return false;

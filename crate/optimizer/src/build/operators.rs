@@ -3,6 +3,7 @@
 use super::{Builder, Built};
 use crate::ir::{Class, Hint, MathFunction, NodeId, NumberOp, Op, Reason};
 use crate::types::{Kinds, Type};
+use bailout_bytecode::Opcode;
 use bailout_speculation::feedback::{Feedback, Seen};
 
 pub const SEEN_NUMBERS: Seen = Seen::SMI.union(Seen::HEAP_NUMBER).union(Seen::WIDE_RESULT);
@@ -27,14 +28,32 @@ impl Builder<'_, '_> {
     }
 
     fn arithmetic(&mut self, op: NumberOp, seen: Seen, operand: Option<i32>) -> Built {
-        // As in V8, float64 arithmetic takes booleans, null and undefined too: that costs only on the slow path.
-        let is_float = seen.contains(Seen::HEAP_NUMBER) && !op.truncates_inputs();
-        let accepted = if is_float { seen | Seen::ODDBALL } else { seen };
+        let mut accepted = seen;
+        // In V8 one wide result makes an operator take any number, except for a division that is cut to 32 bits.
+        if seen.contains(Seen::WIDE_RESULT) && !(op == NumberOp::Divide && self.is_result_truncated()) {
+            accepted |= Seen::HEAP_NUMBER;
+        }
+        // Float64 arithmetic takes booleans, null and undefined too: that costs only on the slow path.
+        if accepted.contains(Seen::HEAP_NUMBER) && !op.truncates_inputs() {
+            accepted |= Seen::ODDBALL;
+        }
         let Some(mut numbers) = self.numbers(accepted, op.truncates_inputs()) else {
             return self.arithmetic_beyond_numbers(seen);
         };
         numbers.extend(operand.map(|operand| self.number(operand)));
         Ok(self.number_operation(op, seen, &numbers))
+    }
+
+    fn is_result_truncated(&self) -> bool {
+        use Opcode::{
+            BitwiseAnd, BitwiseNot, BitwiseOr, BitwiseXor, ShiftLeft, ShiftRight, ShiftRightLogical,
+        };
+        matches!(
+            self.next_use().map(|user| user.opcode()),
+            Some(
+                BitwiseAnd | BitwiseNot | BitwiseOr | BitwiseXor | ShiftLeft | ShiftRight | ShiftRightLogical
+            )
+        )
     }
 
     pub(super) fn number_operation(&mut self, op: NumberOp, seen: Seen, numbers: &[NodeId]) -> NodeId {
@@ -52,7 +71,8 @@ impl Builder<'_, '_> {
 
     pub(super) fn exponentiate(&mut self) -> Built {
         let seen = self.seen(Reason::UnreachedBinaryOperation)?;
-        match self.numbers(seen, false) {
+        // It always computes in float64, so it bets on no more than that.
+        match self.numbers(seen | SEEN_NUMBERS | Seen::ODDBALL, false) {
             Some(numbers) => Ok(self.power(numbers[0], numbers[1])),
             None => self.on_any_values(seen),
         }
@@ -74,6 +94,8 @@ impl Builder<'_, '_> {
     pub(super) fn seen(&mut self, unreached: Reason) -> Built<Seen> {
         Ok(match self.feedback_or_deoptimize(unreached)? {
             Feedback::Operands(seen) if !seen.is_empty() && self.may_speculate(0) => seen,
+            // A built-in only computes with indices.
+            _ if self.is_in_array_loop() => Seen::SMI,
             _ => Seen::all(),
         })
     }

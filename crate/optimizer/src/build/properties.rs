@@ -48,6 +48,9 @@ impl Builder<'_, '_> {
     /// `None` where there is nothing to bet on, or betting is not allowed. A widened field or a
     /// deprecated shape fails a guard without showing in the feedback, so those are tolerated.
     pub(super) fn access_feedback(&mut self, unreached: Reason) -> Built<Option<AccessFeedback>> {
+        if let Some(feedback) = self.feedback_of_call_site() {
+            return Ok(Some(feedback));
+        }
         Ok(match self.feedback_or_deoptimize(unreached)? {
             Feedback::Access(access) if self.may_speculate(1) => Some(access),
             _ => None,

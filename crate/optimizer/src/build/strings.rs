@@ -1,55 +1,57 @@
 //! Making strings: `+`, and the conversion that a template does.
 
-use super::operators::{SEEN_NUMBERS, SEEN_STRINGS};
+use super::operators::SEEN_STRINGS;
 use super::{Builder, Built};
-use crate::ir::{Class, FieldAccess, NodeId, NumberOp, Op, Reason, StringOp};
+use crate::ir::{Class, FieldAccess, NodeId, NumberOp, Op, StringOp};
 use crate::types::Type;
 use bailout_speculation::MAX_STRING_LENGTH;
 use bailout_speculation::feedback::Seen;
 
 impl Builder<'_, '_> {
-    /// A `+` that has seen strings, and perhaps numbers. Feedback does not say on which side.
+    /// A `+` that has seen strings. As in V8, it bets on them only if it has seen nothing else.
     pub(super) fn add_strings(&mut self, seen: Seen) -> Built {
         let inputs = self.inputs();
         let (left, right) = (inputs[0], inputs[1]);
-        if SEEN_STRINGS.contains(seen) || self.ty(left).is(Type::STRING) || self.ty(right).is(Type::STRING) {
-            let (left, right) = (self.as_string(left, seen)?, self.as_string(right, seen)?);
+        if SEEN_STRINGS.contains(seen) {
+            let (left, right) = (self.check(left, Class::String), self.check(right, Class::String));
             return Ok(self.concatenate(left, right));
         }
         let starts_with_string = self.is(left, Class::String);
         let append = |builder: &mut Self| {
-            let (left, right) = (builder.pin(left, Type::STRING), builder.as_string(right, seen)?);
-            Ok(builder.concatenate(left, right))
+            let left = builder.pin(left, Type::STRING);
+            builder.with_text(right, |builder, right| Ok(builder.concatenate(left, right)))
         };
-        self.choose(starts_with_string, append, |builder| builder.on_any_values(seen))
+        let prepend = |builder: &mut Self| {
+            let right = builder.pin(right, Type::STRING);
+            builder.with_text(left, |builder, left| Ok(builder.concatenate(left, right)))
+        };
+        self.choose(starts_with_string, append, |builder| {
+            let ends_with_string = builder.is(right, Class::String);
+            builder.choose(ends_with_string, prepend, |builder| builder.on_any_values(Seen::all()))
+        })
     }
 
+    /// V8 keeps no feedback for this, so it has no guard.
     pub(super) fn convert_to_string(&mut self, value: NodeId) -> Built {
-        if self.ty(value).is(Type::STRING) {
-            return Ok(value);
-        }
-        let seen = self.seen(Reason::UnreachedUnaryOperation)?;
-        if (SEEN_STRINGS | SEEN_NUMBERS).contains(seen) {
-            self.as_string(value, seen)
-        } else {
-            self.on_any_values(seen)
-        }
+        self.with_text(value, |_, text| Ok(text))
     }
 
-    /// Bets that the value is of a kind that has been seen: a string, or a number.
-    fn as_string(&mut self, value: NodeId, seen: Seen) -> Built {
-        let of_number = |builder: &mut Self| {
-            let number = builder.speculate_number(value);
-            Ok(builder.emit(Op::NumberToString, &[number]))
-        };
-        if SEEN_STRINGS.contains(seen) {
-            return Ok(self.check(value, Class::String));
-        }
-        if SEEN_NUMBERS.contains(seen) {
-            return of_number(self);
-        }
+    /// Goes on with a string, or with a number written out. Any other value leaves the instruction to the runtime.
+    fn with_text(&mut self, value: NodeId, then: impl Fn(&mut Self, NodeId) -> Built) -> Built {
         let is_string = self.is(value, Class::String);
-        self.choose(is_string, |builder| Ok(builder.pin(value, Type::STRING)), of_number)
+        let of_string = |builder: &mut Self| {
+            let string = builder.pin(value, Type::STRING);
+            then(builder, string)
+        };
+        let of_number = |builder: &mut Self| {
+            let number = builder.pin(value, Type::NUMBER);
+            let text = builder.emit(Op::NumberToString, &[number]);
+            then(builder, text)
+        };
+        self.choose(is_string, of_string, |builder| {
+            let is_number = builder.is(value, Class::Number);
+            builder.choose(is_number, of_number, |builder| builder.on_any_values(Seen::all()))
+        })
     }
 
     /// As in V8, a result that would be too long deoptimizes, and the interpreter throws.

@@ -6,7 +6,6 @@ use crate::types::{Kinds, Type};
 use bailout_bytecode::ConstantIndex;
 use bailout_heap::Value;
 use bailout_heap::layout::{WORD, cell};
-use bailout_speculation::feedback::{Feedback, Seen};
 use bailout_speculation::{Assumption, Global, GlobalState};
 
 /// A global variable widens at most this often under a store that checks its value.
@@ -94,10 +93,6 @@ impl Builder<'_, '_> {
         if !self.ty(value).maybe(Kinds::HOLE) {
             return Ok(value);
         }
-        let history = self.compilation.history;
-        if history.speculates(self.site().function) && !history.has_failed(self.site(), Reason::Hole) {
-            return Ok(self.guard(Op::CheckNotHole, &[value]));
-        }
         let is_hole = self.is_oddball(value, Value::HOLE);
         self.choose(is_hole, Self::throw, |_| Ok(value))
     }
@@ -105,11 +100,6 @@ impl Builder<'_, '_> {
     pub(super) fn convert_receiver(&mut self, receiver: NodeId) -> Built {
         if self.ty(receiver).only(Kinds::NULLISH) {
             return Ok(self.constant(self.compilation.broker.global_object()));
-        }
-        if self.ty(receiver).is(Type::RECEIVER)
-            || (self.feedback() == Feedback::Operands(Seen::RECEIVER) && self.may_speculate(0))
-        {
-            return Ok(self.check(receiver, Class::Receiver));
         }
         self.as_receiver(receiver)
     }

@@ -132,13 +132,13 @@ fn maths_needs_no_call() {
           v13: Number = SpeculateNumberOrOddball v2
           v14: [-Infinity, Infinity] | -0 | NaN = NumberFloor v13
           v18: String = Check[String] v3
-          v25: String = Check[String] v3
-          v26: [0, 1073741823] = LoadField[length, +4] v25
-          v27: 0 = CheckBounds 0, v26
-          v28: String = StringFlatten v25
-          v29: [0, 65535] = StringCharCodeAt v28, v27
-          v30: [-Infinity, 65535] | -0 | NaN = NumberMin v14, v29
-          Return v30
+          v24: String = Check[String] v3
+          v25: [0, 1073741823] = LoadField[length, +4] v24
+          v26: 0 = CheckBounds 0, v25
+          v27: String = StringFlatten v24
+          v28: [0, 65535] = StringCharCodeAt v27, v26
+          v29: [-Infinity, 65535] | -0 | NaN = NumberMin v14, v28
+          Return v29
         // global `Math` is a constant until something assigns it
         // global `Math` is a constant until something assigns it
         // `Math.floor` is built in place, with no call

@@ -5,9 +5,12 @@ use super::support::{define_tag, incompatible_receiver, path_of, require_new, to
 use crate::number::to_int32;
 use crate::objects::Element;
 use crate::objects::Window;
-use crate::{Arguments, Builtin, ElementsKind, HostData, Parts, Result, Value, Vm};
+use crate::speculation::Inline;
+use crate::{Arguments, Attributes, Builtin, ElementsKind, HostData, Parts, Result, Value, Vm};
 use std::ops::Range;
 
+/// Optimized code reaches a view's bytes through a `Uint8Array` under this private name.
+pub const BYTES: &str = "$bytes";
 const OUT_OF_BOUNDS: &str = "Offset is outside the bounds of the DataView";
 const BAD_LENGTH: &str = "Invalid DataView length {}";
 
@@ -46,10 +49,12 @@ macro_rules! methods {
             $(
                 Builtin::native(concat!("DataView.prototype.get", stringify!($kind)), 1, |vm, call| {
                     read(vm, call, ElementsKind::$kind)
-                }),
+                })
+                .inlined(Inline::ViewGet(ElementsKind::$kind)),
                 Builtin::native(concat!("DataView.prototype.set", stringify!($kind)), 2, |vm, call| {
                     write(vm, call, ElementsKind::$kind)
-                }),
+                })
+                .inlined(Inline::ViewSet(ElementsKind::$kind)),
             )*
         ]
     };
@@ -84,7 +89,10 @@ fn construct(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let prototype = vm.prototype_for(call.new_target, default)?;
     check(vm, offset, length.unwrap_or(0))?;
     let window = Window { offset: offset as u32, length: length.map(|length| length as u32) };
-    vm.new_host_object(prototype, DataView { buffer, window })
+    let view = vm.new_host_object(prototype, DataView { buffer, window })?;
+    let bytes = vm.new_typed_array(Value::NULL, ElementsKind::Uint8, buffer, window.offset, window.length)?;
+    let key = vm.private_name(BYTES)?;
+    vm.define_value(view, key, bytes, Attributes::NONE).map(|()| view)
 }
 
 fn this_view(vm: &mut Vm, call: &Arguments) -> Result<DataView> {

@@ -2,9 +2,13 @@
 
 use super::number_text::{parse_float, parse_int};
 use super::support::check_string_length;
+use super::support::on_numbers;
+use crate::speculation::Expect;
 use crate::{Abrupt, Arguments, Builtin, ErrorKind, Result, Value, Vm};
 
 /// The signs that have a meaning in a URI, and stay as they are when a whole one is converted.
+const NUMBER: &[Expect] = &[Expect::Anything, Expect::NumberOrOddball];
+
 const RESERVED: &[u8] = b";/?:@&=+$,#";
 const UNRESERVED: &[u8] = b"-_.!~*'()";
 
@@ -13,8 +17,12 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::native("decodeURIComponent", 1, |vm, call| decode(vm, call, b"")),
     Builtin::native("encodeURI", 1, |vm, call| encode(vm, call, RESERVED)),
     Builtin::native("encodeURIComponent", 1, |vm, call| encode(vm, call, b"")),
-    Builtin::native("isFinite", 1, |vm, call| Ok(Value::boolean(vm.to_number(call.get(0))?.is_finite()))),
-    Builtin::native("isNaN", 1, |vm, call| Ok(Value::boolean(vm.to_number(call.get(0))?.is_nan()))),
+    Builtin::native("isFinite", 1, |vm, call| Ok(Value::boolean(vm.to_number(call.get(0))?.is_finite())))
+        .expecting(NUMBER)
+        .leaf_if(on_numbers),
+    Builtin::native("isNaN", 1, |vm, call| Ok(Value::boolean(vm.to_number(call.get(0))?.is_nan())))
+        .expecting(NUMBER)
+        .leaf_if(on_numbers),
     Builtin::native("parseFloat", 1, |vm, call| {
         let text = flat_string(vm, call.get(0))?;
         vm.number(parse_float(vm.units(text)))

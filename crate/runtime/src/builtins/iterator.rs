@@ -2,6 +2,7 @@
 
 use super::script::{ITERATOR, script};
 use super::support::define_tag;
+use crate::speculation::Inline;
 use crate::{Abrupt, Arguments, Attributes, Builtin, HostData, Key, Parts, Result, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,8 +12,10 @@ pub enum Yields {
     Entries,
 }
 
-const ARRAY_NEXT: Builtin = script("ArrayIterator.prototype.next", 0, ITERATOR, "arrayIteratorNext");
-const STRING_NEXT: Builtin = script("StringIterator.prototype.next", 0, ITERATOR, "stringIteratorNext");
+const ARRAY_NEXT: Builtin =
+    script("ArrayIterator.prototype.next", 0, ITERATOR, "arrayIteratorNext").inlined(Inline::IteratorNext);
+const STRING_NEXT: Builtin =
+    script("StringIterator.prototype.next", 0, ITERATOR, "stringIteratorNext").inlined(Inline::IteratorNext);
 
 pub fn install(vm: &mut Vm) -> Result<()> {
     let itself = Builtin::native("Iterator.prototype.@@iterator", 0, |_, call| Ok(call.this));

@@ -12,7 +12,7 @@ mod calendar;
 mod call_site;
 mod collection;
 mod console;
-mod data_view;
+pub(crate) mod data_view;
 mod date;
 mod encoding;
 mod error;

@@ -1,6 +1,7 @@
 //! The built-ins that are written in JavaScript, and what they ask of the runtime.
 
 use super::support::not_callable;
+use crate::speculation::Inline;
 use crate::{Builtin, Result, Vm};
 
 pub const ARRAY: &str = include_str!("js/array.js");
@@ -10,11 +11,13 @@ pub const SORT: &str = include_str!("js/sort.js");
 pub const TYPED_ARRAY: &str = include_str!("js/typed_array.js");
 
 const HELPERS: &[Builtin] = &[
-    Builtin::native("$throwNotCallable", 1, |vm, call| Err(not_callable(vm, call.get(0)))),
+    Builtin::native("$throwNotCallable", 1, |vm, call| Err(not_callable(vm, call.get(0))))
+        .inlined(Inline::Throws),
     Builtin::native("$throwNotConstructor", 1, |vm, call| {
         Err(vm.type_error(format!("{} is not a constructor", vm.display(call.get(0)))))
     }),
-    Builtin::native("$throwTypeError", 1, |vm, call| Err(vm.type_error(vm.text(call.get(0))))),
+    Builtin::native("$throwTypeError", 1, |vm, call| Err(vm.type_error(vm.text(call.get(0)))))
+        .inlined(Inline::Throws),
     script("$mergeSort", 2, SORT, "$mergeSort"),
 ];
 

@@ -13,9 +13,11 @@ pub fn path_of(vm: &mut Vm, call: &Arguments) -> &'static str {
     vm.builtin_of(call.callee).map_or("function", |builtin| builtin.path)
 }
 
-/// Whether converting the arguments to numbers runs no JavaScript, since they are numbers.
+/// Whether converting the arguments to numbers runs no JavaScript and cannot fail.
 pub fn on_numbers(vm: &Vm, call: &Arguments) -> bool {
-    call.values.iter().all(|&value| vm.is_number(value))
+    call.values
+        .iter()
+        .all(|&value| vm.is_number(value) || vm.instance_type(value) == crate::InstanceType::Oddball)
 }
 
 pub fn not_callable(vm: &mut Vm, value: Value) -> Abrupt {

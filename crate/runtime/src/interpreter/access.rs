@@ -1,11 +1,11 @@
 //! Property and element accesses: trying a site's cache, and on a miss recording what was seen,
 //! doing the access in full and caching how to do it next time.
 
-use super::caches::{AccessCache, recorded_shape};
+use super::caches::AccessCache;
 use super::operation::Code;
 use crate::feedback::{KeyFeedback, MAX_POLYMORPHISM};
 use crate::speculation::{Assumption, Broker, Field, FieldRepresentation, Load, Plan, Store};
-use crate::{Address, Attributes, ElementsKind, InstanceType, Key, Result, Slot, Value, Vm};
+use crate::{Address, Attributes, InstanceType, Key, Result, Slot, Value, Vm};
 use bailout_bytecode::Opcode;
 use bailout_heap::Mode;
 use bailout_heap::layout::{SHAPE, array, object, string};
@@ -51,6 +51,13 @@ impl Vm {
         if let Some(setter) = cache.and_then(|cache| self.try_store(cache, object, key, value)) {
             return Ok(setter);
         }
+        let earlier = self.caches.access(position).map(|cache| cache.feedback.shapes.clone());
+        if key.is_smi()
+            && let Some(cache) = self.caches.access_index(position)
+            && let Some(kind) = self.kind_to_store_in(cache, self.shape_of(object))
+        {
+            self.transition_elements(object, kind)?;
+        }
         let (cache, shape) = self.record_access(position, object, key)?;
         if object.is_nullish() {
             return Err(self.nullish_access(object, &self.display(key), true));
@@ -70,7 +77,7 @@ impl Vm {
         };
         match key {
             Key::Index(_) => {
-                self.record_transition(cache, self.heap.kind_in(shape), self.elements_kind(object));
+                self.record_element_store(cache, &earlier.unwrap_or_default(), shape, self.shape_of(object));
                 self.cache_elements(position, cache, shape, true);
             }
             Key::Name(name) => {
@@ -100,7 +107,14 @@ impl Vm {
     #[inline(never)]
     pub(super) fn try_load(&mut self, cache: u32, object: Value, key: Value) -> Option<Slot> {
         if let Some(index) = self.cached_index(cache, object, key) {
-            return self.try_load_element(cache, object, index).map(Slot::Data);
+            let element = self.try_load_element(cache, object, index)?;
+            // As in V8, a cached load of a float boxes it even if it is whole.
+            return Some(Slot::Data(match element.as_smi() {
+                Some(whole) if self.elements_kind(object).is_float() => {
+                    self.heap.new_heap_number(whole.into()).ok()?
+                }
+                _ => element,
+            }));
         }
         let name = self.cached_name(cache, key)?;
         if let Some(slot) = self.try_load_named(cache, object, name) {
@@ -218,13 +232,16 @@ impl Vm {
     #[inline(always)]
     fn cached_name(&mut self, cache: u32, key: Value) -> Option<Value> {
         match self.cache(cache).feedback.key {
-            KeyFeedback::Name(name) => (name == key).then_some(name),
+            KeyFeedback::Name(name) if name == key => Some(name),
+            KeyFeedback::Name(name) if self.is_string(key) => {
+                (self.heap.internalize(key).ok()? == name).then_some(name)
+            }
             KeyFeedback::Any if self.is_symbol(key) => Some(key),
             KeyFeedback::Any if self.is_string(key) => {
                 let name = self.heap.internalize(key).ok()?;
                 (self.key_of_name(name) == Key::Name(name)).then_some(name)
             }
-            KeyFeedback::Any | KeyFeedback::Index => None,
+            KeyFeedback::Name(_) | KeyFeedback::Any | KeyFeedback::Index => None,
         }
     }
 
@@ -276,7 +293,10 @@ impl Vm {
             self.store_typed(array, index, element);
             return Some(());
         }
-        if !kind.is_fast() || kind.join(self.kind_for(value)) != kind {
+        if !kind.is_fast()
+            || kind.join(self.kind_for(value)) != kind
+            || self.kind_to_store_in(cache, shape).is_some()
+        {
             return None;
         }
         let (end, cache) = (self.elements_end(object), self.cache(cache));
@@ -289,74 +309,6 @@ impl Vm {
         }
         self.write_item(self.elements(object), kind, index, value);
         Some(())
-    }
-
-    /// Brings the object's shape up to date and adds it and the key to the feedback. Gives the cache and the shape.
-    fn record_access(&mut self, position: usize, object: Value, key: Value) -> Result<(u32, Value)> {
-        self.bound_cached_assumptions();
-        if self.is_receiver(object) {
-            self.find_entry(object, key)?;
-        }
-        let is_index = self
-            .as_number(key)
-            .and_then(|number| Value::exact_smi(number + 0.0)?.as_smi())
-            .is_some_and(|index| index >= 0);
-        let is_name =
-            self.shape_of(key) == Value::INTERNALIZED_STRING_SHAPE && self.key_of_name(key) == Key::Name(key);
-        let seen = match key {
-            _ if is_index => KeyFeedback::Index,
-            _ if is_name || self.is_symbol(key) || key == Value::HOLE => KeyFeedback::Name(key),
-            _ => KeyFeedback::Any,
-        };
-        let is_definition =
-            matches!(self.operations[position].opcode, Opcode::DefineNamed | Opcode::DefineKeyed);
-        let (index, shape) = (self.caches.open_access(position, seen, is_definition), self.shape_of(object));
-        self.root(shape);
-        let is_new_key = ![seen, KeyFeedback::Any].contains(&self.cache(index).feedback.key);
-        if !is_new_key && self.cache(index).has_seen(shape) {
-            return Ok((index, shape));
-        }
-        let mut shapes = smallvec::SmallVec::new();
-        for known in self.cache(index).feedback.shapes.clone().into_iter().chain([recorded_shape(shape)]) {
-            let updated = self.updated_shape(known);
-            if !shapes.contains(&updated) {
-                shapes.push(updated);
-            }
-        }
-        let cache = self.cache_mut(index);
-        cache.feedback.megamorphic |= shapes.len() > MAX_POLYMORPHISM;
-        cache.feedback.shapes = if cache.feedback.megamorphic { Default::default() } else { shapes };
-        if is_new_key {
-            cache.feedback.key = KeyFeedback::Any;
-        }
-        if !cache.keeps_plans() {
-            cache.clear();
-        }
-        self.operations[position].code = Code::Slow;
-        Ok((index, shape))
-    }
-
-    fn record_element_load(&mut self, cache: u32, object: Value, index: u32) {
-        let (kind, is_outside) = (self.elements_kind(object), self.is_out_of_bounds(object, index));
-        let is_hole = kind.is_fast() && !is_outside && self.is_hole(self.elements(object), kind, index);
-        let feedback = &mut self.cache_mut(cache).feedback;
-        feedback.out_of_bounds |= is_outside;
-        feedback.hole |= is_hole;
-    }
-
-    fn record_transition(&mut self, cache: u32, from: ElementsKind, to: ElementsKind) {
-        if from != to && from.is_fast() && to.is_fast() {
-            let widest = &mut self.cache_mut(cache).feedback.transitioned_to;
-            *widest = Some(widest.map_or(to, |kind| kind.join(to)));
-        }
-    }
-
-    fn is_out_of_bounds(&self, object: Value, index: u32) -> bool {
-        match self.typed_array(object) {
-            Some(array) => index >= array.length,
-            None if self.is_string(object) => index >= self.string_length(object),
-            None => !self.elements_kind(object).is_fast() || index >= self.elements_end(object),
-        }
     }
 
     fn cache_load(
@@ -462,13 +414,16 @@ impl Vm {
         };
         let (code, kind) = (code_for(shape), self.heap.kind_in(shape));
         let seen = &self.cache(index).feedback.shapes;
-        if !seen.contains(&shape) {
-            // Only the feedback would keep the shape alive.
+        let is_converted = |shape: Value| is_store && self.kind_to_store_in(index, shape).is_some();
+        if !seen.contains(&shape) || is_converted(shape) {
+            // Only the feedback would keep the shape alive, and only the slow path converts an array.
             let general = if is_store { Code::SetKeyed } else { Code::GetKeyed };
             self.caches.mark_filled(position, index);
             return self.quicken(position, general, Value::EXCEPTION, index);
         }
-        let is_alike = |&&other: &&Value| other != shape && code_for(other) == code && !kind.is_typed();
+        let is_alike = |&&other: &&Value| {
+            other != shape && code_for(other) == code && !kind.is_typed() && !is_converted(other)
+        };
         let other = seen.iter().rfind(is_alike).copied().unwrap_or(shape);
         self.caches.mark_filled(position, index);
         self.quicken(position, code, shape, index);
@@ -487,11 +442,11 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn cache(&self, index: u32) -> &AccessCache {
+    pub(super) fn cache(&self, index: u32) -> &AccessCache {
         &self.caches.accesses[index as usize]
     }
 
-    fn cache_mut(&mut self, index: u32) -> &mut AccessCache {
+    pub(super) fn cache_mut(&mut self, index: u32) -> &mut AccessCache {
         &mut self.caches.accesses[index as usize]
     }
 }

@@ -111,15 +111,7 @@ impl Caches {
     /// Gives the index of the site's cache, which is made on its first access and listed for the next flush.
     pub(super) fn open_access(&mut self, position: usize, key: KeyFeedback, is_definition: bool) -> u32 {
         let index = *self.details[position].1.get_or_insert_with(|| {
-            let shapes = SmallVec::new();
-            let feedback = AccessFeedback {
-                shapes,
-                megamorphic: false,
-                key,
-                out_of_bounds: false,
-                hole: false,
-                transitioned_to: None,
-            };
+            let feedback = AccessFeedback::new(key, &[]);
             let (loads, stores, plain_shapes) = Default::default();
             self.accesses.push(AccessCache {
                 feedback,

@@ -3,7 +3,7 @@
 use super::operation::{Code, Operation};
 use super::profile::operator_code;
 use crate::{ElementsKind, Result, Site, Slot, Transfer, Value, Vm};
-use bailout_bytecode::{ConstantIndex, Instruction, Opcode};
+use bailout_bytecode::{ConstantIndex, Instruction, Intrinsic, Opcode};
 use bailout_heap::address_space::STACK;
 use bailout_heap::layout::{WORD, context, frame, function};
 use smallvec::SmallVec;
@@ -174,6 +174,9 @@ impl Vm {
                 self.start_call(position, Code::Slow, [first, second, third], &arguments)?
             }
             Instruction::CallIntrinsic { intrinsic, .. } => {
+                if intrinsic == Intrinsic::HasProperty && self.is_receiver(second) {
+                    self.record_access(position, second, first)?;
+                }
                 Outcome::Value(self.call_intrinsic(site, intrinsic, inputs)?)
             }
             Instruction::CreateArray { .. } => Outcome::Value(self.create_array(position, inputs)?),

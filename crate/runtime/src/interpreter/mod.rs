@@ -6,6 +6,7 @@
 //! up only on what would change the feedback.
 
 mod access;
+mod access_feedback;
 mod caches;
 mod calls;
 mod dispatch;

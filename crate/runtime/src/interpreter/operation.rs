@@ -171,6 +171,16 @@ impl Operation {
         self.list |= seen.bits().cast_signed();
     }
 
+    /// Whether a call or an intrinsic has met a case that optimized code must not bet against. Neither
+    /// has any other use for `kind`.
+    pub(super) fn is_unusual(&self) -> bool {
+        self.kind == ElementsKind::Sparse
+    }
+
+    pub(super) fn mark_unusual(&mut self) {
+        self.kind = ElementsKind::Sparse;
+    }
+
     /// The one value that only the operation keeps alive.
     pub fn traced_value(&self) -> Option<Value> {
         (self.has_call_feedback()

@@ -1,9 +1,10 @@
 //! Recording and reporting the feedback of operators and calls.
 
 use super::operation::{Code, Target};
-use crate::feedback::{CallFeedback, CallTarget, Feedback, Seen};
+use crate::feedback::{CallFeedback, CallTarget, Feedback, Seen, USUAL_LENGTH_LIMIT};
+use crate::operators::boxes_result;
 use crate::{InstanceType, Result, Site, Value, Vm};
-use bailout_bytecode::Opcode;
+use bailout_bytecode::{Instruction, Intrinsic, Opcode};
 use bailout_heap::layout::function;
 
 impl Vm {
@@ -33,7 +34,11 @@ impl Vm {
                     }
                     _ => CallTarget::Any,
                 };
-                Feedback::Call(CallFeedback { target, count: operation.data })
+                let met_unusual_length = operation.is_unusual();
+                Feedback::Call(CallFeedback { target, count: operation.data, met_unusual_length })
+            }
+            Opcode::CallIntrinsic if prepares_for_in(&self.instruction_at(position).1) => {
+                Feedback::Enumeration { by_shape: !operation.is_unusual() }
             }
             Opcode::CreateArguments
             | Opcode::CreateRest
@@ -66,7 +71,15 @@ impl Vm {
             Err(_) if Seen::BIGINTS.contains(seen) => self.widen_operands(position, Seen::EXCEPTION),
             _ => {}
         }
-        result
+        let opcode = self.operations[position].opcode;
+        match (result.ok().and_then(Value::as_smi), self.as_number(left), self.as_number(right)) {
+            (Some(whole), Some(first), Some(second))
+                if boxes_result(opcode, [(left, first), (right, second)]) =>
+            {
+                self.make(|heap| heap.new_heap_number(whole.into()))
+            }
+            _ => result,
+        }
     }
 
     /// The same, if that cannot run JavaScript.
@@ -95,7 +108,8 @@ impl Vm {
             InstanceType::BigInt if self.shape_of(value) == Value::BIGINT64_SHAPE => Seen::BIGINT64,
             InstanceType::BigInt => Seen::LARGE_BIGINT,
             other if other.is_receiver() => Seen::RECEIVER,
-            _ => Seen::ODDBALL,
+            _ if value.is_nullish() => Seen::NULLISH,
+            _ => Seen::BOOLEAN,
         }
     }
 
@@ -119,6 +133,39 @@ impl Vm {
         operation.data = operation.data.saturating_add(1);
     }
 
+    /// Tells the site that is calling `Array` about a length that optimized code must not bet on.
+    pub(crate) fn record_array_length(&mut self, length: Value) {
+        let is_usual = length.as_smi().is_some_and(|length| length.cast_unsigned() < USUAL_LENGTH_LIMIT);
+        if !is_usual
+            && let Some(position) = self.innermost_site().and_then(|site| self.position_of(site))
+            && self.operations[position].has_call_feedback()
+        {
+            self.operations[position].mark_unusual();
+        }
+    }
+
+    /// `site` is the `ForInPrepare` of a loop, or the `ForInHas` that follows it. Gives whether the
+    /// object's shape lists exactly the loop's keys.
+    pub(crate) fn record_enumeration(&mut self, site: Site, object: Value, keys: Value) -> bool {
+        let Some(position) = self.position_of(site).filter(|_| !object.is_nullish()) else { return true };
+        let shape = self.shape_of(object);
+        // Counting takes a pass over the shape, so the operation remembers the last count.
+        let operation = self.operations[position];
+        let count = if operation.expected == shape && !prepares_for_in(&self.instruction_at(position).1) {
+            operation.data
+        } else {
+            self.count_keys_in_shape(object).unwrap_or(u32::MAX)
+        };
+        (self.operations[position].expected, self.operations[position].data) = (shape, count);
+        let by_shape = count == self.array_length(keys);
+        if !by_shape
+            && let Some(start) = (0..=position).rfind(|&at| prepares_for_in(&self.instruction_at(at).1))
+        {
+            self.operations[start].mark_unusual();
+        }
+        by_shape
+    }
+
     #[inline]
     fn widen_operands(&mut self, position: usize, seen: Seen) {
         let operation = &mut self.operations[position];
@@ -128,6 +175,10 @@ impl Vm {
             || matches!(operation.opcode, Opcode::Equal | Opcode::StrictEqual);
         operation.code = operator_code(operation.opcode).filter(|_| is_recorded).unwrap_or(Code::Operator);
     }
+}
+
+fn prepares_for_in(instruction: &Instruction) -> bool {
+    matches!(instruction, Instruction::CallIntrinsic { intrinsic: Intrinsic::ForInPrepare, .. })
 }
 
 /// The fast path of an instruction that gathers [`Seen`].

@@ -39,7 +39,7 @@ fn operators_record_operands_and_wide_results() {
         ("(a, b) => a % b", Opcode::Modulus, "4, 2", "-4, 2", wide),
         ("(a, b) => a >>> b", Opcode::ShiftRightLogical, "4, 0", "-1, 0", wide),
         ("a => -a", Opcode::Negate, "1", "0", wide),
-        ("(a, b) => a < b", Opcode::LessThan, "1, 2", "1, null", Seen::SMI | Seen::ODDBALL),
+        ("(a, b) => a < b", Opcode::LessThan, "1, 2", "1, null", Seen::SMI | Seen::NULLISH),
         ("(a, b) => a === b", Opcode::StrictEqual, "{}, {}", "1, 1", Seen::RECEIVER | Seen::SMI),
     ] {
         assert_eq!(feedback(f, opcode, usual, last), Feedback::Operands(seen), "{f} with {last}");
@@ -69,7 +69,18 @@ fn element_accesses_record_what_went_beyond_the_plain_case() {
 
     let store = |last| access("(a, i, v) => { a[i] = v; }", Opcode::SetKeyed, "[1], 0, 2", last);
     assert!(store("[1], 1, 2").out_of_bounds);
-    assert_eq!(store("[1], 0, 2.5").transitioned_to, Some(ElementsKind::PackedDouble));
+}
+
+#[test]
+fn a_cache_forgets_a_kind_of_array_for_a_more_general_one_but_not_for_a_narrower() {
+    for (function, opcode) in [
+        ("a => a[0]", Opcode::GetKeyed),
+        ("a => a.length", Opcode::GetNamed),
+        ("a => { a[0] = 1; }", Opcode::SetKeyed),
+    ] {
+        assert_eq!(access(function, opcode, "[1]", "[1.5]").shapes.len(), 1, "{function}");
+        assert_eq!(access(function, opcode, "[1.5]", "[1]").shapes.len(), 2, "{function}");
+    }
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn a_loop_over_a_map_has_no_lazy_point_and_checks_its_shapes_once() {
 
 #[test]
 fn a_call_that_would_run_javascript_deoptimizes_first_and_is_an_ordinary_one_next_time() {
-    let source = "function f(text, from) { return text.slice(from); }
+    let source = "function f(text, from) { return text.at(from); }
         let conversions = 0;
         const index = { valueOf() { return ++conversions; } };
         f('abc', 1); f('abc', 2); %OptimizeFunctionOnNextCall(f);
@@ -42,7 +42,7 @@ fn a_call_that_would_run_javascript_deoptimizes_first_and_is_an_ordinary_one_nex
         %OptimizeFunctionOnNextCall(f);
         console.log(f('abc', index), conversions);";
     let report = checked(source, LOWERED);
-    assert_eq!((report.output.as_str(), reasons(&report)), ("abc bc\nc 2\n", vec!["wrong instance type"]));
+    assert_eq!((report.output.as_str(), reasons(&report)), ("a b\nc 2\n", vec!["wrong instance type"]));
     assert_eq!([0, 1].map(|compilation| count(&report, compilation, "CallLeaf")), [1, 0]);
 }
 

@@ -21,6 +21,9 @@ pub struct Arithmetic {
     pub truncation: Truncation,
     /// A unary operation has its operand twice.
     pub inputs: [Type; 2],
+    /// As in V8, a guarded `/` or `%` of values that are only guessed to be integers tests for -0, even
+    /// where no use can tell it from 0.
+    tests_zero: bool,
 }
 
 /// How the chosen operator takes its inputs.
@@ -49,13 +52,14 @@ impl Analysis {
         node: NodeId,
         ty: impl Fn(NodeId) -> Type,
     ) -> Option<Arithmetic> {
-        Arithmetic::of(graph, node, self.truncations[node], ty)
+        Arithmetic::of(graph, self, node, self.truncations[node], ty)
     }
 }
 
 impl Arithmetic {
-    pub fn of(
+    pub(super) fn of(
         graph: &Graph,
+        analysis: &Analysis,
         node: NodeId,
         truncation: Truncation,
         ty: impl Fn(NodeId) -> Type,
@@ -63,7 +67,12 @@ impl Arithmetic {
         let Operation::Abstract(AbstractOp::Number { op, hint, operands }) = graph[node].operation() else {
             return None;
         };
-        Some(Arithmetic { op, hint, truncation, inputs: [ty(*operands.first()?), ty(*operands.last()?)] })
+        let tests_zero = matches!(op, NumberOp::Divide | NumberOp::Modulus)
+            && hint == Hint::SignedSmall
+            && truncation == Truncation::IdentifyZeros
+            && (analysis.guesses_integer[node] || analysis.static_type(node).maybe(Kinds::NAN));
+        let inputs = [ty(*operands.first()?), ty(*operands.last()?)];
+        Some(Arithmetic { op, hint, truncation, inputs, tests_zero })
     }
 
     pub fn truncates_inputs(&self) -> bool {
@@ -92,7 +101,7 @@ impl Arithmetic {
     /// The result's type if the inputs have passed the guards for int32.
     pub fn checked_result(&self) -> Type {
         let [left, right] = [0, 1].map(|index| self.input(index).intersect(Type::SIGNED32));
-        self.truncation.view(arithmetic::result_type(self.op, left, right))
+        self.as_used(arithmetic::result_type(self.op, left, right))
     }
 
     pub fn guards(&self) -> bool {
@@ -106,7 +115,11 @@ impl Arithmetic {
 
     /// The result's type as its uses see it, with no guard counted on.
     fn result(&self) -> Type {
-        self.truncation.view(arithmetic::result_type(self.op, self.input(0), self.input(1)))
+        self.as_used(arithmetic::result_type(self.op, self.input(0), self.input(1)))
+    }
+
+    fn as_used(&self, result: Type) -> Type {
+        if self.tests_zero { result } else { self.truncation.view(result) }
     }
 
     pub fn cheapest_form(&self) -> Choice {

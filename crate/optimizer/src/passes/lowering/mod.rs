@@ -48,6 +48,8 @@ struct Analysis {
     truncations: SecondaryMap<NodeId, Truncation>,
     /// The arithmetic whose frame state counts as used.
     guarded: SecondaryMap<NodeId, bool>,
+    /// The arithmetic whose first operand is an int32 only by a guard.
+    guesses_integer: SecondaryMap<NodeId, bool>,
     /// The values above the int32 range that must not stay raw uint32s.
     not_raw: SecondaryMap<NodeId, bool>,
 }
@@ -97,6 +99,9 @@ fn analyze(compilation: &mut Compilation<'_>, flow: &ControlFlow) -> Result<Anal
     }
     let speculative: Vec<NodeId> =
         graph.scheduled().filter(|&node| speculative_op(graph, node).is_some()).collect();
+    for &node in &speculative {
+        analysis.guesses_integer[node] = !graph[graph.original(graph[node].inputs[0])].ty.is(Type::SIGNED32);
+    }
     let mut remarks = Vec::new();
     for round in 1.. {
         let graph = &compilation.graph;

@@ -63,7 +63,7 @@ pub fn propagate(
         if let Some((block, index)) = phis[node] {
             pending.extend(graph.incoming(&flow.predecessors[block], index).map(|value| (value, passed_on)));
         }
-        let arithmetic = Arithmetic::of(graph, node, own, |input| analysis.static_type(input));
+        let arithmetic = Arithmetic::of(graph, analysis, node, own, |input| analysis.static_type(input));
         if arithmetic.is_none() || analysis.guarded[node] {
             pending.extend(graph[node].state.map(|state| (state, Truncation::Exact)));
         }

@@ -20,8 +20,8 @@ use super::iterator::{Yields, iterate_array};
 use super::script::{ARRAY, script};
 use super::support::{alias, checked_species, define_named, get_named};
 use crate::objects::Direction;
-use crate::speculation::Inline;
-use crate::{Arguments, Attributes, Builtin, Result, Value, Vm};
+use crate::speculation::{Expect, Inline};
+use crate::{Arguments, Attributes, Builtin, Native, Result, Value, Vm};
 
 const FUNCTIONS: &[Builtin] = &[
     Builtin::native("Array.isArray", 1, is_array),
@@ -31,20 +31,20 @@ const FUNCTIONS: &[Builtin] = &[
 ];
 
 const METHODS: &[Builtin] = &[
-    Builtin::native("Array.prototype.at", 1, search::at),
+    Builtin::native("Array.prototype.at", 1, search::at).expecting(&[Expect::Anything, Expect::Smi]),
     Builtin::native("Array.prototype.concat", 1, copy::concat),
     Builtin::native("Array.prototype.copyWithin", 2, mutate::copy_within),
     Builtin::native("Array.prototype.entries", 0, |vm, call| iterate_array(vm, call.this, Yields::Entries)),
-    script("Array.prototype.every", 1, ARRAY, "every"),
+    script("Array.prototype.every", 1, ARRAY, "every").inlined(Inline::ArrayLoop),
     Builtin::native("Array.prototype.fill", 1, mutate::fill),
-    script("Array.prototype.filter", 1, ARRAY, "filter"),
-    script("Array.prototype.find", 1, ARRAY, "find"),
-    script("Array.prototype.findIndex", 1, ARRAY, "findIndex"),
+    script("Array.prototype.filter", 1, ARRAY, "filter").inlined(Inline::ArrayLoop),
+    script("Array.prototype.find", 1, ARRAY, "find").inlined(Inline::ArrayLoop),
+    script("Array.prototype.findIndex", 1, ARRAY, "findIndex").inlined(Inline::ArrayLoop),
     script("Array.prototype.findLast", 1, ARRAY, "findLast"),
     script("Array.prototype.findLastIndex", 1, ARRAY, "findLastIndex"),
     Builtin::native("Array.prototype.flat", 0, copy::flat),
     script("Array.prototype.flatMap", 1, ARRAY, "flatMap"),
-    script("Array.prototype.forEach", 1, ARRAY, "forEach"),
+    script("Array.prototype.forEach", 1, ARRAY, "forEach").inlined(Inline::ArrayLoop),
     Builtin::native("Array.prototype.includes", 1, |vm, call| {
         includes(ArrayLike::of_this(vm, call)?, vm, call)
     }),
@@ -56,17 +56,17 @@ const METHODS: &[Builtin] = &[
     Builtin::native("Array.prototype.lastIndexOf", 1, |vm, call| {
         last_index_of(ArrayLike::of_this(vm, call)?, vm, call)
     }),
-    script("Array.prototype.map", 1, ARRAY, "map"),
+    script("Array.prototype.map", 1, ARRAY, "map").inlined(Inline::ArrayLoop),
     Builtin::native("Array.prototype.pop", 0, mutate::pop).inlined(Inline::ArrayPop),
     Builtin::native("Array.prototype.push", 1, mutate::push)
         .inlined(Inline::ArrayPush)
         .storing_leaf_if(mutate::has_room),
-    script("Array.prototype.reduce", 1, ARRAY, "reduce"),
-    script("Array.prototype.reduceRight", 1, ARRAY, "reduceRight"),
+    script("Array.prototype.reduce", 1, ARRAY, "reduce").inlined(Inline::ArrayLoop),
+    script("Array.prototype.reduceRight", 1, ARRAY, "reduceRight").inlined(Inline::ArrayLoop),
     Builtin::native("Array.prototype.reverse", 0, mutate::reverse),
     Builtin::native("Array.prototype.shift", 0, mutate::shift),
     Builtin::native("Array.prototype.slice", 2, copy::slice),
-    script("Array.prototype.some", 1, ARRAY, "some"),
+    script("Array.prototype.some", 1, ARRAY, "some").inlined(Inline::ArrayLoop),
     Builtin::native("Array.prototype.sort", 1, sort::sort),
     Builtin::native("Array.prototype.splice", 2, mutate::splice),
     Builtin::native("Array.prototype.toLocaleString", 0, |vm, call| {
@@ -86,19 +86,30 @@ const HELPERS: &[Builtin] = &[
         Ok(species_of(vm, call.get(0))?.unwrap_or(Value::UNDEFINED))
     }),
     Builtin::native("$arrayWithRoom", 1, array_with_room),
+    Builtin::native("$arrayToMapInto", 1, array_with_room).inlined(Inline::MapResult),
+    Builtin::native("$emptyArrayLike", 1, |vm, call| {
+        if vm.is_fast_array(call.get(0)) { vm.array_slice(call.get(0), 0..0) } else { vm.new_array(&[]) }
+    }),
     Builtin::native("$copyArray", 1, |vm, call| vm.array_slice(call.get(0), 0..vm.array_length(call.get(0)))),
     Builtin::native("$isArray", 1, is_array),
-    Builtin::native("$lastHole", 3, |vm, call| end_of_holes(vm, call, Direction::Up)),
-    Builtin::native("$firstHole", 2, |vm, call| end_of_holes(vm, call, Direction::Down)),
+    hole_search("$lastHole", |vm, call| end_of_holes(vm, call, Direction::Up)),
+    hole_search("$firstHole", |vm, call| end_of_holes(vm, call, Direction::Down)),
     Builtin::native("$isForeignConstructor", 1, |vm, call| Ok(Value::boolean(is_foreign(vm, call.get(0))))),
 ];
+
+const fn hole_search(path: &'static str, body: Native) -> Builtin {
+    Builtin::native(path, 3, body)
+        .inlined(Inline::EndOfHoles)
+        .leaf_if(|vm, call| vm.is_fast_array(call.get(0)))
+}
 
 const UNSCOPABLES: &str = "at copyWithin entries fill find findIndex findLast findLastIndex flat flatMap \
     includes keys toReversed toSorted toSpliced values";
 
 pub fn install(vm: &mut Vm) -> Result<()> {
     let prototype = vm.realm.array_prototype;
-    let constructor = vm.install_constructor(Builtin::constructor("Array", 1, construct), prototype)?;
+    let constructor = Builtin::constructor("Array", 1, construct).inlined(Inline::ArrayConstructor);
+    let constructor = vm.install_constructor(constructor, prototype)?;
     vm.install(constructor, FUNCTIONS)?;
     vm.install(prototype, METHODS)?;
     alias(vm, prototype, vm.names.iterator, "values")?;
@@ -118,6 +129,9 @@ fn construct(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let is_plain = call.new_target.is_undefined() || call.new_target == call.callee;
     let default = vm.realm.array_prototype;
     let prototype = if is_plain { default } else { vm.prototype_for(call.new_target, default)? };
+    if let &[length] = call.values {
+        vm.record_array_length(length);
+    }
     let array = match (call.values, vm.as_number(call.get(0))) {
         ([_], Some(length)) => {
             let length = checked_length(vm, length)?;

@@ -56,7 +56,7 @@ fn sort_values(vm: &mut Vm, mut values: Vec<Value>, comparator: Option<Value>) -
     Ok(values)
 }
 
-/// The loop that calls the comparator is JavaScript, so the comparator can be inlined into it.
+/// The loop that calls the comparator is JavaScript, so that its calls use none of the host's stack.
 pub fn sort_with(vm: &mut Vm, values: &[Value], comparator: Value) -> Result<Vec<Value>> {
     let items = vm.new_array(values)?;
     let sorted = vm.call(vm.hidden("$mergeSort"), Value::UNDEFINED, &[items, comparator])?;

@@ -4,10 +4,13 @@ use super::table::{Cursor, Entry};
 use super::{Class, Collection, with_table};
 use crate::builtins::iterator::{Yields, incompatible_iterator, install_prototype};
 use crate::builtins::script::{ITERATOR, script};
+use crate::speculation::Inline;
 use crate::{Arguments, Builtin, HostData, Parts, Result, Value, Vm};
 
-const MAP_NEXT: Builtin = script("MapIterator.prototype.next", 0, ITERATOR, "mapIteratorNext");
-const SET_NEXT: Builtin = script("SetIterator.prototype.next", 0, ITERATOR, "setIteratorNext");
+const MAP_NEXT: Builtin =
+    script("MapIterator.prototype.next", 0, ITERATOR, "mapIteratorNext").inlined(Inline::IteratorNext);
+const SET_NEXT: Builtin =
+    script("SetIterator.prototype.next", 0, ITERATOR, "setIteratorNext").inlined(Inline::IteratorNext);
 
 /// A step gives its second argument when there is no more to yield.
 const HELPERS: &[Builtin] = &[

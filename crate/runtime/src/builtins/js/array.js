@@ -1,5 +1,5 @@
-// The methods of arrays that call back into the program. Being bytecode, they are inlined and
-// deoptimized like any other function. Each is compiled on its own, in strict mode, when first called.
+// The methods of arrays that call back into the program. Being bytecode, they can be inlined
+// together with their callback. Each is compiled on its own, in strict mode, when first called.
 //
 // Names that start with $ are out of a program's reach. A missing element reads as undefined, so
 // `in` is asked only after reading undefined, and the loop over a packed array is a load and a call.
@@ -25,15 +25,17 @@ function map(callback, receiver) {
   if (!%IsCallable(callback)) $throwNotCallable(callback);
   const species = $arraySpecies(array);
   // Appending keeps the result packed, where `new Array(length)` would make it holey.
-  const result = species === undefined ? $arrayWithRoom(length) : new species(length);
+  const result = species === undefined ? $arrayToMapInto(length) : new species(length);
+  let filled = 0;
   for (let index = 0; index < length; index++) {
     if (isProxy && !(index in array)) continue;
     const element = array[index];
     if (element !== undefined || isProxy || index in array) {
       %DefineKeyed(result, index, %Call(callback, receiver, element, index, array));
+      filled = index + 1;
     } else index = $lastHole(array, index, length);
   }
-  if (species === undefined && result.length !== length) result.length = length;
+  if (species === undefined && filled !== length) result.length = length;
   return result;
 }
 
@@ -43,7 +45,7 @@ function filter(callback, receiver) {
   const isProxy = array.$isProxy;
   if (!%IsCallable(callback)) $throwNotCallable(callback);
   const species = $arraySpecies(array);
-  const result = species === undefined ? $arrayWithRoom(0) : new species(0);
+  const result = species === undefined ? $emptyArrayLike(array) : new species(0);
   let count = 0;
   for (let index = 0; index < length; index++) {
     if (isProxy && !(index in array)) continue;

@@ -10,6 +10,7 @@ pub use pattern::{Pattern, new_regexp};
 pub use replace::{Found, Replacer};
 
 use super::support::{StringBuilder, incompatible_receiver};
+use crate::speculation::Expect;
 use crate::{Arguments, Attributes, Builtin, Result, Value, Vm};
 use bailout_regexp::Flags;
 
@@ -30,7 +31,7 @@ const METHODS: &[Builtin] = &[
     Builtin::getter("RegExp.prototype.unicode", |vm, call| has_flag(vm, call, Flags::UNICODE)),
     Builtin::native("RegExp.prototype.compile", 2, compile),
     Builtin::native("RegExp.prototype.toString", 0, to_string),
-    Builtin::native("RegExp.prototype.test", 1, exec::test),
+    Builtin::native("RegExp.prototype.test", 1, exec::test).expecting(&[Expect::Anything, Expect::String]),
     Builtin::getter("RegExp.prototype.unicodeSets", |vm, call| has_flag(vm, call, Flags::UNICODE_SETS)),
     Builtin::native("RegExp.prototype.@@match", 1, protocols::match_),
     Builtin::native("RegExp.prototype.@@matchAll", 1, protocols::match_all),

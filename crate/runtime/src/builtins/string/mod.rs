@@ -11,14 +11,18 @@ use super::support::{
     require_receiver, this_primitive, wrap_if_new,
 };
 use super::symbol::descriptive_string;
-use crate::speculation::Inline;
+use crate::speculation::{Expect, Inline};
 use crate::{Arguments, Builtin, Result, Value, Vm};
+
+const RANGE: &[Expect] = &[Expect::String, Expect::Smi, Expect::SmiOrUndefined];
+const SEARCH: &[Expect] = &[Expect::String, Expect::String, Expect::Smi];
 
 const FUNCTIONS: &[Builtin] = &[
     Builtin::native("String.fromCharCode", 1, from_char_code)
         .inlined(Inline::FromCharCode)
         .leaf_if(on_numbers),
-    Builtin::native("String.fromCodePoint", 1, unicode::from_code_point),
+    Builtin::native("String.fromCodePoint", 1, unicode::from_code_point)
+        .expecting(&[Expect::Anything, Expect::CodePoint]),
     Builtin::native("String.raw", 1, raw),
 ];
 
@@ -30,11 +34,13 @@ const METHODS: &[Builtin] = &[
     Builtin::native("String.prototype.charCodeAt", 1, char_code_at)
         .inlined(Inline::CharCodeAt)
         .leaf_if(on_string_and_numbers),
-    Builtin::native("String.prototype.codePointAt", 1, unicode::code_point_at).leaf_if(on_string_and_numbers),
-    Builtin::native("String.prototype.concat", 1, concat),
+    Builtin::native("String.prototype.codePointAt", 1, unicode::code_point_at)
+        .expecting(&[Expect::String, Expect::Position])
+        .leaf_if(on_string_and_numbers),
+    Builtin::native("String.prototype.concat", 1, concat).expecting(&[Expect::String, Expect::String]),
     Builtin::native("String.prototype.endsWith", 1, search::ends_with),
-    Builtin::native("String.prototype.includes", 1, search::includes),
-    Builtin::native("String.prototype.indexOf", 1, search::index_of),
+    Builtin::native("String.prototype.includes", 1, search::includes).expecting(SEARCH),
+    Builtin::native("String.prototype.indexOf", 1, search::index_of).expecting(SEARCH),
     Builtin::native("String.prototype.isWellFormed", 0, unicode::is_well_formed),
     Builtin::native("String.prototype.lastIndexOf", 1, search::last_index_of),
     Builtin::native("String.prototype.localeCompare", 1, unicode::locale_compare),
@@ -49,16 +55,18 @@ const METHODS: &[Builtin] = &[
     Builtin::native("String.prototype.replace", 2, |vm, call| search::replace(vm, call, 1)),
     Builtin::native("String.prototype.replaceAll", 2, search::replace_all),
     Builtin::native("String.prototype.search", 1, |vm, call| search::by_pattern(vm, call, vm.names.search)),
-    Builtin::native("String.prototype.slice", 2, slice).leaf_if(on_string_and_numbers),
+    Builtin::native("String.prototype.slice", 2, slice).expecting(RANGE).leaf_if(on_string_and_numbers),
     Builtin::native("String.prototype.split", 2, search::split),
-    Builtin::native("String.prototype.startsWith", 1, search::starts_with),
-    Builtin::native("String.prototype.substr", 2, substr),
-    Builtin::native("String.prototype.substring", 2, substring).leaf_if(on_string_and_numbers),
+    Builtin::native("String.prototype.startsWith", 1, search::starts_with).expecting(SEARCH),
+    Builtin::native("String.prototype.substr", 2, substr).expecting(RANGE),
+    Builtin::native("String.prototype.substring", 2, substring)
+        .expecting(RANGE)
+        .leaf_if(on_string_and_numbers),
     Builtin::native("String.prototype.toLocaleLowerCase", 0, unicode::to_lower_case),
     Builtin::native("String.prototype.toLocaleUpperCase", 0, unicode::to_upper_case),
-    Builtin::native("String.prototype.toLowerCase", 0, unicode::to_lower_case),
+    Builtin::native("String.prototype.toLowerCase", 0, unicode::to_lower_case).expecting(&[Expect::String]),
     Builtin::native("String.prototype.toString", 0, |vm, call| this_primitive(vm, call, Vm::is_string)),
-    Builtin::native("String.prototype.toUpperCase", 0, unicode::to_upper_case),
+    Builtin::native("String.prototype.toUpperCase", 0, unicode::to_upper_case).expecting(&[Expect::String]),
     Builtin::native("String.prototype.toWellFormed", 0, unicode::to_well_formed),
     Builtin::native("String.prototype.trim", 0, |vm, call| trim(vm, call, true, true)),
     Builtin::native("String.prototype.trimEnd", 0, |vm, call| trim(vm, call, false, true)),

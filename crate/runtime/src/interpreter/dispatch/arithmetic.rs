@@ -17,10 +17,15 @@ impl Cursor<'_> {
         if are_smis && let Some(result) = smi_arithmetic(operator, left, right) {
             return self.finish(result);
         }
-        let (Some(left), Some(right)) = (self.number(left), self.number(right)) else {
+        let (Some(first), Some(second)) = (self.number(left), self.number(right)) else {
             return self.any_operator();
         };
-        let result = self.tag(operators::arithmetic(operator, left, right))?;
+        let number = operators::arithmetic(operator, first, second);
+        let result = if !are_smis && operators::boxes_result(operator, [(left, first), (right, second)]) {
+            self.new_heap_number(number)?
+        } else {
+            self.tag(number)?
+        };
         if !are_smis {
             self.record(Seen::HEAP_NUMBER);
         } else if !result.is_smi() {

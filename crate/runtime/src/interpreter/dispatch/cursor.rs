@@ -153,6 +153,11 @@ impl<'vm> Cursor<'vm> {
         if let Some(smi) = Value::exact_smi(number) {
             return Some(smi);
         }
+        self.new_heap_number(number)
+    }
+
+    #[inline(always)]
+    pub fn new_heap_number(&mut self, number: f64) -> Option<Value> {
         let boxed = self.allocate(Value::HEAP_NUMBER_SHAPE, heap_number::SIZE)?;
         self.write(boxed.field(heap_number::VALUE), number);
         Some(boxed)

@@ -64,7 +64,7 @@ impl Cursor<'_> {
             Code::LoadNewTarget => self.finish(self.vm.stack.new_target),
             Code::ConvertReceiver => match self.first() {
                 receiver if self.is_receiver(receiver) => self.finish(receiver),
-                Value::UNDEFINED if self.operation().operands_seen().contains(Seen::ODDBALL) => {
+                Value::UNDEFINED if self.operation().operands_seen().contains(Seen::NULLISH) => {
                     self.finish(self.vm.realm.global)
                 }
                 _ => None,

@@ -182,18 +182,16 @@ impl Cursor<'_> {
     pub(super) fn get_double_element(&mut self) -> Option<()> {
         // The hole is a NaN.
         let number = Some(self.load::<f64>(self.element_address(8)?)).filter(|number| !number.is_nan())?;
-        let value = self.tag(number)?;
+        let value = self.new_heap_number(number)?;
         self.finish(value)
     }
 
     #[inline(always)]
     pub(super) fn get_typed_element(&mut self) -> Option<()> {
         let (array, index) = self.array_and_index()?;
-        let value = self.tag(self.vm.read_typed(
-            self.operation().kind,
-            self.load(array.field(typed_array::DATA)),
-            index,
-        ))?;
+        let kind = self.operation().kind;
+        let number = self.vm.read_typed(kind, self.load(array.field(typed_array::DATA)), index);
+        let value = if kind.is_float() { self.new_heap_number(number)? } else { self.tag(number)? };
         self.finish(value)
     }
 
