@@ -1,4 +1,4 @@
-//! What standard error shows after every run: the deopts that fired, the error if any, and the verdict.
+//! What standard error shows after every run: the deopts that fired, the code that was invalidated, the error if any, and the verdict.
 
 use std::borrow::Cow;
 
@@ -8,11 +8,15 @@ use bailout_engine::{Report, Source};
 
 use crate::table::deopt_table;
 
+/// The report has the rest.
+const MAX_INVALIDATIONS: usize = 50;
+
 pub fn render(report: &Report, sources: &[Source]) -> String {
     let mut text = String::new();
     for deopt in &report.deopts {
         text += &fired(report, deopt, sources);
     }
+    text += &idle_invalidations(report, sources);
     for function in report.functions.iter().filter(|function| function.stopped_speculating) {
         text += &format!("note: {} stopped speculating: {}\n", function.name, function.why);
     }
@@ -58,6 +62,34 @@ fn fired(report: &Report, deopt: &Deopt, sources: &[Source]) -> String {
     let table = deopt_table(&compilation.points[deopt.point as usize], Some(deopt));
     let change = deopt.invalidation.as_ref().and_then(|invalidation| invalidation.range);
     format!("{}\n{table}\n", draw(group, sources, &[Some(deopt.range), change]))
+}
+
+/// Code that lost an assumption while no call was waiting in it has no deopt to show for that.
+fn idle_invalidations(report: &Report, sources: &[Source]) -> String {
+    let has_lazy_deopt =
+        |id| report.deopts.iter().any(|deopt| deopt.compilation == id && deopt.invalidation.is_some());
+    let idle = report.compilations.iter().filter(|compilation| !has_lazy_deopt(compilation.id));
+    let mut ended = idle.filter_map(|compilation| {
+        let change = compilation.invalidation.as_ref()?;
+        Some((compilation, change, change.assumption.as_ref()?))
+    });
+    let mut text = String::new();
+    for (compilation, change, assumed) in ended.by_ref().take(MAX_INVALIDATIONS) {
+        let title =
+            format!("{} for {} (compilation {})", change.reason, compilation.function, compilation.id);
+        let group = Group::with_title(Level::WARNING.with_name("invalidated").primary_title(title));
+        let group = annotate(group, sources, change.range, AnnotationKind::Primary, &change.text);
+        let why = format!(
+            "The compiler assumed, without a guard, that {assumed}. Then {}, so the code was thrown away.",
+            change.text
+        );
+        text += &draw(group.element(Level::NOTE.with_name("why").message(why)), sources, &[change.range]);
+        text += "\n\n";
+    }
+    match ended.count() {
+        0 => text,
+        more => text + &format!("note: {more} more compilations were invalidated; `--report` lists them\n"),
+    }
 }
 
 fn describe_shape(shape: &ShapeReport, sources: &[Source]) -> String {

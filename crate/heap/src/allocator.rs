@@ -65,6 +65,10 @@ impl Heap {
         self.space.allocated.saturating_add(self.statistics.live_bytes)
     }
 
+    pub fn is_under_stress(&self) -> bool {
+        self.space.stress
+    }
+
     pub fn request_collection(&mut self) {
         self.space.collection_wanted = true;
         self.end_tick_budget();

@@ -21,8 +21,8 @@ pub mod shape {
     pub const SIZE: u32 = 16;
 }
 
-/// A boxed float64. It is never changed, and may hold a value that a Smi could. An oddball keeps the
-/// number that it converts to in the same place.
+/// A boxed float64, which may hold a value that a Smi could. Only the box of a field is ever changed.
+/// An oddball keeps the number that it converts to in the same place.
 pub mod heap_number {
     pub const VALUE: u32 = 8;
     pub const SIZE: u32 = 16;
@@ -253,6 +253,11 @@ pub enum ElementsKind {
     HoleyObject,
     /// A dictionary, for arrays with large gaps and elements with unusual attributes.
     Sparse,
+    /// These three are tagged values with holes, in an object that takes no new ones. All have the
+    /// same attributes, which the kind gives.
+    NonExtensible,
+    Sealed,
+    Frozen,
     Int8,
     Uint8,
     Uint8Clamped,
@@ -298,10 +303,15 @@ impl ElementsKind {
         self >= Self::BigInt64
     }
 
-    /// Whether the elements are a plain backing store, neither sparse nor typed.
+    /// Whether the elements are a plain backing store, neither sparse, locked nor typed.
     #[inline]
     pub fn is_fast(self) -> bool {
         self < Self::Sparse
+    }
+
+    #[inline]
+    pub fn is_locked(self) -> bool {
+        matches!(self, Self::NonExtensible | Self::Sealed | Self::Frozen)
     }
 
     /// The most specific fast kind that can hold the elements of both.

@@ -7,11 +7,13 @@
 pub mod address_space;
 mod allocator;
 mod collector;
+mod fields;
 mod host_data;
 pub mod layout;
 mod loan;
 mod memory;
 mod objects;
+mod own_shapes;
 mod shape;
 mod slab;
 mod strings;
@@ -19,11 +21,12 @@ mod transitions;
 mod value;
 
 pub use address_space::Address;
+pub use fields::{Field, FieldRepresentation, FieldType};
 pub use host_data::{HostData, Parts};
 pub use loan::Loan;
 pub use memory::Memory;
-pub use shape::{Attributes, Entry, Field, FieldRepresentation, Mode, Origin, Root, Shape};
-pub use transitions::ShapeChange;
+pub use shape::{Attributes, Entry, Mode, Origin, Root, Shape};
+pub use transitions::{Edge, ShapeChange};
 pub use value::Value;
 
 /// The heap is full.

@@ -1,12 +1,10 @@
 //! Hidden classes: which properties an object has, and where their values are.
 //!
 //! Objects that were built the same way share a shape, so one compare tells where a property is.
-//! An object that leaves the common path gets a shape to itself, which is then changed in place.
 
 use crate::layout::{ElementsKind, InstanceType, SHAPE, WORD, fixed_array, object, shape};
 use crate::slab::Slab;
-use crate::transitions::ShapeChange;
-use crate::{Address, Allocation, Heap, Value};
+use crate::{Address, Allocation, Edge, Field, FieldType, Heap, ShapeChange, Value};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::RefCell;
@@ -14,7 +12,7 @@ use std::rc::Rc;
 
 /// What the host's record of a shape, and of one property, cost. Roughly, but the same on every host.
 const SHAPE_BYTES: usize = 256;
-const ENTRY_BYTES: usize = 48;
+pub(crate) const ENTRY_BYTES: usize = 48;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,32 +33,16 @@ impl Attributes {
     pub const NONE: Attributes = Self::empty();
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Field {
-    /// Whether it is in the object or in its property array.
-    pub in_object: bool,
-    /// From the start of whichever holds it.
-    pub offset: u32,
-    pub representation: FieldRepresentation,
-}
-
-/// What a field has held. Going from `Smi` to `Double` deprecates the shape; going to `Tagged` keeps it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum FieldRepresentation {
-    Smi,
-    /// Any number: a Smi or a heap number.
-    Double,
-    Tagged,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     /// A node of a transition tree.
     Shared,
     /// The shape of one prototype, namespace or function, whose changes the runtime reports.
     Watched { object: Value },
-    /// The shape of one object that is used as a hash table. Nothing is cached about it.
+    /// The shape of all objects with this root that are used as hash tables. It lists no property.
     Dictionary,
+    /// No object has it as its shape. It lists the properties of one dictionary.
+    Table,
 }
 
 /// All that a shape says apart from its properties. Each such combination starts one transition tree.
@@ -70,6 +52,8 @@ pub struct Root {
     pub instance_type: InstanceType,
     pub elements_kind: ElementsKind,
     pub instance_size: u16,
+    /// How many properties its objects were expected to get. As in V8, each number starts a tree of its own.
+    pub room: u16,
     pub extensible: bool,
     pub length_is_writable: bool,
     /// A function whose `name`, `length` and `prototype` have not been made yet.
@@ -87,6 +71,7 @@ impl Root {
             instance_type,
             elements_kind: ElementsKind::HoleyObject,
             instance_size: size.next_multiple_of(crate::layout::ALIGNMENT) as u16,
+            room: fields,
             extensible: true,
             length_is_writable: true,
             lazy: false,
@@ -106,7 +91,7 @@ pub struct Entry {
     /// In-object fields come first, then the items of the property array.
     pub slot: u32,
     pub attributes: Attributes,
-    /// The shared shape that added it, and that knows its representation.
+    /// The shared shape that added it, and that knows its type.
     pub owner: Option<Value>,
     /// For a watched object: whether it has had a second value.
     pub reassigned: bool,
@@ -129,18 +114,23 @@ pub struct Shape {
     /// No new object should get it.
     pub deprecated: bool,
     /// Of the field that this shape added to its parent.
-    pub representation: FieldRepresentation,
+    pub field_type: FieldType,
+    /// The getter and setter of that property.
+    pub accessors: [Value; 2],
+    /// A literal has made an object of it.
+    pub is_of_literal: bool,
+    pub(crate) was_left: bool,
     /// A chain of transitions shares one table, of which each shape sees the first `count` entries.
     pub(crate) table: Rc<RefCell<Table>>,
     pub(crate) count: u32,
     /// How many entries were copied to start that table, where this shape branches off a chain.
     pub(crate) copied: u32,
     /// Weak: a shape that no object or cache uses is collected.
-    pub(crate) transitions: FxHashMap<(Value, Attributes), Value>,
+    pub(crate) transitions: FxHashMap<Edge, Value>,
     /// How many slots and how many properties were ever handed out, and the slots that `delete` gave back.
     pub(crate) slots: u32,
     pub(crate) additions: u32,
-    free_slots: Vec<u32>,
+    pub(crate) free_slots: Vec<u32>,
 }
 
 impl Shape {
@@ -152,7 +142,10 @@ impl Shape {
             parent: None,
             origin: None,
             deprecated: false,
-            representation: FieldRepresentation::Tagged,
+            field_type: FieldType::ANY,
+            accessors: [Value::UNDEFINED; 2],
+            is_of_literal: false,
+            was_left: false,
             table: Rc::default(),
             count: 0,
             copied: 0,
@@ -161,6 +154,12 @@ impl Shape {
             additions: 0,
             free_slots: Vec::new(),
         }
+    }
+
+    /// Whether every object that ever had this shape still has it.
+    #[inline]
+    pub fn is_stable(&self) -> bool {
+        self.mode == Mode::Shared && !self.was_left && !self.deprecated
     }
 
     #[inline]
@@ -194,8 +193,9 @@ impl Shape {
         self.count
     }
 
-    pub fn transition_count(&self) -> usize {
-        self.transitions.len()
+    /// In no particular order.
+    pub fn edges(&self) -> impl ExactSizeIterator<Item = &Edge> {
+        self.transitions.keys()
     }
 
     /// How many items the property array of an object with this shared shape has.
@@ -209,7 +209,23 @@ impl Shape {
         table.get_index((self.count as usize).checked_sub(1)?).map(|(key, entry)| (*key, *entry))
     }
 
+    /// How this shared shape is reached from its parent.
+    pub fn edge(&self) -> Option<Edge> {
+        let (key, Entry { attributes, .. }) = self.last_entry()?;
+        Some(Edge { key, attributes, accessors: self.accessors })
+    }
+
+    /// Where a slot is in the property array, unless it is in the object.
+    #[inline]
+    pub(crate) fn item_of_slot(&self, slot: u32) -> Option<u32> {
+        match self.mode {
+            Mode::Dictionary => Some(slot + 1),
+            _ => slot.checked_sub(self.root.in_object_fields()),
+        }
+    }
+
     pub(crate) fn trace(&self, visit: &mut dyn FnMut(Value)) {
+        self.accessors.into_iter().chain(self.field_type.class).for_each(&mut *visit);
         if let Mode::Watched { object } = self.mode {
             visit(object);
         }
@@ -229,6 +245,7 @@ impl Shape {
 pub(crate) struct Shapes {
     pub all: Slab<Shape>,
     pub roots: FxHashMap<Root, Value>,
+    pub dictionaries: FxHashMap<Root, Value>,
     pub changes: Vec<ShapeChange>,
     /// Stands for the shapes of primitives, and for whatever is no shape at all.
     fallback: Shape,
@@ -241,8 +258,9 @@ impl Shapes {
         Shapes {
             all: Slab::default(),
             roots: FxHashMap::default(),
+            dictionaries: FxHashMap::default(),
             changes: Vec::new(),
-            fallback: Shape::new(Root::new(InstanceType::Object, Value::NULL, 0), Mode::Dictionary),
+            fallback: Shape::new(Root::new(InstanceType::Object, Value::NULL, 0), Mode::Table),
             next_id: 1,
             unplaced: Vec::new(),
         }
@@ -262,7 +280,7 @@ impl Heap {
 
     /// The shapes that have not been collected.
     pub fn all_shapes(&self) -> impl Iterator<Item = Value> {
-        self.shapes.all.iter().map(|(shape, _)| *shape)
+        self.shapes.all.iter().filter(|(_, data)| data.mode != Mode::Table).map(|(shape, _)| *shape)
     }
 
     pub fn next_shape_id(&self) -> u32 {
@@ -281,25 +299,20 @@ impl Heap {
 
     pub fn field_of(&self, shape: Value, entry: Entry) -> Field {
         let root = &self.shape(shape).root;
-        let representation =
-            entry.owner.map_or(FieldRepresentation::Tagged, |owner| self.shape(owner).representation);
+        let ty = entry.owner.map_or(FieldType::ANY, |owner| self.shape(owner).field_type);
         match entry.slot.checked_sub(root.in_object_fields()) {
-            None => Field {
-                in_object: true,
-                offset: root.instance_type.first_field() + entry.slot * WORD,
-                representation,
-            },
-            Some(index) => {
-                Field { in_object: false, offset: fixed_array::ITEMS + index * WORD, representation }
+            None => {
+                Field { in_object: true, offset: root.instance_type.first_field() + entry.slot * WORD, ty }
             }
+            Some(index) => Field { in_object: false, offset: fixed_array::ITEMS + index * WORD, ty },
         }
     }
 
     #[inline]
     pub fn slot_address(&self, object: Value, slot: u32) -> Address {
-        let root = &self.shape(self.shape_of(object)).root;
-        match slot.checked_sub(root.in_object_fields()) {
-            None => object.field(root.instance_type.first_field() + slot * WORD),
+        let shape = self.shape(self.shape_of(object));
+        match shape.item_of_slot(slot) {
+            None => object.field(shape.root.instance_type.first_field() + slot * WORD),
             Some(index) => Self::item_address(self.field(object, object::PROPERTIES), index, WORD),
         }
     }
@@ -319,79 +332,6 @@ impl Heap {
         Ok(())
     }
 
-    /// Gives the object a new shape of its own, with the properties that it has.
-    pub fn own_shape(&mut self, object: Value, root: Root, mode: Mode) -> Allocation {
-        let old_shape = self.shape_of(object);
-        let old = self.shape_mut(old_shape);
-        let mut new =
-            Shape { count: old.count, slots: old.slots, additions: old.additions, ..Shape::new(root, mode) };
-        let is_copy = old.mode == Mode::Shared;
-        if is_copy {
-            let table = old.entries().into_iter().map(|(key, entry)| (key, Entry { owner: None, ..entry }));
-            new.table = Rc::new(RefCell::new(table.collect()));
-        } else {
-            // No object has the old shape any more, though a cache may still name it.
-            new.table = std::mem::take(&mut old.table);
-            new.free_slots = std::mem::take(&mut old.free_slots);
-            (old.count, old.slots, old.mode) = (0, 0, Mode::Dictionary);
-        }
-        // A table that has only moved is paid for.
-        let shape = self.new_shape(new, is_copy)?;
-        self.set_field(object, SHAPE, shape);
-        Ok(shape)
-    }
-
-    /// Adds a property to an object that has its shape to itself.
-    pub fn add_own_entry(
-        &mut self,
-        object: Value,
-        key: Value,
-        attributes: Attributes,
-        value: Value,
-    ) -> Allocation<()> {
-        self.charge(ENTRY_BYTES)?;
-        let shape = self.shape_mut(self.shape_of(object));
-        let slot = shape.free_slots.pop().unwrap_or_else(|| {
-            shape.slots += 1;
-            shape.slots - 1
-        });
-        let entry = Entry { slot, attributes, owner: None, reassigned: false, order: shape.additions };
-        shape.table.borrow_mut().insert(key, entry);
-        shape.additions = shape.additions.wrapping_add(1);
-        shape.count += 1;
-        if let Some(index) = slot.checked_sub(shape.root.in_object_fields())
-            && index >= self.capacity(self.field(object, object::PROPERTIES))
-        {
-            self.grow_properties(object, (index * 2).max(4))?;
-        }
-        self.memory.write(self.slot_address(object, slot), value);
-        Ok(())
-    }
-
-    /// Keeps the next slot of an object that has its shape to itself from being handed out.
-    pub fn reserve_slot(&mut self, object: Value) {
-        self.shape_mut(self.shape_of(object)).slots += 1;
-    }
-
-    /// Makes a reserved slot the home of the next property that is added.
-    pub fn reuse_slot(&mut self, object: Value, slot: u32) {
-        self.shape_mut(self.shape_of(object)).free_slots.push(slot);
-    }
-
-    pub fn change_own_entry(&mut self, object: Value, key: Value, change: impl FnOnce(&mut Entry)) {
-        if let Some(entry) = self.shape(self.shape_of(object)).table.borrow_mut().get_mut(&key) {
-            change(entry);
-        }
-    }
-
-    pub fn remove_own_entry(&mut self, object: Value, key: Value) {
-        let shape = self.shape_mut(self.shape_of(object));
-        let Some(entry) = shape.table.borrow_mut().swap_remove(&key) else { return };
-        shape.count -= 1;
-        shape.free_slots.push(entry.slot);
-        self.memory.write(self.slot_address(object, entry.slot), Value::UNDEFINED);
-    }
-
     pub(crate) fn new_shape(&mut self, mut data: Shape, has_new_table: bool) -> Allocation {
         self.charge(if has_new_table { data.size() } else { SHAPE_BYTES })?;
         let shape = self.allocate(shape::SIZE)?;
@@ -400,11 +340,13 @@ impl Heap {
         self.memory.write_u8(shape.field(shape::ELEMENTS_KIND), data.root.elements_kind as u8);
         self.memory.write_u16(shape.field(shape::INSTANCE_SIZE), data.root.instance_size);
         self.set_field(shape, shape::PROTOTYPE, data.root.prototype);
-        data.id = self.shapes.next_id;
-        self.shapes.next_id = self.shapes.next_id.wrapping_add(1);
+        if data.mode != Mode::Table {
+            data.id = self.shapes.next_id;
+            self.shapes.next_id = self.shapes.next_id.wrapping_add(1);
+            self.shapes.unplaced.push(shape);
+        }
         let index = self.shapes.all.insert(shape, data);
         self.memory.write_u32(shape.field(shape::INDEX), index);
-        self.shapes.unplaced.push(shape);
         Ok(shape)
     }
 
@@ -413,6 +355,7 @@ impl Heap {
         let mut bereaved = Vec::new();
         shapes.all.sweep(|shape| marks.is_live(shape), |_, dead| bereaved.extend(dead.parent));
         shapes.roots.retain(|_, shape| marks.is_live(*shape));
+        shapes.dictionaries.retain(|_, shape| marks.is_live(*shape));
         shapes.unplaced.clear();
         bereaved.sort_unstable();
         bereaved.dedup();

@@ -4,17 +4,35 @@
 //! replays the object's properties from another root, and ends at the shape that an object built
 //! that way from the start would have. Values stay where they are, since the order does.
 
-use crate::{Allocation, Attributes, Entry, FieldRepresentation, Heap, Mode, Root, Shape, Value};
+use crate::layout::SHAPE;
+use crate::{Allocation, Attributes, Entry, FieldType, Heap, Mode, Root, Shape, Value};
 use std::cell::RefCell;
 use std::rc::Rc;
+
+/// The property that leads from a shape to its child.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Edge {
+    pub key: Value,
+    pub attributes: Attributes,
+    /// The getter and the setter are part of the shape. A data property has undefined for both.
+    pub accessors: [Value; 2],
+}
+
+impl Edge {
+    pub fn data(key: Value, attributes: Attributes) -> Edge {
+        Edge { key, attributes, accessors: [Value::UNDEFINED; 2] }
+    }
+}
 
 /// Something that caches and optimized code may have relied on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ShapeChange {
-    /// The field that this shape added may now hold any value.
-    Generalized { owner: Value },
+    /// The field that this shape added has a wider type now.
+    Generalized { owner: Value, from: FieldType },
     /// The field that `owner` added now holds doubles, in a new branch that replaces this shape's.
     Deprecated { shape: Value, owner: Value },
+    /// An object has left this shape, for the first time: by getting the property `added`, or some other way.
+    Left { shape: Value, added: Option<Value> },
 }
 
 impl Heap {
@@ -23,56 +41,47 @@ impl Heap {
         if let Some(&shape) = self.shapes.roots.get(&root) {
             return Ok(shape);
         }
-        let shape = self.new_shape(Shape::new(root, Mode::Shared), true)?;
+        // A function that gets its properties has not changed as far as the program can tell.
+        let shape = self.new_shape(Shape { was_left: root.lazy, ..Shape::new(root, Mode::Shared) }, true)?;
         self.shapes.roots.insert(root, shape);
         Ok(shape)
     }
 
-    pub fn find_transition(&self, shape: Value, key: Value, attributes: Attributes) -> Option<Value> {
-        self.shape(shape).transitions.get(&(key, attributes)).copied()
+    pub fn find_transition(&self, shape: Value, edge: Edge) -> Option<Value> {
+        self.shape(shape).transitions.get(&edge).copied()
     }
 
-    /// The shape after adding a property whose field can hold at least `representation`.
-    pub fn transition(
-        &mut self,
-        shape: Value,
-        key: Value,
-        attributes: Attributes,
-        representation: FieldRepresentation,
-    ) -> Allocation {
-        let Some(child) = self.find_transition(shape, key, attributes) else {
-            return self.new_child(shape, key, attributes, representation);
-        };
-        self.generalize(child, representation)
+    /// The shape after adding a property whose field covers `ty`.
+    pub fn transition(&mut self, shape: Value, edge: Edge, ty: FieldType) -> Allocation {
+        match self.find_transition(shape, edge) {
+            Some(child) => self.generalize(child, ty),
+            None => self.new_child(shape, edge, ty),
+        }
     }
 
-    /// Lets the field that `owner` added hold `representation`. Gives the shape that now adds it.
-    pub fn generalize(&mut self, owner: Value, representation: FieldRepresentation) -> Allocation {
+    /// Lets the field that `owner` added cover `ty` too. Gives the shape that now adds it.
+    pub fn generalize(&mut self, owner: Value, ty: FieldType) -> Allocation {
         let data = self.shape_mut(owner);
-        if representation <= data.representation {
+        let (from, wider) = (data.field_type, data.field_type.join(ty));
+        if wider == from {
             return Ok(owner);
         }
-        if representation == FieldRepresentation::Tagged {
-            data.representation = representation;
-            self.shapes.changes.push(ShapeChange::Generalized { owner });
+        if from.is_boxed() || !wider.is_boxed() {
+            data.field_type = wider;
+            self.shapes.changes.push(ShapeChange::Generalized { owner, from });
             return Ok(owner);
         }
-        let (Some(parent), Some((key, entry))) = (data.parent, data.last_entry()) else { return Ok(owner) };
+        // The objects that exist have no boxes, so they cannot keep their shape.
+        let (Some(parent), Some(edge)) = (data.parent, data.edge()) else { return Ok(owner) };
         self.deprecate(owner);
-        self.new_child(parent, key, entry.attributes, representation)
+        self.new_child(parent, edge, wider)
     }
 
-    /// The shape with the same properties under `root`, with the attributes that `change` gives them.
-    pub fn replay(
-        &mut self,
-        shape: Value,
-        root: Root,
-        change: &dyn Fn(Value, Attributes) -> Attributes,
-    ) -> Allocation {
+    /// The shape with the same properties under `root`, each as `change` makes it.
+    pub fn replay(&mut self, shape: Value, root: Root, change: &dyn Fn(Edge) -> Edge) -> Allocation {
         let mut replayed = self.root_shape(root)?;
-        for (key, entry) in self.shape(shape).entries() {
-            let representation = self.field_of(shape, entry).representation;
-            replayed = self.transition(replayed, key, change(key, entry.attributes), representation)?;
+        for (edge, ty) in self.path_to(shape) {
+            replayed = self.transition(replayed, change(edge), ty)?;
         }
         Ok(replayed)
     }
@@ -80,20 +89,47 @@ impl Heap {
     /// The shape that has replaced a deprecated one, or the shape itself.
     pub fn updated_shape(&mut self, shape: Value) -> Allocation {
         let data = self.shape(shape);
-        if data.deprecated { self.replay(shape, data.root, &|_, attributes| attributes) } else { Ok(shape) }
+        if data.deprecated { self.replay(shape, data.root, &|edge| edge) } else { Ok(shape) }
+    }
+
+    /// The same, if no shape has to be made or changed for it.
+    pub fn existing_update(&self, shape: Value) -> Option<Value> {
+        let root = *self.shapes.roots.get(&self.shape(shape).root)?;
+        self.path_to(shape).into_iter().try_fold(root, |parent, (edge, ty)| {
+            let child = self.find_transition(parent, edge)?;
+            let known = self.shape(child).field_type;
+            (known.join(ty) == known).then_some(child)
+        })
+    }
+
+    /// Moves an object to a shape that has the same properties in the same order.
+    pub fn move_to_shape(&mut self, object: Value, shape: Value) -> Allocation<()> {
+        let old = self.shape_of(object);
+        if old == shape {
+            return Ok(());
+        }
+        self.leave(old, None);
+        self.set_field(object, SHAPE, shape);
+        self.box_doubles(object)
+    }
+
+    /// Notes that the shape's objects cannot be relied on to keep it.
+    pub fn leave(&mut self, shape: Value, added: Option<Value>) {
+        if self.shape(shape).is_stable() {
+            self.shape_mut(shape).was_left = true;
+            self.shapes.changes.push(ShapeChange::Left { shape, added });
+        }
     }
 
     pub fn take_shape_changes(&mut self) -> Vec<ShapeChange> {
         std::mem::take(&mut self.shapes.changes)
     }
 
-    #[inline]
-    pub fn representation_of(&self, value: Value) -> FieldRepresentation {
-        match self.shape_of(value) {
-            _ if value.is_smi() => FieldRepresentation::Smi,
-            Value::HEAP_NUMBER_SHAPE => FieldRepresentation::Double,
-            _ => FieldRepresentation::Tagged,
-        }
+    fn path_to(&self, shape: Value) -> Vec<(Edge, FieldType)> {
+        let upward = std::iter::successors(Some(self.shape(shape)), |data| Some(self.shape(data.parent?)));
+        let mut path: Vec<_> = upward.filter_map(|data| Some((data.edge()?, data.field_type))).collect();
+        path.reverse();
+        path
     }
 
     fn deprecate(&mut self, owner: Value) {
@@ -111,13 +147,8 @@ impl Heap {
         self.shapes.changes.extend(changes);
     }
 
-    fn new_child(
-        &mut self,
-        parent: Value,
-        key: Value,
-        attributes: Attributes,
-        representation: FieldRepresentation,
-    ) -> Allocation {
+    fn new_child(&mut self, parent: Value, edge: Edge, ty: FieldType) -> Allocation {
+        self.leave(parent, Some(edge.key));
         let data = self.shape(parent);
         let count = data.count;
         let extends_chain = data.table.borrow().len() == count as usize;
@@ -127,13 +158,14 @@ impl Heap {
             Rc::new(RefCell::new(data.entries().into_iter().collect()))
         };
         let mut child = Shape::new(data.root, Mode::Shared);
-        (child.parent, child.representation, child.table) = (Some(parent), representation, Rc::clone(&table));
+        (child.parent, child.field_type, child.table) = (Some(parent), ty, Rc::clone(&table));
         (child.count, child.slots, child.additions) = (count + 1, count + 1, count + 1);
-        child.copied = if extends_chain { 0 } else { count };
+        (child.accessors, child.copied) = (edge.accessors, if extends_chain { 0 } else { count });
         let child = self.new_shape(child, !extends_chain)?;
+        let Edge { key, attributes, .. } = edge;
         let entry = Entry { slot: count, attributes, owner: Some(child), reassigned: false, order: count };
         table.borrow_mut().insert(key, entry);
-        self.shape_mut(parent).transitions.insert((key, attributes), child);
+        self.shape_mut(parent).transitions.insert(edge, child);
         Ok(child)
     }
 }

@@ -2,7 +2,7 @@
 
 use bailout_heap::FieldRepresentation::{self, Double, Smi, Tagged};
 use bailout_heap::layout::{ElementsKind, InstanceType};
-use bailout_heap::{Attributes, Heap, Root, ShapeChange, Value};
+use bailout_heap::{Attributes, Edge, FieldType, Heap, Root, ShapeChange, Value};
 
 fn name(heap: &Heap, letter: char) -> Value {
     heap.character_string(letter as u16).unwrap()
@@ -11,7 +11,12 @@ fn name(heap: &Heap, letter: char) -> Value {
 fn shape_with(heap: &mut Heap, letters: &str, representation: FieldRepresentation) -> Value {
     let root = heap.root_shape(Root::new(InstanceType::Object, Value::NULL, 1)).unwrap();
     letters.chars().fold(root, |shape, letter| {
-        heap.transition(shape, name(heap, letter), Attributes::ALL, representation).unwrap()
+        heap.transition(
+            shape,
+            Edge::data(name(heap, letter), Attributes::ALL),
+            FieldType { representation, ..FieldType::ANY },
+        )
+        .unwrap()
     })
 }
 
@@ -45,6 +50,8 @@ fn fields_overflow_into_the_property_array() {
 fn a_double_deprecates_the_subtree_and_any_other_value_does_not() {
     let heap = &mut Heap::new(false);
     let [owner, leaf] = ["x", "xy"].map(|letters| shape_with(heap, letters, Smi));
+    assert!(heap.shape(leaf).is_stable() && !heap.shape(owner).is_stable());
+    heap.take_shape_changes();
     let replacement = shape_with(heap, "x", Double);
     assert_eq!(
         heap.take_shape_changes(),
@@ -53,8 +60,10 @@ fn a_double_deprecates_the_subtree_and_any_other_value_does_not() {
     let updated = heap.updated_shape(leaf).unwrap();
     assert_eq!(heap.shape(updated).parent, Some(replacement));
 
+    heap.take_shape_changes();
+    let from = heap.shape(replacement).field_type;
     assert_eq!(shape_with(heap, "x", Tagged), replacement);
-    assert_eq!(heap.take_shape_changes(), [ShapeChange::Generalized { owner: replacement }]);
+    assert_eq!(heap.take_shape_changes(), [ShapeChange::Generalized { owner: replacement, from }]);
 }
 
 #[test]
@@ -63,7 +72,7 @@ fn unused_shapes_are_collected() {
     let [parent, kept, dropped] = ["x", "xy", "xz"].map(|letters| shape_with(heap, letters, Smi));
     heap.collect(vec![kept]).unwrap();
     assert!(heap.survived(parent) && !heap.survived(dropped));
-    assert_eq!(heap.find_transition(parent, name(heap, 'z'), Attributes::ALL), None);
+    assert_eq!(heap.find_transition(parent, Edge::data(name(heap, 'z'), Attributes::ALL)), None);
     assert_eq!(shape_with(heap, "xy", Smi), kept);
 }
 

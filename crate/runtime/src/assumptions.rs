@@ -2,7 +2,7 @@
 
 use crate::speculation::Assumption;
 use crate::{Key, Value, Vm};
-use bailout_heap::{Heap, ShapeChange};
+use bailout_heap::{FieldRepresentation, FieldType, Heap, ShapeChange};
 use rustc_hash::FxHashSet;
 
 /// Computed names can add any number, so past this many the caches start over.
@@ -15,6 +15,7 @@ pub(crate) struct Assumptions {
     of_caches: FxHashSet<Assumption>,
     pub no_elements_on_prototypes: bool,
     pub array_iteration: bool,
+    pub array_species: bool,
     pub fixed_buffers: bool,
     pub has_proxies: bool,
     /// Whether a program has replaced anything on `RegExp.prototype`, or `RegExp[Symbol.species]`.
@@ -25,7 +26,7 @@ impl Assumptions {
     /// The built-ins are in place, and changes to them count from here on.
     pub fn start(&mut self) {
         (self.no_elements_on_prototypes, self.array_iteration, self.fixed_buffers) = (true, true, true);
-        self.regexp_is_patched = false;
+        (self.array_species, self.regexp_is_patched) = (true, false);
     }
 
     pub fn watch_for_caches(&mut self, assumptions: &[Assumption]) {
@@ -47,10 +48,16 @@ fn operands(assumption: Assumption) -> [Value; 2] {
         Assumption::Property { holder, key } => [holder, key],
         Assumption::Global { cell: only }
         | Assumption::PrototypeOf { object: only }
+        | Assumption::Unchanged { object: only }
         | Assumption::FieldRepresentation { owner: only }
+        | Assumption::FieldClass { owner: only }
+        | Assumption::ConstantField { owner: only }
+        | Assumption::StableShape { shape: only }
         | Assumption::NotDeprecated { shape: only } => [only; 2],
         Assumption::NoElementsOnPrototypes
         | Assumption::ArrayIteration
+        | Assumption::ArraySpecies
+        | Assumption::ElementsKind { .. }
         | Assumption::FixedBuffers
         | Assumption::NoProxies => [Value::UNDEFINED; 2],
     }
@@ -68,6 +75,7 @@ impl Vm {
             Assumption::NoElementsOnPrototypes => self.assumptions.no_elements_on_prototypes = false,
             Assumption::FixedBuffers => self.assumptions.fixed_buffers = false,
             Assumption::ArrayIteration => self.assumptions.array_iteration = false,
+            Assumption::ArraySpecies => self.assumptions.array_species = false,
             Assumption::NoProxies => self.assumptions.has_proxies = true,
             _ => {}
         }
@@ -88,6 +96,12 @@ impl Vm {
             format!("`{}` of {} was {changed}", vm.key_text(Key::Name(key)), vm.name_object(holder))
         };
         self.end_assumption(Assumption::Property { holder, key }, &words);
+        let affects_species = (holder == self.realm.array_prototype
+            && Key::Name(key) == self.names.constructor)
+            || (holder == self.realm.array_constructor && Key::Name(key) == self.names.species);
+        if affects_species {
+            self.end_assumption(Assumption::ArraySpecies, &words);
+        }
         self.assumptions.regexp_is_patched |= (holder == self.realm.regexp_prototype && changed != "added")
             || (holder == self.realm.regexp_constructor && Key::Name(key) == self.names.species);
         let affects_iteration = match Key::Name(key) {
@@ -98,11 +112,27 @@ impl Vm {
         if affects_iteration {
             self.end_assumption(Assumption::ArrayIteration, &words);
         }
+        if !(Key::Name(key) == self.names.prototype && self.is_callable(holder)) {
+            self.end_assumption(Assumption::Unchanged { object: holder }, &words);
+        }
+    }
+
+    /// A watched object is about to get another shape, with the same properties.
+    pub(crate) fn layout_changes(&mut self, object: Value) {
+        let words = |vm: &Vm| format!("{} was given another shape", vm.name_object(object));
+        self.end_assumption(Assumption::Unchanged { object }, &words);
+    }
+
+    pub(crate) fn array_gets_constructor(&mut self) {
+        self.end_assumption(Assumption::ArraySpecies, &|_| {
+            "an array was given a `constructor` of its own".to_owned()
+        });
     }
 
     pub(crate) fn prototype_changes(&mut self, object: Value) {
         let words = |vm: &Vm| format!("the prototype of {} was replaced", vm.name_object(object));
         self.end_assumption(Assumption::PrototypeOf { object }, &words);
+        self.end_assumption(Assumption::Unchanged { object }, &words);
         if object == self.realm.array_prototype {
             self.end_assumption(Assumption::NoElementsOnPrototypes, &words);
         }
@@ -112,7 +142,9 @@ impl Vm {
     }
 
     pub(crate) fn element_is_added(&mut self, object: Value) {
-        if object == self.realm.array_prototype || object == self.realm.object_prototype {
+        if [self.realm.array_prototype, self.realm.object_prototype, self.realm.string_prototype]
+            .contains(&object)
+        {
             let words = |vm: &Vm| format!("{} was given an element", vm.name_object(object));
             self.end_assumption(Assumption::NoElementsOnPrototypes, &words);
         }
@@ -139,28 +171,66 @@ impl Vm {
             self.heap.shape_mut(shape).origin = origin;
         }
         for change in self.heap.take_shape_changes() {
-            let (assumption, owner, what) = match change {
-                ShapeChange::Generalized { owner } => {
-                    (Assumption::FieldRepresentation { owner }, owner, "no number")
-                }
+            match change {
+                ShapeChange::Generalized { owner, from } => self.field_widens(owner, from),
                 ShapeChange::Deprecated { shape, owner } => {
                     // Objects migrate when a cache misses.
                     self.flush_caches();
-                    (Assumption::NotDeprecated { shape }, owner, "a number but no Smi")
+                    let words = |vm: &Vm| vm.field_change(owner, "a number that is no small integer");
+                    self.end_assumption(Assumption::NotDeprecated { shape }, &words);
+                    self.end_assumption(Assumption::StableShape { shape }, &words);
                 }
+                ShapeChange::Left { shape, added } => {
+                    self.end_assumption(Assumption::StableShape { shape }, &|vm| {
+                        let change = match added {
+                            Some(key) => format!("the property `{}`", vm.key_text(Key::Name(key))),
+                            None => "another shape".to_owned(),
+                        };
+                        format!("an object of {} was given {change}", vm.describe(shape))
+                    })
+                }
+            }
+        }
+    }
+
+    fn field_widens(&mut self, owner: Value, from: FieldType) {
+        let to = self.heap.shape(owner).field_type;
+        if from.representation != to.representation {
+            // A cached store checks its value, but a cached load would take any for a box.
+            if from.is_boxed() {
+                self.flush_caches();
+            }
+            let value = match from.representation {
+                FieldRepresentation::Smi => "a value that is no small integer",
+                FieldRepresentation::Double => "a value that is no number",
+                FieldRepresentation::HeapObject | FieldRepresentation::Tagged => "a number",
             };
-            self.end_assumption(assumption, &|vm| {
-                let name = vm.heap.shape(owner).last_entry().map(|(key, _)| vm.key_text(Key::Name(key)));
-                format!(
-                    "the field `{}` of {} was given a value that is {what}",
-                    name.unwrap_or_default(),
-                    vm.describe(owner)
-                )
+            self.end_assumption(Assumption::FieldRepresentation { owner }, &|vm| {
+                vm.field_change(owner, value)
+            });
+        }
+        if from.class != to.class {
+            self.end_assumption(Assumption::FieldClass { owner }, &|vm| {
+                format!("{} stopped being only for objects of one shape", vm.name_field(owner))
+            });
+        }
+        if from.is_constant != to.is_constant {
+            self.end_assumption(Assumption::ConstantField { owner }, &|vm| {
+                format!("{} was changed in an object that had it already", vm.name_field(owner))
             });
         }
     }
 
-    fn flush_caches(&mut self) {
+    fn field_change(&self, owner: Value, value: &str) -> String {
+        format!("{} was given {value}", self.name_field(owner))
+    }
+
+    fn name_field(&self, owner: Value) -> String {
+        let name = self.heap.shape(owner).last_entry().map(|(key, _)| self.key_text(Key::Name(key)));
+        format!("the field `{}` of {}", name.unwrap_or_default(), self.describe(owner))
+    }
+
+    pub(crate) fn flush_caches(&mut self) {
         self.assumptions.of_caches.clear();
         self.caches.flush(&mut self.operations, &mut self.heap.memory);
     }

@@ -89,6 +89,7 @@ impl Broker for Vm {
             elements_kind: self.heap.kind_in(shape),
             instance_size: self.heap.instance_size(shape),
             plain_elements: self.has_plain_elements(shape),
+            is_literal: self.is_in_tree_of_literals(shape),
         }
     }
 
@@ -172,9 +173,19 @@ impl Broker for Vm {
             Assumption::NoProxies => !self.assumptions.has_proxies,
             Assumption::NotDeprecated { shape } => !self.heap.shape(shape).deprecated,
             Assumption::FieldRepresentation { owner } => {
-                self.heap.shape(owner).representation != FieldRepresentation::Tagged
+                self.heap.shape(owner).field_type.representation != FieldRepresentation::Tagged
             }
-            Assumption::Global { .. } | Assumption::Property { .. } | Assumption::PrototypeOf { .. } => true,
+            Assumption::FieldClass { owner } => self.heap.shape(owner).field_type.class.is_some(),
+            Assumption::ConstantField { owner } => self.heap.shape(owner).field_type.is_constant,
+            Assumption::StableShape { shape } => self.heap.shape(shape).is_stable(),
+            Assumption::ArraySpecies => self.assumptions.array_species,
+            Assumption::Global { .. }
+            | Assumption::Property { .. }
+            | Assumption::Unchanged { .. }
+            | Assumption::PrototypeOf { .. } => true,
+            Assumption::ElementsKind { site } => {
+                self.allocation_sites.kind(site).is_some_and(ElementsKind::holds_smis)
+            }
         }
     }
 }

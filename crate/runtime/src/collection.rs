@@ -63,21 +63,29 @@ impl Vm {
     fn collect(&mut self, in_flight: Value) -> Result<()> {
         // Below the floor are the roots of natives that are waiting for a call to return.
         self.roots.truncate(self.stack.root_floor());
+        // Under stress no memento would last long enough to be found.
+        if !self.heap.is_under_stress() {
+            self.forget_mementos();
+        }
         let mut roots = vec![in_flight, self.heap.memory.read(cell::PENDING_EXCEPTION)];
         let visit = &mut |value: Value| roots.push(value);
         self.trace_program(visit);
-        self.assumptions.trace(visit);
         self.functions.iter().for_each(|function| function.trace(visit));
+        self.trace_stack(visit);
+        if self.start_full_collection_if_due() {
+            self.drop_weak_holds(roots.clone());
+        }
+        let visit = &mut |value: Value| roots.push(value);
+        self.assumptions.trace(visit);
         self.operations.iter().filter_map(|operation| operation.traced_value()).for_each(&mut *visit);
         self.caches.trace(visit);
-        self.trace_stack(visit);
+        self.allocation_sites.trace(visit);
         if let Some(tier) = &self.tier {
             tier.visit_roots(visit);
         }
         let outcome = self.with_heap(|heap| heap.collect(roots));
         self.caches.forget_shared(&mut self.heap.memory);
         self.assumptions.sweep(&self.heap);
-        self.allocation_sites.sweep(&self.heap);
         self.buffers.sweep(&self.heap);
         self.inherited.sweep(&self.heap);
         // A few ticks can allocate enough to keep the collector busy for a long time.

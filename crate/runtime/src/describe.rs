@@ -4,8 +4,8 @@ use crate::builtins::number_text::number_to_string;
 use crate::builtins::regexp::Pattern;
 use crate::speculation::Field;
 use crate::{ElementsKind, FunctionId, InstanceType, Key, Site, Slot, Value, View, Vm};
-use bailout_heap::Mode;
 use bailout_heap::layout::cell;
+use bailout_heap::{Mode, Shape};
 use std::fmt::Write;
 
 /// How much of a long string or a large shape a listing shows.
@@ -73,7 +73,9 @@ impl Vm {
             _ if value == self.realm.global => "the global object".to_owned(),
             receiver if receiver.is_receiver() => match self.well_known_name(value) {
                 Some(name) => name,
-                None => format!("{} {}", self.class_name(value), self.field_list(self.shape_of(value))),
+                None => {
+                    format!("{} {}", self.class_name(value), self.field_list(self.heap.properties(value)))
+                }
             },
             _ => self.display(value),
         }
@@ -151,12 +153,12 @@ impl Vm {
                 Some(array) if kind.holds_bigints() => Peeked::BigInt(self.bigint_element(array, index)),
                 Some(array) => Peeked::Number(self.typed_element(array, index)),
                 None if kind.holds_doubles() => Peeked::Number(self.heap.double_item(store, index)?),
-                None if kind.is_fast() => Peeked::Value(self.heap.item(store, index)),
+                None if kind.is_fast() || kind.is_locked() => Peeked::Value(self.heap.item(store, index)),
                 None => peek(self.sparse_element(object, index)?.slot),
             };
             Some((index.to_string(), element))
         });
-        let entries = self.heap.shape(self.shape_of(object)).entries().into_iter();
+        let entries = self.heap.properties(object).entries().into_iter();
         let named = entries.filter(|(name, _)| !(self.is_callable(object) && self.is_lazy_name(*name)));
         let named = named
             .map(|(name, entry)| (self.key_text(Key::Name(name)), peek(self.read_entry(object, entry).slot)));
@@ -229,7 +231,7 @@ impl Vm {
             None if self.is_callable(object) && !self.function_name(object).is_empty() => {
                 format!("`{}`", self.function_name(object))
             }
-            None => format!("the object {}", self.field_list(self.shape_of(object))),
+            None => format!("the object {}", self.field_list(self.heap.properties(object))),
         }
     }
 
@@ -254,7 +256,7 @@ impl Vm {
             for (name, peeked) in self.peek_properties(value, 100) {
                 let place = shape.fields.iter().find(|(known, _)| *known == name).map(|(_, field)| {
                     let holder = if field.in_object { "in-object" } else { "properties" };
-                    format!(" ({:?}, {holder} +{})", field.representation, field.offset)
+                    format!(" ({:?}, {holder} +{})", field.ty.representation, field.offset)
                 });
                 let shown = match peeked {
                     Peeked::Value(value) => self.describe(value),
@@ -283,13 +285,13 @@ impl Vm {
                 format!("[{:?}]", data.root.elements_kind)
             }
             _ if data.root.lazy => "of a closure".to_owned(),
-            _ => self.field_list(shape),
+            _ => self.field_list(data),
         };
         format!("shape#{} {contents}", data.id)
     }
 
-    fn field_list(&self, shape: Value) -> String {
-        let entries = self.heap.shape(shape).entries();
+    fn field_list(&self, shape: &Shape) -> String {
+        let entries = shape.entries();
         let names = entries.iter().take(SHOWN_FIELDS).map(|(name, _)| self.key_text(Key::Name(*name)));
         let names: Vec<String> =
             names.chain((entries.len() > SHOWN_FIELDS).then(|| "…".to_owned())).collect();

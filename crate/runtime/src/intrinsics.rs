@@ -4,7 +4,6 @@ use crate::builtins::host::collect_garbage;
 use crate::strings::{SymbolKind, new_symbol};
 use crate::{Attributes, Descriptor, ElementsKind, ErrorKind, FunctionId, Result, Site, Stream, Value, Vm};
 use bailout_bytecode::{Intrinsic, ScriptKind};
-use bailout_heap::Mode;
 
 impl Vm {
     pub(crate) fn call_intrinsic(
@@ -57,6 +56,10 @@ impl Vm {
                     (None, Some(third))
                 };
                 let enumerable = Some(self.to_boolean(argument(3)));
+                // Only a literal's are enumerable, and V8 gives a literal with accessors no fast shape.
+                if enumerable == Some(true) {
+                    self.make_dictionary(first)?;
+                }
                 self.define(
                     first,
                     key,
@@ -87,6 +90,9 @@ impl Vm {
             }
 
             Intrinsic::SetLiteralPrototype if second == Value::NULL || self.is_receiver(second) => {
+                if second == Value::NULL {
+                    self.make_dictionary(first)?;
+                }
                 self.set_prototype(first, second).map(done)
             }
             Intrinsic::SetLiteralPrototype => Ok(Value::UNDEFINED),
@@ -163,10 +169,10 @@ impl Vm {
             }
             Intrinsic::FinalizeOptimization => Ok(Value::UNDEFINED),
             Intrinsic::StringMaxLength => self.number(crate::MAX_STRING_LENGTH.into()),
-            Intrinsic::ToFastProperties => match self.heap.shape(self.shape_of(first)).mode {
-                Mode::Dictionary => self.start_watching(first).map(|()| first),
-                _ => Ok(first),
-            },
+            Intrinsic::ToFastProperties if self.heap.is_dictionary(first) => {
+                self.start_watching(first).map(|()| first)
+            }
+            Intrinsic::ToFastProperties => Ok(first),
             Intrinsic::ArrayBufferDetach if self.instance_type(first) == crate::InstanceType::ArrayBuffer => {
                 self.detach_buffer(first).map(done)
             }
@@ -180,7 +186,7 @@ impl Vm {
             Intrinsic::IsSmi => Ok(self.reveal(first.is_smi())),
             Intrinsic::HaveSameMap => Ok(self.reveal(self.shape_of(first) == self.shape_of(second))),
             Intrinsic::HasFastProperties => {
-                Ok(self.reveal(self.heap.shape(self.shape_of(first)).mode != Mode::Dictionary))
+                Ok(self.reveal(self.is_receiver(first) && !self.heap.is_dictionary(first)))
             }
             Intrinsic::HasSmiElements => Ok(self.reveal_kind(first, ElementsKind::holds_smis)),
             Intrinsic::HasDoubleElements => Ok(self.reveal_kind(first, ElementsKind::holds_doubles)),

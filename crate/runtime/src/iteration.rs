@@ -45,7 +45,7 @@ impl Vm {
         self.is_array(value)
             && self.assumptions.array_iteration
             && self.prototype_of(value) == self.realm.array_prototype
-            && self.heap.shape(self.shape_of(value)).find(self.names.iterator.name()).is_none()
+            && self.heap.properties(value).find(self.names.iterator.name()).is_none()
     }
 
     pub(crate) fn get_iterator(&mut self, iterable: Value, text: Option<Value>) -> Result<Value> {
@@ -169,7 +169,7 @@ impl Vm {
     fn may_have_enumerable_keys(&self, value: Value) -> bool {
         self.is_string(value)
             || self.wrapped_value(value).is_some()
-            || self.heap.shape(self.shape_of(value)).has_any(Attributes::ENUMERABLE)
+            || self.heap.properties(value).has_any(Attributes::ENUMERABLE)
             || !self.first_element_indices(value, 1).is_empty()
     }
 

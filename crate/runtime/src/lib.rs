@@ -30,6 +30,7 @@ mod stack_trace;
 mod strings;
 mod tier;
 mod vm;
+mod weakness;
 
 pub use bailout_heap::layout::{ElementsKind, InstanceType};
 pub use bailout_heap::{Address, Attributes, HeapStatistics, HostData, Parts, Value};

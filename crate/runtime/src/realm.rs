@@ -2,7 +2,7 @@
 
 use crate::strings::{SymbolKind, new_symbol};
 use crate::{Attributes, Builtin, ElementsKind, ErrorKind, InstanceType, Key, Result, Value, Vm, builtins};
-use bailout_heap::{Allocation, Heap, Mode, Root};
+use bailout_heap::{Allocation, Heap, Root};
 
 macro_rules! realm {
     (values: $($(#[$doc:meta])* $visibility:vis $name:ident,)* ; lists: $($(#[$list_doc:meta])* $list:ident: $count:expr,)*) => {
@@ -42,6 +42,7 @@ realm! {
     pub throw_type_error,
     pub(crate) empty_object_shape,
     pub(crate) closure_shape,
+    pub(crate) array_constructor,
     pub regexp_prototype,
     pub(crate) regexp_constructor,
     /// Of a new regular expression, and of what its `exec` gives.
@@ -169,6 +170,7 @@ impl Vm {
         let base = self.new_prototype(Value::NULL)?;
         self.realm.object_prototype = base;
         self.realm.empty_object_shape = self.literal_shape(0)?;
+        self.heap.leave(self.realm.empty_object_shape, None);
 
         self.register_bound_functions()?;
         self.realm.closure_shape = self.lazy_function_shape(base)?;
@@ -185,6 +187,10 @@ impl Vm {
             let root =
                 Root { elements_kind, ..Root::new(InstanceType::Array, self.realm.array_prototype, 0) };
             self.realm.array_shapes[index] = self.root_shape(root)?;
+            // Machine code widens elements at points where it could not be told of a shape's first change.
+            if elements_kind < ElementsKind::HoleyObject {
+                self.heap.leave(self.realm.array_shapes[index], None);
+            }
         }
 
         let empty = self.intern("")?;
@@ -210,7 +216,7 @@ impl Vm {
 
     fn create_global_object(&mut self) -> Result<()> {
         let global = self.new_object()?;
-        self.change_mode(global, Mode::Dictionary)?;
+        self.make_dictionary(global)?;
         self.realm.global = global;
         for (name, value, attributes) in [
             ("undefined", Value::UNDEFINED, Attributes::NONE),

@@ -60,7 +60,7 @@ pub trait Broker {
     /// A property, own or inherited, of one prototype, function or namespace such as `Math`, if it
     /// has never been reassigned.
     fn plan_constant_property(&mut self, object: Value, key: Value) -> Option<Plan<Value>>;
-    /// Whether an assumption without operands still holds.
+    /// Whether an assumption still holds. Those about one object or variable can always be made anew.
     fn holds(&self, assumption: Assumption) -> bool;
 }
 
@@ -102,6 +102,8 @@ pub struct ShapeFacts {
     /// Its indexed properties are just its elements, its prototypes are the built-in ones that
     /// [`Assumption::NoElementsOnPrototypes`] covers, and storing or appending an element needs no notice.
     pub plain_elements: bool,
+    /// Whatever defines a property on its objects is part of a literal.
+    pub is_literal: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,6 +111,8 @@ pub struct Global {
     pub cell: Value,
     pub state: GlobalState,
     pub writable: bool,
+    /// It is a property of the global object, as a `var` or a function is.
+    pub is_property: bool,
 }
 
 /// A global variable only moves down this list, except that its first value other than undefined is free.
@@ -120,5 +124,7 @@ pub enum GlobalState {
     Smi,
     /// It has held only numbers.
     Number,
+    /// It has held only objects of this shape, which is stable.
+    Shape(Value),
     Mutable,
 }

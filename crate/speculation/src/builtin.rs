@@ -64,6 +64,8 @@ pub enum Inline {
     ArrayPush,
     /// A load of the last element, and a store of the new length.
     ArrayPop,
+    /// The constructor of what `map` makes of a plain array, which is none in particular.
+    ArraySpecies,
     /// A load of the length, where the getter would be called.
     TypedArrayLength,
     /// A bounds check and a load of one code unit.

@@ -10,7 +10,7 @@ mod ids;
 pub mod number;
 mod plan;
 
-pub use bailout_heap::{Field, FieldRepresentation};
+pub use bailout_heap::{Field, FieldRepresentation, FieldType};
 pub use broker::{ArgumentsTemplate, Broker, Callee, FunctionFacts, Global, GlobalState, ShapeFacts};
 pub use builtin::{BuiltinFacts, CODE_POINT_LIMIT, Expect, Inline, MAX_LEAF_ARGUMENTS, MathFunction};
 pub use ids::{FunctionId, Site};

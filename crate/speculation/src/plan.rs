@@ -1,5 +1,6 @@
 //! How an access goes, and what must stay true for that.
 
+use crate::ids::Site;
 use bailout_heap::{Field, Value};
 
 /// A way to do something that is right while its assumptions hold.
@@ -16,10 +17,23 @@ pub enum Assumption {
     Global { cell: Value },
     /// This object's own property keeps its value, or its place if it is mutable, or stays absent.
     Property { holder: Value, key: Value },
+    /// This prototype, namespace or function keeps its prototype and the properties that it has, and
+    /// none gets its second value. That is more than any one access needs, but it is what V8 relies on.
+    Unchanged { object: Value },
     /// This object keeps its prototype.
     PrototypeOf { object: Value },
     /// The field that this shape added keeps its representation.
     FieldRepresentation { owner: Value },
+    /// That field is only given objects of one shape.
+    FieldClass { owner: Value },
+    /// In every object, that field keeps its first value.
+    ConstantField { owner: Value },
+    /// No object that has this shape ever gets another.
+    StableShape { shape: Value },
+    /// The arrays that this instruction makes keep starting out with the same kind of elements, which is one for Smis.
+    ElementsKind { site: Site },
+    /// What `map`, `filter` and `slice` make of a plain array is a plain array.
+    ArraySpecies,
     /// This shape, which a store gives its object, has not been replaced.
     NotDeprecated { shape: Value },
     /// `Array.prototype` and `Object.prototype` have no elements, so a hole reads as undefined.

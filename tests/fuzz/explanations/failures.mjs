@@ -3,6 +3,7 @@ import { fitsIn64Bits, isInt32, isOfKind, numberIn, SMI_MAX, show, typeIn } from
 
 const KIND_WORDS = {
   smi: "a small integer",
+  "heap-object": "other than a small integer",
   int32: "a signed 32-bit integer",
   uint32: "an unsigned 32-bit integer",
   bigint: "a BigInt",

@@ -42,7 +42,7 @@ const haveSameOrder = (a, b) => a.properties.join() === b.properties.join();
 function heldSmis(shape, field, find) {
   if (!shape.transition?.startsWith(`add ${field},`))
     return shape.parent !== null && heldSmis(find(shape.parent), field, find);
-  return shape.transition.endsWith("small integers");
+  return shape.transition.endsWith("for small integers");
 }
 
 const widens = (narrow, wide, fields, find) =>
@@ -52,7 +52,7 @@ const widens = (narrow, wide, fields, find) =>
   fields.every((field) => heldSmis(narrow, field, find));
 
 const DIFFERENCES = {
-  dictionary: (_, actual) => actual.dictionary,
+  dictionary: (expected, actual) => actual.dictionary !== expected.dictionary,
   elements: (expected, actual) => expected.elements === null || expected.elements !== actual.elements,
   "extra-properties": (expected, actual, names) =>
     lacking(actual, expected).join() === names.join() && lacking(expected, actual).length === 0,

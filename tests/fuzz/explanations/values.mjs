@@ -28,6 +28,8 @@ export function isOfKind({ value, word, internalized }, kind) {
   switch (kind) {
     case "smi":
       return isInt32(number) && number >= ~SMI_MAX && number <= SMI_MAX && (word ?? 0) % 2 === 0;
+    case "heap-object":
+      return !isOfKind({ value, word }, "smi");
     case "int32":
       return isInt32(number);
     case "uint32":

@@ -269,10 +269,10 @@ impl Selector<'_> {
             Condition::Equal
         };
         let condition = match class {
-            Class::Smi => {
+            Class::Smi | Class::HeapObject => {
                 let value = self.register_or_memory(node);
                 self.test_smi(value);
-                Condition::ZERO
+                if class == Class::Smi { Condition::ZERO } else { Condition::NOT_ZERO }
             }
             Class::Number => by_shape(self, yes, Value::HEAP_NUMBER_SHAPE),
             Class::InternalizedString => by_shape(self, no, Value::INTERNALIZED_STRING_SHAPE),

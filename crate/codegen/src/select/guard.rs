@@ -8,14 +8,16 @@ use crate::{PointKind, RuntimeEntry};
 use bailout_heap::Value;
 use bailout_heap::address_space::cell;
 use bailout_heap::layout::InstanceType;
-use bailout_optimizer::ir::{Class, GuardOp, NodeId, Op, Reason, ShapeSet};
+use bailout_optimizer::ir::{Class, GuardOp, MapCheck, NodeId, Op, Reason, ShapeSet};
 
 impl Selector<'_> {
     pub(super) fn guard(&mut self, operation: GuardOp) {
         use GuardOp::*;
         match operation {
             Check { class, value } => self.check_class(value, class),
-            CheckMaps { shapes, migrate, value } => self.check_shapes(value, shapes, migrate),
+            CheckMaps { shapes, purpose, value } => {
+                self.check_shapes(value, shapes, purpose == MapCheck::Migrating)
+            }
             CheckValue { accepted, reason, value } => self.check_value(value, accepted, reason),
             CheckNotHole { value } => self.check_not_hole(value),
             CheckBounds { index, length } => self.check_bounds(index, length),

@@ -7,12 +7,26 @@ use crate::x86::Argument::{self, Immediate, Tagged};
 use crate::x86::{Condition, Mnemonic::*, Width};
 use bailout_heap::Value;
 use bailout_heap::address_space::{cell, stub_cache};
-use bailout_heap::layout::{self, ALIGNMENT, ElementsKind, SHAPE, WORD, fixed_array};
+use bailout_heap::layout::{self, ALIGNMENT, ElementsKind, SHAPE, WORD, fixed_array, heap_number};
 use bailout_optimizer::ir::{MemoryOp, NodeId, Op, Representation, SlotOp, Transition};
 
 impl Selector<'_> {
     pub(super) fn slot_operation(&mut self, operation: SlotOp) -> Option<Argument> {
         match operation {
+            SlotOp::LoadField { access, object } if access.representation == Representation::Float64 => {
+                let (boxed, result) = (self.load_box(object, access.offset), self.float_result());
+                self.emit(Movsd, [result, boxed.field(heap_number::VALUE)]);
+                return Some(result);
+            }
+            SlotOp::StoreField { access, object, value }
+                if access.representation == Representation::Float64 =>
+            {
+                let boxed = match access.makes_box {
+                    true => self.new_box(object, access.offset),
+                    false => self.load_box(object, access.offset),
+                };
+                self.store(boxed.field(heap_number::VALUE), value);
+            }
             SlotOp::LoadField { access, object } => return Some(self.load_field(object, access.offset)),
             SlotOp::LoadElement { kind, elements, index } => {
                 return Some(self.load_element(kind, elements, index));
@@ -94,6 +108,21 @@ impl Selector<'_> {
         result
     }
 
+    fn load_box(&mut self, object: NodeId, offset: u32) -> Argument {
+        let (object, boxed) = (self.register_or_immediate(object), self.temporary());
+        self.emit(Mov, [boxed, object.field(offset)]);
+        self.note("the field's box");
+        boxed
+    }
+
+    fn new_box(&mut self, object: NodeId, offset: u32) -> Argument {
+        let (object, boxed) = (self.register_or_immediate(object), self.temporary());
+        self.allocate(boxed, heap_number::SIZE);
+        self.emit(Mov, [boxed.field(SHAPE), Tagged(Value::HEAP_NUMBER_SHAPE)]);
+        self.emit(Mov, [object.field(offset), boxed]);
+        boxed
+    }
+
     fn load_by_stub_cache(&mut self, object: NodeId, name: NodeId) -> Argument {
         let done = self.label();
         let (name, entry, result) = (self.register_or_immediate(name), self.temporary(), self.temporary());
@@ -164,9 +193,8 @@ impl Selector<'_> {
             Uint8 | Uint8Clamped | Uint16 => (Movzx, self.result()),
             Float32 => (Cvtss2sd, self.float_result()),
             PackedDouble | HoleyDouble | Float64 => (Movsd, self.float_result()),
-            PackedSmi | HoleySmi | PackedObject | HoleyObject | Sparse | Int32 | Uint32 => {
-                (Mov, self.result())
-            }
+            PackedSmi | HoleySmi | PackedObject | HoleyObject | Sparse | NonExtensible | Sealed | Frozen
+            | Int32 | Uint32 => (Mov, self.result()),
             BigInt64 | BigUint64 => unreachable!("the runtime reads arrays of BigInts"),
         };
         self.emit(mnemonic, [result, item]);

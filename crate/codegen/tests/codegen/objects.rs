@@ -10,7 +10,7 @@ use bailout_heap::Value;
 use bailout_heap::address_space::CHARACTER_STRINGS;
 use bailout_heap::layout::{ElementsKind, InstanceType, fixed_array};
 use bailout_optimizer::ir::{
-    Allocation, Class, FieldAccess, Op, Reason, Representation, ShapeSet, Transition, Zeros,
+    Allocation, Class, FieldAccess, MapCheck, Op, Reason, Representation, ShapeSet, Transition, Zeros,
 };
 use bailout_optimizer::types::{Kinds, Type};
 
@@ -131,9 +131,11 @@ fn tests_and_checks() {
         let fits = |it: Specimen| it.shape.is_some_and(|shape| shapes.contains(shape));
         guest.on_each(Op::CompareMaps(shapes), &all, |it| bit(fits(it)));
         for migrate in [false, true] {
-            guest.on_each(Op::CheckMaps(shapes, migrate), &all, |it| {
-                it.passes_if(fits(it), if it.value.is_smi() { Reason::Smi } else { Reason::WrongMap })
-            });
+            guest.on_each(
+                Op::CheckMaps(shapes, if migrate { MapCheck::Migrating } else { MapCheck::Object }),
+                &all,
+                |it| it.passes_if(fits(it), if it.value.is_smi() { Reason::Smi } else { Reason::WrongMap }),
+            );
         }
         let values = ShapeSet::collect(accepted.iter().map(|it| it.value)).unwrap();
         let reason = Reason::WrongCallTarget;
@@ -182,7 +184,7 @@ fn a_deprecated_shape_is_migrated_and_checked_again() {
     let [old, new, other] = [(); 3].map(|()| guest.state.shape(InstanceType::Object, Value::NULL));
     let mut builder = Builder::new();
     let object = builder.parameter(0);
-    let checked = builder.add(Op::CheckMaps(ShapeSet::one(new), true), &[object]);
+    let checked = builder.add(Op::CheckMaps(ShapeSet::one(new), MapCheck::Migrating), &[object]);
     builder.give(checked);
     let code = guest.compile(&builder.graph, 1);
 

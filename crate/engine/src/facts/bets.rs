@@ -12,7 +12,7 @@ use bailout_heap::Value;
 use bailout_heap::layout::InstanceType;
 use bailout_optimizer::Consulted;
 use bailout_optimizer::ir::{
-    BlockId, Class, Family, FieldAccess, Graph, GuardOp, NodeId, Op, OpKind, Operation, Reason,
+    BlockId, Class, Family, FieldAccess, Graph, GuardOp, MapCheck, NodeId, Op, OpKind, Operation, Reason,
     Representation, Terminator, Transition,
 };
 use bailout_runtime::feedback::{AccessFeedback, CallFeedback, CallTarget, Feedback, USUAL_LENGTH_LIMIT};
@@ -298,6 +298,7 @@ impl<'a> Bets<'a> {
                 }
             }
             GetKeyed | SetKeyed | DefineKeyed if is_key => Role::Key,
+            _ if matches!(node.op, Op::CheckMaps(_, MapCheck::Stored)) => Role::Stored,
             SetNamed | DefineNamed | SetKeyed | DefineKeyed if !has_shapes => Role::Stored,
             SetGlobal | CreateArray => Role::Stored,
             GetNamed | GetSuperNamed | GetKeyed | SetNamed | DefineNamed | SetKeyed | DefineKeyed
@@ -403,6 +404,7 @@ fn kinds_of(class: Class) -> Option<&'static [ValueKind]> {
     use ValueKind::*;
     Some(match class {
         Class::Smi => &[Smi],
+        Class::HeapObject => &[HeapObject],
         Class::Number => &[Number],
         Class::String => &[String],
         Class::InternalizedString => &[InternalizedString],

@@ -44,7 +44,7 @@ fn compare(vm: &Vm, expected: Value, actual: Value) -> (DifferenceKind, Vec<Valu
         () if expected == actual => ChangedInLoop,
         () if old.root.instance_type != new.root.instance_type => KindOfObject,
         () if old.root.prototype != new.root.prototype => Prototype,
-        () if new.mode == Mode::Dictionary => Dictionary,
+        () if (old.mode == Mode::Dictionary) != (new.mode == Mode::Dictionary) => Dictionary,
         () if old.root.extensible != new.root.extensible => Extensibility,
         () if old.root.elements_kind != new.root.elements_kind => Elements,
         // A function gets its `name` and `length` only when they are first needed.
@@ -58,7 +58,13 @@ fn compare_properties(vm: &Vm, expected: Value, actual: Value) -> (DifferenceKin
     use DifferenceKind::*;
     let (old, new) = (vm.heap.shape(expected), vm.heap.shape(actual));
     let (extra, missing) = (only_in(vm, actual, expected), only_in(vm, expected, actual));
-    let attributes = |shape: Value, key: Value| vm.heap.shape(shape).find(key).map(|entry| entry.attributes);
+    let attributes = |shape: Value, key: Value| {
+        let entry = vm.heap.shape(shape).find(key)?;
+        Some((
+            entry.attributes,
+            entry.owner.map_or([Value::UNDEFINED; 2], |owner| vm.heap.shape(owner).accessors),
+        ))
+    };
     let redefined: Vec<Value> =
         keys(vm, actual).filter(|&key| attributes(expected, key) != attributes(actual, key)).collect();
     let (widened, outdated) = (widened(vm, expected, actual), widened(vm, actual, expected));
@@ -70,7 +76,7 @@ fn compare_properties(vm: &Vm, expected: Value, actual: Value) -> (DifferenceKin
         () if !keys(vm, expected).eq(keys(vm, actual)) => (Order, Vec::new()),
         () if !redefined.is_empty() => (Attributes, redefined),
         () if old.mode != Mode::Shared || new.mode != Mode::Shared => (OwnShape, Vec::new()),
-        () if old.root.instance_size != new.root.instance_size => (Size, Vec::new()),
+        () if old.root.room != new.root.room => (Size, Vec::new()),
         () if !widened.is_empty() => (WidenedFields, widened),
         () if !outdated.is_empty() => (OutdatedFields, outdated),
         () => (Other, Vec::new()),
@@ -81,7 +87,8 @@ fn compare_properties(vm: &Vm, expected: Value, actual: Value) -> (DifferenceKin
 fn widened(vm: &Vm, narrow: Value, wide: Value) -> Vec<Value> {
     let holds_smis = |shape: Value, key: Value| {
         let entry = vm.heap.shape(shape).find(key);
-        entry.is_some_and(|entry| vm.heap.field_of(shape, entry).representation == FieldRepresentation::Smi)
+        entry
+            .is_some_and(|entry| vm.heap.field_of(shape, entry).ty.representation == FieldRepresentation::Smi)
     };
     // The shapes are the same up to the field that split them, and those after it have each their own history.
     let ancestors = std::iter::successors(Some(narrow), |&shape| vm.heap.shape(shape).parent);

@@ -33,6 +33,8 @@ pub struct Installed {
     pub roots: Vec<Value>,
     /// Nothing enters it any more. It stays until its last activation has gone.
     pub discarded: Cell<bool>,
+    /// How many it has outlived.
+    pub full_collections: Cell<u32>,
 }
 
 impl Installed {

@@ -3,6 +3,7 @@
 use bailout_bytecode::Intrinsic;
 use bailout_codegen::Point;
 use bailout_emulator::{Cpu, Flow};
+use bailout_heap::Value;
 use bailout_optimizer::ir::{Graph, Reason};
 use bailout_optimizer::{History, Record};
 use bailout_runtime::speculation::Assumption;
@@ -58,6 +59,8 @@ pub enum Cause<'a> {
     },
     /// With the change that ended it, in words.
     AssumptionEnded(Assumption, &'a str),
+    /// The program can no longer reach a shape or an object that the code names.
+    Died(Value),
     Native(Intrinsic),
 }
 

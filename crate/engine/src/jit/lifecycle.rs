@@ -65,7 +65,13 @@ impl Jit {
     ) -> Result<Optimized, Obstacle> {
         let request =
             Request { function, osr, settings: &self.settings, history: &self.history.borrow(), budget };
-        bailout_optimizer::optimize(vm, request).map_err(|failure| match failure {
+        let mut outcome = bailout_optimizer::optimize(vm, request);
+        // Asking about shapes can make or widen some, and so end what the compiler had just assumed.
+        while outcome.as_ref().is_ok_and(|done| !done.record.assumptions.iter().all(|made| vm.holds(made.0)))
+        {
+            outcome = bailout_optimizer::optimize(vm, request);
+        }
+        outcome.map_err(|failure| match failure {
             Failure::TooLarge => Obstacle::TooLarge,
             Failure::Overrun(overrun) => Obstacle::Overrun(overrun),
             Failure::OutOfMemory => Obstacle::NoRoom,
@@ -130,6 +136,7 @@ impl Jit {
             inlined: take(&mut record.inlined),
             roots,
             discarded: Cell::new(false),
+            full_collections: Cell::new(0),
         });
         let functions = installed.inlined.iter().map(|&(callee, _)| callee).chain([graph.function]);
         let size = functions.map(|function| vm.bytecode(function).instructions.len()).sum();
@@ -170,9 +177,22 @@ impl Jit {
     /// Keeps anything from entering the code again, and deoptimizes its activations lazily: each
     /// gets the exit of its call's deopt point for a return address.
     pub(super) fn discard(&self, vm: &mut Vm, installed: &Installed, cause: Cause) {
-        if installed.discarded.replace(true) {
-            return;
+        if !installed.discarded.replace(true) {
+            self.retire(vm, installed, cause);
         }
+        // Also for code that is discarded already: an activation that was in a helper then had no way out.
+        let code = &installed.code;
+        for frame in vm.frames() {
+            if let FrameKind::Machine { pc_slot } = frame.kind
+                && let Some(point) =
+                    code.safepoint(vm.heap.memory.read_u32(pc_slot)).and_then(|call| call.point)
+            {
+                vm.heap.memory.write_u32(pc_slot, code.exit_address(point));
+            }
+        }
+    }
+
+    fn retire(&self, vm: &mut Vm, installed: &Installed, cause: Cause) {
         self.tell_about(installed, |listener| listener.discarded(vm, installed, cause));
         let mut standing = self.standing(installed.function);
         match installed.osr {
@@ -185,20 +205,10 @@ impl Jit {
         match cause {
             Cause::GuardFailed { .. } => standing.failed_guards += 1,
             Cause::SameGuard { .. } => {}
-            Cause::AssumptionEnded(..) | Cause::Native(_) => standing.invalidations += 1,
+            Cause::AssumptionEnded(..) | Cause::Died(_) | Cause::Native(_) => standing.invalidations += 1,
         }
         drop(standing);
         self.back_off(vm, installed.function);
-
-        let code = &installed.code;
-        for frame in vm.frames() {
-            if let FrameKind::Machine { pc_slot } = frame.kind
-                && let Some(point) =
-                    code.safepoint(vm.heap.memory.read_u32(pc_slot)).and_then(|call| call.point)
-            {
-                vm.heap.memory.write_u32(pc_slot, code.exit_address(point));
-            }
-        }
     }
 
     /// Gives the interpreter time to widen the feedback before the function is compiled again.
@@ -232,14 +242,18 @@ impl Jit {
         }
     }
 
-    fn release_dead_code(&self, vm: &Vm) {
+    /// The compilations that have an activation on the stack.
+    pub(super) fn running_code(&self, vm: &Vm) -> FxHashSet<u32> {
+        vm.frames().into_iter().filter_map(|frame| Some(self.activation(vm, frame)?.0.id)).collect()
+    }
+
+    pub(super) fn release_dead_code(&self, vm: &Vm) {
         let mut dead: Vec<Rc<Installed>> =
             self.code_space.borrow().all().filter(|installed| installed.discarded.get()).cloned().collect();
         if dead.is_empty() {
             return;
         }
-        let active: FxHashSet<u32> =
-            vm.frames().into_iter().filter_map(|frame| Some(self.activation(vm, frame)?.0.id)).collect();
+        let active = self.running_code(vm);
         dead.retain(|installed| !active.contains(&installed.id));
         for Installed { code, .. } in dead.iter().map(Rc::as_ref) {
             self.code_space.borrow_mut().remove(code);

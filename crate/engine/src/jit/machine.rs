@@ -192,7 +192,7 @@ impl Machine<'_> {
                 assertions::check(vm, assertion, second, f64::from_bits(cpu.xmm[0]))?;
                 (2, None)
             }
-            RuntimeEntry::Migrate => (1, Some(vm.migrate(first)?.into())),
+            RuntimeEntry::Migrate => (1, Some(vm.try_migrate(first)?.into())),
             RuntimeEntry::StringFlatten => (1, Some(vm.flatten(first)?.0)),
             RuntimeEntry::StringEqual => (2, Some(vm.strict_equals(first, second)?.into())),
             RuntimeEntry::StringFromCharCode => {

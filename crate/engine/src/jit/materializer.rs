@@ -5,6 +5,7 @@ use bailout_codegen::{Point, VirtualObject};
 use bailout_heap::address_space::cell;
 use bailout_heap::layout::{ALIGNMENT, WORD, fixed_array};
 use bailout_heap::{Address, Value};
+use bailout_optimizer::ir::Allocation;
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{CallInProgress, Frame, FrameKind, Result, Site, Transfer, Vm};
 
@@ -108,6 +109,11 @@ impl<'a> Maker<'a> {
             let words = maker.make_all(words)?;
             fill(maker.vm, maker.objects[index], object, &words);
             object_words.push(words);
+        }
+        for (object, &made) in point.objects.iter().zip(&maker.objects) {
+            if object.allocation == Allocation::Object {
+                maker.vm.box_doubles(made)?;
+            }
         }
         Ok((maker, object_words))
     }

@@ -27,6 +27,7 @@ mod natives;
 mod policy;
 mod state;
 mod tier;
+mod weak_code;
 
 pub use code_space::Installed;
 pub use deoptimizer::{Bits, Reading};

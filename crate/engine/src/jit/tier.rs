@@ -72,6 +72,14 @@ impl Tier for Jit {
         self.code_space.borrow().all().flat_map(|installed| &installed.roots).for_each(|&root| visit(root));
     }
 
+    fn visit_strong_roots(&self, vm: &Vm, visit: &mut dyn FnMut(Value)) {
+        self.visit_roots_in_use(vm, visit);
+    }
+
+    fn forget_dead(&self, vm: &mut Vm, is_live: &dyn Fn(Value) -> bool) {
+        self.discard_code_of_the_dead(vm, is_live);
+    }
+
     fn sites(&self, vm: &Vm, frame: Frame) -> Vec<Site> {
         self.code_space.borrow().sites(vm, frame)
     }

@@ -162,7 +162,12 @@ impl Journal {
     pub(super) fn assumption(&self, vm: &Vm, installed: &Installed, assumption: Assumption) -> String {
         let globals = self.premises.get(&installed.id).map(|premises| &premises.globals);
         let cell = if let Assumption::Global { cell } = assumption { Some(cell) } else { None };
-        assumptions::assumption(vm, assumption, cell.and_then(|cell| globals?.get(&cell).copied()))
+        assumptions::assumption(
+            &self.program,
+            vm,
+            assumption,
+            cell.and_then(|cell| globals?.get(&cell).copied()),
+        )
     }
 
     /// The site's expression or, inside an inlined built-in, the user's call of that.

@@ -33,18 +33,26 @@ impl Journal {
             Cause::Native(native) => {
                 (LazyReason::Requested, format!("`%{native}` was called"), vm.current_site(), None)
             }
+            Cause::Died(dead) => {
+                let (assumed, text) = assumptions::death(vm, dead);
+                (LazyReason::WeakObjects, text, vm.current_site(), Some(assumed))
+            }
             Cause::AssumptionEnded(assumption, change) => {
                 let assumed = self.assumption(vm, installed, assumption);
                 (lazy_reason(assumption), change.to_owned(), vm.current_site(), Some(assumed))
             }
         };
-        let invalidation =
-            Invalidation { text, range: site.and_then(|site| self.user_range(vm, installed, site)) };
+        let invalidation = Invalidation {
+            text,
+            reason: reason.to_string(),
+            assumption,
+            range: site.and_then(|site| self.user_range(vm, installed, site)),
+        };
         if self.last_deopt_was_forced || !matches!(cause, Cause::GuardFailed { .. }) {
             self.report.compilations[installed.id as usize].invalidation = Some(invalidation.clone());
             self.event(vm, installed, TierEventKind::Invalidated, None);
         }
-        self.discards.insert(installed.id, Discard { reason, invalidation, assumption });
+        self.discards.insert(installed.id, Discard { reason, invalidation });
         self.premises.remove(&installed.id);
         let function_id = self.function_id(installed.function);
         *self.counts.discarded.entry(function_id).or_default() += 1;
@@ -133,19 +141,12 @@ impl Journal {
     }
 
     fn explain_lazy(&self, vm: &Vm, deopt: &mut Deopt, point: &Point, in_flight: InFlight) {
-        let Some(Discard { reason, invalidation, assumption }) = self.discards.get(&deopt.compilation) else {
+        let Some(Discard { reason, invalidation }) = self.discards.get(&deopt.compilation) else {
             return;
         };
         let threw = matches!(in_flight, InFlight::Exception(_));
         deopt.summary = assumptions::lazy_summary(*reason).to_owned();
-        deopt.explanation = assumptions::lazy_explanation(
-            &self.program,
-            vm,
-            point.site,
-            assumption.as_deref(),
-            invalidation,
-            threw,
-        );
+        deopt.explanation = assumptions::lazy_explanation(&self.program, vm, point.site, invalidation, threw);
         deopt.reason = reason.to_string();
         deopt.invalidation = Some(invalidation.clone());
     }
@@ -155,7 +156,14 @@ fn lazy_reason(assumption: Assumption) -> LazyReason {
     match assumption {
         Assumption::FixedBuffers => LazyReason::BufferChanged,
         Assumption::Global { .. } => LazyReason::GlobalChanged,
-        Assumption::Property { .. } | Assumption::ArrayIteration => LazyReason::PropertyChanged,
+        Assumption::Property { .. }
+        | Assumption::Unchanged { .. }
+        | Assumption::ArrayIteration
+        | Assumption::ArraySpecies => LazyReason::PropertyChanged,
+        Assumption::FieldClass { .. } => LazyReason::FieldTypeChanged,
+        Assumption::ConstantField { .. } => LazyReason::ConstantFieldChanged,
+        Assumption::StableShape { .. } => LazyReason::ShapeChanged,
+        Assumption::ElementsKind { .. } => LazyReason::AllocationSiteChanged,
         Assumption::PrototypeOf { .. } | Assumption::NoElementsOnPrototypes | Assumption::NoProxies => {
             LazyReason::PrototypeChanged
         }

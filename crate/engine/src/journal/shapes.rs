@@ -21,9 +21,11 @@ impl Journal {
             }
             let facts = vm.shape_report(shape);
             let added = facts.parent.and(facts.fields.last()).map(|(name, field)| {
-                let holds = match field.representation {
+                let holds = match field.ty.representation {
                     FieldRepresentation::Smi => "small integers",
                     FieldRepresentation::Double => "numbers",
+                    FieldRepresentation::HeapObject if field.ty.class.is_some() => "objects of one shape",
+                    FieldRepresentation::HeapObject => "anything but small integers",
                     FieldRepresentation::Tagged => "any value",
                 };
                 format!("add {name}, for {holds}")

@@ -59,8 +59,6 @@ pub struct Counts {
 pub struct Discard {
     pub reason: LazyReason,
     pub invalidation: Invalidation,
-    /// What the code had relied on.
-    pub assumption: Option<String>,
 }
 
 /// A listed deopt whose guard really failed.

@@ -42,6 +42,10 @@ pub struct Compilation {
 pub struct Invalidation {
     /// Such as "the global `limit` was assigned".
     pub text: String,
+    /// What a lazy deopt that follows from it gives as its `reason`.
+    pub reason: String,
+    /// What the code had relied on, to follow "assumed that".
+    pub assumption: Option<String>,
     pub range: Option<SourceRange>,
 }
 

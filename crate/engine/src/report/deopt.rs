@@ -65,9 +65,24 @@ pub enum LazyReason {
     /// The code relied on a prototype chain that has been rearranged, or has gained elements.
     #[strum(serialize = "prototype changed")]
     PrototypeChanged,
-    /// The code relied on a field holding only small integers, or only numbers.
+    /// The code relied on a field holding only small integers, only numbers, or no small integers.
     #[strum(serialize = "field representation changed")]
     FieldChanged,
+    /// The code relied on a field holding only objects of one shape.
+    #[strum(serialize = "field type changed")]
+    FieldTypeChanged,
+    /// The code relied on a field keeping its first value in every object.
+    #[strum(serialize = "constant field changed")]
+    ConstantFieldChanged,
+    /// The code left out a check because no object had ever left a shape (V8 says a stable map), and now one has.
+    #[strum(serialize = "stable map changed")]
+    ShapeChanged,
+    /// The code made arrays for small integers, and one from the same place came to hold something else.
+    #[strum(serialize = "allocation site changed")]
+    AllocationSiteChanged,
+    /// The code was made for a shape or an object that the program no longer uses. It goes with that, while nothing runs it.
+    #[strum(serialize = "weak objects")]
+    WeakObjects,
     /// The code relied on typed arrays keeping their length, and a buffer was resized or detached.
     #[strum(serialize = "buffer changed")]
     BufferChanged,

@@ -50,6 +50,8 @@ pub enum Condition {
 pub enum ValueKind {
     /// An integer of 31 bits that is not in a heap number.
     Smi,
+    /// Any other value.
+    HeapObject,
     Int32,
     Uint32,
     Number,

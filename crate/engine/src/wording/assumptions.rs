@@ -4,41 +4,51 @@ use bailout_bytecode::Opcode;
 use bailout_heap::Value;
 use bailout_heap::layout::cell;
 use bailout_runtime::speculation::{Assumption, Broker, GlobalState};
-use bailout_runtime::{Site, Vm};
+use bailout_runtime::{InstanceType, Site, Vm};
 
 use super::prose::code;
-use super::shapes;
+use super::{names, shapes};
 use crate::program::Program;
 use crate::report::{Invalidation, LazyReason};
 
 /// To follow "assumed that". `state` is that of a global variable when the code was compiled.
-pub fn assumption(vm: &Vm, assumption: Assumption, state: Option<GlobalState>) -> String {
+pub fn assumption(program: &Program, vm: &Vm, assumption: Assumption, state: Option<GlobalState>) -> String {
     match assumption {
         Assumption::Global { cell } => {
             let promise = match state {
                 Some(GlobalState::Constant) => "keeps its value",
                 Some(GlobalState::Smi) => "holds only small integers",
                 Some(GlobalState::Number) => "holds only numbers",
+                Some(GlobalState::Shape(_)) => "holds only objects of one shape",
                 Some(GlobalState::Mutable) | None => "stays an ordinary variable",
             };
             format!("{} {promise}", vm.name_variable(vm.heap.field(cell, cell::NAME)))
         }
         Assumption::Property { holder, key } => {
             let (name, object) = (code(&vm.display(key)), object(vm, holder));
-            match vm.heap.shape(vm.shape_of(holder)).find(key) {
+            match vm.heap.properties(holder).find(key) {
                 Some(_) => format!("{name} of {object} stays as it is"),
                 None => format!("{object} gets no property {name}"),
             }
         }
         Assumption::PrototypeOf { object: holder } => format!("{} keeps its prototype", object(vm, holder)),
-        Assumption::FieldRepresentation { owner } => {
-            let field = vm.heap.shape(owner).last_entry().map(|(key, _)| code(&vm.display(key)));
-            format!(
-                "the field {} of {} holds only numbers",
-                field.unwrap_or_default(),
-                shapes::name(vm, owner)
-            )
+        Assumption::Unchanged { object: holder } => {
+            format!("no property of {} is added, deleted or replaced", object(vm, holder))
         }
+        Assumption::FieldRepresentation { owner } => {
+            format!("{} keeps holding the same kind of value", field(vm, owner))
+        }
+        Assumption::FieldClass { owner } => format!("{} holds only objects of one shape", field(vm, owner)),
+        Assumption::ConstantField { owner } => {
+            format!("{} keeps its first value in every object", field(vm, owner))
+        }
+        Assumption::StableShape { shape } => {
+            format!("every object of {} keeps that shape", shapes::name(vm, shape))
+        }
+        Assumption::ElementsKind { site } => {
+            format!("the arrays made at {} keep their kind of elements", names::place(program, vm, site))
+        }
+        Assumption::ArraySpecies => "no array has a `constructor` other than the built-in one".to_owned(),
         Assumption::NotDeprecated { shape } => {
             format!(
                 "{} is not replaced, as it is when a field of small integers gets another kind of number",
@@ -54,6 +64,19 @@ pub fn assumption(vm: &Vm, assumption: Assumption, state: Option<GlobalState>) -
     }
 }
 
+/// What code that names a shape or an object assumes, and the end of that.
+pub fn death(vm: &Vm, dead: Value) -> (String, String) {
+    let name = match vm.instance_type(dead) {
+        InstanceType::Shape => shapes::name(vm, dead),
+        InstanceType::Context => "the variables of a closure".to_owned(),
+        _ => object(vm, dead),
+    };
+    (
+        format!("the program goes on using {name}"),
+        format!("the garbage collector found {name} no longer in use"),
+    )
+}
+
 pub fn lazy_summary(reason: LazyReason) -> &'static str {
     match reason {
         LazyReason::BufferChanged => {
@@ -63,6 +86,13 @@ pub fn lazy_summary(reason: LazyReason) -> &'static str {
         LazyReason::PropertyChanged => "A property that the code relied on changed meanwhile.",
         LazyReason::PrototypeChanged => "A prototype that the code relied on changed meanwhile.",
         LazyReason::FieldChanged => "A field got a new kind of value meanwhile.",
+        LazyReason::FieldTypeChanged => "A field stopped being just for objects of one shape meanwhile.",
+        LazyReason::ConstantFieldChanged => "A field that had never been changed was changed meanwhile.",
+        LazyReason::ShapeChanged => "An object left a shape that the code relied on meanwhile.",
+        LazyReason::AllocationSiteChanged => {
+            "An array like those that the code makes needed other elements meanwhile."
+        }
+        LazyReason::WeakObjects => "Something that the code was made for is no longer in use.",
         LazyReason::OtherActivation => "A guard failed in a deeper call, which threw this code away.",
         LazyReason::Requested => "The program asked for this deopt.",
         LazyReason::Invalidated => "The code was thrown away meanwhile.",
@@ -73,7 +103,6 @@ pub fn lazy_explanation(
     program: &Program,
     vm: &Vm,
     site: Site,
-    assumed: Option<&str>,
     change: &Invalidation,
     threw: bool,
 ) -> String {
@@ -83,7 +112,7 @@ pub fn lazy_explanation(
         Call | CallMethod | CallSpread | Construct | ConstructSpread => "The code was waiting in this call",
         _ => "The code takes this step by making a call, and was waiting in that",
     };
-    let (relied, next) = assumed.map_or_else(Default::default, |assumed| {
+    let (relied, next) = change.assumption.as_ref().map_or_else(Default::default, |assumed| {
         let relied = format!("The compiler assumed, without a guard, that {assumed}. ");
         (relied, " A next compilation would take the change into account.")
     });
@@ -98,6 +127,11 @@ pub fn lazy_explanation(
         "{relied}{waiting} when {}{line}. A frame cannot be rebuilt in mid-call, so the return address was redirected, and the deopt came when the call {ending}.{next}",
         change.text,
     )
+}
+
+fn field(vm: &Vm, owner: Value) -> String {
+    let name = vm.heap.shape(owner).last_entry().map(|(key, _)| code(&vm.display(key)));
+    format!("the field {} of {}", name.unwrap_or_default(), shapes::name(vm, owner))
 }
 
 fn object(vm: &Vm, object: Value) -> String {

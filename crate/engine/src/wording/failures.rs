@@ -26,6 +26,9 @@ impl FailedBet<'_> {
             Test::OneOf { .. } if self.readings.shape.is_some() => {
                 format!("{subject} had an unexpected shape")
             }
+            Test::OneOf { kinds, .. } if kinds[..] == [ValueKind::HeapObject] => {
+                format!("{subject} was a small integer")
+            }
             Test::OneOf { kinds, shapes } if shapes.is_empty() => {
                 format!("{subject} was not {}", kinds_phrase(kinds))
             }
@@ -54,6 +57,9 @@ impl FailedBet<'_> {
             Test::UnchangedShape => "the object changed its shape during `for…in`".to_owned(),
             Test::ArgumentCount => "the list of arguments had changed its length".to_owned(),
             Test::Unreached => "this code had never run before".to_owned(),
+            Test::Other if self.guard.reason == Reason::ValueMismatch => {
+                "a global variable that had never changed was given a new value".to_owned()
+            }
             Test::Other => "a guard failed".to_owned(),
         };
         capitalized(&sentence) + "."

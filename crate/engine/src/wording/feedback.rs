@@ -67,6 +67,9 @@ pub fn elements(kind: ElementsKind) -> String {
         ElementsKind::PackedObject => "packed object elements".to_owned(),
         ElementsKind::HoleyObject => "holey object elements".to_owned(),
         ElementsKind::Sparse => "sparse elements".to_owned(),
+        ElementsKind::NonExtensible => "non-extensible elements".to_owned(),
+        ElementsKind::Sealed => "sealed elements".to_owned(),
+        ElementsKind::Frozen => "frozen elements".to_owned(),
         typed => format!("{typed:?} elements"),
     }
 }

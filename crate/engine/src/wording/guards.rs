@@ -225,13 +225,19 @@ impl Guard<'_> {
         else {
             return false;
         };
-        access.shapes.len() == kinds.len() + shapes.len()
+        self.bet.role != Role::Stored
+            && access.shapes.len() == kinds.len() + shapes.len()
             && shapes.iter().all(|shape| access.shapes.contains(shape))
     }
 
     /// What the variable, field or array of a store holds.
     fn contents(&self, kinds: &[ValueKind]) -> Option<String> {
-        let held = if kinds == [ValueKind::Smi] { "small integers" } else { "numbers" };
+        let held = match kinds {
+            [] => "objects of one shape",
+            [ValueKind::Smi] => "small integers",
+            [ValueKind::HeapObject] => "values other than small integers",
+            _ => "numbers",
+        };
         let access = if let Some(Feedback::Access(access)) = self.feedback { Some(access) } else { None };
         let key = access.and_then(|access| match access.key {
             KeyFeedback::Name(key) => Some(self.vm.display(key)),
@@ -258,6 +264,7 @@ impl Guard<'_> {
 pub(super) fn kinds_phrase(kinds: &[ValueKind]) -> String {
     let phrases = kinds.iter().map(|kind| match kind {
         ValueKind::Smi => "a small integer (a Smi)",
+        ValueKind::HeapObject => "something other than a small integer",
         ValueKind::Int32 => "a signed 32-bit integer",
         ValueKind::Uint32 => "an unsigned 32-bit integer",
         ValueKind::Number => "a number",

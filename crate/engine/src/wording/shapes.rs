@@ -1,7 +1,7 @@
 //! Shapes, and their differences, in words.
 
 use bailout_heap::layout::{ElementsKind, InstanceType};
-use bailout_heap::{Attributes, Value};
+use bailout_heap::{Attributes, Mode, Value};
 use bailout_runtime::Vm;
 
 use super::feedback::elements;
@@ -23,6 +23,7 @@ pub fn name(vm: &Vm, shape: Value) -> String {
             let noun = if facts.class == "Array" { "an array".to_owned() } else { code(&facts.class) };
             format!("({noun} with {})", elements(facts.elements_kind))
         }
+        _ if facts.dictionary => format!("({class}dictionary)"),
         InstanceType::TypedArray => format!("({})", code(&facts.class)),
         InstanceType::Arguments => "(an `arguments` object)".to_owned(),
         InstanceType::Function => "(a function)".to_owned(),
@@ -47,8 +48,11 @@ pub fn difference(vm: &Vm, difference: &Difference, is_one_of_several: bool) -> 
         DifferenceKind::Prototype => {
             format!("Its prototype is not that of {other}, and the prototype is part of a shape")
         }
+        DifferenceKind::Dictionary if old.mode == Mode::Dictionary => {
+            format!("It has a shape that lists its properties, while {other} is of objects that keep theirs in a hash table")
+        }
         DifferenceKind::Dictionary => {
-            "It keeps its properties in a hash table, as an object does after a `delete` or with very many of them".to_owned()
+            "It keeps its properties in a hash table, as an object does after a `delete`, with very many of them, or with a getter made just for it".to_owned()
         }
         DifferenceKind::Extensibility if new.root.extensible => {
             format!("It can take new properties, while {other} is of frozen, sealed or non-extensible objects")
@@ -76,12 +80,12 @@ pub fn difference(vm: &Vm, difference: &Difference, is_one_of_several: bool) -> 
         }
         DifferenceKind::Attributes => format!("It differs from {other} in the property attributes of {names}"),
         DifferenceKind::OwnShape => {
-            "An object with a getter or setter of its own gets a shape all to itself, as prototypes and some functions do".to_owned()
+            "An object that serves as a prototype gets a shape all to itself, as some functions do".to_owned()
         }
         DifferenceKind::Size => format!(
             "It has the same properties as {other}, but was created in another way, with room for {} of them instead of {}",
-            new.root.in_object_fields(),
-            old.root.in_object_fields()
+            new.root.room,
+            old.root.room
         ),
         DifferenceKind::WidenedFields => format!(
             "The {field} {names} had held only small integers. When {it} got another kind of number, {other} was replaced by a new one"
@@ -99,6 +103,7 @@ pub fn difference(vm: &Vm, difference: &Difference, is_one_of_several: bool) -> 
 fn storage(kind: ElementsKind) -> String {
     let items = match kind {
         ElementsKind::Sparse => return "a hash table".to_owned(),
+        _ if kind.is_locked() => return elements(kind),
         _ if !kind.is_fast() => return format!("{kind:?}"),
         _ if kind.holds_smis() => "small integers",
         _ if kind.holds_doubles() => "floating-point numbers",

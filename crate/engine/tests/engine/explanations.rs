@@ -70,7 +70,7 @@ fn each_guard_gives_its_own_cause_and_values() {
         ("return y in x;", &["{ a: 1 }, 'a'", "{ b: 1 }, 'a'"], &["`x` has that shape again", "`x` was `{ b: 1 }`"]),
         ("return new Array(x);", &["1", "20000"], &["the length is from 0 to 16375", "it was 20000"]),
         ("return String.fromCodePoint(x);", &["65", "-1"], &["`x` is a code point", "it was -1"]),
-        ("return x\n.a\n.b;", &["{ a: { b: 1 } }", "{ a: 1 }"], &["At `x.a.b`", "`x.a` was 1"]),
+        ("return x\n.a\n.b;", &["({ a: 1 }, { a: { b: 1 } })", "{ a: 1 }"], &["At `x.a.b`", "`x.a` was 1"]),
     ];
     for (body, calls, phrases) in cases {
         assert_mentions(&deopt(body, calls).explanation, phrases);
@@ -151,7 +151,8 @@ fn a_wrong_map_says_how_the_shapes_differ() {
         ("{ a: 1, b: 1, c: 1 }", ExtraProperties, "It has `c`"),
         ("{ a: 1 }", MissingProperties, "It lacks `b`"),
         ("{ a: 1, c: 1 }", OtherProperties, "`c` where the expected shape has `b`"),
-        ("{ a: 1, get b() {} }", Attributes, "getter or setter for `b`"),
+        ("Object.defineProperty({ a: 1 }, 'b', { get() {} })", Attributes, "getter or setter for `b`"),
+        ("{ a: 1, get b() {} }", Dictionary, "hash table"),
         ("Object.freeze({ a: 1, b: 1 })", Extensibility, "frozen"),
         ("new class { a = 1; b = 1; }", Prototype, "prototype"),
         ("(o => (delete o.z, o))({ z: 1, a: 1, b: 1 })", Dictionary, "hash table"),

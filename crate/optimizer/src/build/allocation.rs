@@ -6,8 +6,8 @@ use crate::types::Kinds;
 use bailout_bytecode::{FunctionIndex, FunctionKind};
 use bailout_heap::Value;
 use bailout_heap::layout::{ElementsKind, WORD, object};
-use bailout_speculation::Callee;
 use bailout_speculation::feedback::{CallTarget, Feedback};
+use bailout_speculation::{Assumption, Callee};
 
 /// The runtime makes whatever has more items than this.
 const MAX_INLINE_ITEMS: usize = 48;
@@ -96,10 +96,19 @@ impl Builder<'_, '_> {
         if unsuited || (needs_checks && !self.may_speculate(0)) {
             return self.harmless_generic();
         }
+        self.rely_on_site();
         let checked =
             |&value: &NodeId| if is_hole(self, value) { value } else { self.check_element(value, kind) };
         let items: Vec<NodeId> = values.iter().map(checked).collect();
         Ok(self.allocate_array(kind, &items))
+    }
+
+    /// The code would be right with any kind, so V8 gives it up only to stop making arrays of Smis that do not stay so.
+    pub(super) fn rely_on_site(&mut self) {
+        let assumption = Assumption::ElementsKind { site: self.site() };
+        if self.compilation.broker.holds(assumption) {
+            self.compilation.assume(assumption, self.site());
+        }
     }
 
     pub(super) fn allocate_array(&mut self, kind: ElementsKind, items: &[NodeId]) -> NodeId {
@@ -110,6 +119,18 @@ impl Builder<'_, '_> {
         };
         let (shape, length) = (self.compilation.broker.array_shape(kind), self.number(items.len() as u32));
         self.allocate_receiver(Allocation::Array, shape, elements, &[length])
+    }
+
+    /// Undefined for a plain array, without a look at its `constructor`.
+    pub(super) fn array_species(&mut self, array: NodeId) -> Option<NodeId> {
+        let shapes = *self.last_checked.get(&self.original(array))?;
+        let are_plain = shapes.iter().all(|shape| self.plain_array_kind(shape).is_some());
+        if !are_plain || !self.compilation.broker.holds(Assumption::ArraySpecies) {
+            return None;
+        }
+        self.compilation.assume(Assumption::ArraySpecies, self.site());
+        self.check_shapes(array, shapes.as_slice(), false);
+        Some(self.oddball(Value::UNDEFINED))
     }
 
     /// Makes sure that an array of this kind can hold the value.

@@ -37,6 +37,7 @@ impl Builder<'_, '_> {
             }
             // Each is dealt with where its call is built.
             Inline::ArrayLoop | Inline::IteratorNext | Inline::ArrayConstructor => return None,
+            Inline::ArraySpecies => Ok(self.array_species(*arguments.first()?)?),
             // The plan of the load has dealt with that; this is a call of the getter itself.
             Inline::TypedArrayLength => return None,
             Inline::CharCodeAt => self.character(callee, call, false)?,

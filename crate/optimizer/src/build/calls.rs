@@ -110,6 +110,7 @@ impl Builder<'_, '_> {
             Some(Callee::Bytecode(function)) => return self.call_function(callee, function, invocation),
             Some(Callee::Native(builtin)) if builtin.inline == Some(Inline::ArrayConstructor) => {
                 self.expect_usual_length(&invocation);
+                self.rely_on_site();
             }
             Some(Callee::Native(builtin))
                 if self.heap_constant(invocation.new_target) == Some(Value::UNDEFINED) =>

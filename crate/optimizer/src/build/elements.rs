@@ -7,7 +7,7 @@ use crate::ir::{
 };
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
-use bailout_heap::layout::{ElementsKind, InstanceType};
+use bailout_heap::layout::{ElementsKind, InstanceType, shape};
 use bailout_speculation::feedback::{AccessFeedback, Feedback, KeyFeedback, widest_kind};
 use bailout_speculation::{Assumption, Load, Plan};
 
@@ -113,8 +113,11 @@ impl Builder<'_, '_> {
         }
         let mut expected = self.expected_shapes(object, &feedback);
         self.transition_arrays(object, &mut expected);
+        let may_grow = feedback.out_of_bounds || !self.has_guards_in_v8(&expected, &feedback);
         let cases = self.plan_cases(&expected, |builder, shape| {
-            builder.plan_container(shape, true).filter(|plan| match plan.action {
+            let fills_holes =
+                may_grow || builder.compilation.broker.shape_facts(shape).elements_kind.is_holey();
+            builder.plan_container(shape, fills_holes).filter(|plan| match plan.action {
                 Container::String => false,
                 Container::Typed(_) => !define,
                 Container::Array(_) | Container::Object(_) => true,
@@ -199,6 +202,9 @@ impl Builder<'_, '_> {
             return self.harmless_generic();
         }
         self.compilation.assume(Assumption::ArrayIteration, self.site());
+        // V8 loads the iterator as it does any other method.
+        let object = self.compilation.broker.read_field(shapes[0], shape::PROTOTYPE);
+        self.compilation.assume(Assumption::Unchanged { object }, self.site());
         self.check_shapes(value, &shapes, false);
         let walk = (self.original(value), self.instruction().inputs()[0]);
         self.walked_arrays.extend(ShapeSet::collect(shapes).map(|shapes| (walk, shapes)));

@@ -25,6 +25,7 @@ mod data_views;
 mod element_fallbacks;
 mod elements;
 mod enumeration;
+mod fields;
 mod forwarding;
 mod frame;
 mod instruction;
@@ -66,6 +67,8 @@ struct Builder<'c, 'a> {
     inlined_instructions: usize,
     /// The shapes that each object was last checked for. Calls may have changed them since.
     last_checked: FxHashMap<NodeId, ShapeSet>,
+    /// The values that were loaded from a field or a global with a class, and that class.
+    classes: FxHashMap<NodeId, Value>,
     /// The constants that a phi chooses among, as after a polymorphic method load.
     choices: FxHashMap<NodeId, Vec<Value>>,
     /// The function of each closure that the graph allocates.
@@ -91,6 +94,7 @@ pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
         liveness: FxHashMap::default(),
         inlined_instructions: 0,
         last_checked: FxHashMap::default(),
+        classes: FxHashMap::default(),
         choices: FxHashMap::default(),
         closures: FxHashMap::default(),
         arguments_objects: FxHashMap::default(),

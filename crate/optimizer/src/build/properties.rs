@@ -2,16 +2,18 @@
 
 use super::calls::Invocation;
 use super::{Builder, Built};
-use crate::ir::{Class, FieldAccess, NodeId, Op, Reason, Region, ShapeSet};
+use crate::ir::{Class, FieldAccess, MapCheck, NodeId, Op, Reason, ShapeSet};
 use crate::types::Type;
 use bailout_bytecode::ConstantIndex;
 use bailout_heap::Value;
 use bailout_heap::layout::InstanceType;
 use bailout_speculation::feedback::{AccessFeedback, Feedback};
-use bailout_speculation::{Field, FieldRepresentation, Load, Plan, Store};
+use bailout_speculation::{Assumption, Load, Plan, Store};
 
 /// How many objects' shapes a path remembers.
 const MAX_KNOWN_SHAPES: usize = 16;
+/// A field widens at most this often under a store that checks its value.
+const FIELD_WIDENINGS: usize = 2;
 
 /// The receivers that one piece of code serves, and what it does for them.
 pub struct Case<T> {
@@ -41,7 +43,10 @@ impl Builder<'_, '_> {
         define: bool,
     ) -> Built {
         let key = self.pooled(name);
-        let feedback = self.access_feedback(Reason::UnreachedNamedAccess)?;
+        let feedback = match self.feedback_or_deoptimize(Reason::UnreachedNamedAccess)? {
+            Feedback::Access(access) if self.may_speculate(1 + FIELD_WIDENINGS) => Some(access),
+            _ => None,
+        };
         self.store_property(object, key, value, define, feedback.as_ref())
     }
 
@@ -79,19 +84,25 @@ impl Builder<'_, '_> {
         }
         let cases = self.plan_cases(&expected, |builder, shape| {
             let instance_type = builder.compilation.broker.shape_facts(shape).instance_type;
-            let plan = builder.compilation.broker.plan_load(shape, key)?;
+            let mut plan = builder.compilation.broker.plan_load(shape, key)?;
+            if let Load::Field { holder: None, field } = &mut plan.action {
+                let value = builder.constant_field(object, shape, *field);
+                // Shapes that differ only in that can share their code.
+                field.ty.is_constant = false;
+                plan.action = value.map_or(plan.action, Load::Constant);
+            }
             let length = (plan.action == Load::Length).then_some(instance_type);
             Some(Plan { action: (plan.action, length), assumptions: plan.assumptions })
         });
+        // A field of doubles may have started as a Smi field, whose shape is deprecated now.
         expected.migrate |= cases
             .iter()
-            .any(|case| matches!(case.action.0, Load::Field { field, .. } if holds_doubles(field)));
+            .any(|case| matches!(case.action.0, Load::Field { field, .. } if field.ty.is_boxed()));
         self.dispatch(object, &expected, cases, |builder, checked, (load, length)| match load {
             Load::Constant(value) => Ok(builder.constant(value)),
             Load::Field { holder, field } => {
                 let holder = holder.map_or(checked, |holder| builder.constant(holder));
-                let storage = builder.storage(holder, field);
-                Ok(builder.emit(Op::LoadField(field_access(field, key)), &[storage]))
+                Ok(builder.load_field(holder, field, key))
             }
             Load::Getter(getter) => {
                 builder.call_accessor(getter, if receiver == object { checked } else { receiver }, None)
@@ -117,26 +128,30 @@ impl Builder<'_, '_> {
         let Some(feedback) = feedback else { return self.generic() };
         let mut expected = self.expected_shapes(object, feedback);
         let cases = self.plan_cases(&expected, |builder, shape| {
-            builder.compilation.broker.plan_store(shape, key, define)
+            let mut plan = builder.compilation.broker.plan_store(shape, key, define)?;
+            // V8 copies the constants of a literal from its first object, and relies on nothing for that.
+            let is_literal = define && builder.compilation.broker.shape_facts(shape).is_literal;
+            if is_literal
+                && builder.compilation.graph[value].op.is_constant()
+                && matches!(plan.action, Store::Transition { .. })
+            {
+                plan.assumptions.clear();
+            }
+            Some(plan)
         });
         expected.migrate |=
-            cases.iter().any(|case| matches!(case.action, Store::Field(field) if holds_doubles(field)));
+            cases.iter().any(|case| matches!(case.action, Store::Field(field) if field.ty.is_boxed()));
         self.dispatch(object, &expected, cases, |builder, object, store| {
             let (field, shape, grow_to) = match store {
                 Store::Setter(setter) => return builder.call_accessor(setter, object, Some(value)),
                 Store::Field(field) => (field, None, None),
                 Store::Transition { field, shape, grow_to } => (field, Some(shape), grow_to),
             };
-            let checked = match field.representation {
-                FieldRepresentation::Smi => builder.check(value, Class::Smi),
-                FieldRepresentation::Double => builder.speculate_number(value),
-                FieldRepresentation::Tagged => value,
-            };
+            let checked = builder.check_stored(value, field);
             if let Some(capacity) = grow_to {
                 builder.emit(Op::GrowProperties(capacity), &[object]);
             }
-            let storage = builder.storage(object, field);
-            builder.emit(Op::StoreField(field_access(field, key)), &[storage, checked]);
+            builder.store_field(object, field, key, checked, shape.is_some());
             if let Some(shape) = shape {
                 let new_shape = builder.constant(shape);
                 builder.emit(Op::StoreField(FieldAccess::SHAPE), &[object, new_shape]);
@@ -153,10 +168,6 @@ impl Builder<'_, '_> {
         self.choose(is_missing, Self::generic, |builder| Ok(builder.pin(found, Type::VALUE)))
     }
 
-    fn storage(&mut self, object: NodeId, field: Field) -> NodeId {
-        if field.in_object { object } else { self.emit(Op::LoadField(FieldAccess::PROPERTIES), &[object]) }
-    }
-
     fn call_accessor(&mut self, accessor: Value, receiver: NodeId, value: Option<NodeId>) -> Built {
         let new_target = self.oddball(Value::UNDEFINED);
         let result = self.call_constant(
@@ -167,6 +178,9 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn expected_shapes(&mut self, object: NodeId, feedback: &AccessFeedback) -> Expected {
+        if let Some(shape) = self.stable_shape(object) {
+            return Expected { shapes: vec![shape], migrate: false };
+        }
         let object = self.original(object);
         let known = self.current.iter().flat_map(|block| &block.shapes).find(|known| known.0 == object);
         if let Some((_, shapes)) = known.filter(|known| known.1.as_slice().len() == 1 || feedback.megamorphic)
@@ -260,8 +274,17 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn check_shapes(&mut self, object: NodeId, shapes: &[Value], migrate: bool) -> NodeId {
+        self.check_maps(object, shapes, if migrate { MapCheck::Migrating } else { MapCheck::Object })
+    }
+
+    pub(super) fn check_maps(&mut self, object: NodeId, shapes: &[Value], purpose: MapCheck) -> NodeId {
+        if let Some(shape) = self.stable_shape(object).filter(|shape| shapes.contains(shape)) {
+            self.compilation.assume(Assumption::StableShape { shape }, self.site());
+            self.remark("no shape check: the shape is known, and no object has ever left it");
+            return object;
+        }
         let shapes = shape_set(shapes);
-        let checked = self.guard(Op::CheckMaps(shapes, migrate), &[object]);
+        let checked = self.guard(Op::CheckMaps(shapes, purpose), &[object]);
         self.learn_shapes(object, shapes);
         checked
     }
@@ -294,19 +317,5 @@ fn primitive_class(shape: Value) -> Option<Class> {
         Value::HEAP_NUMBER_SHAPE => Some(Class::Number),
         Value::FLAT_STRING_SHAPE => Some(Class::String),
         _ => None,
-    }
-}
-
-/// Such a field may have started as a Smi field, whose shape is deprecated now.
-fn holds_doubles(field: Field) -> bool {
-    field.representation == FieldRepresentation::Double
-}
-
-fn field_access(field: Field, key: Value) -> FieldAccess {
-    let region = Region::Property(key);
-    match field.representation {
-        FieldRepresentation::Smi => FieldAccess::smi(field.offset, region, Type::SMI),
-        FieldRepresentation::Double => FieldAccess::tagged(field.offset, region, Type::NUMBER),
-        FieldRepresentation::Tagged => FieldAccess::tagged(field.offset, region, Type::VALUE),
     }
 }

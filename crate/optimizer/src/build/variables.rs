@@ -1,7 +1,7 @@
 //! Globals, captured variables and `this`.
 
 use super::{Builder, Built};
-use crate::ir::{Class, FieldAccess, NodeId, Op, Operation, Reason, Region, StringOp};
+use crate::ir::{Class, FieldAccess, MapCheck, NodeId, Op, Operation, Reason, Region, StringOp};
 use crate::types::{Kinds, Type};
 use bailout_bytecode::ConstantIndex;
 use bailout_heap::Value;
@@ -9,7 +9,7 @@ use bailout_heap::layout::{WORD, cell};
 use bailout_speculation::{Assumption, Global, GlobalState};
 
 /// A global variable widens at most this often under a store that checks its value.
-const GLOBAL_WIDENINGS: usize = 2;
+const GLOBAL_WIDENINGS: usize = 3;
 
 impl Builder<'_, '_> {
     pub(super) fn get_global(&mut self, name: ConstantIndex) -> Built {
@@ -26,7 +26,11 @@ impl Builder<'_, '_> {
             return Ok(self.constant(value));
         }
         let cell = self.constant(global.cell);
-        Ok(self.emit(Op::LoadField(cell_access(name, global)), &[cell]))
+        let value = self.emit(Op::LoadField(cell_access(name, global)), &[cell]);
+        if let GlobalState::Shape(shape) = global.state {
+            self.note_class(value, shape);
+        }
+        Ok(value)
     }
 
     pub(super) fn set_global(&mut self, name: ConstantIndex, value: NodeId) -> Built {
@@ -37,12 +41,35 @@ impl Builder<'_, '_> {
             GlobalState::Mutable => value,
             GlobalState::Smi if self.may_speculate(GLOBAL_WIDENINGS) => self.check(value, Class::Smi),
             GlobalState::Number if self.may_speculate(GLOBAL_WIDENINGS) => self.speculate_number(value),
+            GlobalState::Shape(shape) if self.may_speculate(GLOBAL_WIDENINGS) => {
+                self.check_maps(value, &[shape], MapCheck::Stored)
+            }
+            GlobalState::Constant if global.is_property && self.may_speculate(0) => {
+                return self.keep_constant(global, value);
+            }
             // The runtime must see a store that may change the variable's state.
-            GlobalState::Constant | GlobalState::Smi | GlobalState::Number => return self.generic_global(),
+            GlobalState::Constant | GlobalState::Smi | GlobalState::Number | GlobalState::Shape(_) => {
+                return self.generic_global();
+            }
         };
         self.compilation.assume(Assumption::Global { cell: global.cell }, self.site());
         let cell = self.constant(global.cell);
         Ok(self.emit(Op::StoreField(cell_access(name, global)), &[cell, value]))
+    }
+
+    /// Bets that a store leaves a constant as it is.
+    fn keep_constant(&mut self, global: Global, value: NodeId) -> Built {
+        let known = self.compilation.broker.read_field(global.cell, cell::VALUE);
+        // The first real value is free, and a heap number is not the same as another of its value.
+        if known.is_undefined() || (!known.is_smi() && self.compilation.broker.number(known).is_some()) {
+            return self.generic_global();
+        }
+        self.compilation.assume(Assumption::Global { cell: global.cell }, self.site());
+        let known = self.constant(known);
+        let is_same = self.emit(Op::ReferenceEqual, &[value, known]);
+        let differs = self.emit(Op::BooleanNot, &[is_same]);
+        self.guard(Op::DeoptimizeIf(Reason::ValueMismatch), &[differs]);
+        Ok(value)
     }
 
     fn generic_global(&mut self) -> Built {
@@ -119,6 +146,8 @@ fn cell_access(name: Value, global: Global) -> FieldAccess {
     match global.state {
         GlobalState::Smi => FieldAccess::smi(cell::VALUE, region, Type::SMI),
         GlobalState::Number => FieldAccess::tagged(cell::VALUE, region, Type::NUMBER),
-        GlobalState::Constant | GlobalState::Mutable => FieldAccess::tagged(cell::VALUE, region, Type::VALUE),
+        GlobalState::Constant | GlobalState::Shape(_) | GlobalState::Mutable => {
+            FieldAccess::tagged(cell::VALUE, region, Type::VALUE)
+        }
     }
 }

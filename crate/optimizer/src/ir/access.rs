@@ -11,9 +11,11 @@ use bailout_speculation::feedback::MAX_POLYMORPHISM;
 pub struct FieldAccess {
     pub offset: u32,
     pub region: Region,
-    /// `Tagged`, `Smi` or `Pointer`.
+    /// `Tagged`, `Smi` or `Pointer`; or `Float64` for the number in the box that the word points to.
     pub representation: Representation,
     pub ty: Type,
+    /// The store gives a field of doubles its first value, and so its box.
+    pub makes_box: bool,
 }
 
 /// A part of the heap. Accesses to different regions never touch the same word.
@@ -63,11 +65,15 @@ impl FieldAccess {
     );
 
     pub const fn tagged(offset: u32, region: Region, ty: Type) -> Self {
-        Self { offset, region, representation: Representation::Tagged, ty }
+        Self { offset, region, representation: Representation::Tagged, ty, makes_box: false }
     }
 
     pub const fn smi(offset: u32, region: Region, ty: Type) -> Self {
-        Self { offset, region, representation: Representation::Smi, ty }
+        Self { offset, region, representation: Representation::Smi, ty, makes_box: false }
+    }
+
+    pub const fn boxed(offset: u32, region: Region, makes_box: bool) -> Self {
+        Self { offset, region, representation: Representation::Float64, ty: Type::NUMBER, makes_box }
     }
 
     pub const fn context_slot(slot: u16) -> Self {
@@ -126,6 +132,8 @@ impl Graph {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 pub enum Class {
     Smi,
+    /// Anything but a Smi.
+    HeapObject,
     Number,
     String,
     InternalizedString,
@@ -148,6 +156,7 @@ impl Class {
     pub fn ty(self) -> Type {
         match self {
             Class::Smi => Type::SMI,
+            Class::HeapObject => Type::VALUE,
             Class::Number => Type::NUMBER,
             Class::String | Class::InternalizedString => Type::STRING,
             Class::Symbol => Type::of(Kinds::SYMBOL),
@@ -163,17 +172,19 @@ impl Class {
 
     /// Whether every value of [`Self::ty`] passes. Types do not say how a number or a string is stored.
     pub fn is_decided_by_type(self) -> bool {
-        !matches!(self, Class::Smi | Class::InternalizedString)
+        !matches!(self, Class::Smi | Class::HeapObject | Class::InternalizedString)
     }
 
     pub fn is_certain_for(self, ty: Type) -> bool {
-        self.is_decided_by_type() && ty.is(self.ty())
+        (self.is_decided_by_type() && ty.is(self.ty()))
+            || (self == Class::HeapObject && !ty.overlaps(Type::SMI))
     }
 
     /// Why a `Check` for this class fails.
     pub fn reason(self) -> Reason {
         match self {
             Class::Smi => Reason::NotASmi,
+            Class::HeapObject => Reason::Smi,
             Class::Number => Reason::NotAHeapNumber,
             Class::String => Reason::NotAString,
             Class::Symbol => Reason::NotASymbol,

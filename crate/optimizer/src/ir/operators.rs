@@ -326,7 +326,7 @@ operators! {
             type: value.intersect(class.ty()),
             needless: class.is_certain_for(*value);
         /// Deoptimizes unless the value has one of these shapes, and passes it on.
-        CheckMaps[shapes: ShapeSet, migrate: bool](value: Tagged) -> Tagged,
+        CheckMaps[shapes: ShapeSet, purpose: MapCheck](value: Tagged) -> Tagged,
             // Migration changes an object's shape, but no code can have relied on the deprecated one.
             check().reading(Region::Shape),
             renames: value,
@@ -354,10 +354,10 @@ operators! {
 
     /// Plain loads and stores, whose values load elimination and escape analysis follow.
     Slot: SlotOp {
-        /// Reads a word of an object.
+        /// Reads a word of an object, or the number in a field's box.
         LoadField[access: FieldAccess](object: Tagged) -> access.representation, reads(access.region),
             type: access.ty;
-        /// Writes a word of an object.
+        /// Writes a word of an object, or the number in a field's box.
         StoreField[access: FieldAccess](object: Tagged, value: access.representation),
             writes(&[access.region]);
         /// Reads an item of an array's backing store.

@@ -83,6 +83,17 @@ pub struct VirtualInfo {
     pub allocation: Allocation,
 }
 
+/// What a `CheckMaps` is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MapCheck {
+    /// The object of an access.
+    Object,
+    /// The same, but an object with a deprecated shape is first moved to the one that replaced it.
+    Migrating,
+    /// A value on its way into a field that has only held objects of one shape.
+    Stored,
+}
+
 /// From one shape of arrays to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Transition {
@@ -133,6 +144,7 @@ macro_rules! shown_as_they_display {
 shown_as_they_display!(i32, u32, Allocation, Class, MathFunction, Opcode, Reason, Register, Type);
 
 impl Parameter for bool {}
+impl Parameter for MapCheck {}
 impl Parameter for u64 {}
 impl Parameter for MachineTypes {}
 impl Parameter for NumberOp {}
@@ -226,6 +238,8 @@ impl Parameter for FieldAccess {
             Region::ContextSlot(slot) => format!("slot {slot}"),
             Region::Immutable(name) => name.to_owned(),
         };
-        Some(format!("{region}, +{}", self.offset))
+        let home = if self.makes_box { ", in a new box" } else { ", in its box" };
+        let home = if self.representation == Representation::Float64 { home } else { "" };
+        Some(format!("{region}, +{}{home}", self.offset))
     }
 }

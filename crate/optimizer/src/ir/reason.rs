@@ -7,7 +7,7 @@ pub enum Reason {
     /// The code expected a small integer (31 bits, stored in the word itself) and got something else.
     #[strum(serialize = "not a Smi")]
     NotASmi,
-    /// The code expected an object or a BigInt, and got a small integer.
+    /// The code expected an object or another value that lies on the heap, and got a small integer.
     #[strum(serialize = "Smi")]
     Smi,
     /// The code expected a number and got something else.
@@ -64,6 +64,9 @@ pub enum Reason {
     /// The code relied on meeting one particular value.
     #[strum(serialize = "wrong value")]
     WrongValue,
+    /// A global variable had always had one value, and is given another.
+    #[strum(serialize = "value mismatch")]
+    ValueMismatch,
     /// The index is outside the array or string.
     #[strum(serialize = "out of bounds")]
     OutOfBounds,

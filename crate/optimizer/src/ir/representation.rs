@@ -62,7 +62,8 @@ impl Representation {
         use ElementsKind::*;
         match kind {
             PackedSmi => Self::Smi,
-            HoleySmi | PackedObject | HoleyObject | Sparse | BigInt64 | BigUint64 => Self::Tagged,
+            HoleySmi | PackedObject | HoleyObject | Sparse | NonExtensible | Sealed | Frozen | BigInt64
+            | BigUint64 => Self::Tagged,
             PackedDouble | HoleyDouble | Float32 | Float64 => Self::Float64,
             Int8 | Uint8 | Uint8Clamped | Int16 | Uint16 | Int32 => Self::Int32,
             Uint32 => Self::Uint32,

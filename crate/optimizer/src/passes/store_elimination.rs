@@ -16,7 +16,7 @@
 
 use crate::Failure;
 use crate::compilation::Compilation;
-use crate::ir::{Graph, NodeId, Op, Place, Writes};
+use crate::ir::{Graph, NodeId, Op, Place, Representation, Writes};
 use bailout_heap::layout::WORD;
 use cranelift_entity::EntitySet;
 
@@ -80,7 +80,10 @@ impl Unseen {
         if let Some(access) = graph.slot_access(node).filter(|_| is_field)
             && let Place::Offset(offset) = access.place
         {
-            if access.stored.is_some() {
+            // A store into a box reads the word that points to it.
+            let reads_word = matches!(graph[node].op,
+                Op::StoreField(field) if field.representation == Representation::Float64 && !field.makes_box);
+            if access.stored.is_some() && !reads_word {
                 return self.write(graph, Write { object: access.object, offset, by: node });
             }
             self.writes.retain(|write| write.offset != offset);

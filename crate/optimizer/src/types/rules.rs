@@ -130,7 +130,7 @@ pub fn element(kind: ElementsKind) -> Type {
         PackedSmi => Type::SMI,
         HoleySmi => Type::SMI.or(Kinds::HOLE),
         PackedObject => Type::VALUE,
-        HoleyObject | Sparse => Type::VALUE.or(Kinds::HOLE),
+        HoleyObject | Sparse | NonExtensible | Sealed | Frozen => Type::VALUE.or(Kinds::HOLE),
         PackedDouble | HoleyDouble | Float32 | Float64 => Type::NUMBER,
         Int8 => Type::integers(i8::MIN.into(), i8::MAX.into()),
         Uint8 | Uint8Clamped => Type::integers(0.0, u8::MAX.into()),

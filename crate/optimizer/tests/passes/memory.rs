@@ -134,7 +134,7 @@ fn a_returned_object_escapes() {
 #[test]
 fn a_constructor_writes_each_word_once() {
     let source = "class Point { constructor(x, y) { this.x = x; this.y = y; } }
-        function f(x, y) { return new Point(x, y); } f('a', 'b'); f('c', 'd');";
+        function f(x, y) { return new Point(x, y); } f('a', 'b'); f(1, 2);";
     expect![[r#"
         b0()
           v2: tagged Any = Parameter[a0]

@@ -2,9 +2,9 @@
 
 use super::support::{define_tag, incompatible_receiver, path_of};
 use crate::jobs::{AsyncGenerator, Generator};
-use crate::{Arguments, Attributes, Builtin, InstanceType, Result, Value, Vm};
+use crate::{Arguments, Attributes, Builtin, Result, Value, Vm};
 use bailout_bytecode::coroutine::{Mode, Resumable};
-use bailout_heap::{FieldRepresentation, Root};
+use bailout_heap::{Edge, FieldType};
 use strum::VariantArray;
 
 const GENERATOR: &[Builtin] = &[
@@ -61,10 +61,10 @@ fn install_function_class(vm: &mut Vm, kind: Resumable) -> Result<()> {
 
 /// Its fields take any value, so no generator's results change the shape of another's.
 fn create_result_shape(vm: &mut Vm) -> Result<()> {
-    let mut shape = vm.root_shape(Root::new(InstanceType::Object, vm.realm.object_prototype, 2))?;
+    let mut shape = vm.literal_shape(2)?;
     for key in [vm.names.value, vm.names.done] {
         shape =
-            vm.make(|heap| heap.transition(shape, key.name(), Attributes::ALL, FieldRepresentation::Tagged))?;
+            vm.make(|heap| heap.transition(shape, Edge::data(key.name(), Attributes::ALL), FieldType::ANY))?;
     }
     vm.realm.iterator_result_shape = shape;
     Ok(())

@@ -40,7 +40,7 @@ pub fn install(vm: &mut Vm) -> Result<()> {
 
 pub fn collect_garbage(vm: &mut Vm) -> Result<Value> {
     super::weak_ref::release_targets(vm)?;
-    vm.request_collection();
+    vm.request_full_collection();
     Ok(Value::UNDEFINED)
 }
 

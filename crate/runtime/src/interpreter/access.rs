@@ -4,11 +4,11 @@
 use super::caches::AccessCache;
 use super::operation::Code;
 use crate::feedback::{KeyFeedback, MAX_POLYMORPHISM};
-use crate::speculation::{Assumption, Broker, Field, FieldRepresentation, Load, Plan, Store};
-use crate::{Address, Attributes, InstanceType, Key, Result, Slot, Value, Vm};
+use crate::speculation::{Assumption, Broker, Load, Plan, Store};
+use crate::{Address, Attributes, ElementsKind, InstanceType, Key, Result, Slot, Value, Vm};
 use bailout_bytecode::Opcode;
 use bailout_heap::Mode;
-use bailout_heap::layout::{SHAPE, array, object, string};
+use bailout_heap::layout::{SHAPE, array, string};
 
 impl Vm {
     /// Gives the value, or the accessor whose getter must be called.
@@ -70,10 +70,16 @@ impl Vm {
             self.expect_computed_name(object, name)?;
         }
         let is_definition = self.cache(cache).is_definition;
+        let site = self.caches.site(position);
         let setter = if is_definition {
-            self.define_value(object, key, value, Attributes::ALL).map(|()| None)?
+            if let Key::Name(name) = key {
+                self.place_placeholder(site, shape, name)?;
+            }
+            self.define_value(object, key, value, Attributes::ALL)?;
+            self.note_literal(object);
+            None
         } else {
-            self.resolve_set(object, key, value, object, self.is_strict(self.caches.site(position).function))?
+            self.resolve_set(object, key, value, object, self.is_strict(site.function))?
         };
         match key {
             Key::Index(_) => {
@@ -81,7 +87,8 @@ impl Vm {
                 self.cache_elements(position, cache, shape, true);
             }
             Key::Name(name) => {
-                let plan = self.plan_store(shape, name, is_definition);
+                let must_come_back = is_definition && self.class_to_forget(site, shape, name).is_some();
+                let plan = self.plan_store(shape, name, is_definition).filter(|_| !must_come_back);
                 self.cache_store(position, cache, [shape, name], plan);
             }
         }
@@ -137,18 +144,16 @@ impl Vm {
     }
 
     #[inline(always)]
-    pub(super) fn try_load_named(&self, cache: u32, object: Value, name: Value) -> Option<Slot> {
+    pub(super) fn try_load_named(&mut self, cache: u32, object: Value, name: Value) -> Option<Slot> {
         let (cache, shape) = (self.cache(cache), self.shape_of(object));
-        let shared;
         let load = if cache.keeps_plans() {
-            &cache.loads.iter().find(|(known, _)| *known == shape)?.1
+            cache.loads.iter().find(|(known, _)| *known == shape)?.1
         } else {
-            shared = self.caches.loads.get([shape, name]).filter(|_| cache.has_seen(shape))?;
-            &shared
+            self.caches.loads.get([shape, name]).filter(|_| cache.has_seen(shape))?
         };
-        Some(match *load {
+        Some(match load {
             Load::Field { holder, field } => {
-                Slot::Data(self.heap.memory.read(self.field_address(holder.unwrap_or(object), field)))
+                Slot::Data(self.heap.load_field(holder.unwrap_or(object), field).ok()?)
             }
             Load::Constant(value) => Slot::Data(value),
             Load::Getter(getter) => Slot::Accessor { getter, setter: Value::UNDEFINED },
@@ -194,22 +199,20 @@ impl Vm {
                 if cache.is_definition { &self.caches.definitions } else { &self.caches.assignments };
             shared.get([shape, name]).filter(|_| cache.has_seen(shape))?
         };
-        let field = match store {
+        match store {
             Store::Setter(setter) => return Some(Some(setter)),
-            Store::Field(field) | Store::Transition { field, .. } => field,
-        };
-        if field.representation != FieldRepresentation::Tagged
-            && self.heap.representation_of(value) > field.representation
-        {
-            return None;
-        }
-        if let Store::Transition { shape, grow_to, .. } = store {
-            if let Some(capacity) = grow_to {
-                self.heap.grow_properties(object, capacity).ok()?;
+            Store::Field(field) | Store::Transition { field, .. } if !self.heap.fits(field.ty, value) => {
+                return None;
             }
-            self.heap.set_field(object, SHAPE, shape);
+            Store::Field(field) => self.heap.overwrite_field(object, field, value),
+            Store::Transition { field, shape, grow_to } => {
+                if let Some(capacity) = grow_to {
+                    self.heap.grow_properties(object, capacity).ok()?;
+                }
+                self.heap.initialize_field(object, field, value).ok()?;
+                self.heap.set_field(object, SHAPE, shape);
+            }
         }
-        self.heap.memory.write(self.field_address(object, field), value);
         Some(None)
     }
 
@@ -256,8 +259,10 @@ impl Vm {
         let is_plain = self.heap.type_in(shape) == InstanceType::Object
             && object != self.realm.global
             && !self.is_private(name);
-        let data = Some(self.heap.shape(shape))
-            .filter(|data| is_plain && data.mode == Mode::Dictionary && self.cache(cache).has_seen(shape))?;
+        if !is_plain || !self.heap.is_dictionary(object) || !self.cache(cache).has_seen(shape) {
+            return None;
+        }
+        let data = self.heap.properties(object);
         let entry = data.find(name).filter(|entry| !entry.attributes.contains(Attributes::ACCESSOR));
         Some(entry.map(|entry| (self.heap.slot_address(object, entry.slot), entry.attributes)))
     }
@@ -271,7 +276,7 @@ impl Vm {
         if let Some(array) = self.typed_array(object) {
             return (index < array.length).then(|| self.scope(|vm| vm.typed_value(array, index)).ok())?;
         }
-        if !kind.is_fast() || self.instance_type(object) == InstanceType::Wrapper {
+        if kind == ElementsKind::Sparse || self.instance_type(object) == InstanceType::Wrapper {
             return None;
         }
         let (store, is_inside, cache) =
@@ -336,6 +341,13 @@ impl Vm {
             }
             (code, data) = match load {
                 _ if !is_named || cache.loads.len() != 1 => (code, data),
+                Load::Field { field, .. } if field.ty.is_boxed() => {
+                    if field.in_object {
+                        (Code::GetDoubleField, field.offset)
+                    } else {
+                        (code, data)
+                    }
+                }
                 Load::Field { holder: None, field } if field.in_object => (Code::GetField, field.offset),
                 Load::Field { holder: None, field } => (Code::GetOutOfObjectField, field.offset),
                 Load::Length => (Code::GetField, length_offset),
@@ -374,8 +386,9 @@ impl Vm {
         };
         if !is_keyed && cache.stores.len() == 1 && field.in_object {
             let operation = &mut self.operations[position];
-            (operation.code, operation.data, operation.extra, operation.seen) =
-                (code, field.offset, next.0, field.representation as u8);
+            (operation.code, operation.list, operation.extra) = (code, field.offset as i16, next.0);
+            (operation.seen, operation.data) =
+                (field.ty.representation as u8, field.ty.class.map_or(0, |class| class.0));
         }
     }
 
@@ -428,11 +441,6 @@ impl Vm {
         self.caches.mark_filled(position, index);
         self.quicken(position, code, shape, index);
         (self.operations[position].extra, self.operations[position].kind) = (other.0, kind);
-    }
-
-    #[inline(always)]
-    fn field_address(&self, object: Value, field: Field) -> Address {
-        if field.in_object { object } else { self.heap.field(object, object::PROPERTIES) }.field(field.offset)
     }
 
     /// Arrays and typed arrays have theirs in the same place.

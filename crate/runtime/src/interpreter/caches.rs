@@ -209,6 +209,7 @@ impl Vm {
     #[inline]
     pub(super) fn publish_load(&mut self, shape: Value, name: Value, load: Load) {
         let handler = match load {
+            Load::Field { field, .. } if field.ty.is_boxed() => return,
             Load::Field { holder: None, field } if field.in_object => Value::smi(field.offset as i32),
             Load::Field { holder: None, field } => Value::smi(-(field.offset as i32)),
             Load::Length => Value::smi(self.length_offset(shape) as i32),
@@ -223,8 +224,14 @@ impl Vm {
 
     /// Takes on a plan's assumptions for the caches.
     pub(super) fn adopt<T>(&mut self, mut plan: Plan<T>) -> T {
-        // A cached load does not care what a field holds, and a cached store checks.
-        plan.assumptions.retain(|assumption| !matches!(assumption, Assumption::FieldRepresentation { .. }));
+        use Assumption::{ConstantField, FieldClass, FieldRepresentation, Unchanged};
+        // A cached load does not care what a field holds, a cached store checks, and neither minds other properties.
+        plan.assumptions.retain(|assumption| {
+            !matches!(
+                assumption,
+                FieldRepresentation { .. } | FieldClass { .. } | ConstantField { .. } | Unchanged { .. }
+            )
+        });
         self.assumptions.watch_for_caches(&plan.assumptions);
         plan.action
     }

@@ -5,7 +5,7 @@ use super::profile::operator_code;
 use crate::{ElementsKind, Result, Site, Slot, Transfer, Value, Vm};
 use bailout_bytecode::{ConstantIndex, Instruction, Intrinsic, Opcode};
 use bailout_heap::address_space::STACK;
-use bailout_heap::layout::{WORD, context, frame, function};
+use bailout_heap::layout::{WORD, context, frame, function, object};
 use smallvec::SmallVec;
 
 pub(super) enum Outcome {
@@ -320,8 +320,9 @@ impl Vm {
     fn create_array(&mut self, position: usize, values: &[Value]) -> Result<Value> {
         let site = self.caches.site(position);
         let array = self.new_array_literal(site, values)?;
-        let code = if self.allocation_sites.is_settled(site) { Code::CreateArray } else { Code::Slow };
-        self.quicken(position, code, self.shape_of(array), 0);
+        let memento = self.heap.field(array, object::PROPERTIES);
+        let code = if memento == Value::EMPTY_FIXED_ARRAY { Code::Slow } else { Code::CreateArray };
+        self.quicken(position, code, self.shape_of(array), memento.0);
         self.operations[position].kind = self.elements_kind(array);
         Ok(array)
     }

@@ -17,6 +17,7 @@ mod meter;
 mod operation;
 mod profile;
 mod ticks;
+mod weak_feedback;
 
 pub(crate) use caches::Caches;
 pub(crate) use frames::Stack;

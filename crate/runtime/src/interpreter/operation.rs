@@ -74,13 +74,15 @@ pub(super) enum Code {
 
     /// With the shape `expected`, which is `data` bytes large.
     CreateObject,
-    /// With the shape `expected`, from `extra` values.
+    /// With the shape `expected` and the memento `data`, from `extra` values.
     CreateArray,
     /// With `expected` as its `done`.
     CreateIteratorResult,
     // For the one shape `expected`, at the offset `data`.
     GetField,
     GetOutOfObjectField,
+    GetDoubleField,
+    /// For the one shape `expected`, at the offset `list`. The value must have the shape `data`, unless that is 0.
     SetField,
     /// It also gives the object the shape `extra`.
     AddField,

@@ -2,7 +2,7 @@
 
 use crate::{Attributes, ElementsKind, InstanceType, Key, Result, Value, Vm};
 use bailout_heap::layout::{WORD, object};
-use bailout_heap::{FieldRepresentation, Root};
+use bailout_heap::{Edge, FieldType, Root};
 
 /// More would not fit on the stack.
 const MAX_ARGUMENTS: u64 = 1 << 20;
@@ -62,9 +62,10 @@ impl Vm {
                 self.root_shape(Root::new(InstanceType::Arguments, self.realm.object_prototype, 3))?;
             let names = [self.names.length, self.names.callee, self.names.iterator];
             for (key, attributes) in names.into_iter().zip([Attributes::HIDDEN, callee, Attributes::HIDDEN]) {
-                shape = self.make(|heap| {
-                    heap.transition(shape, key.name(), attributes, FieldRepresentation::Tagged)
-                })?;
+                let accessors =
+                    if attributes == Attributes::ACCESSOR { forbidden } else { [Value::UNDEFINED; 2] };
+                let edge = Edge { key: key.name(), attributes, accessors };
+                shape = self.make(|heap| heap.transition(shape, edge, FieldType::ANY))?;
             }
             self.realm.arguments_shapes[index] = shape;
         }

@@ -2,60 +2,13 @@
 
 use super::elements::MAX_FAST_LENGTH;
 use super::{Attempt, Denial};
-use crate::{ElementsKind, InstanceType, Key, Result, Site, Stop, Value, Vm};
+use crate::{ElementsKind, InstanceType, Key, Result, Stop, Value, Vm};
 use bailout_heap::Heap;
 use bailout_heap::layout::{SHAPE, array, object, shape};
-use rustc_hash::FxHashMap;
 use std::ops::Range;
 
-/// How many arrays in a row must keep their kind before their site stops following them.
-const FOLLOWED_ARRAYS: u8 = 8;
 /// From this length on, `shift` moves the start of the store rather than all its elements.
 const SHORTEST_TRIMMED: u32 = 64;
-
-/// Tells a site what kinds its arrays came to need, so that later ones are born that way.
-#[derive(Default)]
-pub(crate) struct AllocationSites {
-    sites: FxHashMap<Site, AllocationSite>,
-    /// Weak.
-    followed: FxHashMap<Value, Site>,
-}
-
-struct AllocationSite {
-    kind: ElementsKind,
-    arrays_to_follow: u8,
-}
-
-impl AllocationSites {
-    pub fn kind(&self, site: Site) -> Option<ElementsKind> {
-        self.sites.get(&site).map(|site| site.kind)
-    }
-
-    pub fn is_settled(&self, site: Site) -> bool {
-        self.sites.get(&site).is_some_and(|site| site.arrays_to_follow == 0)
-    }
-
-    pub fn sweep(&mut self, heap: &Heap) {
-        self.followed.retain(|array, _| heap.survived(*array));
-    }
-
-    /// Gives the site's kind, now wide enough for `kind` too.
-    fn widen(&mut self, site: Site, kind: ElementsKind) -> ElementsKind {
-        let site =
-            self.sites.entry(site).or_insert(AllocationSite { kind, arrays_to_follow: FOLLOWED_ARRAYS });
-        if site.kind.join(kind) != site.kind {
-            *site = AllocationSite { kind: site.kind.join(kind), arrays_to_follow: FOLLOWED_ARRAYS };
-        }
-        site.kind
-    }
-
-    fn follow(&mut self, site: Site, array: Value) {
-        if let Some(record) = self.sites.get_mut(&site).filter(|record| record.arrays_to_follow > 0) {
-            record.arrays_to_follow -= 1;
-            self.followed.insert(array, site);
-        }
-    }
-}
 
 impl Vm {
     /// The hole stands for a missing element.
@@ -71,10 +24,7 @@ impl Vm {
         }
         let least = if length == 0 { ElementsKind::PackedSmi } else { ElementsKind::HoleySmi };
         let Some(site) = self.innermost_site() else { return self.new_array_of_kind(least, length) };
-        let kind = self.allocation_sites.widen(site, least);
-        let array = self.new_array_of_kind(kind, length)?;
-        self.allocation_sites.follow(site, array);
-        Ok(array)
+        self.new_array_at(site, least, |vm, kind| vm.new_array_of_kind(kind, length))
     }
 
     #[inline]
@@ -181,7 +131,7 @@ impl Vm {
         if !self.root_of(array).length_is_writable {
             return Ok(Some(Denial::ReadOnly { object: array, key: self.names.length }));
         }
-        if length > MAX_FAST_LENGTH {
+        if length > MAX_FAST_LENGTH || (self.elements_kind(array).is_locked() && length != old_length) {
             self.make_sparse(array)?;
         }
         let (store, kind) = (self.elements(array), self.elements_kind(array));
@@ -207,20 +157,6 @@ impl Vm {
             Ok(length)
         } else {
             Err(self.range_error(INVALID_LENGTH))
-        }
-    }
-
-    pub(crate) fn new_array_literal(&mut self, site: Site, values: &[Value]) -> Result<Value> {
-        let kind = self.allocation_sites.widen(site, self.kind_for_all(values));
-        let array = self.new_filled_array(kind, values)?;
-        self.allocation_sites.follow(site, array);
-        Ok(array)
-    }
-
-    pub(super) fn report_to_allocation_site(&mut self, array: Value, kind: ElementsKind) {
-        if let Some(&site) = self.allocation_sites.followed.get(&array) {
-            self.allocation_sites.widen(site, kind);
-            self.unquicken(site);
         }
     }
 
@@ -252,11 +188,11 @@ impl Vm {
         Ok(array)
     }
 
-    fn kind_for_all(&self, values: &[Value]) -> ElementsKind {
+    pub(super) fn kind_for_all(&self, values: &[Value]) -> ElementsKind {
         values.iter().fold(ElementsKind::PackedSmi, |kind, &value| kind.join(self.kind_for(value)))
     }
 
-    fn reserve_elements(&mut self, array: Value, length: u32) -> Result<()> {
+    pub(crate) fn reserve_elements(&mut self, array: Value, length: u32) -> Result<()> {
         let capacity = self.heap.capacity(self.elements(array));
         if length <= capacity {
             Ok(())

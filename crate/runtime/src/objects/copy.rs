@@ -51,9 +51,10 @@ impl Vm {
             self.heap.set_field(target, SHAPE, shape);
         }
         for &(name, entry) in fields {
-            let value = self.heap.memory.read(self.heap.slot_address(source, entry.slot));
+            let field = self.heap.field_of(shape, entry);
+            let value = self.make(|heap| heap.load_field(source, field))?;
             if is_clone {
-                self.heap.memory.write(self.heap.slot_address(target, entry.slot), value);
+                self.heap.memory.write(self.heap.field_address(target, field), value);
             } else if !excluded.contains(&Key::Name(name)) {
                 self.define_value(target, Key::Name(name), value, Attributes::ALL)?;
             }

@@ -14,7 +14,11 @@ impl Vm {
 
     pub fn new_object_with_prototype(&mut self, prototype: Value) -> Result<Value> {
         let shape = self.root_shape(Root::new(InstanceType::Object, prototype, SPARE_FIELDS))?;
-        self.new_object_of_shape(shape)
+        let object = self.new_object_of_shape(shape)?;
+        if prototype == Value::NULL {
+            self.make_dictionary(object)?;
+        }
+        Ok(object)
     }
 
     /// An object whose changes are watched from the start.

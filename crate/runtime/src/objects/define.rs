@@ -1,8 +1,8 @@
 //! Defining properties, and making objects less changeable.
 
 use super::{Attempt, Denial};
-use crate::{Abrupt, Attributes, Descriptor, ElementsKind, Key, Property, Result, Slot, Value, Vm};
-use bailout_heap::{Mode, Root};
+use crate::{Abrupt, Attributes, Descriptor, Key, Property, Result, Slot, Value, Vm};
+use bailout_heap::{Edge, Mode, Root};
 
 impl Vm {
     pub fn define_value(
@@ -160,19 +160,16 @@ impl Vm {
             return self.restrict_by_traps(object, lost);
         }
         self.materialize_function(object)?;
-        if self.elements_kind(object) <= ElementsKind::Sparse {
-            self.make_sparse(object)?;
-            self.restrict_sparse_elements(object, lost);
-        }
-        let mut root = Root { extensible: false, ..self.root_of(object) };
+        let elements_kind = self.lock_elements(object, lost)?;
+        let mut root = Root { extensible: false, elements_kind, ..self.root_of(object) };
         root.length_is_writable &= !(self.is_array(object) && lost.contains(Attributes::WRITABLE));
-        let shape = self.heap.shape(self.shape_of(object));
+        let shape = self.heap.properties(object);
         let mut entries = shape.entries();
         entries.retain(|(name, entry)| !self.is_private(*name) && entry.attributes.intersects(lost));
         if shape.mode == Mode::Shared {
             let loses = |key: Value| entries.iter().any(|(name, _)| *name == key);
-            return self.replay(object, root, &|key, attributes| {
-                if loses(key) { attributes - lost } else { attributes }
+            return self.replay(object, root, &|edge| {
+                if loses(edge.key) { Edge { attributes: edge.attributes - lost, ..edge } } else { edge }
             });
         }
         for (name, entry) in entries {

@@ -2,14 +2,17 @@
 //!
 //! An array's elements end at its length, and those of any other object at the store's capacity.
 
+use super::attributes_of_elements;
 use crate::{Attributes, ElementsKind, Property, Result, Slot, Value, Vm};
 use bailout_heap::layout::{SHAPE, array, fixed_array, object};
 use bailout_heap::{Heap, Root};
 
 /// 128 MB of tagged words.
 pub(crate) const MAX_FAST_LENGTH: u32 = 1 << 25;
-/// A store this far past the end makes the elements sparse, unless they are dense enough even so.
+/// A store this far past the end makes the elements sparse.
 const MAX_GAP: u32 = 1024;
+/// A store may grow to this capacity however empty it is.
+const MAX_UNCHECKED_CAPACITY: u32 = 5000;
 
 impl Vm {
     #[inline]
@@ -102,13 +105,13 @@ impl Vm {
             }
             _ => Value::HOLE,
         };
-        Ok((value != Value::HOLE).then_some(Property::data(value, Attributes::ALL)))
+        Ok((value != Value::HOLE).then_some(Property::data(value, attributes_of_elements(kind))))
     }
 
     /// Assigns to an element that is writable, or adds one.
     pub(crate) fn write_element(&mut self, object: Value, index: u32, value: Value) -> Result<()> {
         if !self.elements_kind(object).is_fast() || !self.grow_elements(object, index)? {
-            let attributes = self.sparse_element(object, index).map_or(Attributes::ALL, |old| old.attributes);
+            let attributes = self.own_element(object, index)?.map_or(Attributes::ALL, |old| old.attributes);
             return self.define_sparse_element(object, index, Property::data(value, attributes));
         }
         let end = self.elements_end(object);
@@ -133,13 +136,13 @@ impl Vm {
     }
 
     pub(super) fn remove_element(&mut self, object: Value, index: u32) -> Result<()> {
-        if !self.elements_kind(object).is_fast() {
+        if self.elements_kind(object) == ElementsKind::Sparse {
             self.remove_sparse_element(object, index);
             return Ok(());
         }
         self.transition_elements(object, ElementsKind::HoleySmi)?;
         self.write_item(self.elements(object), self.elements_kind(object), index, Value::HOLE);
-        self.make_sparse_if_emptied(object)
+        self.make_sparse_if_emptied(object, index)
     }
 
     /// In rising order.
@@ -187,28 +190,29 @@ impl Vm {
 
     /// Changes only the shape.
     pub(super) fn set_elements_kind(&mut self, object: Value, elements_kind: ElementsKind) -> Result<()> {
-        let shapes = &self.realm.array_shapes;
-        if shapes.contains(&self.shape_of(object)) {
+        let (shapes, old) = (self.realm.array_shapes, self.shape_of(object));
+        if shapes.contains(&old) {
+            self.heap.leave(old, None);
             self.heap.set_field(object, SHAPE, shapes[elements_kind as usize]);
+            self.note_shape_news();
             return Ok(());
         }
         self.reshape(object, Root { elements_kind, ..self.root_of(object) })
     }
 
     fn enlarge_elements(&mut self, object: Value, index: u32) -> Result<bool> {
-        let (store, kind) = (self.elements(object), self.elements_kind(object));
-        if index >= MAX_FAST_LENGTH || !kind.is_fast() {
+        if index >= MAX_FAST_LENGTH || !self.elements_kind(object).is_fast() {
             return Ok(false);
         }
-        let capacity = self.heap.capacity(store);
-        let is_far = index.saturating_sub(capacity) >= MAX_GAP || (index >= MAX_GAP * 64 && index > capacity);
-        if is_far
-            && (0..capacity).filter(|&index| !self.is_hole(store, kind, index)).count() < index as usize / 16
+        let is_appended = self.is_array(object) && index <= self.elements_end(object);
+        let capacity = if is_appended && index < 4 { 4 } else { (index + 1) + index.div_ceil(2) + 16 };
+        let is_far = index - self.heap.capacity(self.elements(object)) >= MAX_GAP;
+        if !is_appended
+            && (is_far || (capacity > MAX_UNCHECKED_CAPACITY && self.is_wasteful(object, capacity)))
         {
             return Ok(false);
         }
-        let spare = if index < 4 { 4 - index } else { index / 2 + 16 };
-        self.resize_elements(object, (index + spare).min(MAX_FAST_LENGTH)).map(|()| true)
+        self.resize_elements(object, capacity.min(MAX_FAST_LENGTH)).map(|()| true)
     }
 
     fn widen_elements(&mut self, object: Value, from: ElementsKind, to: ElementsKind) -> Result<()> {

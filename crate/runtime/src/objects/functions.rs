@@ -9,8 +9,8 @@ use crate::scripts::BOUND;
 use crate::{Arguments, Attributes, FunctionId, InstanceType, Key, Property, Result, Value, Vm};
 use bailout_bytecode::coroutine::Resumable;
 use bailout_bytecode::{Function, FunctionKind};
+use bailout_heap::Root;
 use bailout_heap::layout::{SHAPE, function};
-use bailout_heap::{Mode, Root};
 
 /// A bound function's context is a fixed array of its target, its receiver and its arguments.
 const BOUND_TARGET: u32 = 0;
@@ -197,7 +197,7 @@ impl Vm {
 
     /// A snapshot foretells these, in `future_properties`.
     fn add_function_properties(&mut self, object: Value, function: FunctionId) -> Result<()> {
-        self.own_shape(object, Root { lazy: false, ..self.root_of(object) }, Mode::Watched { object })?;
+        self.watch_with_root(object, Root { lazy: false, ..self.root_of(object) })?;
         // The one field in the object is kept for `prototype`.
         self.heap.reserve_slot(object);
         let length = self.declared_length(function);

@@ -32,7 +32,7 @@ impl Globals {
     }
 }
 
-/// The words that a cell's state can hold.
+/// The words that a cell's state can hold, besides the one shape of all its values.
 pub(crate) struct CellState;
 
 impl CellState {
@@ -199,7 +199,7 @@ impl Vm {
     /// A variable that exists, is initialized and is no accessor.
     pub fn find_global(&self, name: Value) -> Option<Global> {
         let cell = self.globals.lexical.get(&name).copied().or_else(|| {
-            let entry = self.heap.shape(self.shape_of(self.realm.global)).find(name)?;
+            let entry = self.heap.properties(self.realm.global).find(name)?;
             Some(self.heap.memory.read(self.heap.slot_address(self.realm.global, entry.slot)))
         })?;
         if self.shape_of(cell) != Value::CELL_SHAPE || self.heap.field(cell, cell::VALUE) == Value::HOLE {
@@ -210,9 +210,11 @@ impl Vm {
             CellState::CONSTANT | CellState::READ_ONLY => GlobalState::Constant,
             CellState::SMI => GlobalState::Smi,
             CellState::NUMBER => GlobalState::Number,
+            shape if !shape.is_smi() && self.heap.shape(shape).is_stable() => GlobalState::Shape(shape),
             _ => GlobalState::Mutable,
         };
-        Some(Global { cell, state, writable: word != CellState::READ_ONLY })
+        let is_property = !self.globals.lexical.contains_key(&name);
+        Some(Global { cell, state, writable: word != CellState::READ_ONLY, is_property })
     }
 
     pub(super) fn write_cell(&mut self, cell: Value, value: Value) {
@@ -220,13 +222,21 @@ impl Vm {
         if old == value {
             return;
         }
-        let state_for = |value: Value| match value {
+        let is_property = !self.globals.lexical.contains_key(&self.heap.field(cell, cell::NAME));
+        let state_for = |value: Value| match self.heap.type_of_value(value).class {
             _ if value.is_smi() => CellState::SMI,
             _ if self.is_number(value) => CellState::NUMBER,
+            Some(shape) if is_property => shape,
             _ => CellState::MUTABLE,
         };
         let is_first_value = state == CellState::CONSTANT && old.is_undefined();
-        let widened = if is_first_value { state } else { state.max(state_for(old)).max(state_for(value)) };
+        let widened =
+            match (if state == CellState::CONSTANT { state_for(old) } else { state }, state_for(value)) {
+                _ if is_first_value => state,
+                (before, new) if before.is_smi() && new.is_smi() => before.max(new),
+                (before, new) if before == new => before,
+                _ => CellState::MUTABLE,
+            };
         if is_first_value || widened != state {
             self.heap.set_field(cell, cell::STATE, widened);
             self.cell_changes(
@@ -234,7 +244,8 @@ impl Vm {
                 match state {
                     CellState::SMI => "assigned a value that is no Smi",
                     CellState::NUMBER => "assigned a value that is no number",
-                    _ => "reassigned",
+                    CellState::CONSTANT => "reassigned",
+                    _ => "assigned a value of another shape",
                 },
             );
         }

@@ -1,16 +1,17 @@
 //! Keeping the cost of holes down: an object pays for the elements that it has, not for their range.
 
+use super::sparse::dictionary_size;
 use crate::{ElementsKind, Key, Result, Value, Vm};
-use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 /// Scanning a smaller store costs no more than a dictionary does.
-const SMALLEST_CHECKED: u32 = 256;
+const SMALLEST_CHECKED: u32 = 64;
+/// A backing store is faster, so it may be this many times as large as a dictionary would be.
+const PREFERENCE_FOR_STORES: u64 = 3;
 
-/// By backing store, how many elements were deleted since it was last counted. A figure that a dead
-/// store has left behind only brings a count forward.
+/// How many elements have been deleted, from any object, since those of one were last counted.
 #[derive(Default)]
-struct Deletions(FxHashMap<Value, u32>);
+struct Deletions(u32);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -56,7 +57,7 @@ impl Vm {
             if let Some(index) = own {
                 (found, range) = (own, direction.before(range, index));
             }
-            if self.elements_kind(holder).is_fast() {
+            if self.elements_kind(holder).is_fast() || self.elements_kind(holder).is_locked() {
                 scanned = scanned.max((range.end - range.start).min(self.elements_end(holder).into()));
             }
         }
@@ -84,25 +85,38 @@ impl Vm {
     }
 
     /// Follows the deletion of a fast element. Counting is paid for by the deletions since the last count.
-    pub(super) fn make_sparse_if_emptied(&mut self, object: Value) -> Result<()> {
+    pub(super) fn make_sparse_if_emptied(&mut self, object: Value, index: u32) -> Result<()> {
         let (store, kind, end) =
             (self.elements(object), self.elements_kind(object), self.elements_end(object));
-        if end < SMALLEST_CHECKED {
+        let capacity = self.heap.capacity(store);
+        if capacity < SMALLEST_CHECKED || kind.is_locked() {
             return Ok(());
         }
         let Deletions(deletions) = self.state();
-        let count = deletions.remove(&store).unwrap_or(0) + 1;
-        if count < end / 64 {
-            deletions.insert(store, count);
+        if *deletions < end / 16 {
+            *deletions += 1;
             return Ok(());
         }
-        let mut used = (0..end).filter(|&index| !self.is_hole(store, kind, index));
-        if used.nth(end as usize / 32).is_none() { self.make_sparse(object) } else { Ok(()) }
+        *deletions = 0;
+        let is_used = |&index: &u32| !self.is_hole(store, kind, index);
+        if !self.is_array(object) && !(index..end).any(|index| is_used(&index)) {
+            let used_end = (0..index).rfind(is_used).map_or(0, |last| last + 1);
+            return self.resize_elements(object, used_end);
+        }
+        if self.is_wasteful(object, capacity) { self.make_sparse(object) } else { Ok(()) }
+    }
+
+    /// Whether a dictionary would hold the object's fast elements in much less room than a store of this capacity.
+    pub(super) fn is_wasteful(&self, object: Value, capacity: u32) -> bool {
+        let (store, kind) = (self.elements(object), self.elements_kind(object));
+        let used = (0..self.elements_end(object)).filter(|&index| !self.is_hole(store, kind, index));
+        let used = used.take(capacity as usize / 8).count();
+        PREFERENCE_FOR_STORES * dictionary_size(used) <= capacity.into()
     }
 
     /// From 2^32 - 1 on, an index of an array-like object is a name.
     fn indices_among_names(&self, object: Value) -> Vec<u64> {
-        let entries = self.heap.shape(self.shape_of(object)).entries();
+        let entries = self.heap.properties(object).entries();
         let numbers =
             entries.into_iter().map(|(name, _)| name).filter(|&name| self.spells_number(Key::Name(name)));
         numbers.filter_map(|name| self.text(name).parse().ok()).collect()

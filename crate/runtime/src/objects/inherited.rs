@@ -37,7 +37,7 @@ impl Vm {
             self.instance_type(prototype) == InstanceType::TypedArray || self.is_proxy(prototype);
         self.inherited.is_incomplete |= is_unlisted || prototype == self.realm.global;
         if !self.inherited.is_incomplete {
-            let entries = self.heap.shape(self.shape_of(prototype)).entries();
+            let entries = self.heap.properties(prototype).entries();
             self.inherited.names.extend(entries.into_iter().map(|(name, _)| name));
         }
     }

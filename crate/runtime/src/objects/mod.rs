@@ -1,5 +1,6 @@
 //! Objects: their properties, elements and prototypes.
 
+mod allocation_sites;
 mod arguments;
 mod arrays;
 mod buffers;
@@ -7,11 +8,14 @@ mod copy;
 mod creation;
 mod define;
 mod denial;
+mod dictionaries;
 mod elements;
 mod functions;
 mod globals;
 mod holes;
 mod inherited;
+mod literals;
+mod locked;
 mod named;
 mod properties;
 mod prototypes;
@@ -19,7 +23,7 @@ pub(crate) mod proxy;
 mod sparse;
 mod typed_arrays;
 
-pub(crate) use arrays::AllocationSites;
+pub(crate) use allocation_sites::AllocationSites;
 pub(crate) use buffers::{BufferState, Buffers, Window};
 pub(crate) use denial::{Attempt, Denial};
 pub(crate) use elements::MAX_FAST_LENGTH;
@@ -27,6 +31,7 @@ pub(crate) use functions::call_bound_function;
 pub(crate) use globals::{CellState, Globals};
 pub(crate) use holes::Direction;
 pub(crate) use inherited::InheritedNames;
+pub(crate) use locked::attributes_of_elements;
 pub use typed_arrays::{Element, TypedArray};
 
 use crate::{Attributes, Value};

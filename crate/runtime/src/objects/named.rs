@@ -1,20 +1,14 @@
 //! How an object's named properties are stored. JavaScript's rules have been checked by now.
 
-use crate::{Attributes, Key, Property, Result, Slot, Value, Vm};
+use crate::{Attributes, InstanceType, Key, Property, Result, Slot, Value, Vm};
 use bailout_heap::layout::SHAPE;
-use bailout_heap::{Entry, Mode, Root};
-
-/// An object with more properties, or a shape with more transitions, looks like a hash table.
-const MAX_FAST_PROPERTIES: u32 = 128;
-const MAX_TRANSITIONS: usize = 512;
-/// The same for the fields outside an object, when their names are computed.
-const MAX_COMPUTED_PROPERTIES: u32 = 12;
+use bailout_heap::{Edge, Entry, FieldType, Mode, Root};
 
 impl Vm {
     /// Where the object keeps a property, after its shape has been brought up to date.
     #[inline]
     pub(crate) fn find_entry(&mut self, object: Value, name: Value) -> Result<Option<Entry>> {
-        let shape = self.heap.shape(self.shape_of(object));
+        let shape = self.heap.properties(object);
         if shape.deprecated {
             self.migrate(object)?;
         } else if shape.root.lazy && self.is_lazy_name(name) {
@@ -22,9 +16,21 @@ impl Vm {
         } else {
             return Ok(shape.find(name));
         }
-        Ok(self.heap.shape(self.shape_of(object)).find(name))
+        Ok(self.heap.properties(object).find(name))
     }
 
+    #[inline]
+    pub(crate) fn copy_entry(&mut self, object: Value, entry: Entry) -> Result<Property> {
+        let property = self.read_entry(object, entry);
+        match (property.slot, entry.owner) {
+            (Slot::Data(boxed), Some(owner)) if self.heap.shape(owner).field_type.is_boxed() => {
+                Ok(Property::data(self.make(|heap| heap.copy_number(boxed))?, property.attributes))
+            }
+            _ => Ok(property),
+        }
+    }
+
+    /// The same for a look only: a number may be the field's own box, which the next store changes.
     #[inline]
     pub(crate) fn read_entry(&self, object: Value, entry: Entry) -> Property {
         let stored = self.heap.memory.read(self.heap.slot_address(object, entry.slot));
@@ -36,7 +42,7 @@ impl Vm {
 
     /// An own data property, read without any side effect.
     pub(crate) fn peek_own(&self, object: Value, name: Value) -> Option<Value> {
-        match self.read_entry(object, self.heap.shape(self.shape_of(object)).find(name)?).slot {
+        match self.read_entry(object, self.heap.properties(object).find(name)?).slot {
             Slot::Data(value) => Some(value),
             Slot::Accessor { .. } => None,
         }
@@ -62,13 +68,9 @@ impl Vm {
             return Ok(());
         }
         if let Some(owner) = entry.owner {
-            let representation = self.heap.representation_of(value);
-            if representation > self.heap.shape(owner).representation {
-                self.with_heap(|heap| heap.generalize(owner, representation))?;
-                self.note_shape_news();
-                self.migrate(object)?;
-            }
-        } else if !entry.reassigned && old != value && self.is_watched(object) {
+            return self.write_field(object, name, owner, value);
+        }
+        if !entry.reassigned && self.is_watched(object) {
             self.property_changes(object, name, "reassigned");
             // Replacing a constructor's prototype is how classes used to be written, so it stays a constant.
             let stays_constant = name == self.names.prototype.name() && self.is_callable(object);
@@ -81,20 +83,15 @@ impl Vm {
     pub(crate) fn add_named(&mut self, object: Value, name: Value, property: Property) -> Result<()> {
         self.materialize_function(object)?;
         let (stored, attributes) = self.pack(property)?;
-        let shape = self.shape_of(object);
-        let data = self.heap.shape(shape);
-        if data.mode == Mode::Shared {
-            let is_crowded = data.property_count() >= MAX_FAST_PROPERTIES
-                || (data.transition_count() >= MAX_TRANSITIONS
-                    && self.heap.find_transition(shape, name, attributes).is_none());
-            if attributes.contains(Attributes::ACCESSOR) {
-                // Only a shape of its own can tell which getter an object has.
-                self.start_watching(object)?;
-            } else if is_crowded {
-                self.change_mode(object, Mode::Dictionary)?;
-            } else {
-                return self.follow_transition(object, name, attributes, stored);
+        if name == self.names.constructor.name() && self.is_array(object) {
+            self.array_gets_constructor();
+        }
+        if self.heap.shape(self.shape_of(object)).mode == Mode::Shared {
+            let edge = edge_of(name, attributes, property);
+            if self.stays_fast_with(object, edge) {
+                return self.follow_transition(object, edge, stored);
             }
+            self.make_dictionary(object)?;
         }
         if self.is_watched(object) {
             self.property_changes(object, name, "added");
@@ -102,16 +99,6 @@ impl Vm {
         }
         let stored = self.wrap_if_global(object, name, stored, attributes)?;
         self.with_heap(|heap| heap.add_own_entry(object, name, attributes, stored))
-    }
-
-    /// Comes before a store whose names vary, and turns an object that collects many into a dictionary.
-    pub(crate) fn expect_computed_name(&mut self, object: Value, name: Value) -> Result<()> {
-        let shape = self.heap.shape(self.shape_of(object));
-        let is_full = shape.property_count() >= shape.root.in_object_fields() + MAX_COMPUTED_PROPERTIES;
-        if shape.mode == Mode::Shared && is_full && shape.find(name).is_none() {
-            self.change_mode(object, Mode::Dictionary)?;
-        }
-        Ok(())
     }
 
     /// Replaces a property that the object has.
@@ -127,14 +114,14 @@ impl Vm {
         if attributes == entry.attributes && !is_accessor {
             return self.write_entry(object, name, entry, stored);
         }
-        if entry.owner.is_some() && !is_accessor {
-            self.write_entry(object, name, entry, stored)?;
-            return self.replay(object, self.root_of(object), &|key, old| {
-                if key == name { attributes } else { old }
-            });
-        }
-        if entry.owner.is_some() {
-            self.start_watching(object)?;
+        if let Some(owner) = entry.owner {
+            let edge = edge_of(name, attributes, property);
+            if self.stays_fast_when_redefined(owner, edge) {
+                self.write_field(object, name, owner, stored)?;
+                return self
+                    .replay(object, self.root_of(object), &|old| if old.key == name { edge } else { old });
+            }
+            self.make_dictionary(object)?;
         }
         self.retire_entry(object, name, entry, "redefined");
         let stored = self.wrap_if_global(object, name, stored, attributes)?;
@@ -144,21 +131,37 @@ impl Vm {
     }
 
     pub(crate) fn remove_named(&mut self, object: Value, name: Value, entry: Entry) -> Result<()> {
-        if entry.owner.is_some() {
-            self.change_mode(object, Mode::Dictionary)?;
+        match entry.owner {
+            Some(owner) if owner == self.shape_of(object) => return self.undo_transition(object, entry),
+            Some(_) => self.make_dictionary(object)?,
+            None => {}
         }
         self.retire_entry(object, name, entry, "deleted");
         self.heap.remove_own_entry(object, name);
         Ok(())
     }
 
-    /// Moves an object from a deprecated shape to the one that replaced it. Gives whether it had to.
-    pub fn migrate(&mut self, object: Value) -> Result<bool> {
-        let shape = self.shape_of(object);
-        if !self.heap.shape(shape).deprecated {
-            return Ok(false);
+    /// Moves an object from a deprecated shape to the one that replaced it.
+    fn migrate(&mut self, object: Value) -> Result<()> {
+        if self.heap.shape(self.shape_of(object)).deprecated {
+            self.reshape(object, self.root_of(object))
+        } else {
+            Ok(())
         }
-        self.reshape(object, self.root_of(object)).map(|()| true)
+    }
+
+    /// The same for machine code, which has no way out at that point. So no assumption may end.
+    pub fn try_migrate(&mut self, object: Value) -> Result<bool> {
+        let shape = Some(self.shape_of(object)).filter(|&shape| self.heap.shape(shape).deprecated);
+        let Some(updated) = shape.and_then(|shape| self.heap.existing_update(shape)) else {
+            return Ok(false);
+        };
+        self.with_heap(|heap| heap.move_to_shape(object, updated)).map(|()| true)
+    }
+
+    /// Finishes an object whose words were written one by one.
+    pub fn box_doubles(&mut self, object: Value) -> Result<()> {
+        self.with_heap(|heap| heap.box_doubles(object))
     }
 
     pub fn grow_properties(&mut self, object: Value, capacity: u32) -> Result<()> {
@@ -173,21 +176,21 @@ impl Vm {
     /// Changes what the object's shape says apart from its properties.
     pub(crate) fn reshape(&mut self, object: Value, root: Root) -> Result<()> {
         match self.heap.shape(self.shape_of(object)).mode {
-            Mode::Shared => self.replay(object, root, &|_, attributes| attributes),
-            mode => self.own_shape(object, root, mode),
+            Mode::Shared => self.replay(object, root, &|edge| edge),
+            Mode::Watched { .. } => {
+                self.layout_changes(object);
+                self.watch_with_root(object, root)
+            }
+            Mode::Dictionary | Mode::Table => self.dictionary_with_root(object, root),
         }
     }
 
-    /// Changes the root and the attributes of an object whose shape is shared.
-    pub(super) fn replay(
-        &mut self,
-        object: Value,
-        root: Root,
-        change: &dyn Fn(Value, Attributes) -> Attributes,
-    ) -> Result<()> {
+    /// Changes the root and the properties of an object whose shape is shared.
+    pub(super) fn replay(&mut self, object: Value, root: Root, change: &dyn Fn(Edge) -> Edge) -> Result<()> {
         let old = self.shape_of(object);
-        let new = self.with_heap(|heap| heap.replay(old, root, change))?;
-        self.heap.set_field(object, SHAPE, new);
+        self.with_heap(|heap| {
+            heap.replay(old, root, change).and_then(|new| heap.move_to_shape(object, new))
+        })?;
         self.note_shape_news();
         Ok(())
     }
@@ -210,16 +213,12 @@ impl Vm {
         if self.root_of(object).lazy {
             self.materialize_function(object)
         } else {
-            self.change_mode(object, Mode::Watched { object })
+            self.watch_with_root(object, self.root_of(object))
         }
     }
 
-    pub(crate) fn change_mode(&mut self, object: Value, mode: Mode) -> Result<()> {
-        self.own_shape(object, self.root_of(object), mode)
-    }
-
-    pub(super) fn own_shape(&mut self, object: Value, root: Root, mode: Mode) -> Result<()> {
-        self.with_heap(|heap| heap.own_shape(object, root, mode))?;
+    pub(super) fn watch_with_root(&mut self, object: Value, root: Root) -> Result<()> {
+        self.with_heap(|heap| heap.watch(object, root))?;
         self.note_shape_news();
         Ok(())
     }
@@ -244,20 +243,58 @@ impl Vm {
         Property { slot, attributes: attributes - Attributes::ACCESSOR }
     }
 
-    fn follow_transition(
-        &mut self,
-        object: Value,
-        name: Value,
-        attributes: Attributes,
-        value: Value,
-    ) -> Result<()> {
-        let (old, representation) = (self.shape_of(object), self.heap.representation_of(value));
-        let new = self.with_heap(|heap| heap.transition(old, name, attributes, representation))?;
-        let data = self.heap.shape(new);
-        let (slot, capacity) = (data.property_count().saturating_sub(1), data.property_capacity());
-        self.grow_properties(object, capacity)?;
+    /// Stores in a field of a shared shape, which first widens as far as it must.
+    fn write_field(&mut self, object: Value, name: Value, owner: Value, value: Value) -> Result<()> {
+        let known = self.heap.shape(owner).field_type;
+        if known.is_constant || !self.heap.fits(known, value) {
+            let keeps_class = known.class == Some(self.shape_of(value));
+            let ty = FieldType {
+                is_constant: false,
+                ..if keeps_class { known } else { self.heap.type_of_value(value) }
+            };
+            self.with_heap(|heap| heap.generalize(owner, ty))?;
+            self.note_shape_news();
+            self.migrate(object)?;
+        }
+        let shape = self.shape_of(object);
+        if let Some(entry) = self.heap.shape(shape).find(name) {
+            self.heap.overwrite_field(object, self.heap.field_of(shape, entry), value);
+        }
+        Ok(())
+    }
+
+    fn follow_transition(&mut self, object: Value, edge: Edge, value: Value) -> Result<()> {
+        use InstanceType::{Arguments, Array, Wrapper};
+        let old = self.shape_of(object);
+        // As in V8, nothing is noted about the fields of objects whose elements keep changing their shape.
+        let is_tracked = !edge.attributes.contains(Attributes::ACCESSOR)
+            && !matches!(self.heap.type_in(old), Array | Arguments | Wrapper);
+        let known = self.heap.find_transition(old, edge).map(|next| self.heap.shape(next).field_type);
+        let ty = match known {
+            _ if !is_tracked => FieldType::ANY,
+            Some(known) if self.heap.fits(known, value) => known,
+            _ => self.heap.type_of_value(value),
+        };
+        let new = self.with_heap(|heap| heap.transition(old, edge, ty))?;
+        self.grow_properties(object, self.heap.shape(new).property_capacity())?;
+        if let Some((_, entry)) = self.heap.shape(new).last_entry() {
+            self.with_heap(|heap| heap.initialize_field(object, heap.field_of(new, entry), value))?;
+        }
         self.heap.set_field(object, SHAPE, new);
-        self.heap.memory.write(self.heap.slot_address(object, slot), value);
+        self.note_shape_news();
+        Ok(())
+    }
+
+    /// Deleting the newest property leads back to the shape before it.
+    fn undo_transition(&mut self, object: Value, entry: Entry) -> Result<()> {
+        let shape = self.shape_of(object);
+        let (parent, ty) =
+            (self.heap.shape(shape).parent.unwrap_or(shape), self.heap.shape(shape).field_type);
+        self.heap.leave(shape, None);
+        // The object may get the property again, with another value.
+        self.with_heap(|heap| heap.generalize(shape, FieldType { is_constant: false, ..ty }))?;
+        self.heap.memory.write(self.heap.slot_address(object, entry.slot), Value::UNDEFINED);
+        self.heap.set_field(object, SHAPE, parent);
         self.note_shape_news();
         Ok(())
     }
@@ -268,5 +305,12 @@ impl Vm {
         } else if self.is_watched(object) {
             self.property_changes(object, name, changed);
         }
+    }
+}
+
+fn edge_of(key: Value, attributes: Attributes, property: Property) -> Edge {
+    match property.slot {
+        Slot::Data(_) => Edge::data(key, attributes),
+        Slot::Accessor { getter, setter } => Edge { key, attributes, accessors: [getter, setter] },
     }
 }

@@ -125,7 +125,7 @@ impl Vm {
         if self.string_in(object).is_some() || self.is_array(object) {
             keys.push(self.names.length);
         }
-        let entries = self.heap.shape(self.shape_of(object)).entries();
+        let entries = self.heap.properties(object).entries();
         let names = entries.iter().map(|(name, _)| *name);
         self.roots.extend(names.clone());
         keys.extend(names.clone().filter(|&name| !self.is_symbol(name)).map(Key::Name));
@@ -292,7 +292,9 @@ impl Vm {
                 let length = self.typed_array(object).map(|array| Value::smi(array.length as i32));
                 Ok(length.map(|length| Property::data(length, Attributes::NONE)))
             }
-            Key::Name(name) => Ok(self.find_entry(object, name)?.map(|entry| self.read_entry(object, entry))),
+            Key::Name(name) => {
+                self.find_entry(object, name)?.map(|entry| self.copy_entry(object, entry)).transpose()
+            }
         }
     }
 

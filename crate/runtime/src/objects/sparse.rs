@@ -1,7 +1,7 @@
 //! Indexed properties in a dictionary: for large gaps, unusual attributes and aliased arguments.
 
-use super::Direction;
 use super::elements::MAX_FAST_LENGTH;
+use super::{Direction, attributes_of_elements};
 use crate::{Attributes, ElementsKind, HostData, Parts, Property, Result, Value, Vm};
 use bailout_heap::layout::{array, object};
 use std::collections::BTreeMap;
@@ -67,6 +67,10 @@ impl Vm {
         index: u32,
         property: Property,
     ) -> Result<()> {
+        if self.overwrite_locked_element(object, index, property) {
+            return Ok(());
+        }
+        let was_sparse = self.elements_kind(object) == ElementsKind::Sparse;
         self.make_sparse(object)?;
         let (stored, attributes) = self.pack(property)?;
         let mut element = Element { stored, attributes, alias: None };
@@ -84,7 +88,7 @@ impl Vm {
             let length = self.number(f64::from(index) + 1.0)?;
             self.heap.set_field(object, array::LENGTH, length);
         }
-        self.make_dense_if_worthwhile(object)
+        if was_sparse && old.is_none() { self.make_dense_if_worthwhile(object) } else { Ok(()) }
     }
 
     /// Makes an element that exists another name for an item of a context.
@@ -134,7 +138,7 @@ impl Vm {
     /// Sparse elements that are empty need no dictionary yet.
     pub(super) fn make_sparse(&mut self, object: Value) -> Result<()> {
         let (store, kind) = (self.elements(object), self.elements_kind(object));
-        if !kind.is_fast() {
+        if !kind.is_fast() && !kind.is_locked() {
             return Ok(());
         }
         let indices = self.element_indices(object);
@@ -142,7 +146,11 @@ impl Vm {
         self.set_elements_kind(object, ElementsKind::Sparse)?;
         for index in indices {
             let stored = self.read_item(store, kind, index)?;
-            self.insert_sparse(object, index, Element { stored, attributes: Attributes::ALL, alias: None })?;
+            self.insert_sparse(
+                object,
+                index,
+                Element { stored, attributes: attributes_of_elements(kind), alias: None },
+            )?;
         }
         Ok(())
     }
@@ -164,7 +172,10 @@ impl Vm {
         let last = sparse.elements.last_key_value().map_or(0, |(index, _)| index + 1);
         let end = if self.is_array(object) { self.array_length(object) } else { last };
         let is_ordinary = !sparse.is_unusual && root.extensible && root.length_is_writable;
-        if !is_ordinary || end > MAX_FAST_LENGTH || sparse.elements.len() < end as usize / 8 {
+        if !is_ordinary
+            || end > MAX_FAST_LENGTH
+            || 2 * dictionary_size(sparse.elements.len() - 1) < end.into()
+        {
             return Ok(());
         }
         let elements: Vec<_> =
@@ -186,4 +197,9 @@ impl Vm {
     fn sparse_mut(&mut self, object: Value) -> Option<&mut SparseElements> {
         self.heap.host_data_mut(self.elements(object))
     }
+}
+
+/// How many words V8's hash table has for this many elements. Its rules compare that with a backing store.
+pub(super) fn dictionary_size(elements: usize) -> u64 {
+    3 * (elements as u64 + elements as u64 / 2).next_power_of_two().max(4)
 }

@@ -6,6 +6,7 @@
 use super::format::{Item, Role, Snapshot, Stored, Window};
 use super::walk::{BYTES_IN_A_VALUE, Name, Node, Walk};
 use crate::objects::MAX_FAST_LENGTH;
+use crate::objects::attributes_of_elements;
 use crate::{Attributes, ElementsKind, FunctionId, InstanceType, Property, Slot, Value, Vm};
 use bailout_heap::Parts;
 use bailout_heap::layout::{cell, function, object};
@@ -224,7 +225,7 @@ impl<'a> Reader<'a> {
                     true => Stored::Item(Item::number(heap.double_item(store, index).unwrap_or_default())),
                     false => self.walk.item(heap.item(store, index)),
                 };
-                self.walk.write(Role::Property, Attributes::ALL, key(index), value);
+                self.walk.write(Role::Property, attributes_of_elements(kind), key(index), value);
             }
             !is_long_array && (end..stored).any(|index| is_present(&index))
         };
@@ -242,7 +243,7 @@ impl<'a> Reader<'a> {
     }
 
     fn named_properties(&mut self, object: Value) {
-        let shape = self.vm.heap.shape(self.vm.shape_of(object));
+        let shape = self.vm.heap.properties(object);
         if let Some(code) = self.vm.function_of(object).filter(|_| shape.root.lazy) {
             return self.future_properties(object, code);
         }

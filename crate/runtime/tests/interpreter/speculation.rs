@@ -63,7 +63,10 @@ fn heard(mut guest: Guest, assumptions: Vec<Assumption>, source: &str) -> Vec<St
     guest.vm.set_tier(listener.clone());
     assumptions.into_iter().for_each(|assumption| guest.vm.watch(assumption));
     guest.run(source);
-    listener.0.take()
+    // One change may end several assumptions.
+    let mut heard = listener.0.take();
+    heard.dedup();
+    heard
 }
 
 /// What is heard of the plan for `object.name` when `change` runs.
@@ -85,6 +88,7 @@ fn a_method_is_a_constant_until_its_chain_changes() {
     for (change, words) in [
         ("A.prototype.m = 1", "`m` of `A.prototype` was reassigned"),
         ("delete A.prototype.m", "`m` of `A.prototype` was deleted"),
+        ("A.prototype.other = 1", "`other` of `A.prototype` was added"),
         ("B.prototype.m = 1", "`m` of `B.prototype` was added"),
         ("Object.defineProperty(A.prototype, 'm', { get() {} })", "`m` of `A.prototype` was redefined"),
         ("Object.setPrototypeOf(B.prototype, null)", "the prototype of `B.prototype` was replaced"),
@@ -93,13 +97,16 @@ fn a_method_is_a_constant_until_its_chain_changes() {
         assert!(matches!(load, Load::Constant(_)));
         assert_eq!(heard, [words]);
     }
-    assert!(after_planning("m", "A.prototype.other = 1; Object.prototype.m = 1").1.is_empty());
+    assert!(after_planning("m", "Object.prototype.m = 1").1.is_empty());
 }
 
 #[test]
-fn a_smi_field_is_reported_when_it_is_generalized_in_place() {
-    assert!(after_planning("x", "object.x = 2; object.x = 2.5").1.is_empty());
-    assert!(after_planning("x", "object.x = 'text'").1[0].starts_with("the field `x` of shape#"));
+fn a_field_is_reported_each_time_that_it_widens_in_place() {
+    let heard = after_planning("x", "object.x = 1; object.x = 2; new B().x = 'text'; object.x = 0.5").1;
+    assert!(heard.iter().all(|words| words.starts_with("the field `x` of shape#")));
+    assert!(
+        matches!(&heard[..], [first, second] if first.contains("was changed") && second.contains("no small integer"))
+    );
 }
 
 #[test]
@@ -126,6 +133,8 @@ fn the_protectors_end() {
         (Assumption::NoElementsOnPrototypes, "Array.prototype.push(1)"),
         (Assumption::NoElementsOnPrototypes, "Array.prototype.unshift(1)"),
         (Assumption::NoElementsOnPrototypes, "Object.setPrototypeOf(Array.prototype, {})"),
+        (Assumption::ArraySpecies, "[].constructor = 1"),
+        (Assumption::ArraySpecies, "delete Array[Symbol.species]"),
         (Assumption::ArrayIteration, "Array.prototype[Symbol.iterator] = null"),
         (Assumption::ArrayIteration, "Object.getPrototypeOf([].values()).next = null"),
         (Assumption::ArrayIteration, "Object.prototype.return = null"),

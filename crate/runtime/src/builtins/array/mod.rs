@@ -84,7 +84,8 @@ const METHODS: &[Builtin] = &[
 const HELPERS: &[Builtin] = &[
     Builtin::native("$arraySpecies", 1, |vm, call| {
         Ok(species_of(vm, call.get(0))?.unwrap_or(Value::UNDEFINED))
-    }),
+    })
+    .inlined(Inline::ArraySpecies),
     Builtin::native("$arrayWithRoom", 1, array_with_room),
     Builtin::native("$arrayToMapInto", 1, array_with_room).inlined(Inline::MapResult),
     Builtin::native("$emptyArrayLike", 1, |vm, call| {
@@ -110,6 +111,7 @@ pub fn install(vm: &mut Vm) -> Result<()> {
     let prototype = vm.realm.array_prototype;
     let constructor = Builtin::constructor("Array", 1, construct).inlined(Inline::ArrayConstructor);
     let constructor = vm.install_constructor(constructor, prototype)?;
+    vm.realm.array_constructor = constructor;
     vm.install(constructor, FUNCTIONS)?;
     vm.install(prototype, METHODS)?;
     alias(vm, prototype, vm.names.iterator, "values")?;
@@ -137,7 +139,7 @@ fn construct(vm: &mut Vm, call: &Arguments) -> Result<Value> {
             let length = checked_length(vm, length)?;
             vm.new_array_of_length(length)?
         }
-        (values, _) => vm.new_array(values)?,
+        (values, _) => vm.construct_array(values)?,
     };
     if prototype != default {
         vm.set_prototype(array, prototype)?;
@@ -199,9 +201,8 @@ fn array_with_room(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let length = vm.to_number(call.get(0))?;
     let length = checked_length(vm, length)?;
     let array = vm.new_array(&[])?;
-    if length > 0 {
-        vm.grow_elements(array, length - 1)?;
-    }
+    // A long one may turn out to be all holes.
+    vm.reserve_elements(array, length.min(1 << 16))?;
     Ok(array)
 }
 

@@ -5,6 +5,9 @@ use crate::builtins::number_text::string_to_number;
 use crate::builtins::object::enumerable_names;
 use crate::{Abrupt, Attributes, Descriptor, Key, Result, Value, Vm};
 
+/// What the host holds for a property until its object ends.
+const PROPERTY_BYTES: usize = 16;
+
 pub fn parse(vm: &mut Vm, text: Value, reviver: Value) -> Result<Value> {
     let text = vm.to_units(text)?;
     let value = Parser { vm, text: &text, position: 0 }.document()?;
@@ -45,10 +48,14 @@ struct Parser<'a> {
     position: usize,
 }
 
-/// An array or an object whose end has not come yet. An object waits for the value of a key.
-struct Open {
-    container: Value,
-    key: Option<Key>,
+/// An array or an object whose end has not come yet.
+enum Open {
+    Array(Value),
+    /// It is made at its end, with the shape of a literal of that many properties.
+    Object {
+        properties: Vec<(Key, Value)>,
+        waiting: Key,
+    },
 }
 
 impl Parser<'_> {
@@ -68,7 +75,7 @@ impl Parser<'_> {
                 if self.add(innermost, value)? {
                     break;
                 }
-                value = innermost.container;
+                value = self.close(innermost)?;
                 open.pop();
             }
         }
@@ -76,9 +83,9 @@ impl Parser<'_> {
 
     /// Reads a whole value, or opens a container that has something in it.
     fn begin_value(&mut self, open: &mut Vec<Open>) -> Result<Option<Value>> {
-        let (container, closing) = match self.next_token() {
-            Some(b'[') => (self.vm.new_array(&[])?, b']'),
-            Some(b'{') => (self.vm.new_object()?, b'}'),
+        let closing = match self.next_token() {
+            Some(b'[') => b']',
+            Some(b'{') => b'}',
             Some(b'"') => return self.string().map(Some),
             Some(b'-' | b'0'..=b'9') => return self.number().map(Some),
             Some(b't') => return self.word("true", Value::TRUE),
@@ -87,28 +94,50 @@ impl Parser<'_> {
             _ => return Err(self.unexpected()),
         };
         self.position += 1;
-        if self.skip_token(closing) {
-            return Ok(Some(container));
+        match (closing, self.skip_token(closing)) {
+            (b']', true) => return self.vm.new_array(&[]).map(Some),
+            (_, true) => return self.vm.new_object().map(Some),
+            (b']', false) => open.push(Open::Array(self.vm.new_array(&[])?)),
+            (_, false) => {
+                let waiting = self.key("Expected property name or '}' in")?;
+                open.push(Open::Object { properties: Vec::new(), waiting });
+            }
         }
-        let key = (closing == b'}').then(|| self.key("Expected property name or '}' in")).transpose()?;
-        open.push(Open { container, key });
         Ok(None)
+    }
+
+    fn close(&mut self, open: &Open) -> Result<Value> {
+        let properties = match open {
+            &Open::Array(array) => return Ok(array),
+            Open::Object { properties, .. } => properties,
+        };
+        let names = properties.iter().filter(|(key, _)| matches!(key, Key::Name(_))).count();
+        let shape = self.vm.literal_shape(names.try_into().unwrap_or(u16::MAX))?;
+        let object = self.vm.new_object_of_shape(shape)?;
+        for &(key, value) in properties {
+            self.vm.poll()?;
+            self.vm.define_value(object, key, value, Attributes::ALL)?;
+        }
+        Ok(object)
     }
 
     /// Whether another value follows in this container.
     fn add(&mut self, open: &mut Open, value: Value) -> Result<bool> {
-        let (closing, complaint) = match open.key {
-            Some(key) => {
-                self.vm.define_value(open.container, key, value, Attributes::ALL)?;
+        let (closing, complaint) = match open {
+            Open::Object { properties, waiting } => {
+                self.vm.charge(PROPERTY_BYTES)?;
+                properties.push((*waiting, value));
                 (b'}', "Expected ',' or '}' after property value in")
             }
-            None => {
-                self.vm.array_push(open.container, value)?;
+            Open::Array(array) => {
+                self.vm.array_push(*array, value)?;
                 (b']', "Expected ',' or ']' after array element in")
             }
         };
         if self.skip_token(b',') {
-            open.key = open.key.map(|_| self.key("Expected double-quoted property name in")).transpose()?;
+            if let Open::Object { waiting, .. } = open {
+                *waiting = self.key("Expected double-quoted property name in")?;
+            }
             return Ok(true);
         }
         if self.skip_token(closing) { Ok(false) } else { Err(self.complain(complaint)) }

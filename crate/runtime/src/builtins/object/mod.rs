@@ -97,6 +97,9 @@ fn assign(vm: &mut Vm, call: &Arguments) -> Result<Value> {
         for key in vm.own_keys(source)? {
             if is_enumerable(vm, source, key)? {
                 let value = vm.get(source, key)?;
+                if let Key::Name(name) = key {
+                    vm.expect_computed_name(target, name)?;
+                }
                 vm.set(target, key, value)?;
             }
         }

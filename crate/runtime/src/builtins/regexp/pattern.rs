@@ -1,8 +1,8 @@
 //! Making regular expressions. All that have the same source and flags share one compiled pattern.
 
 use crate::{Attributes, HostData, InstanceType, Key, Parts, Result, Value, Vm};
-use bailout_heap::Root;
 use bailout_heap::layout::{WORD, object};
+use bailout_heap::{FieldType, Root};
 use bailout_regexp::{Flags, Regexp};
 use rustc_hash::FxHashMap;
 
@@ -69,10 +69,10 @@ impl HostData for Cache {
 
 pub fn install(vm: &mut Vm) -> Result<()> {
     vm.realm.regexp_cache = vm.make(|heap| heap.new_host_data(Box::<Cache>::default()))?;
-    // A field that starts with no number takes any value without a change of shape.
     let first = allocate(vm, vm.realm.regexp_prototype, Value::UNDEFINED)?;
     vm.define_value(first, vm.names.last_index, Value::UNDEFINED, Attributes::WRITABLE)?;
-    vm.realm.regexp_shape = vm.shape_of(first);
+    // The built-ins store there without a look at the field's type.
+    vm.realm.regexp_shape = vm.make(|heap| heap.generalize(heap.shape_of(first), FieldType::ANY))?;
     Ok(())
 }
 

@@ -121,7 +121,8 @@ impl Cursor<'_> {
             Code::CreateArray => self.create_array(),
             Code::GetField => self.finish(self.field(self.expected_object()?, self.operation().data)),
             Code::GetOutOfObjectField => self.get_out_of_object_field(),
-            Code::SetField => self.set_field().map(|_| ()),
+            Code::GetDoubleField => self.get_double_field(),
+            Code::SetField => self.set_field(false).map(|_| ()),
             Code::AddField => self.add_field(),
             Code::GetConstant => self.get_constant(),
             Code::GetTaggedElement if self.get_tagged_element().is_some() => Some(()),
@@ -237,7 +238,7 @@ impl Cursor<'_> {
             CellState::MUTABLE => true,
             CellState::SMI => value.is_smi(),
             CellState::NUMBER => self.number(value).is_some(),
-            _ => false,
+            state => self.has_shape(value, state),
         };
         if !fits {
             return None;

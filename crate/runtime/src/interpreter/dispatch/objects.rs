@@ -8,7 +8,7 @@ use crate::{Address, Slot, Transfer, Value};
 use bailout_bytecode::Opcode;
 use bailout_heap::Heap;
 use bailout_heap::layout::{
-    ALIGNMENT, SHAPE, WORD, array, context, fixed_array, function, object, typed_array,
+    ALIGNMENT, SHAPE, WORD, array, context, fixed_array, function, heap_number, object, typed_array,
 };
 
 impl Cursor<'_> {
@@ -73,6 +73,7 @@ impl Cursor<'_> {
             }
         }
         let array = self.new_receiver(self.operation().expected, array::SIZE, store)?;
+        self.write(array.field(object::PROPERTIES), self.operation().data);
         self.write(array.field(array::LENGTH), Value::smi(values.count as i32));
         self.finish(array)
     }
@@ -95,25 +96,40 @@ impl Cursor<'_> {
         if shape == self.operation().expected { self.finish(Value(self.operation().data)) } else { None }
     }
 
+    #[inline(always)]
+    pub(super) fn get_double_field(&mut self) -> Option<()> {
+        let boxed = self.field(self.expected_object()?, self.operation().data);
+        let copy = self.new_heap_number(self.load(boxed.field(heap_number::VALUE)))?;
+        self.finish(copy)
+    }
+
     /// Gives the object.
     #[inline(always)]
-    pub(super) fn set_field(&mut self) -> Option<Value> {
-        let (object, value, representation) = (self.expected_object()?, self.second(), self.operation().seen);
-        let fits = representation == FieldRepresentation::Tagged as u8
-            || value.is_smi()
-            || (representation == FieldRepresentation::Double as u8
-                && self.has_shape(value, Value::HEAP_NUMBER_SHAPE));
-        if !fits {
-            return None;
+    pub(super) fn set_field(&mut self, is_new: bool) -> Option<Value> {
+        const SMI: u8 = FieldRepresentation::Smi as u8;
+        const DOUBLE: u8 = FieldRepresentation::Double as u8;
+        const HEAP_OBJECT: u8 = FieldRepresentation::HeapObject as u8;
+        let (object, value, class) = (self.expected_object()?, self.second(), self.operation().data);
+        let address = object.field(self.operation().list as u32);
+        match self.operation().seen {
+            SMI if !value.is_smi() => return None,
+            HEAP_OBJECT if value.is_smi() || (class != 0 && !self.has_shape(value, Value(class))) => {
+                return None;
+            }
+            DOUBLE if is_new => {
+                let boxed = self.new_heap_number(self.number(value)?)?;
+                self.write(address, boxed);
+            }
+            DOUBLE => self.write(self.read(address).field(heap_number::VALUE), self.number(value)?),
+            _ => self.write(address, value),
         }
-        self.write(object.field(self.operation().data), value);
         self.advance(1).and(Some(object))
     }
 
     #[inline(always)]
     pub(super) fn add_field(&mut self) -> Option<()> {
         let next_shape = self.operation().extra;
-        let object = self.set_field()?;
+        let object = self.set_field(true)?;
         self.write(object.field(SHAPE), next_shape);
         Some(())
     }
