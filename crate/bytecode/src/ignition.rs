@@ -19,6 +19,10 @@ const SHORT_STORES: i16 = 16;
 const NARROW_SLOTS: u32 = 256;
 /// A call names up to this many arguments where they are. More must be copied into a row.
 const ARGUMENTS_IN_PLACE: u16 = 2;
+/// An element of a literal that is no constant has its index loaded, and is then stored.
+const ELEMENT_STORE: u16 = 6;
+/// Keeps a size within 16 bits.
+const MAX_PRICED_ELEMENTS: u16 = 10_000;
 
 impl Function {
     /// For each instruction.
@@ -30,15 +34,28 @@ impl Function {
         let (mut sizes, mut slots) = (vec![0; code.len()], 0);
         // The instruction whose result is in the accumulator, and what its store has been charged.
         let mut held: Option<(usize, u16)> = None;
+        let in_boilerplate = boilerplate(code);
         for (offset, instruction) in code.iter().enumerate() {
             let output = instruction.output();
             let is_operand = |register| is_temporary(register, offset) && is_folded(&code[offset..]);
             let (bytes, new_slots) = own_size(instruction);
-            if bytes == 0 || output.is_some_and(is_operand) {
+            if instruction.opcode() == Opcode::ConstructResult {
+                // To Ignition it is the end of the `Construct` before it.
+                let (call, store) = held.unwrap_or((offset, 0));
+                sizes[call] -= store;
+                (sizes[offset], held) = (store, Some((offset, store)));
+                continue;
+            }
+            if let Instruction::CreateArray { values, .. } = instruction {
+                let constants = in_boilerplate[offset.saturating_sub(values.count.into())..offset].iter();
+                let computed = values.count - constants.filter(|&&is_constant| is_constant).count() as u16;
+                sizes[offset] = computed.min(MAX_PRICED_ELEMENTS) * ELEMENT_STORE;
+            }
+            if bytes == 0 || in_boilerplate[offset] || output.is_some_and(is_operand) {
                 continue;
             }
             slots += new_slots;
-            sizes[offset] = if new_slots > 0 && slots > NARROW_SLOTS { 2 * bytes } else { bytes };
+            sizes[offset] += if new_slots > 0 && slots > NARROW_SLOTS { 2 * bytes } else { bytes };
             let follows_constant = offset > 0 && sizes[offset - 1] == 0 && is_folded(&code[offset - 1..]);
             if let Some(input) = accumulator_input(instruction, follows_constant) {
                 match held.filter(|&(source, _)| code[source].output() == Some(input)) {
@@ -54,6 +71,35 @@ impl Function {
         }
         sizes
     }
+}
+
+/// V8 copies a literal from a finished object, its *boilerplate*, so the constants in it take no bytecode.
+fn boilerplate(code: &[Instruction]) -> Vec<bool> {
+    use Opcode::*;
+    let constant = |offset: usize| {
+        code[offset]
+            .output()
+            .filter(|_| matches!(code[offset].opcode(), LoadSmi | LoadConstant | LoadBoolean | LoadNull))
+    };
+    let (mut is_free, mut has_literal) = (vec![false; code.len()], false);
+    for (offset, instruction) in code.iter().enumerate().skip(1) {
+        has_literal |= code[offset - 1].opcode() == CreateObject;
+        match *instruction {
+            Instruction::DefineNamed { value, .. } if has_literal && constant(offset - 1) == Some(value) => {
+                is_free[offset - 1..=offset].fill(true);
+            }
+            Instruction::CreateArray { values, .. } => {
+                let is_element = |register: Register| {
+                    (0..values.count.into()).contains(&(i32::from(register.0) - i32::from(values.first.0)))
+                };
+                for load in offset.saturating_sub(values.count.into())..offset {
+                    is_free[load] |= constant(load).is_some_and(is_element);
+                }
+            }
+            _ => {}
+        }
+    }
+    is_free
 }
 
 /// Whether the first instruction only prepares an operand that Ignition would name in place.
@@ -137,6 +183,8 @@ fn own_size(instruction: &Instruction) -> (u16, u32) {
         Equal { .. } | StrictEqual { .. } | LessThan { .. } | LessThanOrEqual { .. } => (3, 1),
         GreaterThan { .. } | GreaterThanOrEqual { .. } => (3, 1),
         GetGlobal { .. } | SetGlobal { .. } | InitializeGlobal { .. } => (3, 1),
+        CreateObject { capacity: 0, .. } => (1, 0),
+        CreateArray { values, .. } if values.count == 0 => (2, 1),
         CreateObject { .. } | CreateArray { .. } => (4, 1),
         GetKeyed { .. } => (3, 2),
         // Accesses of one name on one variable share their slots.

@@ -13,6 +13,7 @@ mod opcodes;
 mod operand;
 mod quotation;
 mod refusal;
+mod sharing;
 mod source_text;
 mod syntax;
 

@@ -1,5 +1,6 @@
 //! The state that the passes of one compilation share.
 
+use crate::inlining::Inlining;
 use crate::ir::{Graph, NodeId, Op};
 use crate::types::Type;
 use crate::{
@@ -22,6 +23,7 @@ pub struct Compilation<'a> {
     pub budget: &'a Budget,
     pub osr: Option<Offset>,
     pub record: Record,
+    pub inlining: Inlining,
     /// The pass that remarks are filed under.
     pub pass: Pass,
     /// Set by a step of a pass that has no way to give up at once.
@@ -39,6 +41,7 @@ impl<'a> Compilation<'a> {
             budget: request.budget,
             osr: request.osr,
             record: Record::default(),
+            inlining: Inlining::default(),
             pass: Pass::Build,
             failure: None,
             assumed: FxHashSet::default(),

@@ -39,6 +39,8 @@ struct Tally {
     failed_hoists: u32,
     /// The bytecode instructions in its last compilation, inlined ones included.
     compiled_size: usize,
+    /// The bytes of V8's bytecode that its present code has inlined.
+    inlined_size: u32,
 }
 
 impl History {
@@ -60,6 +62,14 @@ impl History {
 
     pub fn record_size(&mut self, function: FunctionId, instructions: usize) {
         self.tallies.entry(function).or_default().compiled_size = instructions;
+    }
+
+    pub fn record_inlined_size(&mut self, function: FunctionId, bytes: u32) {
+        self.tallies.entry(function).or_default().inlined_size = bytes;
+    }
+
+    pub(crate) fn inlined_size(&self, function: FunctionId) -> u32 {
+        self.tally(function).inlined_size
     }
 
     pub(crate) fn compiled_size(&self, function: FunctionId) -> usize {

@@ -11,6 +11,7 @@ mod budget;
 mod build;
 mod compilation;
 mod history;
+mod inlining;
 pub mod ir;
 mod outcome;
 mod passes;
@@ -32,6 +33,11 @@ use compilation::Compilation;
 pub fn optimize(broker: &mut dyn Broker, request: Request<'_>) -> Result<Optimized, Failure> {
     let mut compilation = Compilation::new(broker, request);
     compilation.run(Pass::Build, build::run)?;
+    if let Some(inlining) = std::mem::take(&mut compilation.inlining).revised() {
+        compilation = Compilation::new(compilation.broker, request);
+        compilation.inlining = inlining;
+        compilation.run(Pass::Build, build::run)?;
+    }
     compilation.run(Pass::LoadElimination, passes::load_elimination::run)?;
     compilation.run(Pass::EscapeAnalysis, passes::escape_analysis::run)?;
     compilation.run(Pass::Refinement, passes::refinement::run)?;

@@ -40,6 +40,8 @@ impl Broker for Vm {
             invocations: invocations.try_into().unwrap_or(u32::MAX),
             is_builtin: !self.is_user_function(function),
             inline: record.builtin.and_then(|builtin| builtin.inline),
+            size_in_v8: Some(self.metered_size(function))
+                .filter(|&size| size > 0 && self.is_user_function(function)),
         }
     }
 

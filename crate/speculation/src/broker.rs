@@ -84,6 +84,8 @@ pub struct FunctionFacts {
     pub is_builtin: bool,
     pub inline: Option<Inline>,
     pub invocations: u32,
+    /// The estimated bytes of a user's function in V8's bytecode, once the run waits and inlines as V8 does.
+    pub size_in_v8: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -19,6 +19,9 @@ impl Jit {
             && let Some(installed) = self.compile(vm, function, None)
         {
             vm.set_entry(function, installed.code.address);
+            let sizes =
+                installed.inlined.iter().filter_map(|&(callee, _)| vm.function_facts(callee).size_in_v8);
+            self.history.borrow_mut().record_inlined_size(function, sizes.sum());
             let mut standing = self.standing(function);
             (standing.entry, standing.profiler_ticks) = (Some(installed), 0);
         }

@@ -199,6 +199,7 @@ impl Jit {
             Some(header) => drop(standing.loops.remove(&header)),
             None => {
                 standing.entry = None;
+                self.history.borrow_mut().record_inlined_size(installed.function, 0);
                 vm.set_entry(installed.function, CALL_INTERPRETER);
             }
         }

@@ -204,3 +204,39 @@ fn under_v8_a_cold_function_says_how_far_it_got() {
     );
     assert_mentions(&function(&report, "f").why, &["after 5700 calls", "50% of the way"]);
 }
+
+#[test]
+fn under_v8_the_most_frequent_calls_are_inlined_first() {
+    let body = "x = (x * 3 + 1) | 0;".repeat(30);
+    let source = format!(
+        "function first(x) {{ {body} return x; }} function second(x) {{ {body} return x; }}
+        function often(x) {{ {body} return x; }} function small(x) {{ return x; }} function rare(x) {{ return x; }}
+        function f(x) {{
+          x = second(first(x));
+          for (let i = 0; i < 3; i++) x = often(x);
+          return x === 0.5 || ++calls % 10 === 0 ? rare(x) : small(x);
+        }}
+        var calls = 0;
+        %PrepareFunctionForOptimization(f); %PrepareFunctionForOptimization(rare);
+        for (let i = 0; i < 40; i++) f(i);
+        %OptimizeFunctionOnNextCall(f); f(1);"
+    );
+    let report = checked(&source, r#"{"tier": "v8"}"#);
+    let inlined = ["first", "second", "often", "rare", "small"]
+        .map(|name| !function(&report, name).inlined_into.is_empty());
+    assert_eq!(inlined, [false, true, true, false, true], "as Node 20 does");
+}
+
+#[test]
+fn under_v8_reads_of_one_property_of_one_variable_share_their_feedback() {
+    let deopts = |second: &str| {
+        let source = format!(
+            "function f(p, wanted) {{ return wanted ? p.x : {second}.x; }}
+            const [a, b] = [{{ x: 1 }}, {{ y: 1, x: 2 }}];
+            %PrepareFunctionForOptimization(f); f.call(a, a, true); f.call(b, b, false);
+            %OptimizeFunctionOnNextCall(f); f.call(b, b, true);"
+        );
+        checked(&source, r#"{"tier": "v8"}"#).deopts.len()
+    };
+    assert_eq!([deopts("p"), deopts("this")], [0, 1], "as in Node 20");
+}

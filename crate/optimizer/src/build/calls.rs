@@ -215,6 +215,7 @@ impl Builder<'_, '_> {
                 _ => "V8 always calls this built-in",
             },
             () if self.is_recursive(callee, function) => "it is recursive",
+            () if facts.size_in_v8.is_some() => return self.objection_of_v8(function),
             () if size > MAX_INLINED_FUNCTION => "it is too long",
             () if has_large_code => "with all that it inlines itself, it is too long",
             () if self.inlined_instructions + size > budget => "enough has been inlined already",

@@ -18,6 +18,7 @@ mod array_methods;
 mod bigints;
 mod builtins;
 mod calls;
+mod candidates;
 mod comparison;
 mod control;
 mod coroutines;

@@ -2,9 +2,11 @@
 //! The price is the instruction's size in V8's bytecode, so that code gets hot when it would there.
 
 use super::operation::Code;
-use crate::feedback::AccessFeedback;
+use crate::feedback::{AccessFeedback, MAX_POLYMORPHISM};
 use crate::{FunctionId, Site, Vm};
 use bailout_bytecode::{Constant, Instruction};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 /// A jump back also names the loop's depth and a feedback slot.
 const BACK_EDGE_BYTES: u16 = 4;
@@ -16,6 +18,8 @@ pub(crate) struct Meter {
     prices: Vec<Price>,
     /// By function.
     accounts: Vec<Account>,
+    /// By operation: all those, itself included, that have one inline cache in V8.
+    sharers: FxHashMap<usize, Rc<[usize]>>,
     /// The last instruction that was paid for jumped back.
     took_back_edge: bool,
 }
@@ -104,12 +108,40 @@ impl Vm {
                 // V8 keeps a module's variables in a context, which needs no cache.
                 let is_cached =
                     constants.is_some_and(|all| !matches!(all[name.0 as usize], Constant::Cell(_)));
-                let has_run = self.operations[position].code != Code::Unseen;
+                let sharers =
+                    self.meter.sharers.get(&position).map_or(std::slice::from_ref(&position), Rc::as_ref);
+                let has_run = sharers.iter().any(|&other| self.operations[other].code != Code::Unseen);
                 if is_cached && has_run { CacheState::Global } else { CacheState::Empty }
             }
-            _ => (self.caches.access(position))
-                .map_or(CacheState::Empty, |cache| CacheState::Access(cache.feedback.clone())),
+            _ => (self.shared_feedback(position))
+                .or_else(|| Some(self.caches.access(position)?.feedback.clone()))
+                .map_or(CacheState::Empty, CacheState::Access),
         }
+    }
+
+    /// What the accesses that share a cache with this one have seen together.
+    pub(super) fn shared_feedback(&self, position: usize) -> Option<AccessFeedback> {
+        let caches = self.meter.sharers.get(&position)?.iter().filter_map(|&other| self.caches.access(other));
+        let mut all = caches.map(|cache| &cache.feedback);
+        let mut joined = all.next()?.clone();
+        for other in all {
+            joined.megamorphic |= other.megamorphic;
+            for &shape in &other.shapes {
+                if !joined.shapes.contains(&shape) {
+                    joined.shapes.push(shape);
+                }
+            }
+        }
+        while joined.shapes.len() > MAX_POLYMORPHISM
+            && let Some(index) = joined.shapes.iter().position(|&shape| self.heap.shape(shape).deprecated)
+        {
+            joined.shapes.remove(index);
+        }
+        joined.megamorphic |= joined.shapes.len() > MAX_POLYMORPHISM;
+        if joined.megamorphic {
+            joined.shapes.clear();
+        }
+        Some(joined)
     }
 
     pub(super) fn price_new_operations(&mut self) {
@@ -132,6 +164,10 @@ impl Vm {
                     matches!(instruction, Instruction::Return { .. } | Instruction::Suspend { .. });
                 let bytes = if is_back_edge { BACK_EDGE_BYTES } else { sizes[offset] };
                 self.meter.prices.push(Price { function, bytes, is_back_edge, is_return });
+            }
+            for group in bytecode.cache_sharers() {
+                let group: Rc<[usize]> = group.iter().map(|&offset| first + offset as usize).collect();
+                self.meter.sharers.extend(group.iter().map(|&position| (position, Rc::clone(&group))));
             }
             self.account(function).size =
                 self.meter.prices[first..].iter().map(|price| u32::from(price.bytes)).sum();

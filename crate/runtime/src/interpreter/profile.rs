@@ -10,6 +10,9 @@ use bailout_heap::layout::function;
 impl Vm {
     pub(crate) fn feedback_at(&self, site: Site) -> Feedback {
         let Some(position) = self.position_of(site) else { return Feedback::None };
+        if let Some(shared) = self.shared_feedback(position) {
+            return Feedback::Access(shared);
+        }
         let operation = &self.operations[position];
         if operation.code == Code::Unseen {
             return Feedback::None;
