@@ -15,6 +15,11 @@ test("200 generated programs agree with V8, and most of them deoptimize", () => 
   const [, deoptimized, translated] = stdout.match(/(\d+) deoptimized, (\d+) ran translated code/);
   assert.ok(deoptimized > 100 && translated > 50, stdout);
   assert.ok(stdout.match(/(\d+) explanations of deopts/)[1] > 100, stdout);
+  const [same, calls] = stdout
+    .match(/as on V8 after (\d+) of (\d+)/)
+    .slice(1)
+    .map(Number);
+  assert.ok(calls > 200 && same > 0.8 * calls, stdout);
 });
 
 // The search starts where it last ended, to save time. It goes on if the grammar or the engine has changed.

@@ -105,7 +105,7 @@ function runOnV8(source) {
     const plain = source.replace(/%[A-Z]\w+/g, "Boolean");
     runInNewContext(
       plain,
-      { console: { log } },
+      { console: { log, error() {} } },
       { timeout: V8_MILLISECONDS, microtaskMode: "afterEvaluate" },
     );
     return output;

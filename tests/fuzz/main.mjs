@@ -7,6 +7,7 @@ import { isMainThread, parentPort, Worker, workerData } from "node:worker_thread
 import { generate, render } from "./generator.mjs";
 import { FALSE_EXPLANATION, Judge, optionsFor } from "./judge.mjs";
 import { shrink } from "./shrink.mjs";
+import { compareTiers, keepsTiers } from "./tiers.mjs";
 
 const USAGE = `cargo xtask fuzz [OPTIONS]
   --seed N        the first program's seed; the others follow it (0)
@@ -24,6 +25,7 @@ async function main() {
     return;
   }
   const totals = { agree: 0, deoptimized: 0, translated: 0, frames: 0, explanations: 0, skipped: 0 };
+  const tiers = { programs: 0, samePrograms: 0, calls: 0, sameCalls: 0 };
   const failures = [];
   await judgeInWorkers(settings, (result) => {
     if (result.fault) {
@@ -31,6 +33,7 @@ async function main() {
       failures.push(result);
     }
     for (const name in totals) totals[name] += Number(result[name] ?? 0);
+    for (const name in tiers) tiers[name] += Number(result.tiers?.[name] ?? 0);
     if (result.agree && totals.agree % 5000 === 0) console.error(`${totals.agree} agree so far`);
     return failures.length < settings.failures;
   });
@@ -43,6 +46,11 @@ async function main() {
     `${deoptimized} deoptimized, ${translated} ran translated code, and ${frames} frames were checked.`,
   );
   console.log(`${explanations} explanations of deopts were checked, and ${untrue} programs had a false one.`);
+  const share = (part, whole) => `${part} of ${whole} (${whole ? ((100 * part) / whole).toFixed(1) : 0}%)`;
+  console.log(
+    `Whether the function is still optimized is as on V8 after ${share(tiers.sameCalls, tiers.calls)} calls,`,
+    `and throughout ${share(tiers.samePrograms, tiers.programs)} programs.`,
+  );
   for (const failure of failures) await saveShrunk(failure, settings);
   process.exitCode = failures.length === 0 && agree > 10 * skipped ? 0 : 1;
 }
@@ -95,11 +103,13 @@ async function judgeInWorkers(settings, hear) {
 async function work({ settings, first, stride }) {
   const judge = new Judge(settings.package);
   for (let seed = settings.seed + first; seed < settings.seed + settings.count; seed += stride) {
-    const { fault, detail, report } = await judge.compare(render(generate(seed)), options(seed, settings));
+    const source = render(generate(seed));
+    const { fault, detail, report } = await judge.compare(source, options(seed, settings));
     parentPort.postMessage({
       seed,
       fault,
       detail,
+      tiers: report && keepsTiers(options(seed, settings)) ? compareTiers(source, report) : undefined,
       agree: Boolean(report),
       skipped: !report && !fault,
       deoptimized: report?.statistics.deopts > 0,

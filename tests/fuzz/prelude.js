@@ -7,6 +7,7 @@ function attempt(f, a, b, c, s, object, list) {
   let result;
   try { result = f(a, b, c, s, object, list); } catch (error) { note("threw"); note(error); }
   console.log({ result, object, list, notes, shown: shown() });
+  console.error(%ActiveTierIsTurbofan(f));
   notes = [];
 }
 %NeverOptimizeFunction(attempt);
