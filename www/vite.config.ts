@@ -2,11 +2,12 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
 import { engineFacts } from "./build/engine-facts.ts";
 import { lessonFiles } from "./build/lesson-files.ts";
+import { manualPage } from "./build/manual-page.ts";
 import { offline } from "./build/offline.ts";
 
 export default defineConfig({
   base: "./",
-  plugins: [engineFacts(), lessonFiles(), offline()],
+  plugins: [engineFacts(), lessonFiles(), manualPage("bailout-and-v8"), offline()],
   resolve: {
     alias: {
       "bailout.wasm?url": `${fileURLToPath(new URL("../dist/pkg/bailout_bg.wasm", import.meta.url))}?url`,

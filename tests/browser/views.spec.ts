@@ -3,7 +3,7 @@ import { AxeBuilder } from "@axe-core/playwright";
 import { glossary, initSync, run, type Topic } from "../../dist/pkg/bailout.js";
 import { caseFile, expect, linkTo, test } from "./fixtures.ts";
 
-const TABS = ["Deopt table", "Bytecode", "IR", "Graph", "x86", "Shapes", "Compare"];
+const TABS = ["Deopt table", "Bytecode", "IR", "Graph", "x86", "Shapes", "Compare", "V8"];
 
 test("listings and source light each other up, and explain their terms", async ({ playground, page }) => {
   await playground.open();

@@ -1,9 +1,10 @@
 // Draws a report onto the source. Marks follow the text through edits until the next report replaces them.
 import { type Range, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, type GutterMarker, gutter } from "@codemirror/view";
-import type { Failure, FunctionReport, Report, SourceRange } from "bailout";
+import type { ComparedLine, Failure, FunctionReport, Report, SourceRange } from "bailout";
 import type { Place } from "../state/linking.ts";
 import type { Selection } from "../state/selection.ts";
+import { markOf } from "../state/v8.ts";
 import { jumpTo, show, view } from "../state/view.ts";
 import { classes, clipped, count } from "../text.ts";
 import { byImportance, type Site, sitesOf } from "./sites.ts";
@@ -83,6 +84,11 @@ export function marksOf(text: Text, file: number, report: Report | undefined, se
     const widget = new ChipsWidget(tier ? [tier, ...siteChips(sites, room - 1)] : siteChips(sites, room));
     if (widget.chips.length > 0) decorations.push(Decoration.widget({ widget, side: 1 }).range(line.to));
   }
+  for (const compared of report.comparison?.lines ?? []) {
+    if (compared.file !== file || compared.side !== "only-v8") continue;
+    const widget = new ChipsWidget([v8Chip(compared)]);
+    decorations.push(Decoration.widget({ widget, side: 1 }).range(offsetOf(text, compared.line, Infinity)));
+  }
   const cause = selection.deopt?.invalidation?.range;
   if (cause?.file === file) decorations.push(...underline(text, cause, "cause"));
   if (report.error?.range?.file === file) decorations.push(...failureMarks(text, report.error));
@@ -128,6 +134,17 @@ function functionChip({ compilations }: Report, { id, status, why, inlinedInto }
   return { text, className: `tier ${tier}`, title: why, action };
 }
 
+function v8Chip({ class: kind, v8: [first] }: ComparedLine): Chip {
+  const names: Record<string, string> = {
+    "warm-up": "no feedback",
+    lazy: "lazy deopt",
+    invalidation: "invalidated",
+  };
+  const title = "V8 deoptimized on this line, and Bailout did not";
+  const text = `only V8: ${names[kind] ?? first?.reason}`;
+  return { text, className: "v8", title, action: () => show({ tab: "v8" }) };
+}
+
 /** A point that fired or is selected gets a chip even if that makes the line wrap. */
 function siteChips(sites: Site[], room: number): Chip[] {
   const select = ({ compilation, point }: Site) => {
@@ -139,8 +156,9 @@ function siteChips(sites: Site[], room: number): Chip[] {
   const shown = sites.filter((site) => fitting.includes(site));
   const chips = shown.map((site) => {
     const { id, reason, fired, explanation } = site.point;
+    const outcome = fired > 0 ? [" · fired", markOf(site.point)].filter(Boolean).join(", ") : "";
     return {
-      text: `#${id} ${reason.replace(/^Insufficient type feedback.*/, "no feedback")}${fired > 0 ? " · fired" : ""}`,
+      text: `#${id} ${reason.replace(/^Insufficient type feedback.*/, "no feedback")}${outcome}`,
       className: classes("point", fired > 0 && "fired", site.selected && "selected"),
       title: explanation,
       action: () => select(site),

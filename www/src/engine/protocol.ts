@@ -1,10 +1,11 @@
-import type { Options, Permalink, Report, RunEvent, Term } from "bailout";
+import type { Options, Permalink, Report, RunEvent, Term, V8Run } from "bailout";
 
 /** What a worker can be asked to do. */
 export interface Calls {
   run(source: string, options: Options): Report;
   encodePermalink(permalink: Permalink): string;
   decodePermalink(link: string): Permalink;
+  readV8Log(text: string): V8Run;
   glossary(): Term[];
 }
 

@@ -1,10 +1,11 @@
-import { decodePermalink, encodePermalink, glossary, initSync, type RunEvent, run } from "bailout";
+import { decodePermalink, encodePermalink, glossary, initSync, type RunEvent, readV8Log, run } from "bailout";
 import type { Calls, Reply, Request } from "./protocol.ts";
 
 const calls: Calls = {
   run: (source, options) => run(source, options, tell),
   encodePermalink,
   decodePermalink,
+  readV8Log,
   glossary,
 };
 

@@ -8,6 +8,7 @@ import { busy, hasListings, phase, report, stepping } from "../state/run.ts";
 import { selection } from "../state/selection.ts";
 import { show, TABS, view } from "../state/view.ts";
 import { sentence } from "../text.ts";
+import { AgainstV8 } from "../views/AgainstV8.tsx";
 import { Assembly } from "../views/Assembly.tsx";
 import { Bytecode } from "../views/Bytecode.tsx";
 import { Compare } from "../views/Compare.tsx";
@@ -62,6 +63,7 @@ function Panel({ tab, report }: { tab: Tab; report: Report }) {
   }
   if (tab === "bytecode") return <Bytecode report={report} />;
   if (tab === "shapes") return <Shapes report={report} />;
+  if (tab === "v8") return <AgainstV8 report={report} />;
   if (!compilation) return <NothingOptimized report={report} />;
   if (tab === "table" && point && deopt && stepping.value !== undefined) {
     const { trace } = report;

@@ -6,8 +6,8 @@ import { options, setOptions } from "../state/program.ts";
 
 export function OptimizerMenu() {
   const { tier = "auto", disable = [], bugs = [], check = true, gcStress = false } = options.value;
-  // That a program is a module is no setting of the optimizer.
-  const { module: _, ...settings } = options.value;
+  // That a program is a module, and what V8 did with it, are no settings of the optimizer.
+  const { module: _module, v8Run: _v8Run, ...settings } = options.value;
   const changes = Object.values(settings).flat().length;
   const reset = () => setOptions(Object.fromEntries(Object.keys(settings).map((key) => [key, undefined])));
   const label = (

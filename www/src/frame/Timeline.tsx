@@ -4,6 +4,7 @@ import { useFirst } from "../parts/useFirst.tsx";
 import { inScript, lights } from "../state/linking.ts";
 import { lineOf } from "../state/places.ts";
 import { report } from "../state/run.ts";
+import { markOf } from "../state/v8.ts";
 import { jumpTo, show } from "../state/view.ts";
 import { count } from "../text.ts";
 
@@ -130,7 +131,7 @@ function segmentsOf(report: Report, entry: FunctionReport, events: TierEvent[]):
     if (!isOwn || kind === "compiled") continue;
     segments.push({
       kind: "deopt",
-      label: deopt ? `deopt #${deopt.point}` : kind,
+      label: deopt ? [`deopt #${deopt.point}`, markOf(deopt)].filter(Boolean).join(", ") : kind,
       title: `At tick ${tick}: ${deopt?.reason ?? "the code was thrown away"}`,
       ticks: 0,
       select: () => {

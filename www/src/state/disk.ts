@@ -5,6 +5,7 @@ import { count, megabytes } from "../text.ts";
 import { newFile, pack, type SourceFile, withMainFirst } from "./files.ts";
 import { keepAsDraft, open, warning } from "./program.ts";
 import { addFiles } from "./tabs.ts";
+import { isLog, takeLog } from "./v8.ts";
 
 /** Whether the files are a new program, or join the one that is open. */
 export type Purpose = "open" | "add";
@@ -14,8 +15,15 @@ const BYTE_ORDER_MARK_BYTES = 3;
 /** What is taken from a folder. */
 const SOURCE_NAME = /\.([cm]?[jt]s|json)$/;
 
+/** A log of V8's among them is compared with the program, whether that comes with it or is open already. */
 export async function takeFiles(purpose: Purpose, items: (File | FileSystemEntry)[]) {
-  if (items.length === 0) return;
+  const log = items.find((item) => item instanceof File && isLog(item));
+  const sources = items.filter((item) => item !== log);
+  if (sources.length > 0) await takeSources(purpose, sources);
+  if (log instanceof File) await takeLog(log);
+}
+
+async function takeSources(purpose: Purpose, items: (File | FileSystemEntry)[]) {
   try {
     const [main, ...others] = withMainFirst(await read(await pick(items)));
     if (!main) throw new Error("there is no JavaScript or TypeScript in it");

@@ -50,7 +50,8 @@ export function changeFiles(
   batch(() => {
     files.value = [main, ...others];
     chosenFile.value = shown?.id;
-    if (options.value.force) setOptions({});
+    // V8's list is about the text that it ran.
+    if (options.value.force || options.value.v8Run) setOptions({ v8Run: undefined });
     forgetSelection();
     pinned.value = undefined;
     keepAsDraft();

@@ -11,6 +11,7 @@ export const TABS = {
   x86: "x86",
   shapes: "Shapes",
   compare: "Compare",
+  v8: "V8",
 };
 export const IR_FORMS = { ssa: "SSA", diff: "Changes", cps: "CPS" };
 export const COMPARABLES = { x86: "x86", ir: "Lowered IR", points: "Deopt points" };

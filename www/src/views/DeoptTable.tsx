@@ -7,6 +7,7 @@ import { explains } from "../state/glossary.ts";
 import { lineOf } from "../state/places.ts";
 import { force, options, setOptions } from "../state/program.ts";
 import { selection } from "../state/selection.ts";
+import { markOf } from "../state/v8.ts";
 import { jumpTo, stepThrough } from "../state/view.ts";
 import { classes, sentence } from "../text.ts";
 import { Instruction, instructionOf } from "./Assembly.tsx";
@@ -53,6 +54,7 @@ function SelectedPoint({ report, compilation, point, deopt }: Shown & { point: P
           <Explained topic="deopt-kind" name={point.kind} /> · {name}, {lineOf(point)}
           {!deopt && <span class="tag">{point.fired > 0 ? "fired, not recorded" : "never fired"}</span>}
           {deopt?.forced && <span class="tag">forced</span>}
+          {markOf(deopt) && <span class="tag">{markOf(deopt)}</span>}
         </h2>
         {deopt && (
           <DeoptPager
