@@ -92,8 +92,9 @@ fn boilerplate(code: &[Instruction]) -> Vec<bool> {
                 let is_element = |register: Register| {
                     (0..values.count.into()).contains(&(i32::from(register.0) - i32::from(values.first.0)))
                 };
-                for load in offset.saturating_sub(values.count.into())..offset {
-                    is_free[load] |= constant(load).is_some_and(is_element);
+                let start = offset.saturating_sub(values.count.into());
+                for (load, is_free) in (start..offset).zip(&mut is_free[start..]) {
+                    *is_free |= constant(load).is_some_and(is_element);
                 }
             }
             _ => {}

@@ -16,6 +16,8 @@ pub struct Settings {
     pub verify_each_pass: bool,
     /// Have the code check its values against their types as it runs.
     pub check_types: bool,
+    /// Move no guard in front of a loop that might end without reaching it. V8 moves none that far.
+    pub hoist_only_sure_guards: bool,
 }
 
 impl Settings {

@@ -16,7 +16,7 @@ use super::code_space::{CodeSpace, Installed};
 use super::events::{Listener, Summary};
 use super::policy::{Policy, Standing};
 use crate::environment::Environment;
-use crate::options::{Listing, Options};
+use crate::options::{Listing, Options, Tier};
 
 /// More than machine code runs without calling the host, which alone can switch to single steps.
 const TICKS_OF_NOTICE: u64 = 100_000;
@@ -63,6 +63,7 @@ impl Jit {
             listings,
             continuations: options.wants(Listing::Cps),
             check_types: options.check_types,
+            hoist_only_sure_guards: options.tier == Tier::V8,
             verify_each_pass: listings || cfg!(debug_assertions),
         };
         let policy = Policy::of(options);

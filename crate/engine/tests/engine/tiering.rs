@@ -240,3 +240,11 @@ fn under_v8_reads_of_one_property_of_one_variable_share_their_feedback() {
     };
     assert_eq!([deopts("p"), deopts("this")], [0, 1], "as in Node 20");
 }
+
+#[test]
+fn under_v8_no_guard_fails_for_a_loop_that_does_not_run() {
+    let source =
+        "function f(list, n) { let sum = 0; for (let i = 0; i < n; i++) sum += list[i]; return sum; }
+        %PrepareFunctionForOptimization(f); f([1, 2], 2); %OptimizeFunctionOnNextCall(f); f(null, 0);";
+    assert_eq!([r#"{"tier": "v8"}"#, "{}"].map(|json| checked(source, json).deopts.len()), [0, 1]);
+}

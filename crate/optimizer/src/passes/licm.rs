@@ -75,7 +75,8 @@ fn hoist(
             let (effects, site) = (graph[node].op.effects(), graph[node].site);
             let is_outside = |input: &NodeId| homes[*input].is_none_or(|home| !flow.is_in_loop(home, index));
             let has_invariant_inputs = graph[node].inputs.iter().all(is_outside);
-            let may_guard = compilation.history.may_hoist(site, &[]);
+            let may_guard = compilation.history.may_hoist(site, &[])
+                && (block == found.header || !compilation.settings.hoist_only_sure_guards);
             // An element's kind is proved by a check of its array, which is not among the load's inputs.
             let outruns_its_check = left_guard_behind && matches!(graph[node].op, Op::LoadElement(_));
             let moves = has_invariant_inputs
