@@ -139,7 +139,7 @@ print([1, 2]).then(() => {
     await expect(playground.cells(name).nth(3)).toHaveText(value);
     await expect(playground.cells(name).nth(4)).toContainText("✓");
   }
-  await expect(playground.verdict).toContainText("output and 1 rebuilt frame");
+  await expect(playground.verdict).toContainText("final state and 1 rebuilt frame");
   await playground.click("Step through this deopt");
   await expect(playground.headline).toContainText("squares, line 6");
 });

@@ -37,3 +37,21 @@ test("shows the results first, then the check's progress, and can skip the check
   await expect(playground.verdict).toHaveText("Unchecked: the check was skipped");
   await expect(playground.cells("sum").last()).toHaveText("unchecked");
 });
+
+const ENDLESS = {
+  "a regular expression that backtracks": "/^(a+)+$/.test('a'.repeat(100) + '!');",
+  "a chain of promises": "(function again() { Promise.resolve().then(again); })();",
+  "an interval": "setInterval(() => {}, 1000);",
+};
+
+for (const [name, endless] of Object.entries(ENDLESS)) {
+  test(`${name} without end meets Stop and the time limit`, async ({ playground }) => {
+    const source = `console.log("started"); ${endless}`;
+    await playground.load(linkTo({ source }));
+    await expect(playground.output).toContainText("started");
+    await playground.click("Stop");
+    await expect(playground.verdict).toHaveText("Stopped");
+    await playground.open(linkTo({ source, options: { timeout: 0.5 } }));
+    await expect(playground.verdict).toContainText("time limit of 0.5 s");
+  });
+}

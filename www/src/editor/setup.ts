@@ -26,6 +26,7 @@ const colours = HighlightStyle.define([
 // Typing over a selection makes the browser carry its colours over in a style attribute, also forbidden.
 const typeOverSelection = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, editor) {
+    if (editor.state.readOnly) return true;
     if (inputType !== "insertText" || data === null || editor.state.selection.main.empty) return false;
     editor.dispatch(editor.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
     return true;
