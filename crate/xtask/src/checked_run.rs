@@ -17,9 +17,9 @@ pub fn run(shell: &Shell, cli: &Path, tier: &str, program: &Path) -> Result<Run>
     let report: Value = serde_json::from_str(&command.ignore_status().ignore_stderr().read()?)
         .context("it gave no report")?;
     ensure!(report["status"] == "ok", "{} {}", report["error"]["message"], report["verdict"]);
-    let is_checked = report["verdict"]["kind"] == "passed" || tier == "interpreter";
-    ensure!(is_checked, "the check says {}", report["verdict"]);
     let count = |field: &str| report[field].as_array().map_or(1, Vec::len);
+    let is_checked = report["verdict"]["kind"] == "passed" || count("compilations") == 0;
+    ensure!(is_checked, "the check says {}", report["verdict"]);
     let summary = format!(
         "ok: {} sources, {} compilations, {} deopts",
         count("files"),

@@ -23,7 +23,8 @@ export function checkAcceptedShapes(report, { asm, points, inlined, functionId }
     const isOnlyCopy = functions.indexOf(site.functionId) === functions.lastIndexOf(site.functionId);
     if (report.functions[site.functionId].range.file === null || !isOnlyCopy) continue;
     const inCode = compared.get(placeOf(guard)) ?? [];
-    const isAlone = guards.every(
+    // A pattern such as `...rest` is several accesses, and one of them may have tests but no guard of its shapes.
+    const isAlone = points.every(
       (other) => placeOf(other) !== placeOf(guard) || other.site.offset === site.offset,
     );
     expect(
