@@ -11,6 +11,7 @@
 // Every program must end: loops have small fixed bounds, and nothing assigns to their counters `i` and `j`.
 // Nothing may depend on what the language leaves open, such as the last digit of Math.sin.
 
+import { ASSUMPTIONS } from "./topics/assumptions.mjs";
 import { BIGINT } from "./topics/bigint.mjs";
 import { ASYNC, GENERATORS } from "./topics/coroutines.mjs";
 import { DYNAMIC_SCOPES } from "./topics/dynamic-scopes.mjs";
@@ -180,6 +181,7 @@ export const CORE = {
 export const TOPICS = {
   "regular expressions": REGEXP,
   BigInts: BIGINT,
+  assumptions: ASSUMPTIONS,
 
   objects: {
     shown: ["kept"],

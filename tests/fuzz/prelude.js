@@ -89,6 +89,22 @@ function disturb(which) {
   else if (which > 100) limit = which;
 }
 %NeverOptimizeFunction(disturb);
+class Gear { constructor(teeth, ratio) { this.teeth = teeth; this.ratio = ratio; } }
+class Rig { constructor(gear) { this.gear = gear; } }
+const gear = new Gear(12, 1.5);
+const rig = new Rig(new Gear(8, 0.25));
+var spare = new Gear(3, 2.5);
+function meddle(how) {
+  if (how === -1) gear.ratio = 2.25;
+  else if (how === 0.5) new Gear(0.5, 1);
+  else if (how === undefined) rig.gear = { ratio: 4, teeth: 1 };
+  else if (typeof how === "string") gear.ratio = how;
+  else if (how > 2 ** 30) rig.gear.worn = true;
+  else if (how > 1000) delete gear.teeth;
+  else if (how < -1000) Object.setPrototypeOf(spare, Rig.prototype);
+  return 1;
+}
+%NeverOptimizeFunction(meddle);
 function* countdown(from) { try { while (from > 0) yield from--; } finally { note("counted"); } }
 async function* trickle(first, second) { yield first; yield await second; }
 async function eventually(x) { await null; return x; }

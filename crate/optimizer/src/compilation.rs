@@ -10,6 +10,7 @@ use crate::{
 use bailout_bytecode::Offset;
 use bailout_heap::Value;
 use bailout_speculation::{Assumption, Broker, Site};
+use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
 
 /// What one pass spends on a node.
@@ -84,7 +85,25 @@ impl<'a> Compilation<'a> {
         }
         self.record.heap_constants.sort_unstable();
         self.record.heap_constants.dedup();
+        self.record.embedded = self.embedded_objects();
         Optimized { graph: self.graph, record: self.record }
+    }
+
+    fn embedded_objects(&self) -> Vec<Value> {
+        let graph = &self.graph;
+        let passed = graph.order.iter().flat_map(|&block| graph[block].terminator.inputs()).copied();
+        let mut pending: Vec<NodeId> = graph.scheduled().chain(passed).collect();
+        let (mut seen, mut objects) = (EntitySet::new(), Vec::new());
+        while let Some(node) = pending.pop() {
+            if !seen.contains(node) {
+                seen.insert(node);
+                graph[node].op.for_each_parameter(&mut |parameter| objects.extend(parameter.heap_objects()));
+                pending.extend(graph[node].inputs.iter().chain(&graph[node].state));
+            }
+        }
+        objects.sort_unstable();
+        objects.dedup();
+        objects
     }
 
     pub fn enables(&self, optimization: Optimization) -> bool {

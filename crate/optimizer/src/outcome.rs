@@ -31,6 +31,8 @@ pub struct Record {
     pub assumptions: Vec<(Assumption, Site)>,
     /// Heap objects that the code, its tables or its assumptions name. They must outlive it.
     pub heap_constants: Vec<Value>,
+    /// Those that are still in the final graph.
+    pub embedded: Vec<Value>,
     /// Each inlined function, with its call site.
     pub inlined: Vec<(FunctionId, Site)>,
     pub consulted: Consulted,

@@ -100,9 +100,13 @@ impl Vm {
             Intrinsic::AppendValues => {
                 rest(1).iter().try_for_each(|&value| self.array_push(first, value)).map(done)
             }
-            Intrinsic::AppendSpread => self
-                .iterate_some(second, Some(third), usize::MAX, &mut |vm, value| vm.array_push(first, value))
-                .map(done),
+            Intrinsic::AppendSpread => {
+                self.drop_memento_if_empty(first);
+                self.iterate_some(second, Some(third), usize::MAX, &mut |vm, value| {
+                    vm.array_push(first, value)
+                })
+                .map(done)
+            }
             Intrinsic::TakeValues => {
                 let (mut values, count) = (Vec::new(), usize::from(self.to_uint32(third)? as u16));
                 self.iterate_some(first, Some(second), count, &mut |_, value| {

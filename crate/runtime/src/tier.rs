@@ -35,8 +35,14 @@ pub trait Tier {
     /// Shows the collector a frame's spill slots. The runtime shows callee, receiver and arguments.
     fn visit_frame(&self, vm: &Vm, frame: Frame, visit: &mut dyn FnMut(Value));
     fn visit_roots(&self, visit: &mut dyn FnMut(Value));
-    /// In a full collection: those roots that count as in use.
-    fn visit_strong_roots(&self, _vm: &Vm, _visit: &mut dyn FnMut(Value)) {}
+    /// In a full collection: those roots that count as in use. The test tells whether a shape may yet get objects.
+    fn visit_strong_roots(
+        &self,
+        _vm: &Vm,
+        _may_come_back: &dyn Fn(Value) -> bool,
+        _visit: &mut dyn FnMut(Value),
+    ) {
+    }
     /// Follows that. All objects are still there, but the code that needs a dead one should go.
     fn forget_dead(&self, _vm: &mut Vm, _is_live: &dyn Fn(Value) -> bool) {}
     /// Where a frame is in each function inlined there, innermost first.

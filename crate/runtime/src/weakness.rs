@@ -4,6 +4,7 @@
 //! the program itself can reach, and has the caches and the tier forget the rest.
 
 use crate::{Value, Vm};
+use bailout_heap::Mode;
 
 /// A full collection is due when this much is live, and twice as much as after the last.
 const SMALLEST_FULL_HEAP: u32 = 32 << 20;
@@ -33,16 +34,27 @@ impl Vm {
 
     /// `roots` are those of the program.
     pub(crate) fn drop_weak_holds(&mut self, mut roots: Vec<Value>) {
-        // V8 keeps the first object of every literal, to copy it.
-        roots.extend(self.heap.all_shapes().filter(|&shape| self.heap.shape(shape).is_of_literal));
+        let is_reached = self.heap.reached_from(roots.clone());
+        // A shape whose prototype is gone will never have an object again.
+        let may_come_back = |shape: Value| is_reached(self.prototype_in(shape));
+        roots
+            .extend(self.heap.all_shapes().filter(|&shape| self.is_permanent(shape) && may_come_back(shape)));
         let tier = self.tier.clone();
         if let Some(tier) = &tier {
-            tier.visit_strong_roots(self, &mut |value| roots.push(value));
+            tier.visit_strong_roots(self, &may_come_back, &mut |value| roots.push(value));
         }
         let is_live = self.heap.reached_from(roots);
         if let Some(tier) = &tier {
             tier.forget_dead(self, &is_live);
         }
         self.forget_dead_feedback(&is_live);
+    }
+
+    /// V8 keeps the first object of each literal, and the shapes that a constructor's or a built-in's objects start with.
+    fn is_permanent(&self, shape: Value) -> bool {
+        let data = self.heap.shape(shape);
+        let is_internal = |key: Value| self.is_private(key) && !self.is_private_name(key);
+        data.mode == Mode::Shared
+            && (data.is_of_literal || data.edge().is_none_or(|edge| is_internal(edge.key)))
     }
 }

@@ -64,6 +64,10 @@ pub enum Inline {
     ArrayPush,
     /// A load of the last element, and a store of the new length.
     ArrayPop,
+    /// It stays a call. V8 builds it in place for ordinary arrays, so the code makes V8's assumption for that.
+    SkipsPrototypes,
+    /// The same where it copies a whole array.
+    ArraySlice,
     /// The constructor of what `map` makes of a plain array, which is none in particular.
     ArraySpecies,
     /// A load of the length, where the getter would be called.

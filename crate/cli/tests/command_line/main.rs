@@ -50,6 +50,13 @@ fn bailout_in(folder: &Path, arguments: &[&str], input: impl AsRef<[u8]>) -> Out
 }
 
 #[test]
+fn shows_what_invalidated_code_that_was_not_running() {
+    let source = include_str!("../../../../tests/cases/lazy-constant-field.js");
+    let title = "invalidated: constant field changed for amplify";
+    bailout(&["run", "-"], source).says(0, &[title, "<stdin>:11:1", "keeps its first value"]);
+}
+
+#[test]
 fn shows_a_deopt_with_its_source_and_table() {
     let outcome = bailout(&["run", "-"], UINT32);
     assert_eq!(outcome.output, UINT32_OUTPUT);

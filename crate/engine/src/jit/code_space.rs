@@ -31,6 +31,8 @@ pub struct Installed {
     pub inlined: Vec<(FunctionId, Site)>,
     /// The heap objects that the code, its table and its feedback name.
     pub roots: Vec<Value>,
+    /// Those that the code and its table name.
+    pub embedded: Vec<Value>,
     /// Nothing enters it any more. It stays until its last activation has gone.
     pub discarded: Cell<bool>,
     /// How many it has outlived.

@@ -135,6 +135,7 @@ impl Jit {
             assumptions: take(&mut record.assumptions),
             inlined: take(&mut record.inlined),
             roots,
+            embedded: take(&mut record.embedded),
             discarded: Cell::new(false),
             full_collections: Cell::new(0),
         });

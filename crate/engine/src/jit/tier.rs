@@ -72,8 +72,13 @@ impl Tier for Jit {
         self.code_space.borrow().all().flat_map(|installed| &installed.roots).for_each(|&root| visit(root));
     }
 
-    fn visit_strong_roots(&self, vm: &Vm, visit: &mut dyn FnMut(Value)) {
-        self.visit_roots_in_use(vm, visit);
+    fn visit_strong_roots(
+        &self,
+        vm: &Vm,
+        may_come_back: &dyn Fn(Value) -> bool,
+        visit: &mut dyn FnMut(Value),
+    ) {
+        self.visit_roots_in_use(vm, may_come_back, visit);
     }
 
     fn forget_dead(&self, vm: &mut Vm, is_live: &dyn Fn(Value) -> bool) {

@@ -13,17 +13,22 @@ use super::state::Jit;
 const SHAPE_RETENTION: u32 = 2;
 
 impl Jit {
-    pub(super) fn visit_roots_in_use(&self, vm: &Vm, visit: &mut dyn FnMut(Value)) {
+    pub(super) fn visit_roots_in_use(
+        &self,
+        vm: &Vm,
+        may_come_back: &dyn Fn(Value) -> bool,
+        visit: &mut dyn FnMut(Value),
+    ) {
         let running = self.running_code(vm);
         for installed in self.code_space.borrow().all() {
             let is_running = running.contains(&installed.id);
             let is_young = !installed.discarded.get() && installed.full_collections.get() < SHAPE_RETENTION;
             let is_kept = |&&root: &&Value| match vm.instance_type(root) {
                 _ if is_running => true,
-                InstanceType::Shape => is_young,
+                InstanceType::Shape => is_young && may_come_back(root),
                 _ => !is_held_weakly(vm, root),
             };
-            installed.roots.iter().filter(is_kept).for_each(|&root| visit(root));
+            installed.embedded.iter().filter(is_kept).for_each(|&root| visit(root));
         }
     }
 
@@ -31,7 +36,7 @@ impl Jit {
         let all: Vec<Rc<Installed>> = self.code_space.borrow().all().cloned().collect();
         for installed in all.iter().filter(|installed| !installed.discarded.get()) {
             installed.full_collections.update(|count| count.saturating_add(1));
-            if let Some(&dead) = installed.roots.iter().find(|&&root| !is_live(root)) {
+            if let Some(&dead) = installed.embedded.iter().find(|&&root| !is_live(root)) {
                 self.discard(vm, installed, Cause::Died(dead));
             }
         }

@@ -1,5 +1,6 @@
 //! Whole programs, run through the engine's one entry point.
 
+mod assumptions;
 mod bigint;
 mod bugs;
 mod coroutines;

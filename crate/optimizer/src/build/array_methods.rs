@@ -8,8 +8,8 @@ use crate::ir::{FieldAccess, NodeId, NumberOp, Op, ShapeSet};
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
 use bailout_heap::layout::{ElementsKind, InstanceType};
-use bailout_speculation::Assumption;
 use bailout_speculation::feedback::{Feedback, USUAL_LENGTH_LIMIT};
+use bailout_speculation::{Assumption, Plan};
 
 impl Builder<'_, '_> {
     /// Once a guard has failed here, whatever it would have caught goes to the real function.
@@ -76,6 +76,16 @@ impl Builder<'_, '_> {
             let limit = self.number(USUAL_LENGTH_LIMIT);
             self.check_below(length, limit);
         }
+    }
+
+    /// Builds nothing, so that a call follows.
+    pub(super) fn rely_on_protectors(&mut self, array: NodeId, others: &[Assumption]) -> Option<Built> {
+        self.shapes_of_array(array)?;
+        if others.iter().all(|&other| self.compilation.broker.holds(other)) {
+            let assumptions = [&[Assumption::NoElementsOnPrototypes], others].concat();
+            self.adopt(Plan { action: (), assumptions });
+        }
+        None
     }
 
     /// The shapes that a value had when its method was loaded, if all are those of ordinary arrays.

@@ -5,7 +5,7 @@ use super::{Builder, Built};
 use crate::ir::{Class, FieldAccess, MathFunction, NodeId, NumberOp, Op, Terminator};
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
-use bailout_speculation::{BuiltinFacts, CODE_POINT_LIMIT, Expect, Inline};
+use bailout_speculation::{Assumption, BuiltinFacts, CODE_POINT_LIMIT, Expect, Inline};
 
 impl Builder<'_, '_> {
     /// `None`, with nothing built, if it has to be a call after all.
@@ -37,6 +37,14 @@ impl Builder<'_, '_> {
             }
             // Each is dealt with where its call is built.
             Inline::ArrayLoop | Inline::IteratorNext | Inline::ArrayConstructor => return None,
+            Inline::SkipsPrototypes => return self.rely_on_protectors(call.receiver, &[]),
+            Inline::ArraySlice
+                if arguments.len() <= 1
+                    && arguments.iter().all(|&start| self.ty(start).as_number() == Some(0.0)) =>
+            {
+                return self.rely_on_protectors(call.receiver, &[Assumption::ArraySpecies]);
+            }
+            Inline::ArraySlice => return None,
             Inline::ArraySpecies => Ok(self.array_species(*arguments.first()?)?),
             // The plan of the load has dealt with that; this is a call of the getter itself.
             Inline::TypedArrayLength => return None,

@@ -171,7 +171,9 @@ impl Builder<'_, '_> {
         }
         let mut target = self.new_block();
         target.shapes = blocks[0].shapes.clone();
-        target.shapes.retain(|known| blocks.iter().all(|block| block.shapes.contains(known)));
+        target.shapes.retain(|known| {
+            known.1.as_slice().len() == 1 && blocks.iter().all(|block| block.shapes.contains(known))
+        });
         let differing: Vec<usize> =
             columns.filter(|&column| rows.iter().any(|row| row[column] != merged[column])).collect();
         if !self.spend(Work::Merges, rows.len(), differing.len() * STEPS_PER_PHI_INPUT) {
@@ -258,8 +260,8 @@ impl Builder<'_, '_> {
             self.spend(Work::Loops, (end - offset) as usize, STEPS_PER_LOOP_INSTRUCTION);
         }
         self.spend(Work::Merges, variables.len(), 2 * STEPS_PER_PHI_INPUT);
-        let mut header = self.new_block();
-        header.shapes.clear();
+        self.forget_unstable_shapes();
+        let header = self.new_block();
         let _ = self.end::<()>(Terminator::Goto { target: header.id, arguments });
         for &index in &variables {
             self.frame_mut().registers[index] = self.add_parameter(header.id, Type::ANY);
@@ -280,8 +282,8 @@ impl Builder<'_, '_> {
 
     /// Appends a call, and the path to the handler that takes over if it throws.
     pub(super) fn call_out(&mut self, op: Op, inputs: &[NodeId]) -> Built {
-        if let (Writes::Everything, Some(block)) = (op.effects().writes, &mut self.current) {
-            block.shapes.clear();
+        if matches!(op.effects().writes, Writes::Everything) {
+            self.forget_unstable_shapes();
         }
         let state = self.state_after();
         let call = self.emit(op, inputs);

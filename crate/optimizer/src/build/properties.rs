@@ -77,7 +77,7 @@ impl Builder<'_, '_> {
             return Ok(self.constant(value));
         }
         let Some(feedback) = feedback else { return self.generic() };
-        let mut expected = self.expected_shapes(object, feedback);
+        let mut expected = self.expected_shapes_for_name(object, feedback);
         if expected.shapes.is_empty() && feedback.megamorphic && receiver == object {
             let key = self.constant(key);
             return self.load_by_stub_cache(object, key);
@@ -126,7 +126,7 @@ impl Builder<'_, '_> {
         feedback: Option<&AccessFeedback>,
     ) -> Built {
         let Some(feedback) = feedback else { return self.generic() };
-        let mut expected = self.expected_shapes(object, feedback);
+        let mut expected = self.expected_shapes_for_name(object, feedback);
         let cases = self.plan_cases(&expected, |builder, shape| {
             let mut plan = builder.compilation.broker.plan_store(shape, key, define)?;
             // V8 copies the constants of a literal from its first object, and relies on nothing for that.
@@ -177,14 +177,34 @@ impl Builder<'_, '_> {
         Ok(value.unwrap_or(result))
     }
 
+    /// As in V8, what an earlier check allowed counts for more than what this access has seen.
+    fn expected_shapes_for_name(&mut self, object: NodeId, feedback: &AccessFeedback) -> Expected {
+        match self.known_shapes(object).filter(|_| self.stable_shape(object).is_none()) {
+            Some(shapes) => Expected { shapes: shapes.iter().collect(), migrate: false },
+            None => self.expected_shapes(object, feedback),
+        }
+    }
+
+    fn known_shapes(&self, object: NodeId) -> Option<ShapeSet> {
+        let object = self.original(object);
+        self.current.as_ref()?.shapes.iter().find(|known| known.0 == object).map(|known| known.1)
+    }
+
+    /// Where unknown code may have run, an object is still expected to have a shape that none has left.
+    pub(super) fn forget_unstable_shapes(&mut self) {
+        let Some(block) = &mut self.current else { return };
+        let broker = &self.compilation.broker;
+        block
+            .shapes
+            .retain(|known| known.1.iter().all(|shape| broker.holds(Assumption::StableShape { shape })));
+    }
+
     pub(super) fn expected_shapes(&mut self, object: NodeId, feedback: &AccessFeedback) -> Expected {
         if let Some(shape) = self.stable_shape(object) {
             return Expected { shapes: vec![shape], migrate: false };
         }
-        let object = self.original(object);
-        let known = self.current.iter().flat_map(|block| &block.shapes).find(|known| known.0 == object);
-        if let Some((_, shapes)) = known.filter(|known| known.1.as_slice().len() == 1 || feedback.megamorphic)
-        {
+        let known = self.known_shapes(object);
+        if let Some(shapes) = known.filter(|shapes| shapes.as_slice().len() == 1 || feedback.megamorphic) {
             return Expected { shapes: shapes.iter().collect(), migrate: false };
         }
         if self.ty(object).is(Type::STRING) {

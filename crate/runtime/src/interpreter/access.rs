@@ -72,9 +72,7 @@ impl Vm {
         let is_definition = self.cache(cache).is_definition;
         let site = self.caches.site(position);
         let setter = if is_definition {
-            if let Key::Name(name) = key {
-                self.place_placeholder(site, shape, name)?;
-            }
+            self.prepare_definition(site, object, key)?;
             self.define_value(object, key, value, Attributes::ALL)?;
             self.note_literal(object);
             None

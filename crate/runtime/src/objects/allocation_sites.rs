@@ -31,14 +31,6 @@ impl Vm {
         self.new_array_at(site, self.kind_for_all(values), |vm, kind| vm.new_filled_array(kind, values))
     }
 
-    /// What `new Array(a, b)` makes.
-    pub(crate) fn construct_array(&mut self, values: &[Value]) -> Result<Value> {
-        match self.innermost_site() {
-            Some(site) => self.new_array_literal(site, values),
-            None => self.new_array(values),
-        }
-    }
-
     /// Has `make` make an array of the site's kind, which is at least `least`.
     pub(super) fn new_array_at(
         &mut self,
@@ -68,6 +60,13 @@ impl Vm {
         }
     }
 
+    /// V8 has no site for a literal that starts with a spread.
+    pub(crate) fn drop_memento_if_empty(&mut self, literal: Value) {
+        if self.array_length(literal) == 0 {
+            self.heap.set_field(literal, object::PROPERTIES, Value::EMPTY_FIXED_ARRAY);
+        }
+    }
+
     pub(crate) fn forget_mementos(&mut self) {
         self.allocation_sites.sites.clear();
         for site in std::mem::take(&mut self.allocation_sites.mementos).into_keys() {
@@ -88,7 +87,7 @@ impl Vm {
                 _ => "a value that is no number",
             };
             self.end_assumption(Assumption::ElementsKind { site }, &|_| {
-                format!("an array that was made at the same place as the code's was given {need}")
+                format!("one of the arrays that were made at one place was given {need}")
             });
         }
         new

@@ -2,7 +2,7 @@
 
 use super::elements::MAX_FAST_LENGTH;
 use super::{Attempt, Denial};
-use crate::{ElementsKind, InstanceType, Key, Result, Stop, Value, Vm};
+use crate::{ElementsKind, InstanceType, Key, Result, Site, Stop, Value, Vm};
 use bailout_heap::Heap;
 use bailout_heap::layout::{SHAPE, array, object, shape};
 use std::ops::Range;
@@ -16,14 +16,14 @@ impl Vm {
         self.new_filled_array(self.kind_for_all(values), values)
     }
 
-    /// What `new Array(length)` makes.
-    pub fn new_array_of_length(&mut self, length: u32) -> Result<Value> {
+    /// What `Array(length)` makes.
+    pub fn new_array_of_length(&mut self, site: Option<Site>, length: u32) -> Result<Value> {
         if length > MAX_FAST_LENGTH {
             let array = self.new_array(&[])?;
             return self.set_array_length(array, length).map(|()| array);
         }
         let least = if length == 0 { ElementsKind::PackedSmi } else { ElementsKind::HoleySmi };
-        let Some(site) = self.innermost_site() else { return self.new_array_of_kind(least, length) };
+        let Some(site) = site else { return self.new_array_of_kind(least, length) };
         self.new_array_at(site, least, |vm, kind| vm.new_array_of_kind(kind, length))
     }
 

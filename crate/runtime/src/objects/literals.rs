@@ -1,12 +1,15 @@
-//! What is special about the fields of object literals.
+//! What is special about the properties of object literals.
 //!
 //! V8 first makes a literal with a placeholder for each value that it has yet to compute. Where the
 //! field exists already, that placeholder makes it forget the shape of its values.
 
 use crate::speculation::Broker;
-use crate::{Attributes, InstanceType, Result, Site, Value, Vm};
+use crate::{Attributes, InstanceType, Key, Result, Site, Value, Vm};
 use bailout_bytecode::{Instruction, Opcode};
 use bailout_heap::{Edge, FieldType};
+
+/// A literal whose integer keys start above this gets sparse elements.
+const MAX_FIRST_INDEX: u32 = 32;
 
 impl Vm {
     /// An instruction that defines a property on an object of such a shape is part of a literal.
@@ -23,8 +26,30 @@ impl Vm {
         }
     }
 
-    /// Comes before a property is defined on an object of this shape.
-    pub(crate) fn place_placeholder(&mut self, site: Site, shape: Value, name: Value) -> Result<()> {
+    /// Comes before the site defines a property.
+    pub(crate) fn prepare_definition(&mut self, site: Site, object: Value, key: Key) -> Result<()> {
+        match key {
+            Key::Name(name) => self.place_placeholder(site, self.shape_of(object), name),
+            Key::Index(index) if self.has_constant_key(site) => self.expect_index_in_literal(object, index),
+            Key::Index(_) => Ok(()),
+        }
+    }
+
+    pub(crate) fn expect_index_in_literal(&mut self, object: Value, index: u32) -> Result<()> {
+        let is_first = self.is_in_tree_of_literals(self.shape_of(object))
+            && self.elements(object) == Value::EMPTY_FIXED_ARRAY;
+        if is_first && index > MAX_FIRST_INDEX { self.make_sparse(object) } else { Ok(()) }
+    }
+
+    fn has_constant_key(&self, site: Site) -> bool {
+        let function = self.bytecode(site.function);
+        let (before, rest) = function.instructions.split_at(site.offset as usize);
+        let Instruction::DefineKeyed { key, .. } = rest[0] else { return false };
+        let source = before.iter().rfind(|instruction| instruction.output() == Some(key));
+        self.is_user_function(site.function) && matches!(source, Some(Instruction::LoadSmi { .. }))
+    }
+
+    fn place_placeholder(&mut self, site: Site, shape: Value, name: Value) -> Result<()> {
         if let Some(owner) = self.class_to_forget(site, shape, name) {
             let ty = FieldType { class: None, ..self.heap.shape(owner).field_type };
             self.with_heap(|heap| heap.generalize(owner, ty))?;

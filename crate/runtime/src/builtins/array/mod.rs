@@ -47,10 +47,12 @@ const METHODS: &[Builtin] = &[
     script("Array.prototype.forEach", 1, ARRAY, "forEach").inlined(Inline::ArrayLoop),
     Builtin::native("Array.prototype.includes", 1, |vm, call| {
         includes(ArrayLike::of_this(vm, call)?, vm, call)
-    }),
+    })
+    .inlined(Inline::SkipsPrototypes),
     Builtin::native("Array.prototype.indexOf", 1, |vm, call| {
         index_of(ArrayLike::of_this(vm, call)?, vm, call)
-    }),
+    })
+    .inlined(Inline::SkipsPrototypes),
     Builtin::native("Array.prototype.join", 1, |vm, call| join(ArrayLike::of_this(vm, call)?, vm, call)),
     Builtin::native("Array.prototype.keys", 0, |vm, call| iterate_array(vm, call.this, Yields::Keys)),
     Builtin::native("Array.prototype.lastIndexOf", 1, |vm, call| {
@@ -64,8 +66,8 @@ const METHODS: &[Builtin] = &[
     script("Array.prototype.reduce", 1, ARRAY, "reduce").inlined(Inline::ArrayLoop),
     script("Array.prototype.reduceRight", 1, ARRAY, "reduceRight").inlined(Inline::ArrayLoop),
     Builtin::native("Array.prototype.reverse", 0, mutate::reverse),
-    Builtin::native("Array.prototype.shift", 0, mutate::shift),
-    Builtin::native("Array.prototype.slice", 2, copy::slice),
+    Builtin::native("Array.prototype.shift", 0, mutate::shift).inlined(Inline::SkipsPrototypes),
+    Builtin::native("Array.prototype.slice", 2, copy::slice).inlined(Inline::ArraySlice),
     script("Array.prototype.some", 1, ARRAY, "some").inlined(Inline::ArrayLoop),
     Builtin::native("Array.prototype.sort", 1, sort::sort),
     Builtin::native("Array.prototype.splice", 2, mutate::splice),
@@ -134,12 +136,14 @@ fn construct(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     if let &[length] = call.values {
         vm.record_array_length(length);
     }
-    let array = match (call.values, vm.as_number(call.get(0))) {
-        ([_], Some(length)) => {
+    let site = vm.innermost_site().filter(|_| call.new_target == call.callee);
+    let array = match (call.values, vm.as_number(call.get(0)), site) {
+        ([_], Some(length), _) => {
             let length = checked_length(vm, length)?;
-            vm.new_array_of_length(length)?
+            vm.new_array_of_length(site, length)?
         }
-        (values, _) => vm.construct_array(values)?,
+        (values, _, Some(site)) => vm.new_array_literal(site, values)?,
+        (values, _, None) => vm.new_array(values)?,
     };
     if prototype != default {
         vm.set_prototype(array, prototype)?;

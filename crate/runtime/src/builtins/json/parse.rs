@@ -116,6 +116,9 @@ impl Parser<'_> {
         let object = self.vm.new_object_of_shape(shape)?;
         for &(key, value) in properties {
             self.vm.poll()?;
+            if let Key::Index(index) = key {
+                self.vm.expect_index_in_literal(object, index)?;
+            }
             self.vm.define_value(object, key, value, Attributes::ALL)?;
         }
         Ok(object)

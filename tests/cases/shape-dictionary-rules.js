@@ -1,0 +1,25 @@
+// Which changes make an object a dictionary, and which leave it a shape.
+const show = (name, ...objects) => console.log(name, objects.map((object) => %HasFastProperties(object)).join());
+const point = () => ({ x: 1, y: 2 });
+const [newest, older] = [point(), point()];
+delete newest.y;
+delete older.x;
+show("delete", newest, older);
+const shared = () => 1;
+const withGetter = (get) => Object.defineProperty({ id: 1 }, "size", { get });
+const [first, second] = [withGetter(shared), withGetter(shared)];
+show("getters", first, second, withGetter(() => 2), { get size() { return 3; } });
+console.log(%HaveSameMap(first, second), second.size);
+const table = {};
+let count = 0;
+while (%HasFastProperties(table)) table["key" + count++] = count;
+console.log("computed names", count, %HaveSameMap(table, older));
+console.log("literals", %HaveSameMap(JSON.parse('{ "x": 1, "y": 2 }'), point()), %HaveSameMap(newest, { x: 1 }));
+const far = [];
+far[1024] = 1;
+console.log("elements", %HasDictionaryElements(far), %HasDictionaryElements({ 404: "gone" }));
+const sealed = Object.seal([1, 2]);
+sealed[0] = 0.5;
+console.log("sealed", sealed, %HasDictionaryElements(sealed));
+Object.defineProperty(sealed, 1, { writable: false });
+console.log(%HasDictionaryElements(sealed), Object.isFrozen(sealed));

@@ -1,0 +1,22 @@
+// An access accepts every shape that an earlier check of the same object allowed, until paths join.
+function pause() {}
+%NeverOptimizeFunction(pause);
+function straight(item, taxed) {
+  const price = item.price;
+  pause();
+  return taxed ? price + item.tax : price;
+}
+function joined(item, taxed) {
+  let price = item.price;
+  if (price > 5) price--;
+  return taxed ? price + item.tax : price;
+}
+const book = { price: 3, tax: 1 };
+const lamp = { price: 9, tax: 2, watts: 40 };
+for (const f of [straight, joined]) {
+  %PrepareFunctionForOptimization(f);
+  console.log(f(lamp, false), f(book, true), f(book, true));
+  %OptimizeFunctionOnNextCall(f);
+  console.log(f(book, true), f(lamp, true));
+  console.log("optimized:", %ActiveTierIsTurbofan(f));
+}
