@@ -141,7 +141,8 @@ impl Jit {
         });
         let functions = installed.inlined.iter().map(|&(callee, _)| callee).chain([graph.function]);
         let size = functions.map(|function| vm.bytecode(function).instructions.len()).sum();
-        if self.policy.spend_allowance(size) {
+        // A built-in's own code stands for what V8 has ready-made.
+        if !installed.is_builtin && self.policy.spend_allowance(size) {
             vm.start_metering();
         }
         self.history.borrow_mut().record_size(graph.function, size);

@@ -1,5 +1,8 @@
-//! Metering: each function has a budget, and pays from it for every instruction that is interpreted.
-//! The price is the instruction's size in V8's bytecode, so that code gets hot when it would there.
+//! Metering: each function has a budget, and pays from it for the bytecode that is interpreted. The
+//! price is that code's size in V8's bytecode, so that it gets hot when it would there.
+//!
+//! Paying at each instruction would halve the interpreter's speed. So a return pays for all the code before
+//! it, a jump back pays for its loop, and a jump forward is paid back what it skips.
 
 use super::operation::Code;
 use crate::feedback::{AccessFeedback, MAX_POLYMORPHISM};
@@ -15,45 +18,44 @@ const BACK_EDGE_BYTES: u16 = 4;
 pub(crate) struct Meter {
     pub(super) is_on: bool,
     /// By operation.
-    prices: Vec<Price>,
+    extents: Vec<Extent>,
     /// By function.
     accounts: Vec<Account>,
     /// By operation: all those, itself included, that have one inline cache in V8.
     sharers: FxHashMap<usize, Rc<[usize]>>,
-    /// The last instruction that was paid for jumped back.
-    took_back_edge: bool,
+    /// The loop header that runs next was reached by a jump back.
+    pub(super) took_back_edge: bool,
 }
 
+/// Where an instruction would lie in its function's bytecode.
 #[derive(Clone, Copy)]
-pub(super) struct Price {
+struct Extent {
     function: FunctionId,
-    bytes: u16,
-    /// Only here and at a return is the budget looked at.
-    is_back_edge: bool,
-    is_return: bool,
+    start: i32,
+    end: i32,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Account {
     left: i32,
-    /// The sum of the function's prices.
+    /// Of all its bytecode.
     size: u32,
 }
 
 impl Meter {
-    /// `None` if the tier has to hear of this operation.
+    /// For a jump, or without a target for a return. Gives `None`, and pays nothing, if the tier has to hear of it.
     #[inline(always)]
-    pub(super) fn affordable(&self, position: usize) -> Option<Price> {
-        let price = self.prices[position];
-        let is_checked = price.is_back_edge || price.is_return;
-        (!is_checked || self.accounts[price.function.0 as usize].left >= price.bytes.into()).then_some(price)
+    pub(super) fn try_to_pay(&mut self, position: usize, target: Option<usize>) -> Option<()> {
+        let (left, price) = self.bill(position, target);
+        (*left >= price || price <= 0).then(|| *left = left.saturating_sub(price))
     }
 
+    /// The budget, and the price.
     #[inline(always)]
-    pub(super) fn pay(&mut self, price: Price) {
-        let left = &mut self.accounts[price.function.0 as usize].left;
-        *left = left.saturating_sub(price.bytes.into());
-        self.took_back_edge = price.is_back_edge;
+    fn bill(&mut self, position: usize, target: Option<usize>) -> (&mut i32, i32) {
+        let Extent { function, end, .. } = self.extents[position];
+        let price = end - target.map_or(0, |target| self.extents[target].start);
+        (&mut self.accounts[function.0 as usize].left, price)
     }
 }
 
@@ -90,14 +92,18 @@ impl Vm {
         self.meter.took_back_edge
     }
 
-    /// Gives the slow path's payment.
-    pub(super) fn pay_for(&mut self, position: usize) {
-        let (price, is_affordable) = (self.meter.prices[position], self.meter.affordable(position).is_some());
-        if price.bytes > 0 {
-            self.meter.pay(price);
+    /// The slow path's [`Meter::try_to_pay`].
+    pub(super) fn pay(&mut self, position: usize, target: Option<usize>) {
+        if !self.meter.is_on {
+            return;
         }
-        if let Some(tier) = self.tier.clone().filter(|_| !is_affordable) {
-            tier.budget_is_spent(self, price.function);
+        self.meter.took_back_edge = target.is_some_and(|target| target <= position);
+        if self.meter.try_to_pay(position, target).is_none()
+            && let Some(tier) = self.tier.clone()
+        {
+            let (left, price) = self.meter.bill(position, target);
+            *left = left.saturating_sub(price);
+            tier.budget_is_spent(self, self.meter.extents[position].function);
         }
     }
 
@@ -145,11 +151,11 @@ impl Vm {
     }
 
     pub(super) fn price_new_operations(&mut self) {
-        while self.meter.is_on && self.meter.prices.len() < self.operations.len() {
-            let Site { function, .. } = self.caches.site(self.meter.prices.len());
+        while self.meter.is_on && self.meter.extents.len() < self.operations.len() {
+            let Site { function, .. } = self.caches.site(self.meter.extents.len());
             let bytecode = self.record(function).bytecode.clone().expect("it has operations");
             let (code, mut sizes) = (&bytecode.instructions, bytecode.ignition_sizes());
-            let first = self.meter.prices.len();
+            let (first, mut end) = (self.meter.extents.len(), 0);
             for (offset, instruction) in code.iter().enumerate() {
                 // The fast loop does a test and the jump after it in one step.
                 if let Some(
@@ -160,17 +166,15 @@ impl Vm {
                     sizes[offset] += std::mem::take(&mut sizes[offset + 1]);
                 }
                 let is_back_edge = instruction.jump_target().is_some_and(|target| target as usize <= offset);
-                let is_return =
-                    matches!(instruction, Instruction::Return { .. } | Instruction::Suspend { .. });
-                let bytes = if is_back_edge { BACK_EDGE_BYTES } else { sizes[offset] };
-                self.meter.prices.push(Price { function, bytes, is_back_edge, is_return });
+                let start = end;
+                end += i32::from(if is_back_edge { BACK_EDGE_BYTES } else { sizes[offset] });
+                self.meter.extents.push(Extent { function, start, end });
             }
             for group in bytecode.cache_sharers() {
                 let group: Rc<[usize]> = group.iter().map(|&offset| first + offset as usize).collect();
                 self.meter.sharers.extend(group.iter().map(|&position| (position, Rc::clone(&group))));
             }
-            self.account(function).size =
-                self.meter.prices[first..].iter().map(|price| u32::from(price.bytes)).sum();
+            self.account(function).size = end.cast_unsigned();
             if let Some(tier) = self.tier.clone() {
                 tier.metering_starts(self, function);
             }

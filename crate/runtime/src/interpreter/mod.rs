@@ -91,8 +91,7 @@ impl Vm {
     fn interpret(&mut self, mut frame: Address) -> Result<Transfer> {
         loop {
             if !self.ticks.is_observing {
-                let run = if self.meter.is_on { dispatch::run::<true> } else { dispatch::run::<false> };
-                match run(self, frame) {
+                match dispatch::run(self, frame) {
                     Exit::Miss { frame: reached } => frame = reached,
                     Exit::Leave(transfer) => return Ok(transfer),
                 }
@@ -110,8 +109,8 @@ impl Vm {
         self.observe(frame, site, Moment::Before)?;
         let inputs: SmallVec<[Value; 8]> =
             instruction.inputs().into_iter().map(|input| self.register(frame, input)).collect();
-        if self.meter.is_on {
-            self.pay_for(position);
+        if matches!(instruction, Instruction::Return { .. } | Instruction::Suspend { .. }) {
+            self.pay(position, None);
         }
         let mut next = site.offset + 1;
         match instruction {
@@ -148,6 +147,7 @@ impl Vm {
                 };
             }
         }
+        self.pay(position, Some(position - site.offset as usize + next as usize));
         self.jump(frame, next).map(|()| None)
     }
 

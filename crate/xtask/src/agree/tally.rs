@@ -99,7 +99,8 @@ impl Tally {
             };
             let other_file = report.files.get(line.file).filter(|_| line.file > 0);
             let file = other_file.and_then(|file| file.name.rsplit("node_modules/").next());
-            let position = format!("{}:{}:{}", file.unwrap_or(&report.main), line.line, first.column);
+            let name = file.map_or(report.main.clone(), |file| format!("{} in {file}", report.main));
+            let position = format!("{name}:{}:{}", line.line, first.column);
             self.differences.entry((side, first.reason.clone())).or_default().push(position);
         }
         let is_cut = report.notices.iter().any(|notice| notice.contains("list of deopts is cut"));

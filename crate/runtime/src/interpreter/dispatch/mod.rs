@@ -15,6 +15,9 @@ use bailout_heap::address_space::cell::TICK_BUDGET;
 use bailout_heap::layout::{cell, context, frame, function};
 use cursor::Cursor;
 
+/// A test goes this far when it falls through the jump that it is fused with.
+const FUSED_DISTANCE: u32 = 2;
+
 pub(super) enum Exit {
     /// The current instruction of this frame needs the slow path.
     Miss {
@@ -24,14 +27,10 @@ pub(super) enum Exit {
 }
 
 #[inline(never)]
-pub(super) fn run<const IS_METERED: bool>(vm: &mut Vm, frame: Address) -> Exit {
+pub(super) fn run(vm: &mut Vm, frame: Address) -> Exit {
     let Some(mut cursor) = Cursor::new(vm, frame) else { return Exit::Miss { frame } };
     let mut exit = None;
-    if IS_METERED {
-        while cursor.metered_step(&mut exit).is_some() {}
-    } else {
-        while cursor.step(&mut exit).is_some() {}
-    }
+    while cursor.step(&mut exit).is_some() {}
     if let Some(transfer) = exit {
         return Exit::Leave(transfer);
     }
@@ -40,17 +39,6 @@ pub(super) fn run<const IS_METERED: bool>(vm: &mut Vm, frame: Address) -> Exit {
 }
 
 impl Cursor<'_> {
-    /// The slow path pays for what is left to it.
-    #[inline(always)]
-    fn metered_step(&mut self, exit: &mut Option<Transfer>) -> Option<()> {
-        let price = self.vm.meter.affordable(self.position())?;
-        let outcome = self.step(exit);
-        if outcome.is_some() || exit.is_some() {
-            self.vm.meter.pay(price);
-        }
-        outcome
-    }
-
     /// An operation that leaves the interpreter also gives `None`, after it has set `exit`.
     #[inline(always)]
     fn step(&mut self, exit: &mut Option<Transfer>) -> Option<()> {
@@ -156,16 +144,26 @@ impl Cursor<'_> {
 
             Code::LoopHeader => {
                 self.tick(self.operation().expected.0)?;
+                self.vm.meter.took_back_edge = false;
                 self.advance(1)
             }
             Code::JumpToLoop => {
+                self.pay(Some(self.operation().data))?;
                 let is_counted = self.tick(self.operation().expected.0).is_some();
+                self.vm.meter.took_back_edge = !is_counted && self.operation().data.cast_signed() < 0;
                 self.advance(self.operation().data.wrapping_add(is_counted.into()))
             }
-            Code::Jump => self.advance(self.operation().data),
+            Code::Jump => {
+                self.pay(Some(self.operation().data))?;
+                self.advance(self.operation().data)
+            }
             Code::Branch => self.branch(self.is_truthy(self.first())),
-            Code::Return => self.return_value(exit),
+            Code::Return => {
+                self.pay(None)?;
+                self.return_value(exit)
+            }
             Code::Suspend => {
+                self.pay(None)?;
                 self.write(self.second().field(context::slot(coroutine::POINT)), self.operation().expected);
                 self.return_value(exit)
             }
@@ -198,7 +196,23 @@ impl Cursor<'_> {
 
     #[inline(always)]
     fn branch(&mut self, truth: bool) -> Option<()> {
-        if truth { self.advance(self.operation().data) } else { self.advance(self.operation().extra) }
+        let distance = if truth { self.operation().data } else { self.operation().extra };
+        // A branch goes forward, which is always affordable.
+        if self.vm.meter.is_on && distance > FUSED_DISTANCE {
+            self.pay(Some(distance));
+        }
+        self.advance(distance)
+    }
+
+    /// For a jump this far, or else for a return.
+    #[inline(always)]
+    fn pay(&mut self, distance: Option<u32>) -> Option<()> {
+        if !self.vm.meter.is_on {
+            return Some(());
+        }
+        let position = self.position();
+        let target = distance.map(|distance| position.wrapping_add_signed(distance.cast_signed() as isize));
+        self.vm.meter.try_to_pay(position, target)
     }
 
     #[inline(always)]
