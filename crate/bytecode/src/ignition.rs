@@ -146,6 +146,7 @@ fn accumulator_input(instruction: &Instruction, has_smi_operand: bool) -> Option
     use Opcode::*;
     let inputs = instruction.inputs();
     match instruction.opcode() {
+        Construct => inputs.first().copied(),
         opcode if has_smi_operand && takes_smi_operand(opcode) => inputs.first().copied(),
         Move | GetScoped | GetNamed | Call | CallMethod | CallSpread | CallIntrinsic | CreateContext
         | CreateClosure | CreateArray => None,

@@ -34,7 +34,7 @@ impl Jit {
             return None;
         }
         // V8 looks for code at the end of a turn, so a loop's first is always interpreted.
-        if self.policy.follows_v8() && !vm.took_back_edge() {
+        if self.policy.follows_v8() && !vm.take_back_edge() {
             vm.set_loop_threshold(function, 0);
             return None;
         }

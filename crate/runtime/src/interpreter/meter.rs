@@ -88,8 +88,9 @@ impl Vm {
     }
 
     /// Whether the loop header that is running was reached from the loop's end, not from before it.
-    pub fn took_back_edge(&self) -> bool {
-        self.meter.took_back_edge
+    /// It can be asked once.
+    pub fn take_back_edge(&mut self) -> bool {
+        std::mem::take(&mut self.meter.took_back_edge)
     }
 
     /// The slow path's [`Meter::try_to_pay`].
