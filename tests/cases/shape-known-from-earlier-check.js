@@ -20,3 +20,25 @@ for (const f of [straight, joined]) {
   console.log(f(book, true), f(lamp, true));
   console.log("optimized:", %ActiveTierIsTurbofan(f));
 }
+class Item {
+  price = 1;
+}
+class Book extends Item {
+  tax() {
+    return 1;
+  }
+}
+class Lamp extends Item {
+  tax() {
+    return 2;
+  }
+}
+function withMethod(item, taxed) {
+  const price = item.price;
+  return taxed ? price + item.tax() : price;
+}
+%PrepareFunctionForOptimization(withMethod);
+console.log(withMethod(new Lamp(), false), withMethod(new Book(), true), withMethod(new Book(), true));
+%OptimizeFunctionOnNextCall(withMethod);
+console.log(withMethod(new Book(), true), withMethod(new Lamp(), true));
+console.log("optimized:", %ActiveTierIsTurbofan(withMethod));

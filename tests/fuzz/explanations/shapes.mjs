@@ -4,6 +4,7 @@ import { isOfKind } from "./values.mjs";
 const placeOf = ({ file, line, column, endLine, endColumn }) =>
   [file, line, column, endLine, endColumn].join();
 const sorted = (items) => [...new Set(items)].sort().join();
+const isOfStoredValue = ({ explanation }) => explanation.includes("had held only objects of one shape");
 
 /** Every guard, fired or not, against the `cmp` instructions of its expression. */
 export function checkAcceptedShapes(report, { asm, points, inlined, functionId }, expect) {
@@ -27,10 +28,12 @@ export function checkAcceptedShapes(report, { asm, points, inlined, functionId }
     const isAlone = points.every(
       (other) => placeOf(other) !== placeOf(guard) || other.site.offset === site.offset,
     );
+    // A store also tests the shape of its value, where the field has a class.
+    const isOfOtherOperand = (other) =>
+      placeOf(other) === placeOf(guard) && isOfStoredValue(other) !== isOfStoredValue(guard);
+    const accepted = [guard, ...guards.filter(isOfOtherOperand)].flatMap((each) => each.condition.shapes);
     expect(
-      isAlone
-        ? sorted(inCode) === sorted(condition.shapes)
-        : condition.shapes.every((id) => inCode.includes(id)),
+      isAlone ? sorted(inCode) === sorted(accepted) : condition.shapes.every((id) => inCode.includes(id)),
       `point ${id} is said to accept the shapes ${condition.shapes}, but the x86 tests for ${inCode}`,
     );
   }

@@ -56,6 +56,8 @@ impl Builder<'_, '_> {
         mut invocation: Invocation,
     ) -> Built {
         let original = self.original(callee);
+        // As in V8, feedback is not asked about a callee that can only be one of a few constants.
+        let target = if self.choices.contains_key(&original) { CallTarget::Any } else { target };
         if let Some(closure) = self.heap_constant(callee) {
             return self.call_constant(closure, invocation);
         }
