@@ -23,6 +23,7 @@ pub struct Compilation<'a> {
     pub history: &'a History,
     pub budget: &'a Budget,
     pub osr: Option<Offset>,
+    pub closure: Option<Value>,
     pub record: Record,
     pub inlining: Inlining,
     /// The pass that remarks are filed under.
@@ -41,6 +42,7 @@ impl<'a> Compilation<'a> {
             history: request.history,
             budget: request.budget,
             osr: request.osr,
+            closure: request.closure,
             record: Record::default(),
             inlining: Inlining::default(),
             pass: Pass::Build,

@@ -13,6 +13,8 @@ pub struct Request<'a> {
     /// The `LoopHeader` to enter at, whose tick the interpreter has counted. The code takes that
     /// tick back, so its first guards resume before the header like any other hoisted guard.
     pub osr: Option<Offset>,
+    /// The only closure that the code will run for, whose captured constants it may then fold.
+    pub closure: Option<Value>,
     pub settings: &'a Settings,
     pub history: &'a History,
     pub budget: &'a Budget,

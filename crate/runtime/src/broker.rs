@@ -26,7 +26,10 @@ impl Broker for Vm {
     }
 
     fn nested_function(&mut self, parent: FunctionId, index: FunctionIndex) -> FunctionId {
-        self.sibling(parent, index)
+        let function = self.sibling(parent, index);
+        // Optimized code does not say when it makes a closure, so it counts as making several.
+        (0..2).for_each(|_| self.count_closure(function));
+        function
     }
 
     fn function_facts(&mut self, function: FunctionId) -> FunctionFacts {

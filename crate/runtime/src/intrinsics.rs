@@ -156,10 +156,10 @@ impl Vm {
             | Intrinsic::DeoptimizeFunction
             | Intrinsic::GetOptimizationStatus => {
                 let function = self.function_of(first).filter(|&function| self.is_user_function(function));
-                Ok(self.ask_tier(intrinsic, function))
+                Ok(self.ask_tier(intrinsic, function, first))
             }
             Intrinsic::DeoptimizeNow | Intrinsic::IsBeingInterpreted | Intrinsic::OptimizeOsr => {
-                Ok(self.ask_tier(intrinsic, Some(site.function)))
+                Ok(self.ask_tier(intrinsic, Some(site.function), first))
             }
             Intrinsic::ClearFunctionFeedback => {
                 let function = self.function_of(first).filter(|&function| self.is_user_function(function));
@@ -216,12 +216,12 @@ impl Vm {
         self.freeze(cooked).map(|()| cooked)
     }
 
-    fn ask_tier(&mut self, intrinsic: Intrinsic, function: Option<FunctionId>) -> Value {
+    fn ask_tier(&mut self, intrinsic: Intrinsic, function: Option<FunctionId>, argument: Value) -> Value {
         if let (Intrinsic::NeverOptimizeFunction, Some(function)) = (intrinsic, function) {
             self.record_mut(function).never_optimize = true;
         }
         match (self.tier.clone(), intrinsic) {
-            (Some(tier), _) => tier.tiering_native(self, intrinsic, function),
+            (Some(tier), _) => tier.tiering_native(self, intrinsic, function, argument),
             (None, Intrinsic::ActiveTierIsTurbofan) => Value::FALSE,
             (None, Intrinsic::IsBeingInterpreted) => Value::TRUE,
             (None, Intrinsic::GetOptimizationStatus) => Value::smi(0),

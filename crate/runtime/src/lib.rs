@@ -8,6 +8,7 @@ mod bigint;
 mod broker;
 mod builtins;
 mod calls_in_progress;
+mod closures;
 mod collection;
 mod conversions;
 mod describe;

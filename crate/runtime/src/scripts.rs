@@ -1,5 +1,6 @@
 //! The scripts and functions of a run.
 
+use crate::closures::Closures;
 use crate::natives::BuiltinCode;
 use crate::objects::call_bound_function;
 use crate::speculation::Inline;
@@ -77,6 +78,7 @@ pub(crate) struct FunctionRecord {
     pub constants: Vec<Value>,
     pub first_operation: Option<u32>,
     pub never_optimize: bool,
+    pub closures: Closures,
     /// What the counters will read when the countdowns in the shared function reach zero.
     pub counters_at_zero: Counters,
     /// Whether those countdowns have been started, for calls and for iterations.
@@ -321,6 +323,7 @@ impl Vm {
             script,
             constants: Vec::new(),
             first_operation: None,
+            closures: Closures::default(),
             never_optimize: builtin.is_some_and(|builtin| builtin.never_optimize),
             counters_at_zero: Counters::default(),
             counting: [false; 2],

@@ -18,6 +18,8 @@ pub trait Tier {
     /// Comes before the call has a frame or a tick, so the call goes to any entry set now. The count
     /// of calls is then off until it is set again.
     fn function_is_hot(&self, vm: &mut Vm, function: FunctionId, closure: Value);
+    /// The function is about to get its second closure. It may come while a caller is being compiled.
+    fn second_closure(&self, _vm: &mut Vm, _function: FunctionId) {}
     /// Comes after the loop header's tick, and may give the address of code that takes over the
     /// frame. The count of iterations is then off until it is set again.
     fn loop_is_hot(&self, vm: &mut Vm, site: Site, frame: Address) -> Option<Address>;
@@ -56,7 +58,7 @@ pub trait Tier {
     fn assumption_ended(&self, vm: &mut Vm, assumption: Assumption, change: &str);
     /// Answers `%OptimizeFunctionOnNextCall` and its kin. The function is the argument or, for a
     /// native that takes none, the caller.
-    fn tiering_native(&self, vm: &mut Vm, intrinsic: Intrinsic, function: Option<FunctionId>) -> Value;
+    fn tiering_native(&self, vm: &mut Vm, intrinsic: Intrinsic, function: Option<FunctionId>, argument: Value) -> Value;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -32,6 +32,7 @@ pub enum Expect {
     Smi,
     SmiOrUndefined,
     NumberOrOddball,
+    BigInt,
     CodePoint,
     /// A position inside the receiver, which is a string.
     Position,
@@ -44,6 +45,8 @@ pub enum Inline {
     FunctionCall,
     /// `f.apply(receiver, arguments)` becomes a call of `f`, where the arguments are known.
     FunctionApply,
+    /// The same for `Reflect.apply(f, receiver, arguments)`.
+    ReflectApply,
     /// JavaScript that loops over an array. It is inlined for the shapes that its call site has seen.
     ArrayLoop,
     /// JavaScript that is inlined like a function of the program.

@@ -51,6 +51,7 @@ pub enum Test {
     HasElement,
     KeysInShape,
     UnchangedShape,
+    UnchangedValue,
     ArgumentCount,
     Unreached,
     Other,
@@ -196,6 +197,7 @@ impl<'a> Bets<'a> {
             }
             GuardOp::CheckBounds { length, .. } => Test::Below(self.limit(guard, length)),
             GuardOp::DeoptimizeIf { reason: Reason::WrongValue, .. } => Test::ArgumentCount,
+            GuardOp::DeoptimizeIf { reason: Reason::ValueMismatch, .. } => Test::UnchangedValue,
             GuardOp::Deoptimize { reason } if reason.is_missing_feedback() => Test::Unreached,
             GuardOp::DeoptimizeIf { .. } | GuardOp::Deoptimize { .. } => Test::Other,
         }
@@ -338,7 +340,7 @@ impl<'a> Bets<'a> {
                 smallvec![read_in(None, input(0)), read_in(None, input(1))]
             }
             Test::HasElement => SmallVec::new(),
-            Test::KeysInShape | Test::UnchangedShape => smallvec![read_in(None, input(0))],
+            Test::KeysInShape | Test::UnchangedShape | Test::UnchangedValue => smallvec![read_in(None, input(0))],
             Test::ArgumentCount => smallvec![only(0)],
             Test::Below(Limit::LongestString) => smallvec![only(0), only(1)],
             Test::Below(_) => smallvec![read_in(Some(0), position), only(1)],

@@ -23,6 +23,8 @@ pub struct Installed {
     pub function: FunctionId,
     /// The loop header at which it is entered, if not at the function's start.
     pub osr: Option<Offset>,
+    /// The one closure that it may run for, if it was made for one.
+    pub closure: Option<Value>,
     pub code: Code,
     pub consulted: Consulted,
     /// Each with the first site that relied on it.

@@ -3,20 +3,23 @@
 use std::rc::Rc;
 
 use bailout_bytecode::FunctionKind;
+use bailout_heap::Value;
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{FunctionId, Site, Thresholds, Vm};
 
 use super::code_space::Installed;
+use super::lifecycle::Start;
 use super::state::Jit;
 
 impl Jit {
-    pub(super) fn optimize_if_due(&self, vm: &mut Vm, function: FunctionId) {
+    pub(super) fn optimize_if_due(&self, vm: &mut Vm, function: FunctionId, closure: Value) {
         let left = self.left_of_warm_up(vm, function).calls;
         if !std::mem::take(&mut self.standing(function).marked) && left > 0 {
             return vm.set_call_threshold(function, left);
         }
+        let start = if vm.has_one_closure(function) { Start::CallOf(closure) } else { Start::Call };
         if self.standing(function).entry.is_none()
-            && let Some(installed) = self.compile(vm, function, None)
+            && let Some(installed) = self.compile(vm, function, start)
         {
             vm.set_entry(function, installed.code.address);
             let sizes =
@@ -24,6 +27,11 @@ impl Jit {
             self.history.borrow_mut().record_inlined_size(function, sizes.sum());
             let mut standing = self.standing(function);
             (standing.entry, standing.profiler_ticks) = (Some(installed), 0);
+            drop(standing);
+            // The code may have inlined what makes more closures.
+            if matches!(start, Start::CallOf(_)) && !vm.has_one_closure(function) {
+                self.leave_code_to_its_closure(vm, function);
+            }
         }
     }
 
@@ -48,7 +56,7 @@ impl Jit {
                     self.is_stuck_in_loop(vm, function)
                 };
             let installed = (due && self.policy.enters_loops)
-                .then(|| self.compile(vm, function, Some(site.offset)))??;
+                .then(|| self.compile(vm, function, Start::Loop(site.offset)))??;
             self.standing(function).loops.insert(site.offset, Rc::clone(&installed));
             Some(installed)
         });

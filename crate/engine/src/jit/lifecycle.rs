@@ -21,13 +21,27 @@ use super::policy::Obstacle;
 use super::state::Jit;
 use crate::options::Listing;
 
+/// Where a compilation is entered.
+#[derive(Clone, Copy)]
+pub(super) enum Start {
+    Call,
+    /// A call of the function's only closure.
+    CallOf(Value),
+    Loop(Offset),
+}
+
 impl Jit {
     pub(super) fn compile(
         &self,
         vm: &mut Vm,
         function: FunctionId,
-        osr: Option<Offset>,
+        start: Start,
     ) -> Option<Rc<Installed>> {
+        let (osr, closure) = match start {
+            Start::Call => (None, None),
+            Start::CallOf(closure) => (None, Some(closure)),
+            Start::Loop(header) => (Some(header), None),
+        };
         if !self.may_optimize(vm, function) {
             return None;
         }
@@ -35,9 +49,9 @@ impl Jit {
         let environment = self.environment.clone();
         let budget =
             Budget::new(vm.bytecode(function).instructions.len(), move || environment.clone().should_stop());
-        let compiled = self.optimize(vm, function, osr, &budget).and_then(|optimized| {
+        let compiled = self.optimize(vm, function, osr, closure, &budget).and_then(|optimized| {
             let code = self.generate(vm, &optimized.graph, osr, &budget)?;
-            Ok(self.install(vm, optimized, osr, code))
+            Ok(self.install(vm, optimized, osr, closure, code))
         });
         compiled.map_err(|obstacle| self.give_up(vm, function, obstacle)).ok()
     }
@@ -61,10 +75,11 @@ impl Jit {
         vm: &mut Vm,
         function: FunctionId,
         osr: Option<Offset>,
+        closure: Option<Value>,
         budget: &Budget,
     ) -> Result<Optimized, Obstacle> {
         let request =
-            Request { function, osr, settings: &self.settings, history: &self.history.borrow(), budget };
+            Request { function, osr, closure, settings: &self.settings, history: &self.history.borrow(), budget };
         let mut outcome = bailout_optimizer::optimize(vm, request);
         // Asking about shapes can make or widen some, and so end what the compiler had just assumed.
         while outcome.as_ref().is_ok_and(|done| !done.record.assumptions.iter().all(|made| vm.holds(made.0)))
@@ -112,7 +127,7 @@ impl Jit {
         generate_at(self.code_space.borrow().gap(code.end() - code.data_address).ok_or(Obstacle::NoRoom)?)
     }
 
-    fn install(&self, vm: &mut Vm, optimized: Optimized, osr: Option<Offset>, code: Code) -> Rc<Installed> {
+    fn install(&self, vm: &mut Vm, optimized: Optimized, osr: Option<Offset>, closure: Option<Value>, code: Code) -> Rc<Installed> {
         let Optimized { graph, mut record } = optimized;
         let memory = &mut vm.heap.memory;
         memory.bytes_mut(code.data_address, code.data.len() as u32).copy_from_slice(&code.data);
@@ -122,6 +137,7 @@ impl Jit {
 
         let mut roots = take(&mut record.heap_constants);
         roots.extend(feedback_objects(&graph, &record.consulted));
+        roots.extend(closure);
         roots.sort_unstable();
         roots.dedup();
         let is_builtin = !vm.is_user_function(graph.function);
@@ -130,6 +146,7 @@ impl Jit {
             is_builtin,
             function: graph.function,
             osr,
+            closure,
             code,
             consulted: take(&mut record.consulted),
             assumptions: take(&mut record.assumptions),
@@ -199,6 +216,9 @@ impl Jit {
         let mut standing = self.standing(installed.function);
         match installed.osr {
             Some(header) => drop(standing.loops.remove(&header)),
+            None if standing.first_closure.take_if(|own| own.id == installed.id).is_some() => {
+                vm.set_own_entry(installed.function, None);
+            }
             None => {
                 standing.entry = None;
                 self.history.borrow_mut().record_inlined_size(installed.function, 0);
@@ -212,6 +232,19 @@ impl Jit {
         }
         drop(standing);
         self.back_off(vm, installed.function);
+    }
+
+    /// The function's code may have been made for the closure that was its only one until now.
+    pub(super) fn leave_code_to_its_closure(&self, vm: &mut Vm, function: FunctionId) {
+        let own = self.standings.borrow_mut().get_mut(&function).and_then(|standing| {
+            standing.first_closure = standing.entry.take_if(|entry| entry.closure.is_some());
+            standing.first_closure.as_ref().and_then(|own| Some((own.closure?, own.code.address)))
+        });
+        if own.is_some() {
+            vm.set_entry(function, CALL_INTERPRETER);
+            vm.set_own_entry(function, own);
+            self.back_off(vm, function);
+        }
     }
 
     /// Gives the interpreter time to widen the feedback before the function is compiled again.

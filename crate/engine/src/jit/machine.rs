@@ -3,7 +3,7 @@
 use bailout_codegen::RuntimeEntry;
 use bailout_emulator::{Cpu, Flow, Gpr};
 use bailout_heap::address_space::{CALL_INTERPRETER, HOST_ENTRIES, RETURN_TO_INTERPRETER, RETURN_TO_RUNTIME};
-use bailout_heap::layout::{WORD, function, object, shared_function};
+use bailout_heap::layout::{WORD, object};
 use bailout_heap::{Address, Value};
 use bailout_runtime::{Abrupt, Call, FunctionId, Result, Site, Stop, Transfer, Vm};
 
@@ -104,7 +104,7 @@ impl Machine<'_> {
             Transfer::Call(call) => {
                 (cpu[Gpr::Edi], cpu[Gpr::Edx]) = (call.callee.0, call.new_target.0);
                 cpu[Gpr::Eax] = Value::smi(call.argument_count as i32).0;
-                (self.entry_of(call.callee), call.frame, call.stack)
+                (self.vm.entry_of(call.callee), call.frame, call.stack)
             }
             Transfer::Return { value, to, frame, stack } => {
                 cpu[Gpr::Eax] = value.0;
@@ -124,11 +124,6 @@ impl Machine<'_> {
     fn leave(&mut self, transfer: Transfer) -> Flow {
         self.leaving = transfer;
         Flow::Stop
-    }
-
-    fn entry_of(&self, callee: Value) -> Address {
-        let memory = &self.vm.heap.memory;
-        memory.read_u32(memory.read(callee.field(function::SHARED)).field(shared_function::ENTRY))
     }
 
     /// `None` if the entry has returned to its caller.

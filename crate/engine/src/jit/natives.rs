@@ -2,6 +2,7 @@
 
 use bailout_bytecode::Intrinsic;
 use bailout_heap::Value;
+use bailout_heap::address_space::CALL_INTERPRETER;
 use bailout_runtime::{Frame, FrameKind, FunctionId, Vm};
 
 use super::events::Cause;
@@ -24,10 +25,11 @@ mod status {
 }
 
 impl Jit {
-    pub(super) fn native(&self, vm: &mut Vm, intrinsic: Intrinsic, function: Option<FunctionId>) -> Value {
+    pub(super) fn native(&self, vm: &mut Vm, intrinsic: Intrinsic, function: Option<FunctionId>, argument: Value) -> Value {
+        let is_optimized = |vm: &Vm| function.is_some() && vm.entry_of(argument) != CALL_INTERPRETER;
         match (intrinsic, function) {
             (Intrinsic::ActiveTierIsTurbofan, _) => {
-                let optimized = function.is_some_and(|function| self.standing(function).entry.is_some());
+                let optimized = is_optimized(vm);
                 return Value::boolean(self.environment.reading(optimized.into()) != 0.0);
             }
             (Intrinsic::IsBeingInterpreted, _) => {
@@ -36,11 +38,12 @@ impl Jit {
                 );
             }
             (Intrinsic::GetOptimizationStatus, _) => {
-                let bits = function.map_or(status::IS_FUNCTION, |function| self.status(vm, function));
+                let optimized = is_optimized(vm);
+                let bits = function.map_or(status::IS_FUNCTION, |function| self.status(vm, function, optimized));
                 return Value::smi(self.environment.reading(bits.into()) as i32);
             }
             (Intrinsic::PrepareFunctionForOptimization, Some(function)) => self.prepare(vm, function),
-            (Intrinsic::OptimizeFunctionOnNextCall, Some(function)) => {
+            (Intrinsic::OptimizeFunctionOnNextCall, Some(function)) if !is_optimized(vm) => {
                 self.prepare(vm, function);
                 self.mark(vm, function);
             }
@@ -69,7 +72,7 @@ impl Jit {
         calling_frame(vm).is_some_and(|frame| self.activation(vm, frame).is_none())
     }
 
-    fn status(&self, vm: &mut Vm, function: FunctionId) -> i32 {
+    fn status(&self, vm: &mut Vm, function: FunctionId, is_optimized: bool) -> i32 {
         let called = vm.counters(function).calls > 0;
         let topmost = vm.frames().into_iter().find_map(|frame| match frame.kind {
             FrameKind::Interpreter => (vm.frame_site(frame.base).function == function)
@@ -78,11 +81,11 @@ impl Jit {
                 .then_some(status::TOPMOST_FRAME_IS_TURBOFANNED),
         });
         let standing = self.standing(function);
-        let tier = match standing.entry {
-            Some(_) => status::OPTIMIZED | status::TURBOFANNED,
-            None if standing.marked => status::INTERPRETED | status::MARKED_FOR_OPTIMIZATION,
-            None if called => status::INTERPRETED,
-            None => status::IS_LAZY,
+        let tier = match () {
+            () if is_optimized => status::OPTIMIZED | status::TURBOFANNED,
+            () if standing.marked => status::INTERPRETED | status::MARKED_FOR_OPTIMIZATION,
+            () if called => status::INTERPRETED,
+            () => status::IS_LAZY,
         };
         let engine = if self.policy.optimizes { 0 } else { status::NEVER_OPTIMIZE };
         status::IS_FUNCTION | engine | tier | topmost.map_or(0, |frame| frame | status::IS_EXECUTING)

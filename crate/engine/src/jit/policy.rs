@@ -97,6 +97,8 @@ impl Policy {
 pub struct Standing {
     /// The code that its calls go to.
     pub entry: Option<Rc<Installed>>,
+    /// The code that was made for its first closure, once there are others.
+    pub first_closure: Option<Rc<Installed>>,
     /// The code for entering each loop.
     pub loops: BTreeMap<Offset, Rc<Installed>>,
     /// It will be compiled at its next call.
@@ -143,6 +145,6 @@ impl Standing {
     }
 
     pub fn code(&self) -> Vec<Rc<Installed>> {
-        self.entry.iter().chain(self.loops.values()).cloned().collect()
+        self.entry.iter().chain(&self.first_closure).chain(self.loops.values()).cloned().collect()
     }
 }

@@ -26,8 +26,12 @@ impl Tier for Jit {
         self.policy.thresholds(&Standing::default())
     }
 
-    fn function_is_hot(&self, vm: &mut Vm, function: FunctionId, _closure: Value) {
-        self.optimize_if_due(vm, function);
+    fn function_is_hot(&self, vm: &mut Vm, function: FunctionId, closure: Value) {
+        self.optimize_if_due(vm, function, closure);
+    }
+
+    fn second_closure(&self, vm: &mut Vm, function: FunctionId) {
+        self.leave_code_to_its_closure(vm, function);
     }
 
     fn loop_is_hot(&self, vm: &mut Vm, site: Site, frame: Address) -> Option<Address> {
@@ -114,7 +118,7 @@ impl Tier for Jit {
         }
     }
 
-    fn tiering_native(&self, vm: &mut Vm, intrinsic: Intrinsic, function: Option<FunctionId>) -> Value {
-        self.native(vm, intrinsic, function)
+    fn tiering_native(&self, vm: &mut Vm, intrinsic: Intrinsic, function: Option<FunctionId>, argument: Value) -> Value {
+        self.native(vm, intrinsic, function, argument)
     }
 }

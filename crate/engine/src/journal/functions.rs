@@ -34,7 +34,7 @@ impl Journal {
             if !inlined_into.is_empty() {
                 why = format!("{} {why}", self.inlining(&inlined_into));
             }
-            let stopped_speculating = !history.speculates(function);
+            let stopped_speculating = vm.is_user_function(function) && !history.speculates(function);
             if stopped_speculating {
                 why += &format!(
                     " After {MAX_FAILED_GUARDS} failed guards it is compiled without guesses: slower code, which has no guards to fail."
@@ -64,6 +64,9 @@ impl Journal {
         standing: &Standing,
         policy: &Policy,
     ) -> (TierStatus, String) {
+        if !vm.is_user_function(function) {
+            return (TierStatus::Interpreted, "It is a built-in: how it runs on its own is not shown.".to_owned());
+        }
         let losses: Vec<String> =
             [(standing.failed_guards, "failed guard"), (standing.invalidations, "invalidation")]
                 .into_iter()
@@ -73,7 +76,7 @@ impl Journal {
         let losses = (!losses.is_empty()).then(|| wording::list(&losses));
         if !standing.code().is_empty() {
             let how =
-                if standing.entry.is_some() { "" } else { " in the middle of a loop (on-stack replacement)" };
+                if standing.entry.is_some() || standing.first_closure.is_some() { "" } else { " in the middle of a loop (on-stack replacement)" };
             let again =
                 losses.map(|losses| format!(" Earlier code was lost to {losses}.")).unwrap_or_default();
             return (TierStatus::Optimized, format!("It got optimized code of its own{how}.{again}"));

@@ -90,6 +90,7 @@ pub fn condition(vm: &Vm, test: &Test) -> Condition {
         Test::Below(limit) => Condition::Below { limit },
         Test::HasElement => Condition::HasElement,
         Test::KeysInShape => Condition::KeysInShape,
+        Test::UnchangedValue => Condition::UnchangedValue,
         Test::UnchangedShape => Condition::UnchangedShape,
         Test::ArgumentCount => Condition::ArgumentCount,
         Test::Unreached => Condition::Unreached,

@@ -36,6 +36,8 @@ pub enum Condition {
     KeysInShape,
     /// The operand has the shape that it had when its for-in began.
     UnchangedShape,
+    /// The operand is the value that the global variable which it is stored in has already.
+    UnchangedValue,
     /// The operand, the `length` of a list of arguments, is the one that the list was made with.
     ArgumentCount,
     /// The code had never run and was left out, so nothing gets past.

@@ -54,12 +54,10 @@ impl FailedBet<'_> {
             Test::Below(_) => "the index was out of bounds".to_owned(),
             Test::HasElement => "an element was missing".to_owned(),
             Test::KeysInShape => "`for…in` met something other than a plain object".to_owned(),
+            Test::UnchangedValue => "a global variable that had never changed was given a new value".to_owned(),
             Test::UnchangedShape => "the object changed its shape during `for…in`".to_owned(),
             Test::ArgumentCount => "the list of arguments had changed its length".to_owned(),
             Test::Unreached => "this code had never run before".to_owned(),
-            Test::Other if self.guard.reason == Reason::ValueMismatch => {
-                "a global variable that had never changed was given a new value".to_owned()
-            }
             Test::Other => "a guard failed".to_owned(),
         };
         capitalized(&sentence) + "."
@@ -78,6 +76,7 @@ impl FailedBet<'_> {
             &Test::Below(limit) => self.out_of_bounds(limit),
             Test::HasElement => self.hole(),
             Test::KeysInShape => self.shown(0).map(|object| format!("it was {object}")),
+            Test::UnchangedValue => self.was(0),
             Test::UnchangedShape => self.shown(0).map(|object| format!("it had become {object}")),
             Test::ArgumentCount => self.shown(0).map(|length| format!("it was {length}")),
             Test::Other => None,

@@ -165,6 +165,7 @@ impl Guard<'_> {
                 "the object has no elements, no inherited keys and a shape that lists its properties"
                     .to_owned()
             }
+            Test::UnchangedValue => format!("{subject} is that value again"),
             Test::UnchangedShape => "the object keeps its shape throughout the loop".to_owned(),
             Test::ArgumentCount => "the list of arguments has the length that it was made with".to_owned(),
             Test::Unreached | Test::Other => String::new(),
@@ -179,6 +180,7 @@ impl Guard<'_> {
             _ if self.vm.is_array_loop(self.point.site.function) => Some(
                 "the compiler copied the built-in's loop for the arrays that this call had met".to_owned(),
             ),
+            (Test::UnchangedValue, ..) => Some("the variable had only ever had one value".to_owned()),
             (Test::KeysInShape | Test::UnchangedShape, ..) => seen("`for…in` go over plain objects only"),
             (Test::OneOf { kinds, .. }, Role::Stored, _) => self.contents(kinds),
             (_, Role::Argument, _) => {

@@ -26,6 +26,7 @@ impl Builder<'_, '_> {
         let result = match inline {
             Inline::FunctionCall => return self.forward_call(call),
             Inline::FunctionApply => self.forward_list(call)?,
+            Inline::ReflectApply => self.forward_reflected(call)?,
             Inline::ArrayPush => self.push(callee, call)?,
             Inline::ArrayPop => self.pop(call)?,
             Inline::ViewGet(kind) => self.get_from_view(callee, call, kind)?,
@@ -100,6 +101,7 @@ impl Builder<'_, '_> {
                 Expect::Anything => value,
                 Expect::String => self.check(value, Class::String),
                 Expect::Smi => self.check(value, Class::Smi),
+                Expect::BigInt => self.check(value, Class::BigInt),
                 Expect::SmiOrUndefined => {
                     let is_missing = self.is_oddball(value, Value::UNDEFINED);
                     let check = |builder: &mut Self| {

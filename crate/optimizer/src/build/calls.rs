@@ -127,7 +127,12 @@ impl Builder<'_, '_> {
                     }
                 }
             }
-            Some(Callee::Native(_) | Callee::Bound) => {}
+            Some(Callee::Bound) => {
+                if let Some(result) = self.forward_bound(closure, &invocation) {
+                    return result;
+                }
+            }
+            Some(Callee::Native(_)) => {}
         }
         self.call_native(callee, &invocation)
     }

@@ -63,10 +63,13 @@ impl Builder<'_, '_> {
         }
         // V8 does not wait to see a hole among tagged elements.
         let may_skip_holes = self.compilation.broker.holds(Assumption::NoElementsOnPrototypes);
+        // A hole would fail the guard of what comes next, so one test does for both.
+        let needs_smi = self.next_use_has_seen_only_smis();
         let reads_missing = |kind: ElementsKind| {
             feedback.hole
                 || feedback.out_of_bounds
-                || (may_skip_holes && kind.is_holey() && !kind.holds_doubles())
+                || (may_skip_holes && kind == ElementsKind::HoleyObject)
+|| (may_skip_holes && kind == ElementsKind::HoleySmi && !needs_smi)
         };
         let cases = self.plan_cases(&expected, |builder, shape| {
             builder.plan_container(
@@ -114,6 +117,13 @@ impl Builder<'_, '_> {
         let mut expected = self.expected_shapes(object, &feedback);
         self.transition_arrays(object, &mut expected);
         let may_grow = feedback.out_of_bounds || !self.has_guards_in_v8(&expected, &feedback);
+        let holds_bigints = |&shape: &Value| self.compilation.broker.shape_facts(shape).elements_kind.holds_bigints();
+        let stores_bigint = !expected.shapes.is_empty() && expected.shapes.iter().all(holds_bigints);
+        if stores_bigint && !feedback.megamorphic && self.may_speculate(0) {
+            // The runtime does the store, behind V8's guards.
+            self.check_shapes(object, &expected.shapes, false);
+            self.check(value, Class::BigInt);
+        }
         let cases = self.plan_cases(&expected, |builder, shape| {
             let fills_holes =
                 may_grow || builder.compilation.broker.shape_facts(shape).elements_kind.is_holey();

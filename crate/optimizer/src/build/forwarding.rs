@@ -1,6 +1,6 @@
-//! `call`, `apply` and `f(...list)`, as ordinary calls that can be inlined.
+//! `call`, `apply`, bound functions and `f(...list)`, as ordinary calls that can be inlined.
 //!
-//! That takes a list whose length is known: one that this code has made itself, as `arguments`, a rest
+//! A list of arguments must be one whose length is known: one that this code has made itself, as `arguments`, a rest
 //! parameter or a literal. The program may have changed it since, so it is checked and read. Where
 //! it has not, later passes remove the checks, the reads and the list.
 
@@ -10,9 +10,13 @@ use crate::ir::{Allocation, FieldAccess, NodeId, NumberOp, Op, Reason, Region};
 use crate::types::{Kinds, Type};
 use bailout_bytecode::{Instruction, Intrinsic};
 use bailout_heap::Value;
-use bailout_heap::layout::{ElementsKind, WORD, array, fixed_array, object};
-use bailout_speculation::Assumption;
+use bailout_heap::layout::{ElementsKind, WORD, array, fixed_array, function, object};
+use bailout_speculation::{Assumption, Callee};
 use bailout_speculation::feedback::CallTarget;
+
+/// A function that is bound more often, or to more arguments, is called as it is.
+const MAX_BINDINGS: usize = 4;
+const MAX_BOUND_ARGUMENTS: usize = 16;
 
 /// A list as it was made.
 #[derive(Clone, Copy)]
@@ -43,6 +47,39 @@ impl Builder<'_, '_> {
         Some(self.read_list(list, known).and_then(|arguments| {
             self.call_expecting(call.receiver, CallTarget::Any, Invocation { receiver, arguments, ..*call })
         }))
+    }
+
+    /// `Reflect.apply(f, receiver, list)` is `f.apply(receiver, list)`.
+    pub(super) fn forward_reflected(&mut self, call: &Invocation) -> Option<Built> {
+        let (&receiver, arguments) = call.arguments.split_first()?;
+        self.forward_list(&Invocation { receiver, arguments: arguments.to_vec(), ..*call })
+    }
+
+    /// A bound function's context lists its target, its receiver and its first arguments. `new` is left to it.
+    pub(super) fn forward_bound(&mut self, bound: Value, call: &Invocation) -> Option<Built> {
+        if self.heap_constant(call.new_target) != Some(Value::UNDEFINED) {
+            return None;
+        }
+        let broker = &mut *self.compilation.broker;
+        let (mut target, mut leading) = (bound, Vec::new());
+        for _ in 0..MAX_BINDINGS {
+            let context = broker.read_field(target, function::CONTEXT);
+            let count = broker.read_field(context, fixed_array::CAPACITY).as_smi()?.cast_unsigned();
+            let part = |index: u32| broker.read_field(context, fixed_array::ITEMS + index * WORD);
+            if leading.len() + count as usize > MAX_BOUND_ARGUMENTS {
+                return None;
+            }
+            leading.splice(0..0, (2..count).map(part));
+            let receiver = part(1);
+            target = part(0);
+            if broker.callee(target) != Some(Callee::Bound) {
+                let receiver = self.constant(receiver);
+                let mut arguments: Vec<NodeId> = leading.into_iter().map(|value| self.constant(value)).collect();
+                arguments.extend(&call.arguments);
+                return Some(self.call_constant(target, Invocation { receiver, arguments, ..*call }));
+            }
+        }
+        None
     }
 
     /// Where `array` gathers the arguments of a call, a new one with all of them takes its place.

@@ -6,7 +6,8 @@ use crate::Work;
 use crate::ir::{FrameInfo, NodeId, Resume, ShapeSet, StateInputs};
 use bailout_bytecode::{Function, Instruction, Liveness, Offset, Register, Registers};
 use bailout_heap::Value;
-use bailout_speculation::FunctionId;
+use bailout_speculation::feedback::{Feedback, Seen};
+use bailout_speculation::{FunctionId, Site};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -78,6 +79,16 @@ impl Builder<'_, '_> {
     pub(super) fn next_use(&self) -> Option<Instruction> {
         let result = self.instruction().output()?;
         self.next_instructions().find(|next| next.inputs().contains(&result))
+    }
+
+    pub(super) fn next_use_has_seen_only_smis(&mut self) -> bool {
+        let (Site { function, offset }, result) = (self.site(), self.instruction().output());
+        let uses_it = |next: Instruction| result.is_some_and(|result| next.inputs().contains(&result));
+        let distance = self.next_instructions().position(uses_it);
+        distance.is_some_and(|distance| {
+            let user = Site { function, offset: offset + 1 + distance as u32 };
+            self.compilation.broker.feedback(user) == Feedback::Operands(Seen::SMI)
+        })
     }
 
     /// A few of those that follow the current one, up to the first jump.

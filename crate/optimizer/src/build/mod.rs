@@ -123,7 +123,10 @@ impl Builder<'_, '_> {
         if osr.is_none() && matches!(self.instruction(), Instruction::LoadNewTarget { .. }) {
             self.frame_mut().new_target = self.emit(Op::NewTarget, &[]);
         }
-        self.frame_mut().callee = self.emit(Op::Callee, &[]);
+        self.frame_mut().callee = match self.compilation.closure {
+            Some(closure) => self.constant(closure),
+            None => self.emit(Op::Callee, &[]),
+        };
         let live = self.frame().liveness.live_in(osr.unwrap_or(0)).clone();
         for register in bytecode.frame_registers().filter(|&register| live[bytecode.frame_index(register)]) {
             let value = match register {

@@ -4,13 +4,16 @@ use super::number::{Locale, radix};
 use super::number_text::in_thousands;
 use super::support::{define_tag, this_primitive, to_index};
 use crate::bigint::MOST_BITS;
+use crate::speculation::Expect;
 use crate::{Arguments, Builtin, Hint, Result, Value, Vm};
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, One, Signed};
 
+const WRAPPED: &[Expect] = &[Expect::Anything, Expect::Anything, Expect::BigInt];
+
 const FUNCTIONS: &[Builtin] = &[
-    Builtin::native("BigInt.asUintN", 2, |vm, call| wrap(vm, call, false)),
-    Builtin::native("BigInt.asIntN", 2, |vm, call| wrap(vm, call, true)),
+    Builtin::native("BigInt.asUintN", 2, |vm, call| wrap(vm, call, false)).expecting(WRAPPED),
+    Builtin::native("BigInt.asIntN", 2, |vm, call| wrap(vm, call, true)).expecting(WRAPPED),
 ];
 
 const METHODS: &[Builtin] = &[

@@ -4,6 +4,7 @@ use super::object::checked_prototype;
 use super::object::descriptor::{describe, read_descriptor, target_of};
 use super::support::{install_namespace, not_callable};
 use crate::objects::Attempt;
+use crate::speculation::Inline;
 use crate::{Arguments, Builtin, Key, Result, Slot, Value, Vm};
 
 const FUNCTIONS: &[Builtin] = &[
@@ -15,7 +16,7 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::native("Reflect.deleteProperty", 2, |vm, call| {
         target_and_key(vm, call).and_then(|(target, key)| succeeded(vm.try_delete(target, key)))
     }),
-    Builtin::native("Reflect.apply", 3, apply),
+    Builtin::native("Reflect.apply", 3, apply).inlined(Inline::ReflectApply),
     Builtin::native("Reflect.construct", 2, construct),
     Builtin::native("Reflect.get", 2, get),
     Builtin::native("Reflect.getOwnPropertyDescriptor", 2, |vm, call| {

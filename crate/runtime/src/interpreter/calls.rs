@@ -122,7 +122,7 @@ impl Vm {
         if let Some(Builtin { code: BuiltinCode::Rust(native), .. }) = self.record(function).builtin {
             return self.call_native(function, native, call).map(Some);
         }
-        let entry = |vm: &Vm| vm.heap.memory.read_u32(shared.field(shared_function::ENTRY));
+        let entry = |vm: &Vm| vm.entry_of(call.callee);
         if entry(self) == CALL_INTERPRETER {
             let first = self.link(function)?;
             self.check_hotness(function, call.callee);

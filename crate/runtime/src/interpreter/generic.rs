@@ -245,8 +245,11 @@ impl Vm {
             Instruction::CreateClosure { function, .. } => {
                 let function = self.sibling(site.function, function);
                 let shared = self.record(function).shared;
-                self.quicken(position, Code::CreateClosure, self.closure_shape(function), shared.0);
-                self.new_closure(function, first)?
+                let closure = self.new_closure(function, first)?;
+                if !self.has_one_closure(function) {
+                    self.quicken(position, Code::CreateClosure, self.closure_shape(function), shared.0);
+                }
+                closure
             }
             Instruction::ThrowIfHole { name, .. } => {
                 self.operations[position].code = Code::ThrowIfHole;

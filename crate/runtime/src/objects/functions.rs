@@ -80,6 +80,7 @@ impl Vm {
     }
 
     pub(crate) fn new_closure(&mut self, function: FunctionId, context: Value) -> Result<Value> {
+        self.count_closure(function);
         let closure = self.new_object_of_shape(self.closure_shape(function))?;
         let shared = self.record(function).shared;
         self.heap.set_field(closure, function::CONTEXT, context);

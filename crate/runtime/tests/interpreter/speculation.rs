@@ -53,7 +53,7 @@ impl Tier for Listener {
         self.0.borrow_mut().push(change.to_owned());
     }
 
-    fn tiering_native(&self, _: &mut Vm, _: Intrinsic, _: Option<FunctionId>) -> Value {
+    fn tiering_native(&self, _: &mut Vm, _: Intrinsic, _: Option<FunctionId>, _: Value) -> Value {
         Value::UNDEFINED
     }
 }
