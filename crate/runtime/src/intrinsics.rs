@@ -102,6 +102,10 @@ impl Vm {
             }
             Intrinsic::AppendSpread => {
                 self.drop_memento_if_empty(first);
+                if self.is_plain_arguments(second) {
+                    let values = self.list_from_array_like(second)?;
+                    return values.into_iter().try_for_each(|value| self.array_push(first, value)).map(done);
+                }
                 self.iterate_some(second, Some(third), usize::MAX, &mut |vm, value| {
                     vm.array_push(first, value)
                 })

@@ -71,6 +71,8 @@ pub struct ArgumentsTemplate {
     /// The accessors that stand in for the callee where a function must not reveal it.
     pub forbidden_callee: Option<Value>,
     pub iterator: Value,
+    /// `Symbol.iterator`.
+    pub iterator_key: Value,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -43,6 +43,8 @@ pub enum Expect {
 pub enum Inline {
     /// `f.call(receiver, ...)` becomes a call of `f`.
     FunctionCall,
+    /// `f.bind(receiver, ...)` is called, but a call of its result becomes a call of `f`.
+    FunctionBind,
     /// `f.apply(receiver, arguments)` becomes a call of `f`, where the arguments are known.
     FunctionApply,
     /// The same for `Reflect.apply(f, receiver, arguments)`.

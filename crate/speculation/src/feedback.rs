@@ -108,5 +108,7 @@ pub enum CallTarget {
     Closure(Value),
     /// Several closures of one function.
     Function(FunctionId),
+    /// Always `apply`, of this function object.
+    Applied(Value),
     Any,
 }

@@ -322,6 +322,7 @@ impl<'a> Bets<'a> {
         let only = |operand: usize| Subject { operand: Some(operand), ..Subject::default() };
         let position = match role {
             Role::Callee if self.opcode(guard) == Opcode::InstanceOf => input(1),
+            Role::Callee if self.consulted.feedback(node.site).is_some_and(is_applied) => input(1),
             Role::Object | Role::Key if self.is_in_operator(guard) => {
                 input(usize::from(role == Role::Object))
             }
@@ -419,4 +420,9 @@ fn kinds_of(class: Class) -> Option<&'static [ValueKind]> {
         Class::Callable => &[Function],
         Class::TypeOfObject => return None,
     })
+}
+
+/// Whether a call's feedback is about the function whose `apply` it calls.
+pub(super) fn is_applied(feedback: &Feedback) -> bool {
+    matches!(feedback, Feedback::Call(CallFeedback { target: CallTarget::Applied(_), .. }))
 }

@@ -7,7 +7,7 @@ use bailout_runtime::feedback::{AccessFeedback, CallTarget, Feedback, Seen};
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Site, Vm};
 
-use super::bets::{Bet, Role, Test};
+use super::bets::{Bet, Role, Test, is_applied};
 use crate::report::{Limit, Remedy};
 
 const NUMBERS: Seen = Seen::SMI.union(Seen::HEAP_NUMBER).union(Seen::WIDE_RESULT);
@@ -35,7 +35,8 @@ impl Lesson {
             _ if !speculates => Some(Remedy::NoGuards),
             _ if self.in_array_loop && !self.hoisted => Some(Remedy::CallBuiltin),
             (_, Feedback::Call(call)) if self.bet.role == Role::Callee => match call.target {
-                CallTarget::Closure(_) => None,
+                CallTarget::Closure(_) if self.feedback.as_ref().is_some_and(is_applied) => Some(Remedy::RealCall),
+                CallTarget::Closure(_) | CallTarget::Applied(_) => None,
                 _ if self.opcode(vm) == Opcode::InstanceOf => Some(Remedy::SlowPath),
                 CallTarget::Function(_) => Some(Remedy::AnyClosure),
                 CallTarget::Any => Some(Remedy::RealCall),

@@ -307,7 +307,7 @@ fn feedback_objects<'a>(graph: &'a Graph, consulted: &'a Consulted) -> impl Iter
     let guards = graph.scheduled().filter(|&node| graph[node].state.is_some());
     guards.flat_map(|node| match consulted.feedback(graph[node].site) {
         Some(Feedback::Access(access)) => &access.shapes[..],
-        Some(Feedback::Call(CallFeedback { target: CallTarget::Closure(target), .. })) => {
+        Some(Feedback::Call(CallFeedback { target: CallTarget::Closure(target) | CallTarget::Applied(target), .. })) => {
             std::slice::from_ref(target)
         }
         _ => &[],

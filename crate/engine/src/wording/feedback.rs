@@ -21,6 +21,7 @@ fn seen(vm: &Vm, feedback: &Feedback) -> Option<String> {
         Feedback::Enumeration { by_shape: false } => Some("keys that no shape lists".to_owned()),
         Feedback::Call(call) => Some(match call.target {
             CallTarget::Closure(target) => format!("only {}", expected(vm, target)),
+            CallTarget::Applied(target) => format!("only `apply` of {}", expected(vm, target)),
             CallTarget::Function(function) => {
                 format!("several closures of `{}`", function_name(vm, function))
             }

@@ -192,13 +192,13 @@ impl Guard<'_> {
             }
             (_, _, Some(&Feedback::Operands(operands))) => seen(&feedback::operands_in_short(operands)),
             (test, Role::Callee, Some(Feedback::Call(call))) => match call.target {
-                CallTarget::Closure(target) if *test == Test::Same(target) => {
+                CallTarget::Closure(target) | CallTarget::Applied(target) if *test == Test::Same(target) => {
                     seen(&format!("only {}", feedback::expected(self.vm, target)))
                 }
                 CallTarget::Function(function) => {
                     seen(&format!("only closures of `{}`", function_name(self.vm, function)))
                 }
-                CallTarget::Closure(_) | CallTarget::Any => None,
+                CallTarget::Closure(_) | CallTarget::Applied(_) | CallTarget::Any => None,
             },
             (_, _, Some(Feedback::Access(access))) => seen(&self.accesses(access)?),
             _ => None,

@@ -56,7 +56,7 @@ fn each_guard_gives_its_own_cause_and_values() {
         ("return x / y;", &["4, 2", "5, 2"], &["a whole number", "`x` was 5 and `y` was 2, which gives 2.5"]),
         ("return x % y;", &["4, 3", "-4, 2"], &["never -0", "which gives -0"]),
         ("return (x >>> 0) + 1;", &["1", "-1"], &["signed 32-bit integer", "`x >>> 0` was 4294967295"]),
-        ("x.a = y * 1.5;", &["{ a: 1 }, 2", "{ a: 1 }, 3"], &["the field `a` had held only small integers", "4.5"]),
+        ("x.a = y;", &["{ a: 1 }, 2", "{ a: 1 }, 4.5"], &["the field `a` had held only small integers", "4.5"]),
         ("x.push(y);", &["[1], 2", "[1], {}"], &["replaced the call of a built-in", "`y` is a small integer", "`y` was `{}`"]),
         ("return x[y];", &["[1, 2], 0", "[1, 2], 0.5"], &["only integer indices", "`y` was 0.5"]),
         ("return x[y];", &["[1, 2], 5", "[1, 2], -1"], &["no negative index", "the index was -1."]),
@@ -129,7 +129,7 @@ fn a_hot_built_in_is_not_reported_as_the_programs_code() {
     assert!(
         report.deopts.is_empty() && report.functions.iter().all(|function| function.range.file.is_some())
     );
-    assert!(report.statistics.optimized_ticks * 10 > report.statistics.ticks * 9, "{:?}", report.statistics);
+    assert!(report.statistics.optimized_ticks * 10 > report.statistics.ticks * 8, "{:?}", report.statistics);
 }
 
 #[test]

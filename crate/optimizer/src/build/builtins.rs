@@ -25,6 +25,7 @@ impl Builder<'_, '_> {
         let arguments = &call.arguments[..];
         let result = match inline {
             Inline::FunctionCall => return self.forward_call(call),
+            Inline::FunctionBind => return Some(self.bind_function(callee, call)),
             Inline::FunctionApply => self.forward_list(call)?,
             Inline::ReflectApply => self.forward_reflected(call)?,
             Inline::ArrayPush => self.push(callee, call)?,

@@ -64,6 +64,9 @@ impl Builder<'_, '_> {
         if let Some(&function) = self.closures.get(&original) {
             return self.call_function(callee, function, invocation);
         }
+        if let Some(result) = self.forward_binding(original, &invocation) {
+            return result;
+        }
         match target {
             CallTarget::Closure(closure) => {
                 self.check_value(callee, closure, Reason::WrongCallTarget);
@@ -79,7 +82,7 @@ impl Builder<'_, '_> {
                 self.check_value(shared, expected, Reason::WrongFeedbackCell);
                 self.call_function(callee, function, invocation)
             }
-            CallTarget::Any => {
+            CallTarget::Applied(_) | CallTarget::Any => {
                 match self.choices.get(&original).and_then(|all| ShapeSet::collect(all.iter().copied())) {
                     Some(closures) => self.call_one_of(callee, closures.as_slice(), &invocation),
                     None => self.emit_call(callee, None, &invocation),

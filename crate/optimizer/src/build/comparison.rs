@@ -170,7 +170,7 @@ impl Builder<'_, '_> {
         let target = self.call_target(Reason::UnreachedCompareOperation)?;
         let expected = self.heap_constant(constructor).or(match target {
             CallTarget::Closure(closure) => Some(closure),
-            CallTarget::Function(_) | CallTarget::Any => None,
+            CallTarget::Function(_) | CallTarget::Applied(_) | CallTarget::Any => None,
         });
         let plan = expected.and_then(|expected| self.compilation.broker.plan_instance_of(expected));
         let (Some(expected), Some(plan)) = (expected, plan) else { return self.generic() };

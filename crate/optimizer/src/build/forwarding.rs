@@ -12,7 +12,7 @@ use bailout_bytecode::{Instruction, Intrinsic};
 use bailout_heap::Value;
 use bailout_heap::layout::{ElementsKind, WORD, array, fixed_array, function, object};
 use bailout_speculation::{Assumption, Callee};
-use bailout_speculation::feedback::CallTarget;
+use bailout_speculation::feedback::{CallFeedback, CallTarget, Feedback};
 
 /// A function that is bound more often, or to more arguments, is called as it is.
 const MAX_BINDINGS: usize = 4;
@@ -24,6 +24,8 @@ struct KnownList {
     shape: Value,
     length: usize,
     length_field: FieldAccess,
+    /// V8 does not bet on the function that a literal is passed to.
+    is_literal: bool,
 }
 
 impl Builder<'_, '_> {
@@ -40,13 +42,48 @@ impl Builder<'_, '_> {
     /// So is `f.apply(receiver, list)`.
     pub(super) fn forward_list(&mut self, call: &Invocation) -> Option<Built> {
         let [receiver, list] = call.arguments[..] else { return None };
-        if !self.ty(call.receiver).only(Kinds::FUNCTION) {
+        let known = self.known_arguments(list).or_else(|| self.known_array(list))?;
+        let target = match self.feedback() {
+            Feedback::Call(CallFeedback { target: CallTarget::Applied(applied), .. })
+                if !known.is_literal && self.is_own_receiver(call.receiver) && !self.frame().is_builtin && self.may_speculate(1) =>
+            {
+                CallTarget::Closure(applied)
+            }
+            _ => CallTarget::Any,
+        };
+        // A constant is called as it is, whatever the feedback says.
+        let is_checked = target != CallTarget::Any && self.heap_constant(call.receiver).is_none();
+        if !is_checked && !self.ty(call.receiver).only(Kinds::FUNCTION) {
             return None;
         }
-        let known = self.known_arguments(list).or_else(|| self.known_array(list))?;
         Some(self.read_list(list, known).and_then(|arguments| {
-            self.call_expecting(call.receiver, CallTarget::Any, Invocation { receiver, arguments, ..*call })
+            self.call_expecting(call.receiver, target, Invocation { receiver, arguments, ..*call })
         }))
+    }
+
+    /// Whether the current instruction's receiver is this value, and not that of a call forwarded from it.
+    fn is_own_receiver(&self, value: NodeId) -> bool {
+        matches!(self.instruction(), Instruction::CallMethod { receiver, .. }
+            if self.original(self.get(receiver)) == self.original(value))
+    }
+
+    pub(super) fn bind_function(&mut self, bind: NodeId, call: &Invocation) -> Built {
+        let bound = self.call_native(bind, call)?;
+        if self.ty(call.receiver).only(Kinds::FUNCTION) && call.arguments.len() <= MAX_BOUND_ARGUMENTS {
+            self.bindings.insert(bound, call.clone());
+        }
+        Ok(bound)
+    }
+
+    /// A call of `f.bind(receiver, ...first)` is `f.call(receiver, ...first, ...)`.
+    pub(super) fn forward_binding(&mut self, bound: NodeId, call: &Invocation) -> Option<Built> {
+        let is_plain_call = self.heap_constant(call.new_target) == Some(Value::UNDEFINED);
+        let mut binding = self.bindings.get(&bound).filter(|_| is_plain_call)?.clone();
+        if binding.arguments.is_empty() {
+            binding.arguments.push(self.oddball(Value::UNDEFINED));
+        }
+        binding.arguments.extend(&call.arguments);
+        self.forward_call(&binding)
     }
 
     /// `Reflect.apply(f, receiver, list)` is `f.apply(receiver, list)`.
@@ -87,9 +124,14 @@ impl Builder<'_, '_> {
         let is_forwarded = self.goes_to_call(array)
             && self.compilation.broker.holds(Assumption::ArrayIteration)
             && self.may_bet_on_builtin();
-        let parts = self.first_items(array).filter(|_| is_forwarded).zip(self.known_array(list));
+        let known_arguments = self.known_arguments(list);
+        let known = known_arguments.or_else(|| self.known_array(list));
+        let parts = self.first_items(array).filter(|_| is_forwarded).zip(known);
         let Some((mut arguments, known)) = parts else { return self.generic() };
         self.compilation.assume(Assumption::ArrayIteration, self.site());
+        if known_arguments.is_some() {
+            self.check_own_iterator(list, known.shape);
+        }
         arguments.extend(self.read_list(list, known)?);
         let complete = self.allocate_array(ElementsKind::PackedObject, &arguments);
         self.spread_arguments.insert(complete, arguments);
@@ -113,6 +155,15 @@ impl Builder<'_, '_> {
             }
             None => self.generic(),
         }
+    }
+
+    fn check_own_iterator(&mut self, arguments: NodeId, shape: Value) {
+        let template = self.compilation.broker.arguments_template(self.site().function);
+        let arguments = self.check_shapes(arguments, &[shape], false);
+        let region = Region::Property(template.iterator_key);
+        let field = FieldAccess::tagged(object::HEADER_SIZE + 2 * WORD, region, Type::VALUE);
+        let iterator = self.emit(Op::LoadField(field), &[arguments]);
+        self.check_value(iterator, template.iterator, Reason::WrongValue);
     }
 
     fn goes_to_call(&self, gathered: NodeId) -> bool {
@@ -145,7 +196,7 @@ impl Builder<'_, '_> {
         let &(shape, length) = self.arguments_objects.get(&self.original(list))?;
         let key = self.compilation.broker.intern("length")?;
         let length_field = FieldAccess::tagged(object::HEADER_SIZE, Region::Property(key), Type::VALUE);
-        Some(KnownList { shape, length, length_field })
+        Some(KnownList { shape, length, length_field, is_literal: false })
     }
 
     /// An empty literal is usually made to be filled, so it is not worth a bet.
@@ -161,7 +212,7 @@ impl Builder<'_, '_> {
         );
         let reads_holes = broker.shape_facts(shape).elements_kind.is_holey();
         ((length > 0 || is_rest) && (!reads_holes || broker.holds(Assumption::NoElementsOnPrototypes)))
-            .then_some(KnownList { shape, length, length_field: FieldAccess::ARRAY_LENGTH })
+            .then_some(KnownList { shape, length, length_field: FieldAccess::ARRAY_LENGTH, is_literal: !is_rest })
     }
 
     fn read_list(&mut self, list: NodeId, known: KnownList) -> Built<Vec<NodeId>> {

@@ -81,6 +81,8 @@ struct Builder<'c, 'a> {
     enumerations: enumeration::Enumerations,
     /// The items of each array that is made only to be the arguments of a call.
     spread_arguments: FxHashMap<NodeId, Vec<NodeId>>,
+    /// The call of `bind` that made each bound function.
+    bindings: FxHashMap<NodeId, calls::Invocation>,
 }
 
 pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
@@ -100,6 +102,7 @@ pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
         closures: FxHashMap::default(),
         arguments_objects: FxHashMap::default(),
         spread_arguments: FxHashMap::default(),
+        bindings: FxHashMap::default(),
         walked_arrays: FxHashMap::default(),
         enumerations: enumeration::Enumerations::default(),
     };

@@ -5,7 +5,7 @@ use crate::{Arguments, Attributes, Builtin, Descriptor, Result, Value, Vm};
 
 const METHODS: &[Builtin] = &[
     Builtin::native("Function.prototype.apply", 2, apply).inlined(Inline::FunctionApply),
-    Builtin::native("Function.prototype.bind", 1, bind),
+    Builtin::native("Function.prototype.bind", 1, bind).inlined(Inline::FunctionBind),
     Builtin::native("Function.prototype.call", 1, |vm, call| {
         vm.tail_call(call.this, call.get(0), call.rest(1))
     })

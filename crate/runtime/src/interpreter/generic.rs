@@ -271,7 +271,7 @@ impl Vm {
             Instruction::TestReceiver { .. } => Value::boolean(self.is_receiver(first)),
             Instruction::TestPlainArray { .. } => self.test_plain_array(position, first)?,
             Instruction::InstanceOf { .. } => {
-                self.record_call(position, second, Code::InstanceOf);
+                self.record_call(position, [second, Value::UNDEFINED], Code::InstanceOf);
                 match self.cached_instance_prototype(second) {
                     Some(prototype) => Value::boolean(self.is_instance(first, prototype)?),
                     None => Value::boolean(self.instance_of(first, second)?),
@@ -284,7 +284,7 @@ impl Vm {
             }
             Instruction::GetPrototype { .. } => self.prototype_of(first),
             Instruction::CreateThis { .. } => {
-                self.record_call(position, first, Code::CreateThis);
+                self.record_call(position, [first, Value::UNDEFINED], Code::CreateThis);
                 match self.cached_initial_shape(first, second) {
                     Some(Value::HOLE) => Value::HOLE,
                     Some(shape) => self.new_object_of_shape(shape)?,
@@ -313,7 +313,7 @@ impl Vm {
         [callee, this, new_target]: [Value; 3],
         arguments: &[Value],
     ) -> Result<Outcome> {
-        self.record_call(position, callee, quickened);
+        self.record_call(position, [callee, this], quickened);
         if !self.is_callable(callee) {
             return Err(self.not_callable(callee, Some(self.caches.site(position)), "function"));
         }

@@ -152,6 +152,8 @@ impl Target {
     pub const CLOSURE: u8 = 1;
     pub const SHARED_FUNCTION: u8 = 2;
     pub const ANY: u8 = 3;
+    /// The function whose `apply` is called.
+    pub const APPLIED: u8 = 4;
 }
 
 impl Operation {

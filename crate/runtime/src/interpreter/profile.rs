@@ -3,6 +3,7 @@
 use super::operation::{Code, Target};
 use crate::feedback::{CallFeedback, CallTarget, Feedback, Seen, USUAL_LENGTH_LIMIT};
 use crate::operators::boxes_result;
+use crate::speculation::Inline;
 use crate::{InstanceType, Result, Site, Value, Vm};
 use bailout_bytecode::{Instruction, Intrinsic, Opcode};
 use bailout_heap::layout::function;
@@ -30,6 +31,7 @@ impl Vm {
             _ if operation.has_call_feedback() => {
                 let target = match operation.seen {
                     Target::CLOSURE => CallTarget::Closure(operation.expected),
+                    Target::APPLIED => CallTarget::Applied(operation.expected),
                     Target::SHARED_FUNCTION
                         if self.record(self.id_in(operation.expected)).bytecode.is_some() =>
                     {
@@ -116,12 +118,15 @@ impl Vm {
         }
     }
 
-    pub(super) fn record_call(&mut self, position: usize, callee: Value, quickened: Code) {
+    pub(super) fn record_call(&mut self, position: usize, [callee, this]: [Value; 2], quickened: Code) {
         let shared_of = |closure: Value| self.heap.field(closure, function::SHARED);
         let operation = &self.operations[position];
         let (seen, expected) = match operation.seen {
             _ if !self.is_callable(callee) => (Target::ANY, Value::EXCEPTION),
+            Target::NONE if self.is_apply(callee) && self.is_callable(this) => (Target::APPLIED, this),
             Target::NONE => (Target::CLOSURE, callee),
+            Target::APPLIED if self.is_apply(callee) && this == operation.expected => (Target::APPLIED, this),
+            Target::APPLIED => (Target::CLOSURE, callee),
             Target::CLOSURE if callee == operation.expected => (Target::CLOSURE, callee),
             Target::CLOSURE if shared_of(callee) == shared_of(operation.expected) => {
                 (Target::SHARED_FUNCTION, shared_of(callee))
@@ -134,6 +139,11 @@ impl Vm {
         let operation = &mut self.operations[position];
         (operation.seen, operation.expected, operation.code) = (seen, expected, quickened);
         operation.data = operation.data.saturating_add(1);
+    }
+
+    fn is_apply(&self, callee: Value) -> bool {
+        let builtin = self.function_of(callee).and_then(|function| self.record(function).builtin);
+        builtin.is_some_and(|builtin| builtin.inline == Some(Inline::FunctionApply))
     }
 
     /// Tells the site that is calling `Array` about a length that optimized code must not bet on.

@@ -10,7 +10,7 @@ impl Vm {
             cache.feedback.shapes.retain(|shape| is_live(*shape));
         }
         for operation in self.operations.iter_mut().filter(|operation| operation.has_call_feedback()) {
-            if operation.seen == Target::CLOSURE && !is_live(operation.expected) {
+            if matches!(operation.seen, Target::CLOSURE | Target::APPLIED) && !is_live(operation.expected) {
                 (operation.seen, operation.expected) = (Target::NONE, Value::EXCEPTION);
             }
         }

@@ -72,6 +72,13 @@ impl Vm {
         Ok(())
     }
 
+    /// Whether an arguments object can be spread without its iterator. Optimized code does so too.
+    pub(crate) fn is_plain_arguments(&self, value: Value) -> bool {
+        self.plain_arguments_length(value).is_some()
+            && self.assumptions.array_iteration
+            && self.heap.field(value, object::HEADER_SIZE + 2 * WORD) == self.realm.arguments_fields[0]
+    }
+
     fn plain_arguments_length(&self, object: Value) -> Option<u32> {
         let is_plain = self.realm.arguments_shapes.contains(&self.shape_of(object));
         self.heap.field(object, object::HEADER_SIZE).as_smi().filter(|_| is_plain)?.try_into().ok()

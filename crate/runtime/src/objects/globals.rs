@@ -252,6 +252,12 @@ impl Vm {
         self.heap.set_field(cell, cell::VALUE, value);
     }
 
+    /// Makes a read-only cell writable. Code that only reads it has no reason to care.
+    pub(super) fn unlock_cell(&mut self, cell: Value, value: Value) {
+        self.heap.set_field(cell, cell::STATE, CellState::CONSTANT);
+        self.write_cell(cell, value);
+    }
+
     /// `stored` may also be an accessor pair, which nobody has cached.
     pub(super) fn retire_cell(&mut self, stored: Value, changed: &str) {
         if self.shape_of(stored) == Value::CELL_SHAPE {

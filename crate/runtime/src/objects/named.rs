@@ -123,6 +123,12 @@ impl Vm {
             }
             self.make_dictionary(object)?;
         }
+        let only_unlocks = !is_accessor && attributes == entry.attributes | Attributes::WRITABLE;
+        if object == self.realm.global && only_unlocks {
+            self.unlock_cell(self.heap.memory.read(self.heap.slot_address(object, entry.slot)), stored);
+            self.heap.change_own_entry(object, name, |entry| entry.attributes = attributes);
+            return Ok(());
+        }
         self.retire_entry(object, name, entry, "redefined");
         let stored = self.wrap_if_global(object, name, stored, attributes)?;
         self.heap.change_own_entry(object, name, |entry| entry.attributes = attributes);
