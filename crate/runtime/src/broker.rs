@@ -121,7 +121,12 @@ impl Broker for Vm {
         let hides_callee = bytecode.strict || !bytecode.simple_parameters;
         let [iterator, forbidden] = self.realm.arguments_fields;
         let shape = self.realm.arguments_shapes[usize::from(hides_callee)];
-        ArgumentsTemplate { shape, forbidden_callee: hides_callee.then_some(forbidden), iterator, iterator_key: self.names.iterator.name() }
+        ArgumentsTemplate {
+            shape,
+            forbidden_callee: hides_callee.then_some(forbidden),
+            iterator,
+            iterator_key: self.names.iterator.name(),
+        }
     }
 
     fn plan_construct(&mut self, callee: Value, new_target: Value) -> Option<Plan<Value>> {

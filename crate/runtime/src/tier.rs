@@ -58,7 +58,13 @@ pub trait Tier {
     fn assumption_ended(&self, vm: &mut Vm, assumption: Assumption, change: &str);
     /// Answers `%OptimizeFunctionOnNextCall` and its kin. The function is the argument or, for a
     /// native that takes none, the caller.
-    fn tiering_native(&self, vm: &mut Vm, intrinsic: Intrinsic, function: Option<FunctionId>, argument: Value) -> Value;
+    fn tiering_native(
+        &self,
+        vm: &mut Vm,
+        intrinsic: Intrinsic,
+        function: Option<FunctionId>,
+        argument: Value,
+    ) -> Value;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

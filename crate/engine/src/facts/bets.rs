@@ -341,7 +341,9 @@ impl<'a> Bets<'a> {
                 smallvec![read_in(None, input(0)), read_in(None, input(1))]
             }
             Test::HasElement => SmallVec::new(),
-            Test::KeysInShape | Test::UnchangedShape | Test::UnchangedValue => smallvec![read_in(None, input(0))],
+            Test::KeysInShape | Test::UnchangedShape | Test::UnchangedValue => {
+                smallvec![read_in(None, input(0))]
+            }
             Test::ArgumentCount => smallvec![only(0)],
             Test::Below(Limit::LongestString) => smallvec![only(0), only(1)],
             Test::Below(_) => smallvec![read_in(Some(0), position), only(1)],

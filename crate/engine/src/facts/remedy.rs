@@ -35,7 +35,9 @@ impl Lesson {
             _ if !speculates => Some(Remedy::NoGuards),
             _ if self.in_array_loop && !self.hoisted => Some(Remedy::CallBuiltin),
             (_, Feedback::Call(call)) if self.bet.role == Role::Callee => match call.target {
-                CallTarget::Closure(_) if self.feedback.as_ref().is_some_and(is_applied) => Some(Remedy::RealCall),
+                CallTarget::Closure(_) if self.feedback.as_ref().is_some_and(is_applied) => {
+                    Some(Remedy::RealCall)
+                }
                 CallTarget::Closure(_) | CallTarget::Applied(_) => None,
                 _ if self.opcode(vm) == Opcode::InstanceOf => Some(Remedy::SlowPath),
                 CallTarget::Function(_) => Some(Remedy::AnyClosure),

@@ -31,12 +31,7 @@ pub(super) enum Start {
 }
 
 impl Jit {
-    pub(super) fn compile(
-        &self,
-        vm: &mut Vm,
-        function: FunctionId,
-        start: Start,
-    ) -> Option<Rc<Installed>> {
+    pub(super) fn compile(&self, vm: &mut Vm, function: FunctionId, start: Start) -> Option<Rc<Installed>> {
         let (osr, closure) = match start {
             Start::Call => (None, None),
             Start::CallOf(closure) => (None, Some(closure)),
@@ -78,8 +73,14 @@ impl Jit {
         closure: Option<Value>,
         budget: &Budget,
     ) -> Result<Optimized, Obstacle> {
-        let request =
-            Request { function, osr, closure, settings: &self.settings, history: &self.history.borrow(), budget };
+        let request = Request {
+            function,
+            osr,
+            closure,
+            settings: &self.settings,
+            history: &self.history.borrow(),
+            budget,
+        };
         let mut outcome = bailout_optimizer::optimize(vm, request);
         // Asking about shapes can make or widen some, and so end what the compiler had just assumed.
         while outcome.as_ref().is_ok_and(|done| !done.record.assumptions.iter().all(|made| vm.holds(made.0)))
@@ -127,7 +128,14 @@ impl Jit {
         generate_at(self.code_space.borrow().gap(code.end() - code.data_address).ok_or(Obstacle::NoRoom)?)
     }
 
-    fn install(&self, vm: &mut Vm, optimized: Optimized, osr: Option<Offset>, closure: Option<Value>, code: Code) -> Rc<Installed> {
+    fn install(
+        &self,
+        vm: &mut Vm,
+        optimized: Optimized,
+        osr: Option<Offset>,
+        closure: Option<Value>,
+        code: Code,
+    ) -> Rc<Installed> {
         let Optimized { graph, mut record } = optimized;
         let memory = &mut vm.heap.memory;
         memory.bytes_mut(code.data_address, code.data.len() as u32).copy_from_slice(&code.data);
@@ -307,9 +315,10 @@ fn feedback_objects<'a>(graph: &'a Graph, consulted: &'a Consulted) -> impl Iter
     let guards = graph.scheduled().filter(|&node| graph[node].state.is_some());
     guards.flat_map(|node| match consulted.feedback(graph[node].site) {
         Some(Feedback::Access(access)) => &access.shapes[..],
-        Some(Feedback::Call(CallFeedback { target: CallTarget::Closure(target) | CallTarget::Applied(target), .. })) => {
-            std::slice::from_ref(target)
-        }
+        Some(Feedback::Call(CallFeedback {
+            target: CallTarget::Closure(target) | CallTarget::Applied(target),
+            ..
+        })) => std::slice::from_ref(target),
         _ => &[],
     })
 }

@@ -25,7 +25,13 @@ mod status {
 }
 
 impl Jit {
-    pub(super) fn native(&self, vm: &mut Vm, intrinsic: Intrinsic, function: Option<FunctionId>, argument: Value) -> Value {
+    pub(super) fn native(
+        &self,
+        vm: &mut Vm,
+        intrinsic: Intrinsic,
+        function: Option<FunctionId>,
+        argument: Value,
+    ) -> Value {
         let is_optimized = |vm: &Vm| function.is_some() && vm.entry_of(argument) != CALL_INTERPRETER;
         match (intrinsic, function) {
             (Intrinsic::ActiveTierIsTurbofan, _) => {
@@ -39,7 +45,8 @@ impl Jit {
             }
             (Intrinsic::GetOptimizationStatus, _) => {
                 let optimized = is_optimized(vm);
-                let bits = function.map_or(status::IS_FUNCTION, |function| self.status(vm, function, optimized));
+                let bits =
+                    function.map_or(status::IS_FUNCTION, |function| self.status(vm, function, optimized));
                 return Value::smi(self.environment.reading(bits.into()) as i32);
             }
             (Intrinsic::PrepareFunctionForOptimization, Some(function)) => self.prepare(vm, function),

@@ -118,7 +118,13 @@ impl Tier for Jit {
         }
     }
 
-    fn tiering_native(&self, vm: &mut Vm, intrinsic: Intrinsic, function: Option<FunctionId>, argument: Value) -> Value {
+    fn tiering_native(
+        &self,
+        vm: &mut Vm,
+        intrinsic: Intrinsic,
+        function: Option<FunctionId>,
+        argument: Value,
+    ) -> Value {
         self.native(vm, intrinsic, function, argument)
     }
 }

@@ -65,7 +65,10 @@ impl Journal {
         policy: &Policy,
     ) -> (TierStatus, String) {
         if !vm.is_user_function(function) {
-            return (TierStatus::Interpreted, "It is a built-in: how it runs on its own is not shown.".to_owned());
+            return (
+                TierStatus::Interpreted,
+                "It is a built-in: how it runs on its own is not shown.".to_owned(),
+            );
         }
         let losses: Vec<String> =
             [(standing.failed_guards, "failed guard"), (standing.invalidations, "invalidation")]
@@ -75,8 +78,11 @@ impl Journal {
                 .collect();
         let losses = (!losses.is_empty()).then(|| wording::list(&losses));
         if !standing.code().is_empty() {
-            let how =
-                if standing.entry.is_some() || standing.first_closure.is_some() { "" } else { " in the middle of a loop (on-stack replacement)" };
+            let how = if standing.entry.is_some() || standing.first_closure.is_some() {
+                ""
+            } else {
+                " in the middle of a loop (on-stack replacement)"
+            };
             let again =
                 losses.map(|losses| format!(" Earlier code was lost to {losses}.")).unwrap_or_default();
             return (TierStatus::Optimized, format!("It got optimized code of its own{how}.{again}"));

@@ -54,7 +54,9 @@ impl FailedBet<'_> {
             Test::Below(_) => "the index was out of bounds".to_owned(),
             Test::HasElement => "an element was missing".to_owned(),
             Test::KeysInShape => "`for…in` met something other than a plain object".to_owned(),
-            Test::UnchangedValue => "a global variable that had never changed was given a new value".to_owned(),
+            Test::UnchangedValue => {
+                "a global variable that had never changed was given a new value".to_owned()
+            }
             Test::UnchangedShape => "the object changed its shape during `for…in`".to_owned(),
             Test::ArgumentCount => "the list of arguments had changed its length".to_owned(),
             Test::Unreached => "this code had never run before".to_owned(),

@@ -69,7 +69,7 @@ impl Builder<'_, '_> {
             feedback.hole
                 || feedback.out_of_bounds
                 || (may_skip_holes && kind == ElementsKind::HoleyObject)
-|| (may_skip_holes && kind == ElementsKind::HoleySmi && !needs_smi)
+                || (may_skip_holes && kind == ElementsKind::HoleySmi && !needs_smi)
         };
         let cases = self.plan_cases(&expected, |builder, shape| {
             builder.plan_container(
@@ -117,7 +117,8 @@ impl Builder<'_, '_> {
         let mut expected = self.expected_shapes(object, &feedback);
         self.transition_arrays(object, &mut expected);
         let may_grow = feedback.out_of_bounds || !self.has_guards_in_v8(&expected, &feedback);
-        let holds_bigints = |&shape: &Value| self.compilation.broker.shape_facts(shape).elements_kind.holds_bigints();
+        let holds_bigints =
+            |&shape: &Value| self.compilation.broker.shape_facts(shape).elements_kind.holds_bigints();
         let stores_bigint = !expected.shapes.is_empty() && expected.shapes.iter().all(holds_bigints);
         if stores_bigint && !feedback.megamorphic && self.may_speculate(0) {
             // The runtime does the store, behind V8's guards.

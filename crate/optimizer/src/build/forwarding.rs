@@ -11,8 +11,8 @@ use crate::types::{Kinds, Type};
 use bailout_bytecode::{Instruction, Intrinsic};
 use bailout_heap::Value;
 use bailout_heap::layout::{ElementsKind, WORD, array, fixed_array, function, object};
-use bailout_speculation::{Assumption, Callee};
 use bailout_speculation::feedback::{CallFeedback, CallTarget, Feedback};
+use bailout_speculation::{Assumption, Callee};
 
 /// A function that is bound more often, or to more arguments, is called as it is.
 const MAX_BINDINGS: usize = 4;
@@ -45,7 +45,10 @@ impl Builder<'_, '_> {
         let known = self.known_arguments(list).or_else(|| self.known_array(list))?;
         let target = match self.feedback() {
             Feedback::Call(CallFeedback { target: CallTarget::Applied(applied), .. })
-                if !known.is_literal && self.is_own_receiver(call.receiver) && !self.frame().is_builtin && self.may_speculate(1) =>
+                if !known.is_literal
+                    && self.is_own_receiver(call.receiver)
+                    && !self.frame().is_builtin
+                    && self.may_speculate(1) =>
             {
                 CallTarget::Closure(applied)
             }
@@ -111,7 +114,8 @@ impl Builder<'_, '_> {
             target = part(0);
             if broker.callee(target) != Some(Callee::Bound) {
                 let receiver = self.constant(receiver);
-                let mut arguments: Vec<NodeId> = leading.into_iter().map(|value| self.constant(value)).collect();
+                let mut arguments: Vec<NodeId> =
+                    leading.into_iter().map(|value| self.constant(value)).collect();
                 arguments.extend(&call.arguments);
                 return Some(self.call_constant(target, Invocation { receiver, arguments, ..*call }));
             }
@@ -212,7 +216,12 @@ impl Builder<'_, '_> {
         );
         let reads_holes = broker.shape_facts(shape).elements_kind.is_holey();
         ((length > 0 || is_rest) && (!reads_holes || broker.holds(Assumption::NoElementsOnPrototypes)))
-            .then_some(KnownList { shape, length, length_field: FieldAccess::ARRAY_LENGTH, is_literal: !is_rest })
+            .then_some(KnownList {
+                shape,
+                length,
+                length_field: FieldAccess::ARRAY_LENGTH,
+                is_literal: !is_rest,
+            })
     }
 
     fn read_list(&mut self, list: NodeId, known: KnownList) -> Built<Vec<NodeId>> {

@@ -53,7 +53,14 @@ fn compile_with(
     vm.run_script(top_level).unwrap();
     let function = vm.user_functions().into_iter().find(|&id| Broker::bytecode(&vm, id).name == "f").unwrap();
     let budget = Budget::new(Broker::bytecode(&vm, function).instructions.len(), should_stop);
-    let request = Request { function, osr: None, closure: None, settings, history: &History::default(), budget: &budget };
+    let request = Request {
+        function,
+        osr: None,
+        closure: None,
+        settings,
+        history: &History::default(),
+        budget: &budget,
+    };
     (optimize(&mut vm, request).map(|optimized| optimized.record), budget.spent())
 }
 
