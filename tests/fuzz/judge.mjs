@@ -94,18 +94,27 @@ function difference(expected, actual) {
   return `line ${index + 1} is ${right[index]} and should be ${left[index]}`;
 }
 
+/** Node's printer runs the traps of a proxy that is behind another, or is a prototype. Bailout's runs none. */
+const QUIET_PROXIES = `globalThis.Proxy = new Proxy(Proxy, {
+  construct: (Real, [target, handler]) =>
+    new Real(target, new Real(handler, { get: (traps, name) => (console.isPrinting ? undefined : traps[name]) })),
+});`;
+
 function runOnV8(source) {
   let output = "";
-  const log = (...values) => {
+  const host = { log, error() {}, isPrinting: false };
+  function log(...values) {
+    host.isPrinting = true;
     output += `${format(...values)}\n`;
+    host.isPrinting = false;
     if (output.length > MAX_OUTPUT_LENGTH) throw new RangeError("too much output");
-  };
+  }
   try {
     // Without the natives V8 only interprets: its own optimizer is not on trial.
     const plain = source.replace(/%[A-Z]\w+/g, "Boolean");
     runInNewContext(
-      plain,
-      { console: { log, error() {} } },
+      QUIET_PROXIES + plain,
+      { console: host },
       { timeout: V8_MILLISECONDS, microtaskMode: "afterEvaluate" },
     );
     return output;

@@ -44,3 +44,4 @@ console.log(Reflect.set(frozen(), "a", 2), Reflect.set(list, "length", 0), list.
 console.log(Reflect.defineProperty(closed(), "b", {}), Reflect.defineProperty(new Uint8Array(1), 1, {}), Reflect.deleteProperty(frozen(), "a"));
 console.log(Reflect.setPrototypeOf(closed(), null), Reflect.setPrototypeOf(list, Object.create(list)), Reflect.setPrototypeOf(Object.prototype, {}));
 console.log(Reflect.construct(function () { this.made = new.target.name; }, [], Map), Reflect.get({ get a() { return this; } }, "a", 7), `${Reflect}`);
+console.log(Object.create(new Proxy({ a: 1 }, {})), Object.create(new Proxy(new (class Point {})(), {})));

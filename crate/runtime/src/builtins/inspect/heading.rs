@@ -116,8 +116,9 @@ impl Inspector<'_> {
     /// The name of the nearest `constructor` on the prototype chain that the object is an instance of.
     fn constructor(&mut self, object: Value) -> Result<Option<String>> {
         let vm = &mut *self.vm;
-        let mut holder = object;
-        while holder != Value::NULL {
+        let holders: Vec<Value> = std::iter::once(object).chain(prototypes(vm, object)).collect();
+        vm.roots.extend(holders.iter().copied());
+        for holder in holders {
             let slot = vm.own_property(holder, vm.names.constructor)?.map(|property| property.slot);
             if let Some(Slot::Data(constructor)) = slot
                 && vm.is_callable(constructor)
@@ -127,7 +128,6 @@ impl Inspector<'_> {
                     return Ok(Some(name));
                 }
             }
-            holder = vm.prototype_of(holder);
         }
         let prototype = vm.prototype_of(object);
         if prototype == Value::NULL {
@@ -200,9 +200,16 @@ fn is_shown(vm: &mut Vm, object: Value, key: Key, options: Options) -> Result<bo
     }
 }
 
+/// A proxy stands for its target, so that no trap runs. Through one the chain can be a circle.
+fn prototypes(vm: &Vm, object: Value) -> impl Iterator<Item = Value> {
+    let parent = |&object: &Value| {
+        Some(vm.behind_proxies(vm.prototype_of(object))).filter(|&parent| parent != Value::NULL)
+    };
+    std::iter::successors(parent(&object), parent).take(100_000)
+}
+
 fn inherits(vm: &Vm, object: Value, prototype: Value) -> bool {
-    let parent = |&object: &Value| Some(vm.prototype_of(object)).filter(|&parent| parent != Value::NULL);
-    std::iter::successors(parent(&object), parent).any(|ancestor| ancestor == prototype)
+    prototypes(vm, object).any(|ancestor| ancestor == prototype)
 }
 
 fn is_error(vm: &Vm, object: Value) -> bool {
