@@ -45,3 +45,6 @@ console.log(Reflect.defineProperty(closed(), "b", {}), Reflect.defineProperty(ne
 console.log(Reflect.setPrototypeOf(closed(), null), Reflect.setPrototypeOf(list, Object.create(list)), Reflect.setPrototypeOf(Object.prototype, {}));
 console.log(Reflect.construct(function () { this.made = new.target.name; }, [], Map), Reflect.get({ get a() { return this; } }, "a", 7), `${Reflect}`);
 console.log(Object.create(new Proxy({ a: 1 }, {})), Object.create(new Proxy(new (class Point {})(), {})));
+console.log([].includes.call(new Proxy({}, { get: (_, key) => (key === "length" ? 3 : key * 10) }), 20));
+const behind = new Proxy(Object.assign(Object.create({ inherited: 1 }), { own: 2 }), {});
+for (const object of [behind, Object.create(behind), new Proxy(Object.create(behind), {})]) for (const key in object) console.log(key);

@@ -155,7 +155,8 @@ impl Vm {
                     vm.key_value(key).and_then(|name| vm.array_push(names, name))?;
                 }
             }
-            Ok(None::<()>)
+            // As in V8, the list ends at a prototype that is a proxy, unless the object is one too.
+            Ok((vm.is_proxy(holder) && !vm.is_proxy(value)).then_some(()))
         })?;
         Ok(names)
     }

@@ -172,6 +172,7 @@ fn typescript_that_is_more_than_types_is_refused_by_name() {
     }
     run(&[("main.js", "let x: number = 1;")], &[]).says(2, &["ends in .ts"]);
     assert_eq!(bailout(&["run", "-"], "let x: number = 1; console.log(x);").output, "1\n");
+    bailout(&["run", "-"], "{ async function f() {} function f() {} }").says(2, &["already been declared"]);
 }
 
 #[test]

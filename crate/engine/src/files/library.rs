@@ -94,6 +94,10 @@ impl Library {
             }
             compiled => return compiled,
         };
+        // TypeScript allows some names to be declared twice, which does not make this text TypeScript.
+        if refusal.message.contains("has already been declared") {
+            return Err(refusal);
+        }
         // Pasted text has no name to say that it is TypeScript.
         match compile(Language::TypeScript) {
             Err(Refusal { kind: RefusalKind::Syntax | RefusalKind::ModuleSyntax, .. }) => Err(refusal),

@@ -15,8 +15,9 @@ pub fn at(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 
 pub fn includes(array: ArrayLike, vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let (wanted, mut range) = (call.get(0), searched_range(array, vm, call)?);
-    // Only for these two does it differ from indexOf.
-    if !wanted.is_undefined() && !vm.as_number(wanted).is_some_and(f64::is_nan) {
+    // It differs from indexOf only for undefined and NaN, and in asking a proxy for elements that it does not have.
+    let has_proxy = vm.chain(array.object).any(|holder| vm.is_proxy(holder));
+    if !has_proxy && !wanted.is_undefined() && !vm.as_number(wanted).is_some_and(f64::is_nan) {
         return Ok(Value::boolean(find_first(array, vm, wanted, range)?.is_some()));
     }
     // A hole counts as undefined, so that search ends at the first one.
