@@ -55,6 +55,8 @@ export class Judge {
     const expected = runOnV8(source);
     // How far a runaway recursion gets depends on the engine.
     if (expected === undefined || expected.includes("stack overflow")) return {};
+    // No revoked proxy is ever printed, but Node takes one whose element 0 is null for such.
+    if (expected.includes("<Revoked Proxy>")) return {};
     this.#engine ??= await this.#instantiate();
     try {
       this.#watched.run = () => this.#engine.run(source, { ...options, listings: ["asm"], timeout: 20 });

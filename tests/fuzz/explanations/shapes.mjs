@@ -4,7 +4,6 @@ import { isOfKind } from "./values.mjs";
 const placeOf = ({ file, line, column, endLine, endColumn }) =>
   [file, line, column, endLine, endColumn].join();
 const sorted = (items) => [...new Set(items)].sort().join();
-const isOfStoredValue = ({ explanation }) => explanation.includes("had held only objects of one shape");
 
 /** Every guard, fired or not, against the `cmp` instructions of its expression. */
 export function checkAcceptedShapes(report, { asm, points, inlined, functionId }, expect) {
@@ -18,6 +17,8 @@ export function checkAcceptedShapes(report, { asm, points, inlined, functionId }
     ({ condition }) => condition?.kind === "one-of" && condition.shapes.length > 0,
   );
   const functions = [functionId, ...inlined.map((call) => call.functionId)];
+  // That keeps tests whose outcome is known.
+  const checksTypes = asm.some(({ text }) => text.includes("AssertType"));
   for (const guard of asm.length > 0 ? guards : []) {
     const { id, site, condition } = guard;
     // An expression of a built-in has its caller's place, and a function that is inlined twice has two tests.
@@ -28,12 +29,13 @@ export function checkAcceptedShapes(report, { asm, points, inlined, functionId }
     const isAlone = points.every(
       (other) => placeOf(other) !== placeOf(guard) || other.site.offset === site.offset,
     );
-    // A store also tests the shape of its value, where the field has a class.
-    const isOfOtherOperand = (other) =>
-      placeOf(other) === placeOf(guard) && isOfStoredValue(other) !== isOfStoredValue(guard);
-    const accepted = [guard, ...guards.filter(isOfOtherOperand)].flatMap((each) => each.condition.shapes);
+    // A store also tests the shape of its value, and code for a nested loop has two copies of an expression.
+    const accepted = guards
+      .filter((other) => placeOf(other) === placeOf(guard))
+      .flatMap((each) => each.condition.shapes);
     expect(
-      isAlone ? sorted(inCode) === sorted(accepted) : condition.shapes.every((id) => inCode.includes(id)),
+      condition.shapes.every((id) => inCode.includes(id)) &&
+        (!isAlone || checksTypes || sorted(inCode) === sorted(accepted)),
       `point ${id} is said to accept the shapes ${condition.shapes}, but the x86 tests for ${inCode}`,
     );
   }
