@@ -250,7 +250,8 @@ impl<'a> Bets<'a> {
     }
 
     fn limit(&self, guard: NodeId, limit: NodeId) -> Limit {
-        let access = self.access(guard);
+        // A built-in's loop is compiled for its call site, whatever other callers have made it meet.
+        let access = self.access(guard).filter(|_| !self.vm.is_array_loop(self.graph[guard].site.function));
         let has_length = |&shape: &Value| {
             let kind = self.vm.heap.type_in(shape);
             kind.is_string() || matches!(kind, InstanceType::Array | InstanceType::TypedArray)

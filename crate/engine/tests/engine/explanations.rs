@@ -175,6 +175,9 @@ fn an_index_out_of_bounds_is_not_blamed_on_a_callee_or_a_shape() {
     assert_mentions(&argument.explanation, &["the index was 1, and `arguments` had no such element"]);
     assert_omits(&argument.explanation, &["shape"]);
     assert_mentions(&argument.advice.unwrap(), &["Test the index first"]);
+
+    let shrunk = deopt("return x.some(() => { x.length = 0; });", &["[1, 2]", "[1, 2]"]);
+    assert_mentions(&shrunk.explanation, &["the index was 1 and the length 0"]);
 }
 
 #[test]
