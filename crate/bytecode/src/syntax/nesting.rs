@@ -21,7 +21,8 @@ const BODY: u32 = 1_250;
 const RIGHT_LEANING: u32 = 1_000;
 /// A call of a call's result, an optional call or a tagged template.
 const CHAINED_CALL: u32 = 1_900;
-/// A prefix operator, a property access or any other call.
+const PREFIX: u32 = 1_200;
+/// A property access or any other call.
 const LINK: u32 = 620;
 /// An assignment, a label or any other colon, or a statement with a body.
 const CLAUSE: u32 = 600;
@@ -171,7 +172,7 @@ impl<'a> Scanner<'a> {
             }
             "return" | "throw" => self.operator(OPERATOR),
             "in" | "instanceof" => self.operator(OPERATOR),
-            "new" | "typeof" | "void" | "delete" | "await" | "yield" => self.operator(LINK),
+            "new" | "typeof" | "void" | "delete" | "await" | "yield" => self.operator(PREFIX),
             "function" | "class" if self.previous == Previous::Operator => {
                 self.operator(RIGHT_LEANING);
                 Previous::Operand
@@ -231,7 +232,7 @@ impl<'a> Scanner<'a> {
                 } else if after_operand {
                     return Previous::Operand;
                 }
-                self.operator(LINK)
+                self.operator(PREFIX)
             }
             '=' | '!' if self.eat("==") || self.eat("=") => self.operator(OPERATOR),
             '*' if self.eat("*") => self.operator(RIGHT_LEANING),
@@ -246,7 +247,7 @@ impl<'a> Scanner<'a> {
             }
             '=' | ':' => self.operator(CLAUSE),
             '?' => self.operator(OPERATOR),
-            _ => self.operator(if after_operand { OPERATOR } else { LINK }),
+            _ => self.operator(if after_operand { OPERATOR } else { PREFIX }),
         }
     }
 
