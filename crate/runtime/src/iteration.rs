@@ -148,15 +148,20 @@ impl Vm {
     fn for_in_keys_by_traps(&mut self, value: Value) -> Result<Value> {
         let (names, mut seen) =
             (self.new_filled_array(ElementsKind::PackedObject, &[])?, FxHashSet::default());
+        // As in V8, the list ends at a prototype that is a proxy, unless the object is one too.
+        let mut is_complete = false;
         self.search_chain(value, |vm, holder| {
+            if is_complete {
+                return Ok(Some(()));
+            }
             for key in vm.own_keys(holder)? {
                 let is_string = !matches!(key, Key::Name(name) if vm.is_symbol(name));
                 if is_string && seen.insert(key) && (vm.is_proxy(holder) || vm.is_enumerable(holder, key)?) {
                     vm.key_value(key).and_then(|name| vm.array_push(names, name))?;
                 }
             }
-            // As in V8, the list ends at a prototype that is a proxy, unless the object is one too.
-            Ok((vm.is_proxy(holder) && !vm.is_proxy(value)).then_some(()))
+            is_complete = vm.is_proxy(holder) && !vm.is_proxy(value);
+            Ok(None)
         })?;
         Ok(names)
     }

@@ -136,7 +136,7 @@ fn a_deep_chain_of_proxies_throws_a_range_error() {
         }
         const target = {}, circular = new Proxy(target, {}), endless = new Proxy({}, { getPrototypeOf: () => endless });
         Object.setPrototypeOf(target, circular);
-        for (const operation of [() => target.x, () => target.x = 1, () => 'x' in target, () => endless instanceof Map, () => { for (const key in target); }])
+        for (const operation of [() => target.x, () => target.x = 1, () => 'x' in target, () => endless instanceof Map, () => { for (const key in circular); }])
           try { thrown.add(operation()); } catch (error) { thrown.add(error.name); }
         console.log(thrown);";
     assert_eq!(output(source), "Set(1) { 'RangeError' }\n");
