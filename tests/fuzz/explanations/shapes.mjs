@@ -70,6 +70,7 @@ const DIFFERENCES = {
     sorted(expected.properties) === sorted(actual.properties) && !haveSameOrder(expected, actual),
   attributes: haveSameOrder,
   size: haveSameOrder,
+  remade: (expected, actual) => haveSameOrder(expected, actual) && (expected.deprecated || actual.deprecated),
   "widened-fields": (expected, actual, names, find) => widens(expected, actual, names, find),
   "outdated-fields": (expected, actual, names, find) => widens(actual, expected, names, find),
 };

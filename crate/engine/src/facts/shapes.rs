@@ -79,6 +79,7 @@ fn compare_properties(vm: &Vm, expected: Value, actual: Value) -> (DifferenceKin
         () if old.root.room != new.root.room => (Size, Vec::new()),
         () if !widened.is_empty() => (WidenedFields, widened),
         () if !outdated.is_empty() => (OutdatedFields, outdated),
+        () if old.deprecated || new.deprecated => (Remade, Vec::new()),
         () => (Other, Vec::new()),
     }
 }

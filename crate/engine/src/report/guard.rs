@@ -161,6 +161,8 @@ pub enum DifferenceKind {
     WidenedFields,
     /// The object still has a shape that was replaced when these fields got other numbers than small integers.
     OutdatedFields,
+    /// One of the two was replaced, and the other was made later for the same properties.
+    Remade,
     /// The shape is an accepted one, but only on entry to the loop, where such an array is converted.
     ChangedInLoop,
     Other,

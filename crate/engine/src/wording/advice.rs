@@ -45,7 +45,7 @@ fn for_shapes(kind: DifferenceKind) -> Option<&'static str> {
             "Set a property to `undefined` instead of deleting it, and use a `Map` for keys that come and go."
         }
         Elements | ChangedInLoop => "Give this code arrays that hold one kind of value, and have no gaps.",
-        WidenedFields | OutdatedFields => {
+        WidenedFields | OutdatedFields | Remade => {
             "If a field must hold fractions or large numbers, store one there before the code gets hot."
         }
         KindOfObject | Prototype | Extensibility | Attributes | OwnShape | Other => return None,

@@ -93,6 +93,9 @@ pub fn difference(vm: &Vm, difference: &Difference, is_one_of_several: bool) -> 
         DifferenceKind::OutdatedFields => format!(
             "That is an old shape, from when the {field} {names} held only small integers, and {other} has replaced it"
         ),
+        DifferenceKind::Remade => format!(
+            "It has the same properties as {other}. The older of the two was replaced when a field got another kind of value, and the newer was made after that"
+        ),
         DifferenceKind::ChangedInLoop => {
             "The code accepts that shape by converting the array in front of the loop, but this array got it later".to_owned()
         }
