@@ -30,6 +30,9 @@ const FIRST_SEEDS = {
   "no-lazy-deopt": 159,
 };
 
+/** The definitions before this line are fixed, and cannot be shrunk. */
+const generatedLength = (source) => source.length - source.indexOf("%NeverOptimizeFunction(shown)");
+
 for (const [bug, first] of Object.entries(FIRST_SEEDS)) {
   test(`the bug ${bug} is found, and its program is shrunk`, async () => {
     for (let seed = first; seed < first + 2000; seed++) {
@@ -39,7 +42,7 @@ for (const [bug, first] of Object.entries(FIRST_SEEDS)) {
       const whole = render(program);
       if (!(await fails(whole))) continue;
       const small = await shrink(program, fails);
-      assert.ok(small.length < whole.length * 0.6, small);
+      assert.ok(generatedLength(small) < generatedLength(whole) * 0.5, small);
       assert.ok(await fails(small), small);
       assert.ok(!(await fails(small, [])), small);
       return;

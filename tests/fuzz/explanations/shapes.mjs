@@ -31,7 +31,9 @@ export function checkAcceptedShapes(report, { asm, points, inlined, functionId }
     );
     // A store also tests the shape of its value, and code for a nested loop has two copies of an expression.
     const accepted = guards
-      .filter((other) => placeOf(other) === placeOf(guard))
+      .filter(
+        (other) => other === guard || (placeOf(other) === placeOf(guard) && other.reason === "wrong map"),
+      )
       .flatMap((each) => each.condition.shapes);
     expect(
       condition.shapes.every((id) => inCode.includes(id)) &&
