@@ -55,6 +55,8 @@ const inputs = {
   "deleted-indices": { size: 100_000, program: slideWindow("{}", "total += Object.keys(pending).length;") },
   "deleted-elements": {
     size: 100_000,
+    // Node walks every index here.
+    output: (size) => `${6 * size - 15}\n`,
     program: slideWindow("[]", "pending.forEach((one) => total += one);"),
   },
   "sparse-methods": {
