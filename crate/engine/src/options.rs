@@ -14,6 +14,8 @@ pub struct Options {
     pub tier: Tier,
     /// Whether to run the program again in the interpreter and compare.
     pub check: bool,
+    /// Whether to work out what each line costs, and the findings.
+    pub profile: bool,
     pub disable: Vec<Optimization>,
     pub bugs: Vec<Bug>,
     /// Fail every Nth guard that executes; 0 for never.
@@ -50,6 +52,7 @@ impl Default for Options {
         Self {
             tier: Tier::Auto,
             check: true,
+            profile: true,
             disable: Vec::new(),
             bugs: Vec::new(),
             deopt_every: 0,
@@ -141,6 +144,8 @@ pub enum Listing {
     Asm,
     /// The tree of hidden classes.
     Shapes,
+    /// The profile as a file that DevTools and VS Code open.
+    Cpuprofile,
 }
 
 /// Names an eager deopt point by the ids that the report gives it.

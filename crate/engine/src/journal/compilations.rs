@@ -204,6 +204,7 @@ impl Journal {
             comment: line.comment,
             range: line.site.and_then(|site| self.user_range(vm, installed, site)),
             point: line.point.and_then(|index| self.point_ids.get(&(installed.id, index)).copied()),
+            count: None,
         });
         lines.collect()
     }

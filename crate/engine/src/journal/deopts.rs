@@ -88,6 +88,8 @@ impl Journal {
             range: listed_point.range,
             tick: vm.ticks(),
             forced,
+            warm_up: !forced
+                && matches!(point.kind, PointKind::Eager(reason) if reason.is_missing_feedback()),
             summary: String::new(),
             explanation: listed_point.explanation.clone(),
             advice: None,

@@ -197,6 +197,8 @@ pub struct AsmLine {
     pub range: Option<SourceRange>,
     /// The deopt point whose guard, call or exit this is.
     pub point: Option<u32>,
+    /// How often it ran, if the run has a profile.
+    pub count: Option<u64>,
 }
 
 /// The IR as a pass left it.

@@ -22,6 +22,8 @@ pub struct Deopt {
     pub tick: u64,
     /// Whether `deoptEvery` or `force` failed the guard, without testing its condition.
     pub forced: bool,
+    /// It is part of getting hot, and no fault of the program's: the code had never run before, or a loop ended.
+    pub warm_up: bool,
     /// What happened, in one plain sentence.
     pub summary: String,
     /// What was assumed, what broke it in this run, and what the next compilation does instead.

@@ -5,8 +5,10 @@
 mod comparison;
 mod compilation;
 mod deopt;
+mod finding;
 mod function;
 mod guard;
+mod profile;
 mod range;
 mod trace;
 
@@ -16,8 +18,10 @@ use bailout_bytecode::SourceText;
 pub use comparison::*;
 pub use compilation::*;
 pub use deopt::*;
+pub use finding::*;
 pub use function::*;
 pub use guard::*;
+pub use profile::*;
 pub use range::*;
 use serde::Serialize;
 pub use trace::*;
@@ -42,6 +46,10 @@ pub struct Report {
     pub timeline: Vec<TierEvent>,
     /// The shapes that deopts name, with their ancestors; with the `shapes` listing, all that the program made.
     pub shapes: Vec<ShapeReport>,
+    /// `None` if the option `profile` is off, or the program was refused.
+    pub profile: Option<Profile>,
+    /// Dearest first. Empty if nothing is worth changing.
+    pub findings: Vec<Finding>,
     /// Only with the `step` option.
     pub trace: Option<Trace>,
     /// Only with the `v8Run` option.
@@ -73,6 +81,8 @@ impl Default for Report {
             deopts: Vec::new(),
             timeline: Vec::new(),
             shapes: Vec::new(),
+            profile: None,
+            findings: Vec::new(),
             trace: None,
             comparison: None,
             statistics: Statistics::default(),
