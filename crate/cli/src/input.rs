@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 
 use bailout_engine::source::MAX_PROGRAM_BYTES;
-use bailout_engine::{Options, Permalink, Source};
+use bailout_engine::{Before, Options, Permalink, Source};
 
 /// The input may never end. This leaves room for a byte-order mark.
 const MAX_READ_BYTES: usize = MAX_PROGRAM_BYTES + 4;
@@ -13,10 +13,11 @@ const MAX_READ_BYTES: usize = MAX_PROGRAM_BYTES + 4;
 #[derive(Default)]
 pub struct Input {
     pub sources: Vec<Source>,
-    /// These three come from the last permalink among the files.
+    /// These four come from the last permalink among the files.
     pub options: Options,
     pub view: Option<serde_json::Value>,
     pub note: Option<String>,
+    pub before: Option<Before>,
     /// A permalink brings its files along, and must not read those of whoever opens it.
     pub has_link: bool,
 }
@@ -58,6 +59,7 @@ impl Input {
     fn add_link(&mut self, text: &str) -> Result<(), String> {
         let link = Permalink::decode(text).map_err(|error| error.to_string())?;
         (self.options, self.view, self.note) = (link.options.unwrap_or_default(), link.view, link.note);
+        self.before = link.before;
         self.options.files.extend(link.files);
         self.has_link = true;
         self.sources.push(Source::new(self.options.main.as_deref().unwrap_or("<permalink>"), &link.source));

@@ -126,6 +126,7 @@ fn link(arguments: LinkArguments) -> Result<Status, String> {
         options: (options != Options::default()).then_some(options),
         view: input.view,
         note: arguments.note.or(input.note),
+        before: input.before,
     };
     let fragment = permalink.encode().map_err(|error| error.to_string())?;
     Terminal::new().write(Stream::Output, &(fragment + "\n"));

@@ -25,7 +25,7 @@ mod wording;
 
 pub use host::{Host, Stream};
 pub use options::Options;
-pub use permalink::Permalink;
+pub use permalink::{Before, Permalink};
 pub use report::Report;
 pub use run::{pack, run};
 pub use source::Source;

@@ -32,6 +32,20 @@ pub struct Permalink {
     /// A few words from the link's author.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// An earlier version of the program, which the page compares this one with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before: Option<Before>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Before {
+    pub source: String,
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
+    pub files: IndexMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "changed_options")]
+    pub options: Option<Options>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -80,14 +94,20 @@ impl Permalink {
     }
 
     fn is_too_large(&self) -> bool {
-        let files = self.files.values().chain(self.options.iter().flat_map(|options| options.files.values()));
-        self.source.len() + files.map(String::len).sum::<usize>() > MAX_LINK_BYTES
+        let before = self.before.as_ref();
+        let before = before.map_or(0, |before| source_bytes(&before.source, &before.files, &before.options));
+        source_bytes(&self.source, &self.files, &self.options).max(before) > MAX_LINK_BYTES
     }
 
     /// Whether the text is meant as a permalink, intact or not.
     pub fn is_link(text: &str) -> bool {
         split(text).is_some()
     }
+}
+
+fn source_bytes(source: &str, files: &IndexMap<String, String>, options: &Option<Options>) -> usize {
+    let files = files.values().chain(options.iter().flat_map(|options| options.files.values()));
+    source.len() + files.map(String::len).sum::<usize>()
 }
 
 /// The version and the payload.
@@ -131,6 +151,11 @@ mod tests {
             options: Some(Options { bugs: vec![Bug::UntypedFrames], ..Options::default() }),
             view: Some(json!({ "tab": "x86", "fromTheFuture": [1, { "a": null }] })),
             note: Some("Look at u.".to_owned()),
+            before: Some(Before {
+                source: "import './z.js'".to_owned(),
+                files: [("z.js".to_owned(), String::new())].into(),
+                options: Some(Options { check: false, ..Options::default() }),
+            }),
         }
     }
 
@@ -200,6 +225,17 @@ mod tests {
         assert_eq!(too_large.encode(), Err(PermalinkError::TooLarge));
         let link = link_to(&serde_json::to_vec(&too_large).unwrap());
         assert_eq!(Permalink::decode(&link), Err(PermalinkError::TooLarge));
+    }
+
+    #[test]
+    fn each_side_has_the_whole_limit() {
+        let with_before = |length| Permalink {
+            source: " ".repeat(MAX_LINK_BYTES),
+            before: Some(Before { source: " ".repeat(length), ..Before::default() }),
+            ..Permalink::default()
+        };
+        assert!(with_before(MAX_LINK_BYTES).encode().is_ok());
+        assert_eq!(with_before(MAX_LINK_BYTES + 1).encode(), Err(PermalinkError::TooLarge));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Between Rust and JavaScript values.
 
-use bailout_engine::{Options, Permalink};
+use bailout_engine::{Before, Options, Permalink};
 use js_sys::{Array, JSON, Object, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -26,15 +26,32 @@ pub fn read_options(options: &JsValue) -> Result<Option<Options>, String> {
 
 pub fn read_permalink(permalink: &JsValue) -> Result<Permalink, String> {
     let mut fields = fields_of(permalink)?;
-    let mut take = |wanted: &str| {
-        let index = fields.iter().position(|(name, _)| name == wanted);
-        index.map_or(JsValue::NULL, |index| fields.remove(index).1)
-    };
-    let options = read_options(&take("options")).map_err(|error| format!("bad options: {error}"))?;
+    let options = take_options(&mut fields)?;
+    let before =
+        read_before(&take(&mut fields, "before")).map_err(|error| format!("in `before`: {error}"))?;
     // A view is any JSON, and so has the rules of `JSON.stringify`.
-    let view = JSON::stringify(&take("view")).map_err(|_| "the view is not plain data")?.as_string();
+    let view =
+        JSON::stringify(&take(&mut fields, "view")).map_err(|_| "the view is not plain data")?.as_string();
     let view = serde_json::from_str(view.as_deref().unwrap_or("null")).map_err(|error| error.to_string())?;
-    Ok(Permalink { options, view, ..read_struct(fields)? })
+    Ok(Permalink { options, view, before, ..read_struct(fields)? })
+}
+
+fn read_before(before: &JsValue) -> Result<Option<Before>, String> {
+    if before.is_null() {
+        return Ok(None);
+    }
+    let mut fields = fields_of(before)?;
+    let options = take_options(&mut fields)?;
+    Ok(Some(Before { options, ..read_struct(fields)? }))
+}
+
+fn take_options(fields: &mut Fields) -> Result<Option<Options>, String> {
+    read_options(&take(fields, "options")).map_err(|error| format!("bad options: {error}"))
+}
+
+fn take(fields: &mut Fields, wanted: &str) -> JsValue {
+    let index = fields.iter().position(|(name, _)| name == wanted);
+    index.map_or(JsValue::NULL, |index| fields.remove(index).1)
 }
 
 pub fn write_permalink(mut permalink: Permalink) -> Result<JsValue, JsError> {
