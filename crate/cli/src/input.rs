@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
+use bailout_engine::permalink::LinkedLesson;
 use bailout_engine::source::MAX_PROGRAM_BYTES;
 use bailout_engine::{Before, Options, Permalink, Source};
 
@@ -13,9 +14,10 @@ const MAX_READ_BYTES: usize = MAX_PROGRAM_BYTES + 4;
 #[derive(Default)]
 pub struct Input {
     pub sources: Vec<Source>,
-    /// These four come from the last permalink among the files.
+    /// These five come from the last permalink among the files.
     pub options: Options,
     pub view: Option<serde_json::Value>,
+    pub lesson: Option<LinkedLesson>,
     pub note: Option<String>,
     pub before: Option<Before>,
     /// A permalink brings its files along, and must not read those of whoever opens it.
@@ -60,6 +62,7 @@ impl Input {
         let link = Permalink::decode(text).map_err(|error| error.to_string())?;
         (self.options, self.view, self.note) = (link.options.unwrap_or_default(), link.view, link.note);
         self.before = link.before;
+        self.lesson = link.lesson;
         self.options.files.extend(link.files);
         self.has_link = true;
         self.sources.push(Source::new(self.options.main.as_deref().unwrap_or("<permalink>"), &link.source));

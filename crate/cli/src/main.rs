@@ -127,6 +127,7 @@ fn link(arguments: LinkArguments) -> Result<Status, String> {
         view: input.view,
         note: arguments.note.or(input.note),
         before: input.before,
+        lesson: input.lesson,
     };
     let fragment = permalink.encode().map_err(|error| error.to_string())?;
     Terminal::new().write(Stream::Output, &(fragment + "\n"));

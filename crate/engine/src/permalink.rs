@@ -35,6 +35,9 @@ pub struct Permalink {
     /// An earlier version of the program, which the page compares this one with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub before: Option<Before>,
+    /// The lesson that the page shows with the program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lesson: Option<LinkedLesson>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,6 +49,18 @@ pub struct Before {
     pub files: IndexMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "changed_options")]
     pub options: Option<Options>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct LinkedLesson {
+    pub name: String,
+    /// Whether its experiment has been tried.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub experiment: Option<bool>,
+    /// The file of the teacher's course that it belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course: Option<String>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -155,6 +170,11 @@ mod tests {
                 source: "import './z.js'".to_owned(),
                 files: [("z.js".to_owned(), String::new())].into(),
                 options: Some(Options { check: false, ..Options::default() }),
+            }),
+            lesson: Some(LinkedLesson {
+                name: "week-1/shapes".to_owned(),
+                experiment: Some(true),
+                course: Some("title: Week 1".to_owned()),
             }),
         }
     }
