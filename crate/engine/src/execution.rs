@@ -70,7 +70,8 @@ impl Realm {
 
     /// Comes before [`Self::execute`].
     pub fn add_jit(&mut self, options: &Options, listeners: Vec<Rc<dyn Listener>>) -> Rc<Jit> {
-        let jit = Rc::new(Jit::new(&mut self.vm, options, self.environment.clone(), listeners));
+        let jit =
+            Rc::new(Jit::new(&mut self.vm, &self.program, options, self.environment.clone(), listeners));
         self.vm.set_tier(jit.clone());
         jit
     }

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
+use crate::report::SourceRange;
 use crate::v8::record::V8Run;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -149,9 +150,24 @@ pub enum Listing {
 }
 
 /// Names an eager deopt point by the ids that the report gives it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct ForcedGuard {
     pub compilation: u32,
     pub point: u32,
+    /// With this, the ids are ignored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<GuardPosition>,
+}
+
+/// Names a deopt point by its place in the source, which outlasts a release. Its ids do not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct GuardPosition {
+    /// The name of the function that was compiled.
+    pub function: String,
+    pub range: SourceRange,
+    pub reason: String,
+    /// How many points of the run that agree in all of the above come before it.
+    pub occurrence: u32,
 }

@@ -91,9 +91,7 @@ impl Permalink {
             return Err(PermalinkError::UnknownVersion(version.to_owned()));
         }
         let cut_or_changed = || damaged("it was cut short or changed on its way here");
-        // Mail wraps long lines, and most encoders pad.
-        let payload: String = payload.trim_end_matches('=').split_whitespace().collect();
-        let deflated = URL_SAFE_NO_PAD.decode(payload).map_err(|_| cut_or_changed())?;
+        let deflated = URL_SAFE_NO_PAD.decode(base64_in(payload)).map_err(|_| cut_or_changed())?;
         let json = decompress_to_vec_with_limit(&deflated, MAX_JSON_BYTES).map_err(|error| {
             if error.status == TINFLStatus::HasMoreOutput {
                 PermalinkError::TooLarge
@@ -130,6 +128,16 @@ fn split(link: &str) -> Option<(&str, &str)> {
     let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment).trim();
     let (version, payload) = fragment.strip_prefix('v')?.split_once('=')?;
     version.parse::<u32>().is_ok().then_some((version, payload))
+}
+
+/// Mail wraps long lines, and an address bar escapes the breaks. Padding, or the punctuation of the sentence
+/// around the link, ends it.
+fn base64_in(payload: &str) -> String {
+    let unescaped = ["%20", "%0A", "%0D"].iter().fold(payload.to_owned(), |text, gap| text.replace(gap, ""));
+    let characters = unescaped.chars().filter(|character| !character.is_whitespace());
+    characters
+        .take_while(|&character| character.is_ascii_alphanumeric() || "-_".contains(character))
+        .collect()
 }
 
 /// Leaves out options that have their default value, which keeps links short.
@@ -206,6 +214,15 @@ mod tests {
     fn reads_a_link_that_was_wrapped_or_padded() {
         let link = example().encode().unwrap();
         assert_eq!(Permalink::decode(&format!("{}\r\n  {}==", &link[..30], &link[30..])), Ok(example()));
+    }
+
+    #[test]
+    fn reads_a_link_with_the_punctuation_after_it() {
+        let link = example().encode().unwrap();
+        for end in [".", ")", ").", ",", "!", "%22", ">", "”", "%3D"] {
+            let quoted = format!("{}%20{}{end}", &link[..30], &link[30..]);
+            assert_eq!(Permalink::decode(&quoted), Ok(example()), "{end}");
+        }
     }
 
     #[test]

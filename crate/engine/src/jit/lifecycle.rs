@@ -173,21 +173,18 @@ impl Jit {
         self.history.borrow_mut().record_size(graph.function, size);
         installed.assumptions.iter().for_each(|&(assumption, _)| vm.watch(assumption));
         self.code_space.borrow_mut().insert(&installed);
-        self.arm_forced_guards(&installed);
+        self.arm_forced_guards(vm, &installed);
         self.tell_about(&installed, |listener| {
             listener.compiled(vm, &installed, &graph, &record, &self.history.borrow())
         });
         installed
     }
 
-    fn arm_forced_guards(&self, installed: &Installed) {
-        for forced in self.options.force.iter().filter(|forced| forced.compilation == installed.id) {
+    fn arm_forced_guards(&self, vm: &Vm, installed: &Installed) {
+        for index in self.guard_searches.iter().filter_map(|search| search.find_in(vm, installed)) {
             let code = &installed.code;
-            if let Some(point) = code.table.point(forced.point).filter(|point| point.kind != PointKind::Lazy)
-            {
-                self.forced_guards
-                    .borrow_mut()
-                    .insert(code.address + point.start, code.exit_address(forced.point));
+            if let Some(point) = code.table.point(index).filter(|point| point.kind != PointKind::Lazy) {
+                self.forced_guards.borrow_mut().insert(code.address + point.start, code.exit_address(index));
                 self.emulator.set_breakpoint(code.address + point.start, true);
             }
         }

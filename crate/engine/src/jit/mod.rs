@@ -10,6 +10,7 @@
 //! | `budget` | Tells what is hot as V8 does |
 //! | `lifecycle` | Compiles, installs, discards and releases code |
 //! | `state`, `events` | What those share, and what they tell a [`Listener`] |
+//! | `positions` | Leads from code to the source, and finds the guards to force |
 //! | `materializer`, `deoptimizer` | Write the interpreter's frames; read them out of a machine frame |
 //! | `policy`, `code_space`, `assertions` | The thresholds; where the code is; whether its values have their types |
 
@@ -25,6 +26,7 @@ mod machine;
 mod materializer;
 mod natives;
 mod policy;
+mod positions;
 mod state;
 mod tier;
 mod weak_code;

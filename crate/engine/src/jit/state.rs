@@ -15,8 +15,10 @@ use rustc_hash::FxHashMap;
 use super::code_space::{CodeSpace, Installed};
 use super::events::{Listener, Summary};
 use super::policy::{Policy, Standing};
+use super::positions::GuardSearch;
 use crate::environment::Environment;
 use crate::options::{Listing, Options, Tier};
+use crate::program::Program;
 
 /// More than machine code runs without calling the host, which alone can switch to single steps.
 const TICKS_OF_NOTICE: u64 = 100_000;
@@ -36,6 +38,7 @@ pub struct Jit {
     pub(super) learned: RefCell<FxHashMap<(Site, Reason), u32>>,
     /// The general registers during a tick, the one safepoint that keeps values in them.
     pub(super) registers_at_tick: Cell<[u32; 8]>,
+    pub(super) guard_searches: Vec<GuardSearch>,
     /// The guards of `Options::force` that have yet to fail: where each starts, and its exit.
     pub(super) forced_guards: RefCell<FxHashMap<Address, Address>>,
     /// Set between one of those and the deoptimizer.
@@ -51,6 +54,7 @@ pub struct Jit {
 impl Jit {
     pub fn new(
         vm: &mut Vm,
+        program: &Rc<Program>,
         options: &Options,
         environment: Environment,
         listeners: Vec<Rc<dyn Listener>>,
@@ -83,6 +87,7 @@ impl Jit {
             history: RefCell::default(),
             learned: RefCell::default(),
             registers_at_tick: Cell::default(),
+            guard_searches: options.force.iter().map(|guard| GuardSearch::new(guard, program)).collect(),
             forced_guards: RefCell::default(),
             forcing: Cell::new(false),
             machine_code_ran: Cell::new(false),

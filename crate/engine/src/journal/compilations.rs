@@ -125,11 +125,7 @@ impl Journal {
             PointKind::Eager(reason) => (DeoptKind::Eager, reason.to_string()),
             PointKind::Lazy => (DeoptKind::Lazy, LazyReason::Invalidated.to_string()),
         };
-        let callers = point.frames.iter().rev().skip(1).map(rows::site_of).filter(|_| !point.hoisted);
-        let range = std::iter::once(point.site)
-            .chain(callers)
-            .find_map(|site| self.program.site_range(vm, site))
-            .or_else(|| self.user_range(vm, installed, point.site));
+        let range = installed.point_range(&self.program, vm, point);
         let site =
             BytecodeSite { function_id: self.function_id(point.site.function), offset: point.site.offset };
         let guard = guards::guard(&self.program, vm, installed, point, self.bet(installed, index));
@@ -140,7 +136,7 @@ impl Journal {
         self.spend(ROWS_OF_A_POINT + rows_of_objects(point));
         let points = &mut self.report.compilations[installed.id as usize].points;
         let id = points.len() as u32;
-        let (pc, range, objects) = (point.pc, range.unwrap_or_default(), objects.collect());
+        let (pc, objects) = (point.pc, objects.collect());
         let hoisted = point.hoisted;
         points.push(Point {
             id,
@@ -170,14 +166,8 @@ impl Journal {
         )
     }
 
-    /// The site's expression or, inside an inlined built-in, the user's call of that.
     pub(super) fn user_range(&self, vm: &Vm, installed: &Installed, site: Site) -> Option<SourceRange> {
-        let call_of = |site: &Site| {
-            installed.inlined.iter().find(|(callee, _)| *callee == site.function).map(|&(_, call)| call)
-        };
-        std::iter::successors(Some(site), call_of)
-            .take(1 + installed.inlined.len())
-            .find_map(|site| self.program.site_range(vm, site))
+        installed.user_range(&self.program, vm, site)
     }
 
     fn remark(&self, vm: &Vm, installed: &Installed, remark: &Remark) -> RemarkReport {

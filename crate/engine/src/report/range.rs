@@ -1,9 +1,9 @@
 //! A place in the program's text.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Lines and columns count from 1, columns in UTF-16 units. The end is exclusive.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct SourceRange {

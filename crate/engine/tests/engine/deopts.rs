@@ -186,3 +186,27 @@ fn a_forced_guard_fires_once_and_keeps_its_code() {
         assert_eq!(fired, [(point, true)]);
     }
 }
+
+#[test]
+fn a_forced_guard_is_found_by_its_position_whatever_its_ids() {
+    let source = "function f(a) { return a * 3; }
+        function g(a, b) { return f(a) + f(b); }
+        g(1, 2); %OptimizeFunctionOnNextCall(f); f(1); %OptimizeFunctionOnNextCall(g); g(3, 4);";
+    let plain = checked(source, "{}");
+    let compilation = plain.compilations.iter().find(|compilation| compilation.function == "g").unwrap();
+    let twins: Vec<_> = compilation
+        .points
+        .iter()
+        .filter(|point| point.range.line == 1 && point.reason == "overflow")
+        .collect();
+    assert_eq!(twins.len(), 2);
+    for occurrence in 0..3 {
+        let at = serde_json::json!({
+            "function": "g", "range": twins[0].range, "reason": "overflow", "occurrence": occurrence
+        });
+        let report =
+            checked(source, &format!(r#"{{"force": [{{"compilation": 0, "point": 0, "at": {at}}}]}}"#));
+        let fired: Vec<_> = report.deopts.iter().map(|deopt| (deopt.compilation, deopt.point)).collect();
+        assert_eq!(fired, Vec::from_iter(twins.get(occurrence).map(|point| (compilation.id, point.id))));
+    }
+}
