@@ -1,7 +1,7 @@
 //! What the code generator makes of one function.
 
 use crate::listing::Annotation;
-use crate::{DeoptTable, Location};
+use crate::{DeoptTable, Location, RuntimeEntry};
 use bailout_heap::address_space::Address;
 use bailout_optimizer::ir::NodeId;
 use bailout_optimizer::ir::Representation;
@@ -30,10 +30,27 @@ pub struct Code {
     pub safepoints: Vec<Safepoint>,
     /// By the number that the code passes to `Runtime.AssertType`.
     pub assertions: Vec<Assertion>,
+    /// One for each instruction.
+    pub provenance: Vec<Provenance>,
     /// The code ends with one exit for each deopt point, in order, from here on.
     pub(crate) first_exit: u32,
     /// One for each instruction, if the options asked for them.
     pub(crate) annotations: Vec<Annotation>,
+}
+
+/// Where an instruction comes from, and what it causes besides its own work.
+#[derive(Clone, Copy, Debug)]
+pub struct Provenance {
+    pub pc: u32,
+    /// A move that the register allocator added has none, nor have jumps and the frame's set-up.
+    pub node: Option<NodeId>,
+    pub causes: Option<Caused>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Caused {
+    Allocation { bytes: u32 },
+    Call(RuntimeEntry),
 }
 
 /// A call during which the collector may run.

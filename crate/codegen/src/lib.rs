@@ -19,6 +19,7 @@ mod listing;
 mod liveness;
 mod location;
 mod machine;
+mod provenance;
 #[expect(clippy::wildcard_enum_match_arm, reason = "it sees no operators")]
 mod runtime_entry;
 mod select;
@@ -26,7 +27,7 @@ mod tables;
 #[expect(clippy::wildcard_enum_match_arm, reason = "it sees no operators")]
 mod x86;
 
-pub use code::{Assertion, Code, Safepoint};
+pub use code::{Assertion, Caused, Code, Provenance, Safepoint};
 pub use deopt::{DeoptTable, Frame, Point, PointKind, VirtualObject};
 pub use listing::Line;
 pub use location::{Entry, Location};
@@ -100,6 +101,7 @@ pub fn generate(graph: &Graph, options: &Options, budget: &Budget) -> Result<Cod
     let exits = function.sequences.iter().flat_map(|sequence| sequence.exits.iter().map(|_| sequence.node));
     Ok(Code {
         point_nodes: exits.flatten().collect(),
+        provenance: provenance::trace(&function, &assembly, &offsets),
         first_exit: offsets.get(assembly.first_exit).copied().unwrap_or(bytes.len() as u32),
         stack_size: allocation.frame_end().unsigned_abs() + function.outgoing_size,
         data: function.data,

@@ -21,6 +21,15 @@ impl Function {
         self.start.saturating_add(self.bytes.len() as u32)
     }
 
+    /// How often each instruction has run.
+    pub fn counts(&self) -> Vec<u64> {
+        #[cfg_attr(not(target_arch = "wasm32"), expect(unused_mut))]
+        let mut counts: Vec<u64> = self.steps.get().into_iter().flatten().map(|step| step.count.get()).collect();
+        #[cfg(target_arch = "wasm32")]
+        self.tier.tallies.borrow().iter().for_each(|tally| tally.add_to(&mut counts));
+        counts
+    }
+
     #[inline]
     pub fn steps(&self) -> &[Step] {
         self.steps.get_or_init(|| Step::prepare(&decode(self.start, &self.bytes)))
@@ -66,6 +75,10 @@ impl CodeMap {
         Some(function)
     }
 
+    pub fn get(&self, start: u32) -> Option<&Rc<Function>> {
+        self.by_start.get(&start)
+    }
+
     /// The start of some function that overlaps the range.
     pub fn overlapping(&self, start: u32, end: u32) -> Option<u32> {
         let (_, function) = self.by_start.range(..end).next_back()?;
@@ -95,10 +108,6 @@ impl CodeMap {
 
 #[cfg(target_arch = "wasm32")]
 impl CodeMap {
-    pub fn get(&self, start: u32) -> Option<&Rc<Function>> {
-        self.by_start.get(&start)
-    }
-
     pub fn starts(&self) -> Vec<u32> {
         self.by_start.keys().copied().collect()
     }
@@ -107,6 +116,8 @@ impl CodeMap {
     pub fn refresh(&mut self, start: u32) {
         if let Some(function) = self.remove(start) {
             self.insert(start, &function.bytes);
+            let steps = self.by_start[&start].steps();
+            steps.iter().zip(function.counts()).for_each(|(step, count)| step.count.set(count));
         }
     }
 }

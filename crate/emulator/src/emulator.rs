@@ -17,6 +17,7 @@ pub struct Emulator {
     pub(crate) code: RefCell<CodeMap>,
     pub(crate) runaway_limit: Cell<u32>,
     pub(crate) translate: Cell<Translate>,
+    pub(crate) is_counting: Cell<bool>,
     pub(crate) statistics: RefCell<Statistics>,
     /// Changes with anything that a run in progress has to notice after a host call.
     pub(crate) epoch: Cell<u32>,
@@ -34,6 +35,7 @@ impl Emulator {
             code: RefCell::new(CodeMap::new()),
             runaway_limit: Cell::new(DEFAULT_RUNAWAY_LIMIT),
             translate: Cell::default(),
+            is_counting: Cell::new(false),
             statistics: RefCell::default(),
             epoch: Cell::new(0),
             #[cfg(target_arch = "wasm32")]
@@ -116,6 +118,16 @@ impl Emulator {
     /// Applies to the functions that have not been translated yet.
     pub fn set_translate(&self, translate: Translate) {
         self.translate.set(translate);
+    }
+
+    /// Has translations count their instructions, as the stepper always does. It comes before any code runs.
+    pub fn start_counting(&self) {
+        self.is_counting.set(true);
+    }
+
+    /// How often each instruction of the code that was registered at `start` has run. Empty if none has.
+    pub fn counts(&self, start: u32) -> Vec<u64> {
+        self.code.borrow().get(start).map(|function| function.counts()).unwrap_or_default()
     }
 
     pub fn statistics(&self) -> Statistics {

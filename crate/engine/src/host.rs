@@ -16,6 +16,13 @@ pub trait Host {
         None
     }
 
+    fn wants_interim_reports(&self) -> bool {
+        false
+    }
+
+    /// Receives the report so far, without the output, ever more rarely during a long run that has a profile.
+    fn interim(&mut self, _report: &Report) {}
+
     /// Receives the report when the program has ended and the check is about to start.
     fn before_check(&mut self, _report: &Report) {}
 

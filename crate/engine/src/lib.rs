@@ -1,6 +1,6 @@
 //! Tiering, the deoptimizer, the checker, the report and permalinks.
 //!
-//! `jit` runs optimized code and emits events. The `journal`, the `checker` and the `tracer` listen,
+//! `jit` runs optimized code and emits events. The `journal`, the `profile`, the `checker` and the `tracer` listen,
 //! and `run` puts them together. No file imports one that imports it, its parent module included.
 
 mod checker;
@@ -8,6 +8,7 @@ mod environment;
 mod execution;
 mod facts;
 pub mod files;
+mod findings;
 pub mod glossary;
 mod host;
 mod jit;
@@ -15,8 +16,10 @@ mod journal;
 pub mod limits;
 pub mod options;
 pub mod permalink;
+mod profile;
 mod program;
 pub mod report;
+mod reporter;
 mod run;
 pub mod source;
 mod tracer;

@@ -90,6 +90,18 @@ impl Program {
         self.range(site.function, vm.bytecode(site.function).shown_span(site.offset)?)
     }
 
+    /// For what has no expression of its own, such as a function's first steps, the start of that function.
+    pub fn nearest_range(&self, vm: &Vm, site: Site) -> Option<SourceRange> {
+        let function = vm.bytecode(site.function);
+        let span = function.shown_span(site.offset).filter(|span| span.start < span.end);
+        self.range(site.function, span.unwrap_or(Span { end: function.span.start + 1, ..function.span }))
+    }
+
+    /// Its file and line.
+    pub fn line_of(&self, vm: &Vm, site: Site) -> Option<(u32, u32)> {
+        self.nearest_range(vm, site).and_then(|range| Some((range.file?, range.line)))
+    }
+
     /// The text on one line, cut if it is long. `None` inside a built-in.
     pub fn quote(&self, function: FunctionId, span: Span) -> Option<String> {
         let (_, source) = self.file_of(function)?;

@@ -9,12 +9,11 @@ use crate::environment::{Environment, Role, SharedHost, Tape, Transcript};
 use crate::execution::{Completion, Ending, Execution, Realm};
 use crate::files::{self, FileTree, Library, Packed};
 use crate::host::Host;
-use crate::jit::Listener;
-use crate::journal::Journal;
 use crate::limits::MAX_OUTPUT_BYTES;
 use crate::options::Options;
 use crate::program::Sources;
 use crate::report::{Report, Status, Verdict};
+use crate::reporter::Reporter;
 use crate::source::Source;
 use crate::{tracer, v8};
 
@@ -38,21 +37,20 @@ pub fn run(sources: &[Source], options: &Options, mut host: impl Host + 'static)
         Err(refused) => return *refused,
     };
 
-    let journal = Rc::new(RefCell::new(Journal::new(options, &realm.program)));
+    let reporter = Reporter::new(options, &realm.program, &host);
     let evidence = Rc::new(RefCell::new(Evidence::default()));
-    let mut listeners: Vec<Rc<dyn Listener>> = vec![journal.clone()];
+    let mut listeners = reporter.listeners();
     if options.check {
         listeners.push(evidence.clone());
     }
     let jit = realm.add_jit(options, listeners);
 
     let execution = realm.execute();
-    let mut report = jit.summarize(|summary| journal.borrow_mut().finish(&mut realm.vm, summary));
-    realm.program.name_files(&mut report);
+    let mut report = jit.summarize(|summary| reporter.finish(&realm.vm, summary));
     let is_checkable = options.check && jit.has_run_machine_code();
     let final_state = if is_checkable { realm.final_state(&execution) } else { None };
     // Both realms at once would double the memory.
-    drop((realm, jit));
+    drop((realm, jit, reporter));
     execution.fill_in(&mut report, options);
     if let (Some(run), Some(main)) = (&options.v8_run, sources.library.entries.last()) {
         let main = report.sources.iter().position(|source| Arc::ptr_eq(source, &main.source));

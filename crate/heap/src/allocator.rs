@@ -34,6 +34,8 @@ pub(crate) struct Space {
     budget: u32,
     collection_wanted: bool,
     withheld_ticks: u64,
+    /// The objects and bytes that the host has allocated since it last asked.
+    by_host: (u64, u64),
     pub stress: bool,
 }
 
@@ -42,6 +44,8 @@ impl Heap {
     #[inline]
     pub fn allocate(&mut self, size: u32) -> Allocation {
         let size = size.min(CAPACITY + 1).next_multiple_of(ALIGNMENT);
+        let (objects, bytes) = self.space.by_host;
+        self.space.by_host = (objects + 1, bytes + u64::from(size));
         let top = self.memory.read_u32(cell::ALLOCATION_TOP);
         let end = top.saturating_add(size);
         if end > self.memory.read_u32(cell::ALLOCATION_LIMIT) {
@@ -49,6 +53,12 @@ impl Heap {
         }
         self.memory.write_u32(cell::ALLOCATION_TOP, end);
         Ok(Value::object_at(top))
+    }
+
+    /// How many objects and bytes [`Self::allocate`] has given out since this was last asked.
+    #[inline]
+    pub fn take_allocated(&mut self) -> (u64, u64) {
+        std::mem::take(&mut self.space.by_host)
     }
 
     /// Counts bytes that the host holds for the guest toward the next collection and the limit.
@@ -151,6 +161,7 @@ impl Space {
             budget: SMALLEST_BUDGET,
             collection_wanted: false,
             withheld_ticks: 0,
+            by_host: (0, 0),
             stress,
         }
     }

@@ -105,7 +105,7 @@ impl Heap {
     }
 
     #[inline]
-    fn table_of_dictionary(&self, object: Value) -> Value {
+    pub fn table_of_dictionary(&self, object: Value) -> Value {
         self.item(self.field(object, object::PROPERTIES), 0)
     }
 

@@ -26,7 +26,38 @@ const MAX_IN_ALL: u32 = 920;
 const MAX_WITH_SMALL: u32 = 4600;
 const MIN_FREQUENCY: f64 = 0.15;
 
-const NO_ROOM: &str = "enough has been inlined already, at calls that run more often";
+/// Why a call of a known function stays a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Objection {
+    #[strum(serialize = "inlining is switched off")]
+    SwitchedOff,
+    #[strum(serialize = "it is never to be optimized")]
+    NeverOptimized,
+    #[strum(serialize = "it has never run")]
+    NeverRan,
+    #[strum(serialize = "a built-in's own code is shared by all callers")]
+    InBuiltin,
+    #[strum(serialize = "calls are nested too deeply")]
+    TooDeep,
+    #[strum(serialize = "enough has been inlined already")]
+    NoRoom,
+    #[strum(serialize = "enough has been inlined already, at calls that run more often")]
+    NoRoomByFrequency,
+    #[strum(serialize = "a guard has failed in it here")]
+    FailedGuard,
+    #[strum(serialize = "this call has not met just arrays that are stored alike")]
+    UnlikeArrays,
+    #[strum(serialize = "V8 always calls this built-in")]
+    AlwaysCalled,
+    #[strum(serialize = "it is recursive")]
+    Recursive,
+    #[strum(serialize = "it is too long")]
+    TooLong,
+    #[strum(serialize = "with all that it inlines itself, it is too long")]
+    TooLongWithCallees,
+    #[strum(serialize = "this call is rare")]
+    Rare,
+}
 
 /// The calls that lead from the compiled function to a callee, and that callee.
 pub type Path = (Vec<Site>, FunctionId);
@@ -77,15 +108,15 @@ pub struct Inlining {
 
 impl Inlining {
     /// Why the call is not to be inlined, if it is not.
-    pub fn objection(&mut self, path: Path, candidate: Candidate) -> Option<&'static str> {
+    pub fn objection(&mut self, path: Path, candidate: Candidate) -> Option<Objection> {
         if candidate.size > MAX_SINGLE {
-            return Some("it is too long");
+            return Some(Objection::TooLong);
         }
         if candidate.frequency.is_some_and(|frequency| frequency < MIN_FREQUENCY) {
-            return Some("this call is rare");
+            return Some(Objection::Rare);
         }
         if !candidate.fits(0) {
-            return Some("with all that it inlines itself, it is too long");
+            return Some(Objection::TooLongWithCallees);
         }
         let is_inlined = match self.by_path.get(&path) {
             Some(&index) => self.entries[index].is_inlined,
@@ -93,7 +124,7 @@ impl Inlining {
             None => self.survey(path, candidate),
         };
         self.spent += if is_inlined { candidate.size } else { 0 };
-        (!is_inlined).then_some(NO_ROOM)
+        (!is_inlined).then_some(Objection::NoRoomByFrequency)
     }
 
     fn survey(&mut self, path: Path, candidate: Candidate) -> bool {

@@ -22,6 +22,7 @@ mod verifier;
 
 pub use budget::{Budget, Overrun, Work};
 pub use history::{Consulted, History, MAX_FAILED_GUARDS, MAX_MISSING_FEEDBACK};
+pub use inlining::Objection;
 pub use outcome::{Failure, Line, ListedBlock, Listing, Optimized, Pass, Record, Remark, Request};
 pub use print::glossary;
 pub use settings::{Bug, Optimization, Settings};

@@ -1,7 +1,7 @@
 //! What the optimizer is asked, and what it answers.
 
 use crate::ir::Graph;
-use crate::{Budget, Consulted, History, Overrun, Settings};
+use crate::{Budget, Consulted, History, Objection, Overrun, Settings};
 use bailout_bytecode::Offset;
 use bailout_heap::Value;
 use bailout_speculation::{Assumption, FunctionId, Site};
@@ -37,6 +37,8 @@ pub struct Record {
     pub embedded: Vec<Value>,
     /// Each inlined function, with its call site.
     pub inlined: Vec<(FunctionId, Site)>,
+    /// The same for the known functions that are called instead.
+    pub not_inlined: Vec<(FunctionId, Site, Objection)>,
     pub consulted: Consulted,
     pub remarks: Vec<Remark>,
     /// The graph after each pass, if the settings ask for it.

@@ -24,6 +24,8 @@ pub struct Matcher {
     registers: Vec<u32>,
     stack: Vec<Entry>,
     steps_left: isize,
+    /// All that was ever put into `steps_left`.
+    steps_granted: i64,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +58,11 @@ enum Entry {
 }
 
 impl Matcher {
+    /// The work of all its searches so far.
+    pub fn steps(&self) -> u64 {
+        (self.steps_granted - self.steps_left as i64) as u64
+    }
+
     /// Looks for a match from `start` on, or only there if `is_sticky`. Gives the start and the end of each group.
     ///
     /// `may_go_on` is asked every so many steps, with the number of bytes that backtracking holds.
@@ -377,6 +384,7 @@ impl Search<'_> {
 
     #[cold]
     fn ask(&mut self) -> Result<(), Interrupted> {
+        self.memory.steps_granted += (STEPS_BETWEEN_QUESTIONS - self.memory.steps_left) as i64;
         self.memory.steps_left = STEPS_BETWEEN_QUESTIONS;
         let bytes = self.memory.stack.capacity() * size_of::<Entry>();
         if (self.may_go_on)(bytes) { Ok(()) } else { Err(Interrupted) }

@@ -1,5 +1,6 @@
 //! Who relies on what, so that they can be told when it changes.
 
+use crate::ledger::price;
 use crate::speculation::Assumption;
 use crate::{Key, Value, Vm};
 use bailout_heap::{FieldRepresentation, FieldType, Heap, ShapeChange};
@@ -169,6 +170,7 @@ impl Vm {
         let origin = self.current_site().map(|site| (site.function.0, site.offset));
         for shape in self.heap.take_new_shapes() {
             self.heap.shape_mut(shape).origin = origin;
+            self.spend(price::NEW_SHAPE);
         }
         for change in self.heap.take_shape_changes() {
             match change {
@@ -196,6 +198,7 @@ impl Vm {
     fn field_widens(&mut self, owner: Value, from: FieldType) {
         let to = self.heap.shape(owner).field_type;
         if from.representation != to.representation {
+            self.note_widened_field(owner);
             // A cached store checks its value, but a cached load would take any for a box.
             if from.is_boxed() {
                 self.flush_caches();

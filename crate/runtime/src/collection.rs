@@ -88,7 +88,8 @@ impl Vm {
         self.assumptions.sweep(&self.heap);
         self.buffers.sweep(&self.heap);
         self.inherited.sweep(&self.heap);
+        self.ledger.clues.sweep(&self.heap);
         // A few ticks can allocate enough to keep the collector busy for a long time.
-        outcome.and_then(|()| self.poll_for_pass(u32::MAX))
+        outcome.and_then(|()| self.poll_now())
     }
 }

@@ -1,5 +1,6 @@
 //! Telling the types of values apart, and converting between them.
 
+use crate::ledger::price;
 use crate::builtins::number_text::{number_to_string, string_to_number};
 use crate::{InstanceType, Key, Result, Value, Vm, number};
 use bailout_bytecode::TypeName;
@@ -210,7 +211,10 @@ impl Vm {
             View::BigInt => self.bigint_to_string(primitive, 10),
             View::Number(number) => match primitive.as_smi() {
                 Some(integer) => self.integer_to_string(integer.into()),
-                None => self.new_string(&number_to_string(number)),
+                None => {
+                    self.spend(price::NUMBER_TO_STRING);
+                    self.new_string(&number_to_string(number))
+                }
             },
             _ => self.intern(&self.display(primitive)),
         }

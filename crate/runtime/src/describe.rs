@@ -181,7 +181,7 @@ impl Vm {
             elements_kind: self.heap.kind_in(shape),
             dictionary: instance_type.is_receiver() && data.mode == Mode::Dictionary,
             deprecated: data.deprecated,
-            made_at: data.origin.map(|(function, offset)| Site { function: FunctionId(function), offset }),
+            made_at: data.origin.map(crate::ledger::site_of),
             fields: data.entries().into_iter().map(field).collect(),
         }
     }

@@ -1,5 +1,6 @@
 //! Error objects.
 
+use crate::ledger::{Purpose, price};
 use crate::stack_trace::{StackFrame, Top};
 use crate::{Abrupt, Attributes, FunctionId, HostData, InstanceType, Parts, Result, Site, Value, Vm};
 
@@ -75,6 +76,7 @@ impl Vm {
 
     /// An error with its `stack` and, if one is given, the string `message`.
     pub fn new_error(&mut self, prototype: Value, message: Option<Value>) -> Result<Value> {
+        self.bill_for(Purpose::Exception, price::NEW_ERROR);
         let mut sites = self.program_sites(REPORTED_FRAMES);
         // The constructors of a subclass are not where the error comes from.
         let constructors =

@@ -113,7 +113,7 @@ impl Vm {
             )),
         };
         // Compiling is far slower than a tick.
-        self.poll_for_pass(u32::MAX)?;
+        self.poll_now()?;
         let script = compiled.map_err(|refusal| match refusal.kind {
             RefusalKind::Syntax | RefusalKind::ModuleSyntax => self.syntax_error(refusal.message),
             RefusalKind::Unsupported | RefusalKind::Limit => self.stop(Stop::Refused(refusal.message, None)),

@@ -35,7 +35,14 @@ impl Vm {
                 None => self.to_object(first),
             },
             Intrinsic::ToLength => self.to_length(first).and_then(|length| self.number(length as f64)),
-            Intrinsic::ForInKeys => self.for_in_keys(first),
+            Intrinsic::ForInKeys => {
+                let keys = self.for_in_keys(first)?;
+                // V8 keeps such a list with the shape.
+                if self.ledger.is_on && self.count_keys_in_shape(first).is_some() {
+                    self.start_bill();
+                }
+                Ok(keys)
+            }
             Intrinsic::ForInPrepare => Ok(Value::boolean(self.record_enumeration(site, first, second))),
             Intrinsic::ForInHas => {
                 self.record_enumeration(site, first, third);

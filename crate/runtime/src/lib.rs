@@ -18,6 +18,7 @@ mod interpreter;
 mod intrinsics;
 mod iteration;
 mod jobs;
+pub mod ledger;
 mod modules;
 mod native_closures;
 mod natives;

@@ -216,6 +216,10 @@ impl Vm {
         record.bytecode.is_some() && self.scripts[record.script].number != Position::BUILTIN
     }
 
+    pub fn is_never_optimized(&self, function: FunctionId) -> bool {
+        self.record(function).never_optimize
+    }
+
     pub(crate) fn is_strict(&self, function: FunctionId) -> bool {
         self.record(function).bytecode.as_ref().is_none_or(|bytecode| bytecode.strict)
     }

@@ -31,6 +31,11 @@ pub trait Tier {
     /// While metering: one of the function's inline caches has met something new.
     fn cache_changed(&self, _vm: &mut Vm, _function: FunctionId) {}
 
+    /// After [`Vm::open_ledger`]: now and then, at a tick.
+    fn sample(&self, _vm: &Vm) {}
+    /// After that too: the top frame is of a function's first call.
+    fn first_call(&self, _vm: &Vm) {}
+
     /// Asked once for each machine frame that an exception reaches. One that catches is returned to
     /// with [`Value::EXCEPTION`]; any other is gone.
     fn catches(&self, vm: &mut Vm, frame: Frame) -> bool;

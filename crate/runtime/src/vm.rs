@@ -2,6 +2,7 @@
 
 use crate::assumptions::Assumptions;
 use crate::interpreter::{Caches, Meter, Operation, Stack, Ticks};
+use crate::ledger::{Ledger, Purpose, price};
 use crate::modules::{Modules, Place};
 use crate::objects::{AllocationSites, Buffers, Globals, InheritedNames};
 use crate::scripts::{FunctionRecord, LoadedSources, ScriptRecord};
@@ -91,6 +92,7 @@ pub struct Vm {
     pub(crate) stack: Stack,
     pub(crate) ticks: Ticks,
     pub(crate) meter: Meter,
+    pub(crate) ledger: Ledger,
     pub(crate) globals: Globals,
     pub(crate) assumptions: Assumptions,
     pub(crate) allocation_sites: AllocationSites,
@@ -122,6 +124,7 @@ impl Vm {
             caches: Caches::default(),
             ticks: Ticks::default(),
             meter: Meter::default(),
+            ledger: Ledger::default(),
             globals: Globals::default(),
             assumptions: Assumptions::default(),
             allocation_sites: AllocationSites::default(),
@@ -143,6 +146,7 @@ impl Vm {
     }
 
     pub fn throw(&mut self, value: Value) -> Abrupt {
+        self.bill_for(Purpose::Exception, price::THROW);
         self.throw_site = self.current_site();
         self.rethrow(value)
     }

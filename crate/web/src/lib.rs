@@ -94,6 +94,10 @@ enum RunEvent<'a> {
         text: &'a str,
         error: bool,
     },
+    /// The report so far, without the output, for a caller that may stop the run. It comes only with a profile.
+    Interim {
+        report: &'a Report,
+    },
     BeforeCheck {
         report: &'a Report,
     },
@@ -136,6 +140,14 @@ impl Host for JavaScriptHost {
 
     fn write(&mut self, stream: Stream, text: &str) {
         self.tell(&RunEvent::Output { text, error: stream == Stream::Error });
+    }
+
+    fn wants_interim_reports(&self) -> bool {
+        self.listener.is_some()
+    }
+
+    fn interim(&mut self, report: &Report) {
+        self.tell(&RunEvent::Interim { report });
     }
 
     fn before_check(&mut self, report: &Report) {

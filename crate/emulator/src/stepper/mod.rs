@@ -6,6 +6,8 @@ mod float;
 mod integer;
 mod shortcut;
 
+use std::cell::Cell;
+
 use crate::code::Position;
 use crate::instruction::{Instruction, Operation};
 use crate::memory::Memory;
@@ -30,6 +32,7 @@ pub(crate) fn run(
     let mut machine = Machine { cpu, memory: memory.reborrow() };
     loop {
         let step = &steps[index];
+        step.count.update(|count| count + 1);
         match machine.execute_by_shortcut(step) {
             Next::Following => index += 1,
             Next::Address(_) if step.jump_index != LEAVES && *fuel > 0 => {
@@ -48,6 +51,7 @@ pub(crate) fn run(
 /// Executes one instruction.
 pub(crate) fn step(at: &Position, cpu: &mut Cpu, memory: &mut Memory, fuel: &mut u32) -> Result<(), Fault> {
     let step = &at.function.steps()[at.index];
+    step.count.update(|count| count + 1);
     let next = Machine { cpu, memory: memory.reborrow() }.execute_any(step);
     finish(next, &step.instruction, cpu, fuel)
 }
@@ -74,6 +78,8 @@ fn finish(next: Next, instruction: &Instruction, cpu: &mut Cpu, fuel: &mut u32) 
 /// An instruction, with what can be worked out before it runs.
 pub(crate) struct Step {
     pub instruction: Instruction,
+    /// How often it has been stepped.
+    pub count: Cell<u64>,
     shortcut: Shortcut,
     /// Bit `n` says whether the condition holds when the flags are `n`.
     truth_table: u32,
@@ -92,6 +98,7 @@ impl Step {
             let holds = |flags| u32::from(instruction.condition.holds(Flags::from_bits_retain(flags)));
             Step {
                 instruction: *instruction,
+                count: Cell::new(0),
                 shortcut: Shortcut::of(form),
                 truth_table: if is_conditional {
                     (0..32).map(|flags| holds(flags) << flags).sum()

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use crate::code::{Function, Position};
 use crate::memory::Memory;
-use crate::translator::{self, Environment, State};
+use crate::translator::{self, Environment, State, Tally};
 use crate::{Cpu, Emulator, Fault, FaultKind, Flow, Gpr, Host, Translate, stepper};
 use linker::Linker;
 
@@ -52,6 +52,8 @@ pub(crate) struct Tier {
     /// Whether each instruction has been stepped.
     has_run: RefCell<Vec<bool>>,
     translation: RefCell<Option<Rc<Linked>>>,
+    /// Of all its translations, since a replaced one may still be running.
+    pub tallies: RefCell<Vec<Tally>>,
 }
 
 struct Linked {
@@ -238,7 +240,7 @@ impl Run<'_> {
         self.state.entry = entry;
         let eip = self.state.cpu.eip;
         // SAFETY: a function pointer is an index in the function table, where the linker put a
-        // function of this type. Translations touch only `state`, the call cache and guest memory,
+        // function of this type. Translations touch only `state`, the call cache, their tallies and guest memory,
         // which has not moved since they were made, and nothing else refers to those meanwhile.
         let gateway =
             unsafe { std::mem::transmute::<usize, Gateway>(self.emulator.tiering.linker.gateway()) };
@@ -283,7 +285,8 @@ impl Run<'_> {
         let mut statistics = self.emulator.statistics.borrow_mut();
         let linker = &self.emulator.tiering.linker;
         let environment = Environment { call_cache: linker.call_cache(), ..self.environment.clone() };
-        let Some(translation) = translator::translate(&instructions, |index| has_run[index], &environment)
+        let counts = self.emulator.is_counting.get();
+        let Some(translation) = translator::translate(&instructions, |index| has_run[index], counts, &environment)
         else {
             statistics.declined += 1;
             return None;
@@ -292,6 +295,7 @@ impl Run<'_> {
             statistics.failed += 1;
             return None;
         };
+        function.tier.tallies.borrow_mut().extend(translation.tally);
         Some(Linked { slot, entries: translation.entries, left_out: translation.left_out })
     }
 

@@ -30,7 +30,7 @@ use super::graph::{BlockIndex, Callee, Edge, End, Graph, Landing};
 use super::module::{Assembled, DISPATCHER, SIGNATURE, at, local};
 use super::nest::Item;
 use super::registers::{RegisterSet, Traffic};
-use super::{Environment, State, stack};
+use super::{Environment, State, Tally, stack};
 use crate::Gpr;
 
 const ENTRY_FIELD: u32 = offset_of!(State, entry) as u32;
@@ -45,6 +45,7 @@ pub(super) fn assemble(
     nest: &[Item],
     bodies: &[Body],
     traffic: &[Traffic],
+    tally: Option<&Tally>,
     environment: &Environment,
 ) -> Assembled {
     let mut positions = vec![0; graph.blocks.len()];
@@ -57,6 +58,7 @@ pub(super) fn assemble(
         graph,
         bodies,
         traffic,
+        tally,
         environment,
         positions,
         exits,
@@ -96,6 +98,7 @@ struct Assembler<'a> {
     graph: &'a Graph<'a>,
     bodies: &'a [Body],
     traffic: &'a [Traffic],
+    tally: Option<&'a Tally>,
     environment: &'a Environment,
     /// Of each block in the graph's order, in which an item's blocks are adjacent.
     positions: Vec<usize>,
@@ -248,6 +251,7 @@ impl Assembler<'_> {
             self.output.code.extend(&body.guard);
             self.leave_if(traffic.changed_before, graph.address_of(block));
         }
+        self.count(self.tally.and_then(|tally| tally.at_start(block)));
         let offset = self.output.code.len() as u32;
         self.output.unlikely.extend(body.unlikely.iter().map(|branch| offset + branch));
         self.output.code.extend(&body.code);
@@ -345,7 +349,12 @@ impl Assembler<'_> {
 
     fn branch_if(&mut self, from: BlockIndex, edge: Edge) {
         match edge {
-            Edge::Leave(address) => self.leave_if(self.traffic[from].changed_after, address),
+            Edge::Leave(address) => {
+                self.open_unlikely();
+                self.count(self.tally.map(|tally| tally.at_exit(from)));
+                self.leave(self.traffic[from].changed_after, address);
+                self.close();
+            }
             Edge::Block(to) => {
                 self.set_entry(to);
                 let label = self.label(to).0;
@@ -388,6 +397,12 @@ impl Assembler<'_> {
             Some(label) => self.sink().local_set(local::EIP).br(label),
             None => self.sink().return_(),
         };
+    }
+
+    fn count(&mut self, counter: Option<u32>) {
+        if let Some(counter) = counter.map(at) {
+            self.sink().i32_const(0).i32_const(0).i64_load(counter).i64_const(1).i64_add().i64_store(counter);
+        }
     }
 
     fn store(&mut self, registers: RegisterSet) {

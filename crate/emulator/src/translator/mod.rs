@@ -28,12 +28,14 @@ mod module;
 mod nest;
 mod registers;
 mod stack;
+mod tally;
 
 use std::ops::Range;
 
 use crate::instruction::Instruction;
 use graph::Graph;
 pub(crate) use module::gateway;
+pub(crate) use tally::Tally;
 
 /// What a translation takes as constant. Addresses are in the wasm memory.
 #[derive(Clone, PartialEq, Eq)]
@@ -76,6 +78,8 @@ pub(crate) struct Translation {
     pub entries: Vec<u32>,
     /// The instructions that start the paths that were left out for never having run.
     pub left_out: Vec<usize>,
+    /// What it counts in, if it does. That must outlive its runs.
+    pub tally: Option<Tally>,
 }
 
 /// `None` if the function is better left to the stepper: its flags are live where control may pass
@@ -83,6 +87,7 @@ pub(crate) struct Translation {
 pub(crate) fn translate(
     instructions: &[Instruction],
     has_run: impl Fn(usize) -> bool,
+    counts: bool,
     environment: &Environment,
 ) -> Option<Translation> {
     let live_tests = conditions::live_after(instructions);
@@ -93,7 +98,8 @@ pub(crate) fn translate(
     let reaches = stack::analyze(&graph);
     let bodies = emit::bodies(&graph, &live_tests, &reaches, environment);
     let traffic = registers::plan(&graph, &bodies);
-    let function = control::assemble(&graph, &nest, &bodies, &traffic, environment);
+    let tally = counts.then(|| Tally::plan(&graph));
+    let function = control::assemble(&graph, &nest, &bodies, &traffic, tally.as_ref(), environment);
 
     let mut entries = vec![0; instructions.len()];
     for (index, block) in graph.blocks.iter().enumerate() {
@@ -102,5 +108,5 @@ pub(crate) fn translate(
         }
     }
     entries[0] = 0;
-    Some(Translation { module: module::wrap(function), entries, left_out: graph.left_out })
+    Some(Translation { module: module::wrap(function), entries, left_out: graph.left_out, tally })
 }

@@ -46,6 +46,11 @@ fn translated_code_agrees_with_the_stepper() {
             listing(&functions)
         );
         assert!(actual.guest.memory == stepped.guest.memory, "memory differs\n{}", listing(&functions));
+        // Translated code hands an instruction that faults to the stepper, so both count it.
+        for start in (0..FUNCTIONS).map(start_of).filter(|_| stepped.exit.is_ok()) {
+            let [actual, stepped] = [&actual, &stepped].map(|outcome| outcome.guest.emulator.counts(start));
+            assert_eq!(actual, stepped, "counts differ at {start:x}\n{}", listing(&functions));
+        }
     }
     assert!(
         translated > programs && translated > 4 * declined,
@@ -63,6 +68,7 @@ struct Outcome {
 fn run(functions: &[Vec<u8>], memory: &[u8], registers: &Cpu, translate: Translate) -> Outcome {
     let mut guest = Guest::new(SIZE, translate, serve);
     guest.emulator.set_runaway_limit(100_000);
+    guest.emulator.start_counting();
     guest.memory.copy_from_slice(memory);
     for (index, bytes) in (0..).zip(functions) {
         guest.emulator.register(start_of(index), bytes);

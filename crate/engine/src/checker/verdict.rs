@@ -48,7 +48,7 @@ pub fn check(
     let share = if live.completion.ending == Ending::Stopped { SHARE_OF_TIME_FOR_A_CUT_RUN } else { 1.0 };
     let role = Role::Reference { live_polls: live.transcript.polls.max(1) };
     let environment = Environment::new(host, role, tape, options.timeout * share);
-    let interpreter_only = Options { tier: Tier::Interpreter, ..Options::default() };
+    let interpreter_only = Options { tier: Tier::Interpreter, profile: false, ..Options::default() };
     let Ok(mut realm) = Realm::new(sources, &interpreter_only, environment) else { return };
     realm.add_jit(&interpreter_only, Vec::new());
     let evidence = Rc::new(evidence);

@@ -14,6 +14,7 @@ const NUMBERS: Seen = Seen::SMI.union(Seen::HEAP_NUMBER).union(Seen::WIDE_RESULT
 const STRINGS: Seen = Seen::INTERNALIZED_STRING.union(Seen::OTHER_STRING);
 
 /// A guard that really failed.
+#[derive(Clone)]
 pub struct Lesson {
     pub site: Site,
     pub bet: Bet,

@@ -2,7 +2,7 @@
 
 use bailout_bytecode::Intrinsic;
 use bailout_codegen::Point;
-use bailout_emulator::{Cpu, Flow};
+use bailout_emulator::{Cpu, Emulator, Flow};
 use bailout_heap::Value;
 use bailout_optimizer::ir::{Graph, Reason};
 use bailout_optimizer::{History, Record};
@@ -15,6 +15,11 @@ use super::materializer::Rebuilt;
 use super::policy::{Obstacle, Policy, Standing};
 
 pub trait Listener {
+    /// Whether it is also told about the code of built-ins.
+    fn hears_of_builtins(&self) -> bool {
+        false
+    }
+
     fn compiled(
         &self,
         _vm: &Vm,
@@ -33,6 +38,15 @@ pub trait Listener {
 
     /// The interpreter's frames are on the stack, and have not run yet. The code is not yet discarded.
     fn deoptimized(&self, _vm: &Vm, _deoptimization: &Deoptimization) {}
+
+    /// The code's last activation has gone, and the emulator is about to forget it.
+    fn released(&self, _vm: &mut Vm, _installed: &Installed, _emulator: &Emulator) {}
+
+    /// With a profile: now and then, at a tick.
+    fn sampled(&self, _vm: &Vm, _summary: &Summary) {}
+
+    /// With a profile: the top frame is of a function's first call.
+    fn first_call(&self, _vm: &Vm) {}
 
     /// The tick from which on it wants to hear of every x86 instruction. It is asked once.
     fn steps_from(&self) -> Option<u64> {
@@ -87,10 +101,10 @@ impl Deoptimization<'_> {
     }
 }
 
-/// Where things stand when the run has ended.
+/// Where things stand.
 pub struct Summary<'a> {
     pub policy: &'a Policy,
     pub standings: &'a FxHashMap<FunctionId, Standing>,
     pub history: &'a History,
-    pub emulation: bailout_emulator::Statistics,
+    pub emulator: &'a Emulator,
 }

@@ -288,7 +288,7 @@ impl Jit {
         vm.frames().into_iter().filter_map(|frame| Some(self.activation(vm, frame)?.0.id)).collect()
     }
 
-    pub(super) fn release_dead_code(&self, vm: &Vm) {
+    pub(super) fn release_dead_code(&self, vm: &mut Vm) {
         let mut dead: Vec<Rc<Installed>> =
             self.code_space.borrow().all().filter(|installed| installed.discarded.get()).cloned().collect();
         if dead.is_empty() {
@@ -296,7 +296,8 @@ impl Jit {
         }
         let active = self.running_code(vm);
         dead.retain(|installed| !active.contains(&installed.id));
-        for Installed { code, .. } in dead.iter().map(Rc::as_ref) {
+        for installed @ Installed { code, .. } in dead.iter().map(Rc::as_ref) {
+            self.tell_about(installed, |listener| listener.released(vm, installed, &self.emulator));
             self.code_space.borrow_mut().remove(code);
             self.emulator.release(code.address);
             let inside = |start: &Address, _: &mut Address| (code.address..code.end()).contains(start);

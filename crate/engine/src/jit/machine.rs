@@ -5,6 +5,7 @@ use bailout_emulator::{Cpu, Flow, Gpr};
 use bailout_heap::address_space::{CALL_INTERPRETER, HOST_ENTRIES, RETURN_TO_INTERPRETER, RETURN_TO_RUNTIME};
 use bailout_heap::layout::{WORD, object};
 use bailout_heap::{Address, Value};
+use bailout_runtime::ledger::Purpose;
 use bailout_runtime::{Abrupt, Call, FunctionId, Result, Site, Stop, Transfer, Vm};
 
 use super::assertions;
@@ -132,6 +133,7 @@ impl Machine<'_> {
         let (first, second) = (self.argument(cpu, 0), self.argument(cpu, 1));
         let vm = &mut *self.vm;
         let Some(entry) = entry else { return Err(lost(vm, cpu.eip)) };
+        vm.start_bill();
         let (arguments, result) = match entry {
             RuntimeEntry::Generic(_) => unreachable!("it is too frequent to come this far"),
             RuntimeEntry::NotCallable => {
@@ -202,6 +204,10 @@ impl Machine<'_> {
             RuntimeEntry::NumberToString => (1, Some(vm.scope(|vm| vm.to_string(first))?.0)),
         };
 
+        // An allocation is priced by the x86 that starts it, and a collection by what was allocated.
+        if !matches!(entry, RuntimeEntry::Allocate | RuntimeEntry::Tick) {
+            self.vm.settle(Purpose::Other, Value::UNDEFINED);
+        }
         cpu.eip = self.vm.heap.memory.read_u32(cpu[Gpr::Esp]);
         cpu[Gpr::Esp] = cpu[Gpr::Esp].wrapping_add((1 + arguments) * WORD);
         if let Some(word) = result {

@@ -76,6 +76,10 @@ impl Jit {
         }
         let emulator = Emulator::new(HOST_ENTRIES);
         emulator.set_translate(options.translate.into());
+        if options.profile {
+            emulator.start_counting();
+            vm.open_ledger();
+        }
         Jit {
             options: options.clone(),
             settings,
@@ -103,7 +107,7 @@ impl Jit {
             policy: &self.policy,
             standings: &self.standings.borrow(),
             history: &self.history.borrow(),
-            emulation: self.emulator.statistics(),
+            emulator: &self.emulator,
         })
     }
 
@@ -115,10 +119,12 @@ impl Jit {
         self.listeners.iter().for_each(|listener| event(listener.as_ref()));
     }
 
-    pub(super) fn tell_about(&self, installed: &Installed, event: impl FnMut(&dyn Listener)) {
-        if !installed.is_builtin {
-            self.tell(event);
-        }
+    pub(super) fn tell_about(&self, installed: &Installed, mut event: impl FnMut(&dyn Listener)) {
+        self.tell(|listener| {
+            if !installed.is_builtin || listener.hears_of_builtins() {
+                event(listener);
+            }
+        });
     }
 
     /// The code of built-ins is numbered down from the top, so that it leaves no gaps in the report.

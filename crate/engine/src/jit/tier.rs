@@ -52,6 +52,14 @@ impl Tier for Jit {
         self.wait_for_stable_feedback(vm, function);
     }
 
+    fn sample(&self, vm: &Vm) {
+        self.summarize(|summary| self.tell(|listener| listener.sampled(vm, summary)));
+    }
+
+    fn first_call(&self, vm: &Vm) {
+        self.tell(|listener| listener.first_call(vm));
+    }
+
     fn catches(&self, vm: &mut Vm, frame: Frame) -> bool {
         self.at_safepoint(vm, frame, |safepoint| safepoint.catches).unwrap_or(false)
     }

@@ -20,7 +20,7 @@ const MAX_NAMED_CALLERS: usize = 3;
 impl Journal {
     pub(super) fn list_functions(
         &mut self,
-        vm: &mut Vm,
+        vm: &Vm,
         policy: &Policy,
         standings: &FxHashMap<FunctionId, Standing>,
         history: &History,
@@ -59,7 +59,7 @@ impl Journal {
 
     fn account(
         &self,
-        vm: &mut Vm,
+        vm: &Vm,
         function: FunctionId,
         standing: &Standing,
         policy: &Policy,
@@ -103,7 +103,7 @@ impl Journal {
         let why = match obstacle {
             Some(obstacle) => obstacle,
             None if !policy.optimizes => "The optimizer is switched off.".to_owned(),
-            None if vm.function_facts(function).never_optimize => {
+            None if vm.is_never_optimized(function) => {
                 "`%NeverOptimizeFunction` keeps it in the interpreter.".to_owned()
             }
             None if standing.marked && is_top_level && policy.enters_loops => {

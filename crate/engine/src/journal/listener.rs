@@ -33,8 +33,9 @@ impl Listener for RefCell<Journal> {
 }
 
 impl Journal {
-    pub fn finish(&mut self, vm: &mut Vm, summary: &Summary) -> Report {
-        let &Summary { policy, standings, history, emulation } = summary;
+    pub fn finish(&mut self, vm: &Vm, summary: &Summary) -> Report {
+        let &Summary { policy, standings, history, emulator } = summary;
+        let emulation = emulator.statistics();
         self.conclude_explanations(vm, history);
         self.list_functions(vm, policy, standings, history);
         if self.options.wants(Listing::Shapes) {

@@ -11,4 +11,5 @@ pub mod rows;
 mod shapes;
 mod state;
 
+pub use shapes::shape_entry;
 pub use state::Journal;

@@ -5,6 +5,7 @@ use bailout_heap::{FieldRepresentation, Mode, Value};
 use bailout_runtime::Vm;
 
 use super::state::Journal;
+use crate::program::Program;
 use crate::report::ShapeReport;
 use crate::wording::feedback;
 
@@ -19,31 +20,8 @@ impl Journal {
             if self.shapes.get(&data.id).is_some_and(is_current) {
                 break;
             }
-            let facts = vm.shape_report(shape);
-            let added = facts.parent.and(facts.fields.last()).map(|(name, field)| {
-                let holds = match field.ty.representation {
-                    FieldRepresentation::Smi => "small integers",
-                    FieldRepresentation::Double => "numbers",
-                    FieldRepresentation::HeapObject if field.ty.class.is_some() => "objects of one shape",
-                    FieldRepresentation::HeapObject => "anything but small integers",
-                    FieldRepresentation::Tagged => "any value",
-                };
-                format!("add {name}, for {holds}")
-            });
-            let properties: Vec<String> = facts.fields.into_iter().map(|(name, _)| name).collect();
-            let has_elements = matches!(facts.instance_type, InstanceType::Array | InstanceType::TypedArray);
-            self.spend(1 + properties.len() / 8);
-            let report = ShapeReport {
-                id: facts.id,
-                parent: facts.parent,
-                name: facts.class,
-                transition: added,
-                properties,
-                elements: has_elements.then(|| feedback::elements(facts.elements_kind)),
-                dictionary: facts.dictionary,
-                deprecated: facts.deprecated,
-                made_at: facts.made_at.and_then(|site| self.program.site_range(vm, site)),
-            };
+            let report = shape_entry(&self.program, vm, vm.shape_report(shape));
+            self.spend(1 + report.properties.len() / 8);
             self.shapes.insert(report.id, report);
         }
         vm.heap.shape(shape).id
@@ -60,4 +38,30 @@ impl Journal {
             }
         }
     }
+}
+
+pub fn shape_entry(program: &Program, vm: &Vm, facts: bailout_runtime::ShapeReport) -> ShapeReport {
+            let added = facts.parent.and(facts.fields.last()).map(|(name, field)| {
+                let holds = match field.ty.representation {
+                    FieldRepresentation::Smi => "small integers",
+                    FieldRepresentation::Double => "numbers",
+                    FieldRepresentation::HeapObject if field.ty.class.is_some() => "objects of one shape",
+                    FieldRepresentation::HeapObject => "anything but small integers",
+                    FieldRepresentation::Tagged => "any value",
+                };
+                format!("add {name}, for {holds}")
+            });
+            let properties: Vec<String> = facts.fields.into_iter().map(|(name, _)| name).collect();
+            let has_elements = matches!(facts.instance_type, InstanceType::Array | InstanceType::TypedArray);
+            ShapeReport {
+                id: facts.id,
+                parent: facts.parent,
+                name: facts.class,
+                transition: added,
+                properties,
+                elements: has_elements.then(|| feedback::elements(facts.elements_kind)),
+                dictionary: facts.dictionary,
+                deprecated: facts.deprecated,
+                made_at: facts.made_at.and_then(|site| program.site_range(vm, site)),
+            }
 }

@@ -17,6 +17,7 @@ use crate::options::Options;
 use crate::program::Program;
 use crate::report::{Invalidation, LazyReason, Report, ShapeReport, TierEvent, TierEventKind};
 
+#[derive(Clone)]
 pub struct Journal {
     pub(super) options: Options,
     pub(super) program: Rc<Program>,
@@ -37,6 +38,7 @@ pub struct Journal {
 }
 
 /// What a compilation was built on, as far as its graph or the heap told only at the time.
+#[derive(Clone)]
 pub struct Premises {
     /// For each point of the table.
     pub bets: Vec<Option<Bet>>,
@@ -45,7 +47,7 @@ pub struct Premises {
 }
 
 /// Of all deopts, listed or not, apart from forced ones.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Counts {
     pub by_guard: FxHashMap<(Site, Reason), u32>,
     /// These two go by a function's `id` in the report.
@@ -56,12 +58,14 @@ pub struct Counts {
 }
 
 /// Why a compilation was discarded, for the lazy deopts that follow.
+#[derive(Clone)]
 pub struct Discard {
     pub reason: LazyReason,
     pub invalidation: Invalidation,
 }
 
 /// A listed deopt whose guard really failed.
+#[derive(Clone)]
 pub struct FailedGuard {
     pub deopt: usize,
     pub function: FunctionId,

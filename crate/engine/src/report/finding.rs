@@ -49,6 +49,8 @@ pub struct Finding {
 pub enum FindingKind {
     /// One place meets objects of more than four shapes, or more than one name, and so looks the property up each time.
     Megamorphic,
+    /// One place meets objects of two to four shapes, and tests for each in turn.
+    Polymorphic,
     /// A hot call stays a real call, because it has many targets or its target cannot be copied into the caller.
     CallNotInlined,
     /// An object keeps its properties in a hash table.
@@ -80,6 +82,6 @@ pub enum FindingKind {
 pub struct ShapeShare {
     /// Its `id`.
     pub shape: u32,
-    /// How many of the site's lookups met it.
+    /// How often it was met while the runtime was looking, which is a sample. 0 at a polymorphic site, where it never looks.
     pub count: u64,
 }

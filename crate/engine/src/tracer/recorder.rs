@@ -37,7 +37,7 @@ pub fn trace(
     let deopt = options.step?;
     let reach = options.step_reach.clamp(1, MAX_STEP_REACH);
     let first_tick = report.deopts.get(deopt as usize)?.tick.saturating_sub(TICKS_BEFORE * u64::from(reach));
-    let replay = Options { check: false, listings: vec![Listing::Asm], ..options.clone() };
+    let replay = Options { check: false, profile: false, listings: vec![Listing::Asm], ..options.clone() };
     let mut realm =
         Realm::new(sources, &replay, Environment::new(host, Role::Trace, tape, options.timeout)).ok()?;
     let tracer = Rc::new(Tracer {

@@ -61,8 +61,8 @@ pub fn frequency(tally: Tally, function: &str, was_forced_too: bool) -> String {
         )),
     }
     match (sentences.is_empty(), was_forced_too) {
-        (true, true) => "Not counting forced failures, it happened once, which costs little.".to_owned(),
-        (true, false) => "It happened once, which costs little.".to_owned(),
+        (true, true) => "Not counting forced failures, it happened once.".to_owned(),
+        (true, false) => "It happened once.".to_owned(),
         (false, _) => sentences.join(" "),
     }
 }

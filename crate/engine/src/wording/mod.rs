@@ -11,5 +11,5 @@ mod prose;
 mod shapes;
 mod values;
 
-pub use prose::{count, list};
+pub use prose::{capitalized, code, count, figure, list, percent};
 pub use values::{exception, number, value};

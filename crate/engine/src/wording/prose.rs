@@ -12,6 +12,19 @@ pub fn count(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// "180,000".
+pub fn figure(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", figure(number / 1000), number % 1000),
+    }
+}
+
+/// "62%".
+pub fn percent(part: u64, whole: u64) -> String {
+    format!("{:.0}%", 100.0 * part as f64 / whole.max(1) as f64)
+}
+
 /// "a, b and c".
 pub fn list(items: &[impl Borrow<str>]) -> String {
     joined(items, "and")

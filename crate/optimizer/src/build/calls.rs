@@ -6,6 +6,7 @@
 use super::frame::{Frame, InlinedCall};
 use super::{Builder, Built};
 use crate::Optimization;
+use crate::inlining::Objection;
 use crate::ir::{CallInfo, CallOp, Class, FieldAccess, Named, NodeId, Op, Reason, ShapeSet};
 use crate::types::Kinds;
 use bailout_bytecode::{Instruction, Register};
@@ -170,6 +171,8 @@ impl Builder<'_, '_> {
         let name = format!("`{}`", bytecode.label);
         if let Some(objection) = self.objection_to_inlining(callee, function, &invocation) {
             self.remark(format!("{name} is not inlined: {objection}"));
+            let site = self.site();
+            self.compilation.record.not_inlined.push((function, site, objection));
             let shared = self.compilation.broker.function_facts(function).shared;
             return self.emit_call(callee, Some(shared), &invocation);
         }
@@ -190,7 +193,7 @@ impl Builder<'_, '_> {
         callee: NodeId,
         function: FunctionId,
         invocation: &Invocation,
-    ) -> Option<&'static str> {
+    ) -> Option<Objection> {
         let (feedback, caller) = (self.feedback(), self.site().function);
         // Its own code may owe its size to another caller's callback.
         let has_large_code = self.compilation.history.compiled_size(function) > MAX_INLINED_FUNCTION
@@ -205,31 +208,31 @@ impl Builder<'_, '_> {
             && matches!(feedback, Feedback::Call(call) if call.count < caller_invocations / COLD_RATIO);
         let budget = if size <= TINY_FUNCTION { 2 * MAX_INLINED_IN_ALL } else { MAX_INLINED_IN_ALL };
         Some(match () {
-            () if !self.compilation.enables(Optimization::Inlining) => "inlining is switched off",
-            () if facts.never_optimize => "it is never to be optimized",
-            () if facts.invocations == 0 => "it has never run",
+            () if !self.compilation.enables(Optimization::Inlining) => Objection::SwitchedOff,
+            () if facts.never_optimize => Objection::NeverOptimized,
+            () if facts.invocations == 0 => Objection::NeverRan,
             () if self.frames[0].is_builtin && !facts.is_builtin => {
-                "a built-in's own code is shared by all callers"
+                Objection::InBuiltin
             }
-            () if self.frames.len() > MAX_INLINING_DEPTH => "calls are nested too deeply",
+            () if self.frames.len() > MAX_INLINING_DEPTH => Objection::TooDeep,
             () if facts.is_builtin => match facts.inline {
                 _ if self.inlined_instructions + size > 2 * MAX_INLINED_IN_ALL => {
-                    "enough has been inlined already"
+                    Objection::NoRoom
                 }
                 Some(Inline::IteratorNext) => return None,
-                Some(Inline::ArrayLoop) if !may_bet => "a guard has failed in it here",
+                Some(Inline::ArrayLoop) if !may_bet => Objection::FailedGuard,
                 Some(Inline::ArrayLoop) if !can_loop => {
-                    "this call has not met just arrays that are stored alike"
+                    Objection::UnlikeArrays
                 }
                 Some(Inline::ArrayLoop) => return None,
-                _ => "V8 always calls this built-in",
+                _ => Objection::AlwaysCalled,
             },
-            () if self.is_recursive(callee, function) => "it is recursive",
+            () if self.is_recursive(callee, function) => Objection::Recursive,
             () if facts.size_in_v8.is_some() => return self.objection_of_v8(function),
-            () if size > MAX_INLINED_FUNCTION => "it is too long",
-            () if has_large_code => "with all that it inlines itself, it is too long",
-            () if self.inlined_instructions + size > budget => "enough has been inlined already",
-            () if is_cold && size > TINY_FUNCTION => "this call is rare",
+            () if size > MAX_INLINED_FUNCTION => Objection::TooLong,
+            () if has_large_code => Objection::TooLongWithCallees,
+            () if self.inlined_instructions + size > budget => Objection::NoRoom,
+            () if is_cold && size > TINY_FUNCTION => Objection::Rare,
             () => return None,
         })
     }

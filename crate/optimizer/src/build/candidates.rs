@@ -1,12 +1,12 @@
 //! Describes a call for V8's choice of what to inline.
 
 use super::Builder;
-use crate::inlining::Candidate;
+use crate::inlining::{Candidate, Objection};
 use bailout_speculation::feedback::Feedback;
 use bailout_speculation::{FunctionId, Site};
 
 impl Builder<'_, '_> {
-    pub(super) fn objection_of_v8(&mut self, callee: FunctionId) -> Option<&'static str> {
+    pub(super) fn objection_of_v8(&mut self, callee: FunctionId) -> Option<Objection> {
         let sites: Vec<Site> =
             self.frames.iter().map(|frame| Site { function: frame.function, offset: frame.offset }).collect();
         let candidate = Candidate {

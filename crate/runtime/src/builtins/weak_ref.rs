@@ -92,7 +92,7 @@ pub fn release_targets(vm: &mut Vm) -> Result<()> {
     let holders = holders(vm);
     (holders.made_since_search, holders.alive_at_search, holders.searched_in) = (0, alive, task);
     vm.roots.extend(cleanups.as_flattened());
-    vm.poll_for_pass(u32::MAX)?;
+    vm.poll_now()?;
     cleanups
         .iter()
         .try_for_each(|cleanup| vm.call(vm.hidden("$scheduleCleanup"), Value::UNDEFINED, cleanup).map(drop))

@@ -4,6 +4,7 @@
 use super::caches::AccessCache;
 use super::operation::Code;
 use crate::feedback::{KeyFeedback, MAX_POLYMORPHISM};
+use crate::ledger::price;
 use crate::speculation::{Assumption, Broker, Load, Plan, Store};
 use crate::{Address, Attributes, ElementsKind, InstanceType, Key, Result, Slot, Value, Vm};
 use bailout_bytecode::Opcode;
@@ -330,6 +331,9 @@ impl Vm {
         let (mut code, mut data) = (general, index);
         if let Some(load) = plan.map(|plan| self.adopt(plan)) {
             let length_offset = self.length_offset(shape);
+            if !self.cache(index).keeps_plans() && self.caches.loads.get([shape, name]).is_none() {
+                self.spend(price::CACHE_MISS);
+            }
             let cache = &mut self.caches.accesses[index as usize];
             if cache.keeps_plans() && cache.has_seen(shape) {
                 cache.loads.retain(|(known, _)| *known != shape);
@@ -373,7 +377,9 @@ impl Vm {
         if !cache.keeps_plans() || !cache.has_seen(shape) {
             let shared =
                 if cache.is_definition { &mut self.caches.definitions } else { &mut self.caches.assignments };
-            return shared.insert([shape, name], store);
+            let is_new = shared.get([shape, name]).is_none();
+            shared.insert([shape, name], store);
+            return self.spend(if is_new { price::CACHE_MISS } else { 0 });
         }
         cache.stores.retain(|(known, _)| *known != shape);
         cache.stores.push((shape, store));

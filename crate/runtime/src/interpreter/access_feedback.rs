@@ -11,6 +11,7 @@
 use super::caches::recorded_shape;
 use super::operation::Code;
 use crate::feedback::{KeyFeedback, MAX_POLYMORPHISM, widest_kind};
+use crate::ledger::price;
 use crate::speculation::Broker;
 use crate::{ElementsKind, Key, Result, Value, Vm};
 use bailout_bytecode::Opcode;
@@ -43,6 +44,8 @@ impl Vm {
         if !is_new_key && self.cache(index).has_seen(shape) {
             return Ok((index, shape));
         }
+        self.spend(price::CACHE_MISS);
+        self.note_array_at(self.caches.site(position), object);
         let mut shapes = self.cache(index).feedback.shapes.clone();
         let is_element_load = seen == KeyFeedback::Index && opcode == Opcode::GetKeyed;
         let outgrown = match seen {

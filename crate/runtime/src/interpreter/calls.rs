@@ -2,6 +2,7 @@
 
 use super::frames::{Activation, STACK_LIMIT, frame_end};
 use super::generic::PendingCall;
+use crate::ledger::{Purpose, price};
 use crate::natives::BuiltinCode;
 use crate::{
     Abrupt, Address, Arguments, Builtin, Call, Frame, FrameKind, FunctionId, Native, Result, Site, Transfer,
@@ -83,10 +84,12 @@ impl Vm {
         arguments: &[Value],
     ) -> Result<Value> {
         self.deeper(DEPTH_OF_CALL, |vm| {
+            vm.settle(Purpose::Other, Value::UNDEFINED);
             let call = vm.push_call(callee, this, new_target, arguments, RETURN_TO_RUNTIME)?;
             let (top, pointer) = (vm.stack.top, vm.stack.pointer);
             vm.stack.activations.push(Activation { top, pointer, root_floor: vm.roots.len() });
             let result = vm.run(Transfer::Call(call));
+            vm.start_bill();
             if let Some(activation) = vm.stack.activations.pop() {
                 (vm.stack.top, vm.stack.pointer) = (activation.top, activation.pointer);
                 vm.roots.truncate(activation.root_floor);
@@ -185,7 +188,10 @@ impl Vm {
             values,
         };
         self.learn_whether_leaf(function, &arguments);
+        self.start_bill();
         let result = self.scope(|vm| native(vm, &arguments))?;
+        self.spend(price::BUILTIN_CALL);
+        self.settle(Purpose::Builtin, result);
         if let Some(call) = self.stack.tail_call.take() {
             return Ok(Transfer::Call(call));
         }
@@ -215,6 +221,12 @@ impl Vm {
         self.heap.memory.fill(end, registers, Value::UNDEFINED);
         self.stack.new_target = call.new_target;
         self.enter_from_interpreter(frame)?;
+        if self.ledger.is_on
+            && self.counters(function).calls == 0
+            && let Some(tier) = self.tier.clone()
+        {
+            tier.first_call(self);
+        }
         self.count_call(function)?;
         self.interpret(frame)
     }

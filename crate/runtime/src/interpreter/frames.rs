@@ -1,7 +1,7 @@
 //! The guest's stack: walking it, and reading and writing interpreter frames.
 
 use super::operation::frame_offset;
-use crate::{Address, Call, Frame, FrameKind, Result, Site, Transfer, Value, Vm};
+use crate::{Address, Call, Frame, FrameKind, FunctionId, Result, Site, Transfer, Value, Vm};
 use bailout_heap::Heap;
 use bailout_heap::address_space::{RETURN_TO_INTERPRETER, RETURN_TO_RUNTIME, STACK, cell};
 use bailout_heap::layout::{WORD, frame, function, shared_function};
@@ -62,6 +62,10 @@ impl Vm {
 
     pub fn top_frame(&self) -> Frame {
         self.stack.top
+    }
+
+    pub fn top_function(&self) -> Option<FunctionId> {
+        self.function_of(self.word(self.stack.top.base, frame::CALLEE))
     }
 
     /// Physical frames, innermost first.

@@ -2,6 +2,7 @@
 
 use super::operation::{Code, Operation};
 use super::profile::operator_code;
+use crate::ledger::{Payer, Purpose, price};
 use crate::{ElementsKind, Result, Site, Slot, Transfer, Value, Vm};
 use bailout_bytecode::{ConstantIndex, Instruction, Intrinsic, Opcode};
 use bailout_heap::address_space::STACK;
@@ -22,6 +23,11 @@ pub(super) struct PendingCall {
 }
 
 impl Outcome {
+    /// Undefined if a call has yet to give it.
+    pub(super) fn value(&self) -> Value {
+        if let Outcome::Value(value) = *self { value } else { Value::UNDEFINED }
+    }
+
     fn call(callee: Value, this: Value, new_target: Value, arguments: &[Value]) -> Outcome {
         Outcome::Call(PendingCall { callee, this, new_target, arguments: SmallVec::from_slice(arguments) })
     }
@@ -51,6 +57,11 @@ impl Vm {
             return Transfer::Stop;
         };
         let input = |vm: &Vm, index: u32| vm.heap.memory.read(pc_slot.wrapping_add((1 + index) * WORD));
+        if self.ledger.is_on {
+            self.start_bill();
+            let payer = Payer::Machine(self.heap.memory.read_u32(pc_slot));
+            self.bill_access(payer, position, input(self, 0), input(self, 1));
+        }
         if let Some(value) = self.try_from_cache(position, [input(self, 0), input(self, 1), input(self, 2)]) {
             return match self.collect_if_wanted(value) {
                 Ok(value) => self.return_to(base, pc_slot, value),
@@ -88,7 +99,9 @@ impl Vm {
 
     fn transfer_of(&mut self, position: usize, inputs: &[Value]) -> Result<Transfer> {
         let (base, pc_slot) = (self.stack.top.base, self.stack.pointer);
-        match self.perform(position, inputs)? {
+        let outcome = self.perform(position, inputs)?;
+        self.settle(Purpose::Other, outcome.value());
+        match outcome {
             Outcome::Value(value) => {
                 self.collect_if_wanted(value).map(|value| self.return_to(base, pc_slot, value))
             }
@@ -177,6 +190,7 @@ impl Vm {
                 if intrinsic == Intrinsic::HasProperty && self.is_receiver(second) {
                     self.record_access(position, second, first)?;
                 }
+                self.spend(price::of_intrinsic(intrinsic));
                 Outcome::Value(self.call_intrinsic(site, intrinsic, inputs)?)
             }
             Instruction::CreateArray { .. } => Outcome::Value(self.create_array(position, inputs)?),

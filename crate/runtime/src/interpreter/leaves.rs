@@ -1,6 +1,7 @@
 //! Leaf calls: a built-in that will neither throw nor call JavaScript needs no frame. For most of
 //! those that loops call, making the frame would be more work than their own.
 
+use crate::ledger::{Purpose, price};
 use crate::natives::BuiltinCode;
 pub use crate::speculation::MAX_LEAF_ARGUMENTS;
 use crate::{Arguments, Call, FunctionId, Result, Value, Vm};
@@ -32,7 +33,11 @@ impl Vm {
             self.learn_whether_leaf(function, &arguments);
             return None;
         }
-        Some(self.scope(|vm| native(vm, &arguments)))
+        self.start_bill();
+        let result = self.scope(|vm| native(vm, &arguments));
+        self.spend(price::LEAF_CALL);
+        self.settle(Purpose::Builtin, result.unwrap_or(Value::UNDEFINED));
+        Some(result)
     }
 
     /// One call that could not have been a leaf call keeps optimized code from betting on later ones.

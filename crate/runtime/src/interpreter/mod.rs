@@ -7,6 +7,7 @@
 
 mod access;
 mod access_feedback;
+mod billing;
 mod caches;
 mod calls;
 mod dispatch;
@@ -26,6 +27,7 @@ pub(crate) use meter::Meter;
 pub(crate) use operation::Operation;
 pub(crate) use ticks::Ticks;
 
+use crate::ledger::Purpose;
 use crate::{Abrupt, Address, Frame, FrameKind, Moment, Result, Site, Transfer, Value, Vm};
 use bailout_bytecode::{Instruction, Offset, Register, coroutine};
 use bailout_heap::address_space::{RETURN_TO_INTERPRETER, RETURN_TO_RUNTIME, cell};
@@ -130,7 +132,9 @@ impl Vm {
             }
             _ => {
                 let before = self.meter.is_on.then(|| self.cache_state(position));
+                self.start_bill();
                 let outcome = self.perform(position, &inputs)?;
+                self.settle(Purpose::Other, outcome.value());
                 if before.is_some_and(|before| before != self.cache_state(position))
                     && let Some(tier) = self.tier.clone()
                 {

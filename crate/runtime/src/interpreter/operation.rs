@@ -285,6 +285,9 @@ impl Vm {
             self.operations.push(operation);
         }
         self.caches.add_function(function, count);
+        if self.ledger.is_on {
+            self.ledger.counts.resize(self.operations.len(), 0);
+        }
         self.record_mut(function).first_operation = Some(first as u32);
         let memory = &mut self.heap.memory;
         memory.write_u32(shared.field(shared_function::FIRST_OPERATION), first as u32);

@@ -2,6 +2,7 @@
 
 use super::operation::{Code, Target};
 use crate::feedback::{CallFeedback, CallTarget, Feedback, Seen, USUAL_LENGTH_LIMIT};
+use crate::ledger::{Payer, Purpose};
 use crate::operators::boxes_result;
 use crate::speculation::Inline;
 use crate::{InstanceType, Result, Site, Value, Vm};
@@ -96,7 +97,12 @@ impl Vm {
             return None;
         }
         // It may still throw. The slow path then fails again, and knows where it is.
-        self.scope(|vm| vm.perform_operator(position, left, right)).ok()
+        self.start_bill();
+        let result = self.scope(|vm| vm.perform_operator(position, left, right)).ok()?;
+        if self.ledger.is_on && !self.is_number(result) {
+            self.settle_for(Some(Payer::Operation(position)), Purpose::Other, result);
+        }
+        Some(result)
     }
 
     /// A heap number brings Smis with it, so that the fast loop need not record those.
@@ -136,6 +142,14 @@ impl Vm {
             }
             _ => (Target::ANY, Value::EXCEPTION),
         };
+        if seen == Target::ANY && self.is_callable(callee) {
+            let site = self.caches.site(position);
+            match operation.seen {
+                Target::CLOSURE => self.note_second_target(site, shared_of(operation.expected), callee),
+                Target::SHARED_FUNCTION => self.note_second_target(site, operation.expected, callee),
+                _ => {}
+            }
+        }
         let operation = &mut self.operations[position];
         (operation.seen, operation.expected, operation.code) = (seen, expected, quickened);
         operation.data = operation.data.saturating_add(1);

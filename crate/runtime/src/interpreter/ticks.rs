@@ -3,6 +3,7 @@
 //! Both tiers take one from `TICK_BUDGET` at each function entry and loop header. When it runs out
 //! the runtime gets a turn, and uses it to collect, to ask the host about stopping and to observe.
 
+use crate::ledger::price;
 use crate::{
     Abrupt, Address, Counters, FunctionId, Moment, Observer, Result, Site, Stop, Thresholds, Value, Vm,
 };
@@ -12,6 +13,10 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 const TICKS_BETWEEN_POLLS: u64 = 20_000;
+const SAMPLES_PER_DOUBLING: u64 = 64;
+/// In ticks. Both are primes, so that the samples do not keep step with a loop.
+const SHORTEST_SAMPLE: u64 = 13;
+const LONGEST_SAMPLE: u64 = 19_997;
 const STEPS_BETWEEN_POLLS: u32 = 4096;
 const ELEMENTS_IN_A_STEP: u32 = 256;
 
@@ -20,6 +25,8 @@ pub(crate) struct Ticks {
     /// All that was ever put into the budget.
     granted: u64,
     next_poll: u64,
+    /// Only with a ledger.
+    next_sample: u64,
     native_steps: u32,
     observer: Option<(RangeInclusive<u64>, Rc<dyn Observer>)>,
     pub(super) is_observing: bool,
@@ -57,6 +64,7 @@ impl Vm {
             return Err(Abrupt::Stop);
         }
         self.collect_if_wanted(Value::UNDEFINED)?;
+        let next_sample = self.sample_if_due(now);
         let observed =
             self.ticks.observer.as_ref().map(|(ticks, _)| ticks).filter(|ticks| now <= *ticks.end());
         let is_observing = observed.is_some_and(|ticks| ticks.contains(&now));
@@ -65,7 +73,7 @@ impl Vm {
             observed.map(|ticks| if is_observing { ticks.end().saturating_add(1) } else { *ticks.start() });
         self.ticks.is_observing = is_observing;
         let budget =
-            wanted.unwrap_or(u64::MAX).min(self.ticks.next_poll).saturating_sub(now).saturating_sub(1);
+            wanted.unwrap_or(u64::MAX).min(self.ticks.next_poll).min(next_sample).saturating_sub(now).saturating_sub(1);
         let budget = budget.min(TICKS_BETWEEN_POLLS);
         self.heap.memory.write_u32(cell::TICK_BUDGET, budget as u32);
         self.ticks.granted = now.wrapping_add(budget).wrapping_add(self.heap.withheld_ticks());
@@ -75,13 +83,30 @@ impl Vm {
     /// Lets the host stop a long loop in a native. It is cheap enough for every iteration.
     #[inline]
     pub fn poll(&mut self) -> Result<()> {
+        self.spend(price::STEP);
         self.count_native_steps(1)
     }
 
     /// The same for a quick pass over this many elements, which a loop in the program may repeat.
     #[inline]
     pub fn poll_for_pass(&mut self, elements: u32) -> Result<()> {
+        self.spend(u64::from(elements) * price::ELEMENT);
         self.count_native_steps(1 + elements / ELEMENTS_IN_A_STEP)
+    }
+
+    /// Asks the host at once, after work that may have taken long.
+    pub(crate) fn poll_now(&mut self) -> Result<()> {
+        self.count_native_steps(STEPS_BETWEEN_POLLS)
+    }
+
+    /// Gives the tick of the next sample. They are dense at first, where a short run has all its story.
+    fn sample_if_due(&mut self, now: u64) -> u64 {
+        let Some(tier) = self.tier.clone().filter(|_| self.ledger.is_on) else { return u64::MAX };
+        if now >= self.ticks.next_sample {
+            self.ticks.next_sample = now + (now / SAMPLES_PER_DOUBLING).clamp(SHORTEST_SAMPLE, LONGEST_SAMPLE);
+            tier.sample(self);
+        }
+        self.ticks.next_sample
     }
 
     #[inline]

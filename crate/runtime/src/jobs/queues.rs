@@ -1,5 +1,6 @@
 //! What is waiting to run.
 
+use crate::ledger::price;
 use crate::{HostData, Parts, Result, Site, Value, Vm};
 use std::collections::{BTreeMap, VecDeque};
 
@@ -112,6 +113,7 @@ impl Vm {
     }
 
     pub(crate) fn enqueue(&mut self, task: Task, input: Settled) -> Result<()> {
+        self.spend(price::JOB);
         self.queues().microtasks.push_back(Job { task, input });
         self.charge(Task::SIZE)
     }

@@ -112,7 +112,7 @@ impl Vm {
         if builtin::named(specifier).is_some() {
             return Ok(format!("node:{}", specifier.trim_start_matches("node:")));
         }
-        self.poll_for_pass(u32::MAX)?;
+        self.poll_now()?;
         let asker = from.map(|from| &self.modules.records[from]);
         let found = match (&self.modules.files, asker) {
             (Some(files), Some(asker)) => files.find(specifier, &asker.path, kind),

@@ -55,9 +55,13 @@ impl Vm {
     }
 
     pub(super) fn report_to_allocation_site(&mut self, array: Value, kind: ElementsKind) {
-        if let Some(&site) = self.allocation_sites.sites.get(&self.heap.field(array, object::PROPERTIES)) {
+        if let Some(site) = self.allocation_site_of(array) {
             self.widen_site(site, kind);
         }
+    }
+
+    pub(crate) fn allocation_site_of(&self, array: Value) -> Option<Site> {
+        self.allocation_sites.sites.get(&self.heap.field(array, object::PROPERTIES)).copied()
     }
 
     /// V8 has no site for a literal that starts with a spread.

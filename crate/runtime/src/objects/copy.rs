@@ -1,5 +1,6 @@
 //! Copies properties for `{ ...source }` and `{ a, ...rest } = source`.
 
+use crate::ledger::price;
 use crate::{Attributes, Key, Result, Value, Vm};
 use bailout_heap::layout::{InstanceType, SHAPE};
 use bailout_heap::{Entry, Mode};
@@ -14,6 +15,7 @@ impl Vm {
             self.poll()?;
             if !excluded.contains(&key) && self.is_enumerable(source, key)? {
                 let value = self.get(source, key)?;
+                self.spend(price::COPIED_PROPERTY);
                 self.define_value(target, key, value, Attributes::ALL)?;
             }
         }
@@ -56,6 +58,7 @@ impl Vm {
             if is_clone {
                 self.heap.memory.write(self.heap.field_address(target, field), value);
             } else if !excluded.contains(&Key::Name(name)) {
+                self.spend(price::COPIED_PROPERTY);
                 self.define_value(target, Key::Name(name), value, Attributes::ALL)?;
             }
         }

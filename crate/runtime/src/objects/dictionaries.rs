@@ -1,5 +1,6 @@
 //! V8's rules for when an object gives up its shape and keeps its properties in a hash table.
 
+use crate::ledger::{Purpose, price};
 use crate::{Attributes, Result, Value, Vm};
 use bailout_heap::{Edge, Mode, Root, Shape};
 
@@ -19,8 +20,15 @@ impl Vm {
     }
 
     pub(super) fn dictionary_with_root(&mut self, object: Value, root: Root) -> Result<()> {
+        let is_new = !self.heap.is_dictionary(object);
         self.with_heap(|heap| heap.make_dictionary(object, root))?;
         self.note_shape_news();
+        if is_new && self.ledger.is_on {
+            let (origin, table) = (self.current_site(), self.heap.table_of_dictionary(object));
+            self.heap.shape_mut(table).origin = origin.map(|site| (site.function.0, site.offset));
+            let entries = 1 + u64::from(self.heap.shape(table).property_count());
+            self.bill_for(Purpose::Dictionary, entries * price::DICTIONARY_ENTRY);
+        }
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Reading, assigning, deleting and listing properties, by JavaScript's rules.
 
+use crate::ledger::{Purpose, price};
 use super::prototypes::MAX_CHAIN;
 use super::{Attempt, Denial};
 use crate::{Abrupt, Attributes, Descriptor, Key, Property, Result, Slot, Value, Vm};
@@ -108,6 +109,9 @@ impl Vm {
         self.charge((string_length.unwrap_or(0) as usize + elements.len()).saturating_mul(size_of::<Key>()))?;
         let mut keys: Vec<Key> = (0..string_length.unwrap_or(0)).chain(elements).map(Key::Index).collect();
         keys.extend(self.own_names(object)?);
+        if self.heap.is_dictionary(object) {
+            self.bill_for(Purpose::Dictionary, keys.len() as u64 * price::DICTIONARY_ENTRY);
+        }
         Ok(keys)
     }
 

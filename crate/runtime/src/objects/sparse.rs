@@ -2,7 +2,7 @@
 
 use super::elements::MAX_FAST_LENGTH;
 use super::{Direction, attributes_of_elements};
-use crate::{Attributes, ElementsKind, HostData, Parts, Property, Result, Value, Vm};
+use crate::{Attributes, ElementsKind, HostData, Parts, Property, Result, Site, Value, Vm};
 use bailout_heap::layout::{array, object};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -16,6 +16,8 @@ struct SparseElements {
     elements: BTreeMap<u32, Element>,
     /// Whether any element was ever more than a backing store could describe.
     is_unusual: bool,
+    /// Where it was made. Only a profile asks.
+    origin: Option<Site>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +48,10 @@ impl Vm {
         let element = self.sparse(object)?.elements.get(&index)?;
         let stored = element.alias.map_or(element.stored, |item| self.heap.item(element.stored, item));
         Some(self.unpack(stored, element.attributes))
+    }
+
+    pub(crate) fn origin_of_sparse(&self, object: Value) -> Option<Site> {
+        self.sparse(object)?.origin
     }
 
     pub(crate) fn sparse_indices(&self, object: Value) -> impl Iterator<Item = u32> {
@@ -157,8 +163,9 @@ impl Vm {
 
     fn insert_sparse(&mut self, object: Value, index: u32, element: Element) -> Result<()> {
         if self.sparse(object).is_none() {
-            let dictionary =
-                self.with_heap(|heap| heap.new_host_data(Box::new(SparseElements::default())))?;
+            let origin = self.ledger.is_on.then(|| self.current_site()).flatten();
+            let sparse = SparseElements { origin, ..SparseElements::default() };
+            let dictionary = self.with_heap(|heap| heap.new_host_data(Box::new(sparse)))?;
             self.heap.set_field(object, object::ELEMENTS, dictionary);
         }
         let Some(sparse) = self.sparse_mut(object) else { return Ok(()) };

@@ -5,6 +5,7 @@ mod table;
 
 pub use iterator::CollectionIterator;
 
+use crate::ledger::price;
 use self::Class::{Map, Set, WeakMap, WeakSet};
 use self::iterator::iterate;
 use self::table::{Cursor, Identity, Table};
@@ -192,6 +193,7 @@ fn with_table<T>(
 
 /// The key in the form in which it is stored, and its identity.
 fn identify(vm: &mut Vm, key: Value) -> Result<(Value, Identity)> {
+    vm.spend(price::HASH_LOOKUP);
     let canonical = match vm.as_number(key) {
         _ if key.is_smi() => key,
         Some(number) => match Value::try_smi(number as i32).filter(|_| f64::from(number as i32) == number) {

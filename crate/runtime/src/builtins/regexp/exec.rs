@@ -3,6 +3,7 @@
 //! The specification lets a program see and change every step: `exec`, each flag, `lastIndex`. While
 //! a regular expression is *untouched* nobody could tell, and the methods go straight to the matcher.
 
+use crate::ledger::price;
 use super::pattern::{LAST_INDEX, Pattern};
 use super::regexp_and_string;
 use crate::{Attributes, ElementsKind, Key, Result, Stop, Value, Vm};
@@ -126,7 +127,7 @@ pub fn find(
     is_sticky: bool,
 ) -> Result<Option<Spans>> {
     let mut matcher = std::mem::take(&mut vm.state::<Matching>().matcher);
-    let (handle, mut reason) = (handle(vm, regexp), Stop::Host);
+    let (handle, mut reason, steps_before) = (handle(vm, regexp), Stop::Host, matcher.steps());
     let Vm { heap, host, .. } = vm;
     let mut loan = Loan::default();
     let may_go_on = &mut |bytes| {
@@ -139,6 +140,7 @@ pub fn find(
     let pattern: &Pattern = heap.host_data(handle).expect("the caller has checked for a pattern");
     let found = matcher.find(&pattern.regexp, heap.units(string), start, is_sticky, may_go_on);
     let spans = found.map_err(|Interrupted| vm.stop(reason))?.map(Spans::from_slice);
+    vm.spend((matcher.steps() - steps_before) * price::REGEXP_STEP);
     let matching = vm.state::<Matching>();
     matching.matcher = matcher;
     if let Some(spans) = &spans {

@@ -123,7 +123,7 @@ fn new_pattern(vm: &mut Vm, source: Value, letters: Value) -> Result<Pattern> {
         return Err(vm.syntax_error(format!("Invalid flags supplied to RegExp constructor '{shown}'")));
     };
     // A short pattern can take a while to compile, even one that fails.
-    vm.poll_for_pass(vm.string_length(source).saturating_mul(4096))?;
+    vm.poll_now()?;
     let regexp = Regexp::new(vm.units(source), flags);
     let regexp = regexp.map_err(|error| vm.syntax_error(error.message(vm.units(source), flags)))?;
     let names =

@@ -8,6 +8,7 @@ mod objects;
 
 use super::operation::Code;
 use crate::feedback::Seen;
+use crate::ledger::Payer;
 use crate::objects::CellState;
 use crate::{Address, Frame, FrameKind, InstanceType, Transfer, Value, Vm};
 use bailout_bytecode::{Opcode, coroutine};
@@ -26,11 +27,23 @@ pub(super) enum Exit {
     Leave(Transfer),
 }
 
-#[inline(never)]
+#[inline]
 pub(super) fn run(vm: &mut Vm, frame: Address) -> Exit {
+    if vm.ledger.is_on { run_loop::<true>(vm, frame) } else { run_loop::<false>(vm, frame) }
+}
+
+#[inline(never)]
+fn run_loop<const COUNTS: bool>(vm: &mut Vm, frame: Address) -> Exit {
     let Some(mut cursor) = Cursor::new(vm, frame) else { return Exit::Miss { frame } };
     let mut exit = None;
-    while cursor.step(&mut exit).is_some() {}
+    loop {
+        if COUNTS {
+            cursor.count();
+        }
+        if cursor.step(&mut exit).is_none() {
+            break;
+        }
+    }
     if let Some(transfer) = exit {
         return Exit::Leave(transfer);
     }
@@ -167,6 +180,16 @@ impl Cursor<'_> {
                 self.write(self.second().field(context::slot(coroutine::POINT)), self.operation().expected);
                 self.return_value(exit)
             }
+        }
+    }
+
+    /// Also counts an operation that then misses, since the slow path counts nothing.
+    #[inline(always)]
+    fn count(&mut self) {
+        let position = self.position();
+        self.vm.ledger.counts[position] += 1;
+        if self.operation().code.is_general_access() {
+            self.vm.bill_access(Payer::Operation(position), position, self.first(), self.second());
         }
     }
 

@@ -1,0 +1,16 @@
+//! Finds the cost that a program could avoid, and says so in words.
+//!
+//! Each file knows one family of causes, and writes a `Draft` for each instruction that pays for one.
+//! `ranking` joins the drafts that have the same cause, and keeps those that matter.
+
+mod accesses;
+mod calls;
+mod draft;
+mod exceptions;
+mod memory;
+mod ranking;
+mod shapes;
+mod tiering;
+
+pub use draft::Evidence;
+pub use ranking::add_findings;
