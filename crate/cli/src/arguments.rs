@@ -20,6 +20,8 @@ pub enum Command {
     Run(RunArguments),
     /// Print the permalink fragment that opens a script in the playground
     Link(LinkArguments),
+    /// Run two programs, and show how their cost, findings and deopts differ
+    Diff(DiffArguments),
 }
 
 #[derive(Args)]
@@ -35,6 +37,19 @@ pub struct RunArguments {
     /// Write the report as JSON; with `-` to standard output, in place of the program's output
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
+    /// Write the profile as a file that DevTools and VS Code open
+    #[arg(long, value_name = "FILE", conflicts_with = "no_profile")]
+    pub cpuprofile: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct DiffArguments {
+    /// A script or module, or a permalink
+    pub before: PathBuf,
+    /// The same after a change
+    pub after: PathBuf,
+    #[command(flatten)]
+    pub flags: Flags,
 }
 
 #[derive(Args)]
@@ -62,6 +77,9 @@ pub struct Flags {
     /// Skip the checker
     #[arg(long)]
     no_check: bool,
+    /// Skip the profile and the findings
+    #[arg(long)]
+    pub no_profile: bool,
     /// Turn sound optimizations off
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = one_of::<Optimization>())]
     disable: Vec<Optimization>,
@@ -88,6 +106,7 @@ impl Flags {
         options.tier = self.tier.unwrap_or(options.tier);
         options.module |= self.module;
         options.check &= !self.no_check;
+        options.profile &= !self.no_profile;
         options.disable.extend(&self.disable);
         options.bugs.extend(&self.bug);
         options.deopt_every = self.deopt_every.unwrap_or(options.deopt_every);

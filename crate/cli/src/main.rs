@@ -2,11 +2,14 @@
 
 mod arguments;
 mod comparison;
+mod costs;
+mod diff;
 mod disk;
-mod findings;
 mod input;
 mod listings;
 mod node;
+mod outcome;
+mod snippets;
 mod table;
 
 use std::io::{self, Write};
@@ -16,12 +19,12 @@ use std::time::{Instant, SystemTime};
 use std::{fs, thread};
 
 use bailout_engine::files::{FileTree, Packed};
-use bailout_engine::options::Tier;
+use bailout_engine::options::{Listing, Tier};
 use bailout_engine::report::Status;
 use bailout_engine::{Host, Options, Permalink, Report, Source, Stream};
 use clap::Parser;
 
-use crate::arguments::{Command, Flags, LinkArguments, RunArguments};
+use crate::arguments::{Command, DiffArguments, Flags, LinkArguments, RunArguments};
 use crate::disk::Disk;
 use crate::input::Input;
 
@@ -32,6 +35,7 @@ fn main() -> ExitCode {
     let status = match Command::parse() {
         Command::Run(arguments) => run(&arguments),
         Command::Link(arguments) => link(arguments),
+        Command::Diff(arguments) => diff(&arguments),
     };
     ExitCode::from(status.unwrap_or_else(|message| {
         eprintln!("error: {message}");
@@ -42,12 +46,14 @@ fn main() -> ExitCode {
 fn run(arguments: &RunArguments) -> Result<Status, String> {
     let report_file = arguments.report.as_ref().filter(|path| path.as_os_str() != "-");
     let prints_report = arguments.report.is_some() && report_file.is_none();
-    spare_sources(report_file, arguments.files.iter().map(PathBuf::as_path))?;
+    let written = [("report", report_file), ("profile", arguments.cpuprofile.as_ref())];
+    spare_sources(written, arguments.files.iter().map(PathBuf::as_path).collect())?;
     let mut follows_v8 = false;
     let report = match prepare(&arguments.files, &arguments.flags) {
         Ok((Input { sources, options, has_link, .. }, notice)) => {
-            let listings = arguments.print.iter().filter_map(|print| print.listing()).collect();
-            let options = Options { listings, ..options };
+            let listings = arguments.print.iter().filter_map(|print| print.listing());
+            let listings = listings.chain(arguments.cpuprofile.as_ref().map(|_| Listing::Cpuprofile)).collect();
+            let options = Options { listings, profile: options.profile || arguments.cpuprofile.is_some(), ..options };
             follows_v8 = options.tier == Tier::V8;
             let terminal =
                 Terminal { shows_output: !prints_report, reads_disk: !has_link, ..Terminal::new() };
@@ -59,16 +65,18 @@ fn run(arguments: &RunArguments) -> Result<Status, String> {
     };
 
     let sources = Source::all_of(&report);
-    let mut text = listings::render(&report, &arguments.print) + &findings::render(&report, &sources);
+    let mut text = listings::render(&report, &arguments.print) + &outcome::render(&report, &sources);
     text.extend(report.comparison.as_ref().map(|lists| comparison::render(lists, &sources, follows_v8)));
     // If standard error is closed there is nobody to tell, and the exit code still holds.
     let _ = anstream::stderr().write_all(text.as_bytes());
 
     let json = || serde_json::to_string_pretty(&report).expect("every key of a report is a string") + "\n";
+    spare_sources(written, sources.iter().map(|source| Path::new(source.name())).collect())?;
+    if let (Some(path), Some(text)) = (&arguments.cpuprofile, report.profile.as_ref().and_then(|profile| profile.cpuprofile.as_ref())) {
+        save("profile", path, text)?;
+    }
     if let Some(path) = report_file {
-        spare_sources(report_file, sources.iter().map(|source| Path::new(source.name())))?;
-        fs::write(path, json())
-            .map_err(|error| format!("cannot write the report to {}: {error}", path.display()))?;
+        save("report", path, &json())?;
     } else if prints_report {
         Terminal::new().write(Stream::Output, &json());
     }
@@ -96,16 +104,38 @@ fn prepare(files: &[PathBuf], flags: &Flags) -> Result<(Input, Option<String>), 
     Ok((input, run.notice))
 }
 
-fn spare_sources<'a>(
-    report_file: Option<&PathBuf>,
-    mut sources: impl Iterator<Item = &'a Path>,
-) -> Result<(), String> {
-    match report_file.and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file()) {
-        Some(path) if sources.any(|source| source.canonicalize().is_ok_and(|source| source == path)) => {
-            Err(format!("the report would overwrite the script {}", path.display()))
+/// `written` names each file that the command is to write.
+fn spare_sources(written: [(&str, Option<&PathBuf>); 2], sources: Vec<&Path>) -> Result<(), String> {
+    for (what, path) in written {
+        if let Some(path) = path.and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file())
+            && sources.iter().any(|source| source.canonicalize().is_ok_and(|source| source == path))
+        {
+            return Err(format!("the {what} would overwrite the script {}", path.display()));
         }
-        _ => Ok(()),
     }
+    Ok(())
+}
+
+fn save(what: &str, path: &Path, text: &str) -> Result<(), String> {
+    fs::write(path, text).map_err(|error| format!("cannot write the {what} to {}: {error}", path.display()))
+}
+
+fn diff(arguments: &DiffArguments) -> Result<Status, String> {
+    if arguments.flags.no_profile || arguments.flags.against.is_some() {
+        return Err("diff compares two profiles, so it takes neither --no-profile nor --against".to_owned());
+    }
+    let run = |file: &PathBuf| {
+        let (Input { sources, options, has_link, .. }, _) = prepare(std::slice::from_ref(file), &arguments.flags)?;
+        let terminal = Terminal { shows_output: false, reads_disk: !has_link, ..Terminal::new() };
+        let report = on_a_large_stack(|| bailout_engine::run(&sources, &Options { profile: true, ..options }, terminal))?;
+        let _ = anstream::stderr().write_all(outcome::trouble(&report).as_bytes());
+        Ok::<_, String>(report)
+    };
+    let (before, after) = (run(&arguments.before)?, run(&arguments.after)?);
+    if let (Some(old), Some(new)) = (&before.profile, &after.profile) {
+        Terminal::new().write(Stream::Output, &diff::render([(&before, old), (&after, new)]));
+    }
+    Ok(if before.status == Status::Ok { after.status } else { before.status })
 }
 
 fn link(arguments: LinkArguments) -> Result<Status, String> {

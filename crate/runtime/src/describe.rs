@@ -3,7 +3,7 @@
 use crate::builtins::number_text::number_to_string;
 use crate::builtins::regexp::Pattern;
 use crate::speculation::Field;
-use crate::{ElementsKind, FunctionId, InstanceType, Key, Site, Slot, Value, View, Vm};
+use crate::{ElementsKind, InstanceType, Key, Site, Slot, Value, View, Vm};
 use bailout_heap::layout::cell;
 use bailout_heap::{Mode, Shape};
 use std::fmt::Write;

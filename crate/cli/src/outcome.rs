@@ -1,11 +1,12 @@
-//! What standard error shows after every run: the deopts that fired, the code that was invalidated, the error if any, and the verdict.
+//! What standard error shows after every run: the deopts that fired, the code that was invalidated, the cost,
+//! the error if any, and the verdict.
 
-use std::borrow::Cow;
-
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use bailout_engine::report::{Deopt, Failure, ShapeReport, SourceRange, Status, Verdict};
+use annotate_snippets::{AnnotationKind, Group, Level};
+use bailout_engine::report::{Deopt, Failure, ShapeReport, Status, Verdict};
 use bailout_engine::{Report, Source};
 
+use crate::costs;
+use crate::snippets::{annotate, draw, position};
 use crate::table::deopt_table;
 
 /// The report has the rest.
@@ -20,6 +21,7 @@ pub fn render(report: &Report, sources: &[Source]) -> String {
     for function in report.functions.iter().filter(|function| function.stopped_speculating) {
         text += &format!("note: {} stopped speculating: {}\n", function.name, function.why);
     }
+    text += &costs::render(report, sources);
     for notice in &report.notices {
         text += &format!("note: {notice}\n");
     }
@@ -30,6 +32,13 @@ pub fn render(report: &Report, sources: &[Source]) -> String {
         text += &verdict(&report.verdict);
     }
     text
+}
+
+/// The error or the mismatch alone, if there is one.
+pub fn trouble(report: &Report) -> String {
+    let error = report.error.as_ref().map(|error| failure(error, &Source::all_of(report)));
+    let mismatch = matches!(report.verdict, Verdict::Mismatch { .. }).then(|| verdict(&report.verdict));
+    error.into_iter().chain(mismatch).collect()
 }
 
 fn fired(report: &Report, deopt: &Deopt, sources: &[Source]) -> String {
@@ -128,43 +137,3 @@ fn verdict(verdict: &Verdict) -> String {
     }
 }
 
-/// Adds the source lines of the range, underlined, unless it lies in a built-in.
-fn annotate<'a>(
-    group: Group<'a>,
-    sources: &'a [Source],
-    range: Option<SourceRange>,
-    kind: AnnotationKind,
-    label: &'a str,
-) -> Group<'a> {
-    let Some((range, source)) = in_script(range, sources) else { return group };
-    // A snippet does not end a line at a lone CR.
-    let text = match source.text() {
-        text if text.contains('\n') => Cow::from(text),
-        text => text.replace('\r', "\n").into(),
-    };
-    let annotation = kind.span(source.bytes(&range)).label(label);
-    group.element(Snippet::source(text).path(source.name()).annotation(annotation))
-}
-
-/// A snippet's heading counts its column in characters, and everything else counts UTF-16 units.
-fn draw(group: Group, sources: &[Source], annotated: &[Option<SourceRange>]) -> String {
-    let mut text = Renderer::styled().render(&[group]);
-    for (range, source) in annotated.iter().filter_map(|&range| in_script(range, sources)) {
-        let before = &source.text()
-            [source.bytes(&SourceRange { column: 1, ..range }).start..source.bytes(&range).start];
-        let heading = |column| position(SourceRange { column, ..range }, sources) + "\n";
-        text = text.replacen(&heading(before.chars().count() as u32 + 1), &heading(range.column), 1);
-    }
-    text
-}
-
-fn position(range: SourceRange, sources: &[Source]) -> String {
-    match in_script(Some(range), sources) {
-        Some((range, source)) => format!("{}:{}:{}", source.name(), range.line, range.column),
-        None => "built-in".to_owned(),
-    }
-}
-
-fn in_script(range: Option<SourceRange>, sources: &[Source]) -> Option<(SourceRange, &Source)> {
-    Some((range?, sources.get(range?.file? as usize)?))
-}
