@@ -11,13 +11,23 @@ const MAX_FINDINGS: usize = 5;
 
 pub fn render(report: &Report, sources: &[Source]) -> String {
     let Some(profile) = &report.profile else { return String::new() };
-    let shares = named_parts(&profile.parts).into_iter().skip(1).filter(|part| 200 * part.1 >= profile.cost.max(1));
-    let shares: Vec<String> = shares.map(|(name, cost)| format!("{name} {}", percent(cost, profile.cost))).collect();
-    let mut text = format!("cost: {} instructions; counted: x86 {}", amount(profile.cost), percent(profile.parts.x86, profile.cost));
-    text += &if shares.is_empty() { "\n".to_owned() } else { format!("; estimated: {}\n", shares.join(", ")) };
+    let shares =
+        named_parts(&profile.parts).into_iter().skip(1).filter(|part| 200 * part.1 >= profile.cost.max(1));
+    let shares: Vec<String> =
+        shares.map(|(name, cost)| format!("{name} {}", percent(cost, profile.cost))).collect();
+    let mut text = format!(
+        "cost: {} instructions; counted: x86 {}",
+        amount(profile.cost),
+        percent(profile.parts.x86, profile.cost)
+    );
+    text +=
+        &if shares.is_empty() { "\n".to_owned() } else { format!("; estimated: {}\n", shares.join(", ")) };
     if profile.warm_up.deopts > 0 {
         let (count, share) = (profile.warm_up.deopts, percent(profile.warm_up.cost, profile.cost));
-        text += &format!("  warming up: {count} deopt{} in code that had never run, {share} of the cost\n", if count == 1 { "" } else { "s" });
+        text += &format!(
+            "  warming up: {count} deopt{} in code that had never run, {share} of the cost\n",
+            if count == 1 { "" } else { "s" }
+        );
     }
     if report.findings.is_empty() {
         text += "  nothing was found that is worth changing\n";
@@ -38,9 +48,19 @@ fn annotated(rank: usize, finding: &Finding, profile: &Profile, sources: &[Sourc
     let mut group = Group::with_title(Level::WARNING.with_name(name).primary_title(title));
     group = annotate(group, sources, Some(finding.range), AnnotationKind::Primary, &finding.label);
     let origin = finding.origin.filter(|&origin| origin != finding.range);
-    group = annotate(group, sources, origin, AnnotationKind::Context, finding.origin_label.as_deref().unwrap_or_default());
+    group = annotate(
+        group,
+        sources,
+        origin,
+        AnnotationKind::Context,
+        finding.origin_label.as_deref().unwrap_or_default(),
+    );
     group = group.element(Level::NOTE.with_name("why").message(&finding.message));
-    draw(group.element(Level::HELP.with_name("try").message(&finding.advice)), sources, &[Some(finding.range), origin])
+    draw(
+        group.element(Level::HELP.with_name("try").message(&finding.advice)),
+        sources,
+        &[Some(finding.range), origin],
+    )
 }
 
 pub fn named_parts(parts: &CostParts) -> [(&'static str, u64); 6] {

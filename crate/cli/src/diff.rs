@@ -15,18 +15,24 @@ pub fn render(runs: [(&Report, &Profile); 2]) -> String {
     let [(before, old), (after, new)] = runs;
     let mut text = format!("{:<16}{:>10}{:>10}\n", "instructions", "before", "after");
     let parts = named_parts(&old.parts).into_iter().zip(named_parts(&new.parts));
-    for (name, old, new) in parts.map(|(old, new)| (old.0, old.1, new.1)).chain([("in all", old.cost, new.cost)]) {
+    for (name, old, new) in
+        parts.map(|(old, new)| (old.0, old.1, new.1)).chain([("in all", old.cost, new.cost)])
+    {
         text += &format!("{name:<16}{:>10}{:>10}\n", amount(old), amount(new));
     }
     text += &format!("\n{} Only x86 is counted; the rest is an estimate.\n", verdict(old.cost, new.cost));
     if before.output != after.output {
         text += "The two print different things.\n";
     }
-    let stays = |finding: &&Finding, other: &'_ Report| other.findings.iter().position(|same| same.identity == finding.identity);
+    let stays = |finding: &&Finding, other: &'_ Report| {
+        other.findings.iter().position(|same| same.identity == finding.identity)
+    };
     let mut findings = String::new();
     for finding in &before.findings {
         findings += &match stays(&finding, after).map(|index| &after.findings[index]) {
-            Some(same) => line("stays", after, same, &format!("{}, now {}", amount(finding.cost), amount(same.cost))),
+            Some(same) => {
+                line("stays", after, same, &format!("{}, now {}", amount(finding.cost), amount(same.cost)))
+            }
             None => line("went", before, finding, &amount(finding.cost)),
         };
     }
@@ -34,7 +40,11 @@ pub fn render(runs: [(&Report, &Profile); 2]) -> String {
         findings += &line("came", after, finding, &amount(finding.cost));
     }
     for (heading, lines) in [("findings", findings), ("deopts", deopts(before, after))] {
-        text += &if lines.is_empty() { format!("\n{heading}: no change\n") } else { format!("\n{heading}:\n{lines}") };
+        text += &if lines.is_empty() {
+            format!("\n{heading}: no change\n")
+        } else {
+            format!("\n{heading}:\n{lines}")
+        };
     }
     text
 }
@@ -42,7 +52,9 @@ pub fn render(runs: [(&Report, &Profile); 2]) -> String {
 fn verdict(old: u64, new: u64) -> String {
     match old.max(1) as f64 / new.max(1) as f64 {
         gain if gain >= LEAST_RATIO => format!("The first costs {gain:.2} times as much as the second."),
-        gain if 1.0 / gain >= LEAST_RATIO => format!("The second costs {:.2} times as much as the first.", 1.0 / gain),
+        gain if 1.0 / gain >= LEAST_RATIO => {
+            format!("The second costs {:.2} times as much as the first.", 1.0 / gain)
+        }
         _ => "They cost about the same.".to_owned(),
     }
 }

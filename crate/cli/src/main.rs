@@ -52,8 +52,10 @@ fn run(arguments: &RunArguments) -> Result<Status, String> {
     let report = match prepare(&arguments.files, &arguments.flags) {
         Ok((Input { sources, options, has_link, .. }, notice)) => {
             let listings = arguments.print.iter().filter_map(|print| print.listing());
-            let listings = listings.chain(arguments.cpuprofile.as_ref().map(|_| Listing::Cpuprofile)).collect();
-            let options = Options { listings, profile: options.profile || arguments.cpuprofile.is_some(), ..options };
+            let listings =
+                listings.chain(arguments.cpuprofile.as_ref().map(|_| Listing::Cpuprofile)).collect();
+            let options =
+                Options { listings, profile: options.profile || arguments.cpuprofile.is_some(), ..options };
             follows_v8 = options.tier == Tier::V8;
             let terminal =
                 Terminal { shows_output: !prints_report, reads_disk: !has_link, ..Terminal::new() };
@@ -72,7 +74,9 @@ fn run(arguments: &RunArguments) -> Result<Status, String> {
 
     let json = || serde_json::to_string_pretty(&report).expect("every key of a report is a string") + "\n";
     spare_sources(written, sources.iter().map(|source| Path::new(source.name())).collect())?;
-    if let (Some(path), Some(text)) = (&arguments.cpuprofile, report.profile.as_ref().and_then(|profile| profile.cpuprofile.as_ref())) {
+    if let (Some(path), Some(text)) =
+        (&arguments.cpuprofile, report.profile.as_ref().and_then(|profile| profile.cpuprofile.as_ref()))
+    {
         save("profile", path, text)?;
     }
     if let Some(path) = report_file {
@@ -125,9 +129,12 @@ fn diff(arguments: &DiffArguments) -> Result<Status, String> {
         return Err("diff compares two profiles, so it takes neither --no-profile nor --against".to_owned());
     }
     let run = |file: &PathBuf| {
-        let (Input { sources, options, has_link, .. }, _) = prepare(std::slice::from_ref(file), &arguments.flags)?;
+        let (Input { sources, options, has_link, .. }, _) =
+            prepare(std::slice::from_ref(file), &arguments.flags)?;
         let terminal = Terminal { shows_output: false, reads_disk: !has_link, ..Terminal::new() };
-        let report = on_a_large_stack(|| bailout_engine::run(&sources, &Options { profile: true, ..options }, terminal))?;
+        let report = on_a_large_stack(|| {
+            bailout_engine::run(&sources, &Options { profile: true, ..options }, terminal)
+        })?;
         let _ = anstream::stderr().write_all(outcome::trouble(&report).as_bytes());
         Ok::<_, String>(report)
     };

@@ -136,4 +136,3 @@ fn verdict(verdict: &Verdict) -> String {
         Verdict::Off => "unchecked: the checker is off\n".to_owned(),
     }
 }
-

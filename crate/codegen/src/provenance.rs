@@ -13,7 +13,8 @@ pub fn trace(function: &Function, assembly: &Assembly, offsets: &[u32]) -> Vec<P
             (Mnemonic::Call, &[Argument::Runtime(entry)]) => Some(Caused::Call(entry)),
             // An allocation adds its size to the top, and then compares with the limit.
             (Mnemonic::Cmp, &[_, limit]) if limit == Argument::absolute(cell::ALLOCATION_LIMIT) => {
-                let size = assembly.lines[index - 1].instruction.arguments.last().and_then(|size| size.immediate());
+                let size =
+                    assembly.lines[index - 1].instruction.arguments.last().and_then(|size| size.immediate());
                 Some(Caused::Allocation { bytes: size.unwrap_or(0) as u32 })
             }
             _ => None,

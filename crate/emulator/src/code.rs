@@ -24,7 +24,8 @@ impl Function {
     /// How often each instruction has run.
     pub fn counts(&self) -> Vec<u64> {
         #[cfg_attr(not(target_arch = "wasm32"), expect(unused_mut))]
-        let mut counts: Vec<u64> = self.steps.get().into_iter().flatten().map(|step| step.count.get()).collect();
+        let mut counts: Vec<u64> =
+            self.steps.get().into_iter().flatten().map(|step| step.count.get()).collect();
         #[cfg(target_arch = "wasm32")]
         self.tier.tallies.borrow().iter().for_each(|tally| tally.add_to(&mut counts));
         counts

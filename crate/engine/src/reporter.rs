@@ -57,13 +57,20 @@ impl Reporter {
     fn write(&self, journal: &mut Journal, vm: &Vm, summary: &Summary) -> Report {
         let (program, books) = (&*self.program, self.books.as_ref().map(|books| books.borrow()));
         let accounts = books.as_ref().map(|books| Accounts::new(books, vm, summary.emulator));
-        for site in accounts.iter().flat_map(|accounts| accounts.by_site.keys()).filter(|site| site.offset == 0) {
+        for site in
+            accounts.iter().flat_map(|accounts| accounts.by_site.keys()).filter(|site| site.offset == 0)
+        {
             program.list(site.function);
         }
         let mut report = journal.finish(vm, summary);
         program.name_files(&mut report);
         if let (Some(books), Some(accounts)) = (&books, &accounts) {
-            profile::summarize(&mut report, (books, accounts), (vm, program, summary.emulator), &self.options);
+            profile::summarize(
+                &mut report,
+                (books, accounts),
+                (vm, program, summary.emulator),
+                &self.options,
+            );
             findings::add_findings(&mut report, &Evidence { vm, program, books, accounts }, summary);
         }
         report
@@ -81,7 +88,8 @@ impl Listener for Reporter {
         let mut host = self.host.borrow_mut();
         host.interim(&report);
         let now = host.now();
-        let wait = ((now - self.start) / 2.0).max(INTERIM_MILLISECONDS).max((now - before) * INTERIM_PATIENCE);
+        let wait =
+            ((now - self.start) / 2.0).max(INTERIM_MILLISECONDS).max((now - before) * INTERIM_PATIENCE);
         self.next_interim.set(now + wait);
     }
 }

@@ -1,7 +1,7 @@
 //! Telling the types of values apart, and converting between them.
 
-use crate::ledger::price;
 use crate::builtins::number_text::{number_to_string, string_to_number};
+use crate::ledger::price;
 use crate::{InstanceType, Key, Result, Value, Vm, number};
 use bailout_bytecode::TypeName;
 

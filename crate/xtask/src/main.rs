@@ -4,6 +4,7 @@ mod agree;
 mod bench;
 mod build;
 mod checked_run;
+mod cost;
 mod fuzz;
 mod octane;
 mod packages;
@@ -38,6 +39,16 @@ enum Job {
     Fuzz(fuzz::Arguments),
     /// Measure whether guards fail on the same lines as in Node, over Octane and the npm packages.
     Agree(agree::Arguments),
+    /// Measure on Node what the cost model's prices stand for.
+    Prices(cost::Arguments),
+    /// Compare what the fixes in tests/slow gain in cost with what they gain on Node.
+    Gains {
+        #[command(flatten)]
+        programs: cost::Arguments,
+        /// Time Node anew, and write tests/slow/v8.json.
+        #[arg(long)]
+        measure: bool,
+    },
     /// Run all of Octane, which checks its own results.
     Octane(octane::Arguments),
     /// Compare Bailout with Node on twenty npm packages.
@@ -66,6 +77,8 @@ fn run(job: Job) -> Result<()> {
         Job::Bench(arguments) => bench::run(&shell, &arguments),
         Job::Fuzz(arguments) => fuzz::run(&shell, &arguments),
         Job::Agree(arguments) => agree::run(&shell, &arguments),
+        Job::Prices(probes) => cost::prices(&shell, &probes),
+        Job::Gains { programs, measure } => cost::gains(&shell, &programs, measure),
         Job::Octane(arguments) => octane::run(&shell, &arguments),
         Job::Packages(arguments) => packages::run(&shell, &arguments),
         Job::Test262(arguments) => test262::run(&shell, &arguments),

@@ -286,7 +286,8 @@ impl Run<'_> {
         let linker = &self.emulator.tiering.linker;
         let environment = Environment { call_cache: linker.call_cache(), ..self.environment.clone() };
         let counts = self.emulator.is_counting.get();
-        let Some(translation) = translator::translate(&instructions, |index| has_run[index], counts, &environment)
+        let Some(translation) =
+            translator::translate(&instructions, |index| has_run[index], counts, &environment)
         else {
             statistics.declined += 1;
             return None;

@@ -49,7 +49,9 @@ impl Tally {
         };
         Tally {
             counters: vec![Cell::new(0); 2 * graph.blocks.len()].into(),
-            rules: (0..graph.blocks.len()).map(|block| (rule(block), graph.blocks[block].instructions.clone())).collect(),
+            rules: (0..graph.blocks.len())
+                .map(|block| (rule(block), graph.blocks[block].instructions.clone()))
+                .collect(),
             order: graph.order.clone(),
         }
     }

@@ -22,12 +22,14 @@ pub fn find(evidence: &Evidence, site: Site, account: &Account) -> Option<Draft>
     if !evidence.counts(paid) {
         return None;
     }
-    let feedback = if let Feedback::Access(access) = evidence.vm.feedback(site) { Some(access) } else { None };
+    let feedback =
+        if let Feedback::Access(access) = evidence.vm.feedback(site) { Some(access) } else { None };
     let access = Access { evidence, site, account, paid, runs: account.runs(), feedback: feedback.as_ref() };
     let has_many_shapes = feedback.as_ref().is_some_and(|feedback| feedback.megamorphic);
     // A few odd objects do not explain a site that is slow for all.
     let explains = |purpose| {
-        let (times, cost) = (account.times_for(purpose), account.cost(|entry| entry.purpose() == Some(purpose)));
+        let (times, cost) =
+            (account.times_for(purpose), account.cost(|entry| entry.purpose() == Some(purpose)));
         times > 0 && (4 * cost >= paid || 2 * times >= access.runs || feedback.is_some() && !has_many_shapes)
     };
     let draft = match () {
@@ -55,34 +57,56 @@ impl Access<'_> {
         let (evidence, place) = (self.evidence, self.evidence.place(self.site));
         let is_access = self.feedback.is_some();
         let makes_them = self.origin(Purpose::Dictionary).is_none();
-        let origin = self.origin(Purpose::Dictionary).or(Some(self.site).filter(|&site| self.is_delete(site)));
+        let origin =
+            self.origin(Purpose::Dictionary).or(Some(self.site).filter(|&site| self.is_delete(site)));
         let (fast, is_keyed) = match self.has_many_names() {
             true => (MAP_ACCESS, true),
             false => (if is_access { FAST_ACCESS } else { 0 }, false),
         };
         let (cause, advice) = match origin.map(|origin| (evidence.instruction(origin), origin)) {
             _ if is_keyed => ("", "Keep keys that come and go in a `Map`."),
-            Some((_, origin)) if self.is_delete(origin) => {
-                ("lost a property to `delete`", "Set the property to `undefined` instead of deleting it, or make a new object without it.")
-            }
-            Some((Instruction::SetKeyed { .. } | Instruction::DefineKeyed { .. }, _)) => {
-                ("got many properties under computed names", "Make the object from one literal or constructor that names all its properties, or use a `Map`.")
-            }
-            Some((Instruction::CallIntrinsic { intrinsic: Intrinsic::DefineGetter | Intrinsic::DefineSetter, .. }, _)) => {
-                ("got a getter or a setter of its own", "Put the getter or setter in a class, where all the objects share it.")
-            }
+            Some((_, origin)) if self.is_delete(origin) => (
+                "lost a property to `delete`",
+                "Set the property to `undefined` instead of deleting it, or make a new object without it.",
+            ),
+            Some((Instruction::SetKeyed { .. } | Instruction::DefineKeyed { .. }, _)) => (
+                "got many properties under computed names",
+                "Make the object from one literal or constructor that names all its properties, or use a `Map`.",
+            ),
+            Some((
+                Instruction::CallIntrinsic {
+                    intrinsic: Intrinsic::DefineGetter | Intrinsic::DefineSetter,
+                    ..
+                },
+                _,
+            )) => (
+                "got a getter or a setter of its own",
+                "Put the getter or setter in a class, where all the objects share it.",
+            ),
             Some((Instruction::SetNamed { .. } | Instruction::DefineNamed { .. }, _)) => {
                 ("got more properties than a shape may have", "Split the object, or use a `Map`.")
             }
-            _ => ("", "Make the object from a plain literal or a class: with a prototype, and without getters of its own."),
+            _ => (
+                "",
+                "Make the object from a plain literal or a class: with a prototype, and without getters of its own.",
+            ),
         };
         let since = origin.map(|origin| match cause {
             "" => format!(" This one became a dictionary on {}.", evidence.line(origin, self.site)),
-            _ => format!(" This one became a dictionary when it {cause}, on {}.", evidence.line(origin, self.site)),
+            _ => format!(
+                " This one became a dictionary when it {cause}, on {}.",
+                evidence.line(origin, self.site)
+            ),
         });
         let (title, what) = match makes_them {
-            true => (format!("{place} makes or lists a dictionary"), "Building that table, or listing its keys in order, is slow."),
-            false => (format!("{place} meets a dictionary"), "No shape says where the property is, so each access searches the table."),
+            true => (
+                format!("{place} makes or lists a dictionary"),
+                "Building that table, or listing its keys in order, is slow.",
+            ),
+            false => (
+                format!("{place} meets a dictionary"),
+                "No shape says where the property is, so each access searches the table.",
+            ),
         };
         let message = format!(
             "A dictionary is an object that keeps its properties in a hash table. {what} {}{}",
@@ -95,7 +119,9 @@ impl Access<'_> {
 
     fn dictionary_elements(&self) -> Draft {
         let origin = self.origin(Purpose::SparseElements);
-        let since = origin.map(|origin| format!(" These went into the table on {}.", self.evidence.line(origin, self.site)));
+        let since = origin.map(|origin| {
+            format!(" These went into the table on {}.", self.evidence.line(origin, self.site))
+        });
         let message = format!(
             "Elements usually lie side by side. When their indices are far apart, the engine keeps them in a hash table instead, and each access searches it. {}{}",
             how_often(self.runs, self.paid, FAST_ELEMENT),
@@ -103,12 +129,17 @@ impl Access<'_> {
         );
         let title = format!("{} finds its elements in a hash table", self.evidence.place(self.site));
         let advice = "Number the elements from 0 and fill them in order, or keep far-apart keys in a `Map`.";
-        self.draft(FindingKind::DictionaryElements, FAST_ELEMENT, Words::new(title, "sparse elements", message, advice))
-            .caused_at(origin, "the elements go sparse here")
+        self.draft(
+            FindingKind::DictionaryElements,
+            FAST_ELEMENT,
+            Words::new(title, "sparse elements", message, advice),
+        )
+        .caused_at(origin, "the elements go sparse here")
     }
 
     fn out_of_bounds(&self) -> Draft {
-        let as_names = self.account.cost(|entry| entry.purpose() == Some(Purpose::OutOfBounds)) / price::INDEX_AS_NAME;
+        let as_names =
+            self.account.cost(|entry| entry.purpose() == Some(Purpose::OutOfBounds)) / price::INDEX_AS_NAME;
         let why = match as_names {
             0 => "Once a read has gone past the end, its code must allow for that every time, and what follows must allow for `undefined`.".to_owned(),
             times => format!(
@@ -116,10 +147,18 @@ impl Access<'_> {
                 figure(times)
             ),
         };
-        let message = format!("{why} It ran {} times, at about {} instructions each instead of {FAST_ELEMENT}.", figure(self.runs), self.paid / self.runs.max(1));
+        let message = format!(
+            "{why} It ran {} times, at about {} instructions each instead of {FAST_ELEMENT}.",
+            figure(self.runs),
+            self.paid / self.runs.max(1)
+        );
         let title = format!("{} goes out of bounds", self.evidence.place(self.site));
         let advice = "Test the index first, or end the loop one step earlier.";
-        self.draft(FindingKind::OutOfBounds, FAST_ELEMENT, Words::new(title, "out of bounds", message, advice))
+        self.draft(
+            FindingKind::OutOfBounds,
+            FAST_ELEMENT,
+            Words::new(title, "out of bounds", message, advice),
+        )
     }
 
     fn many_names(&self) -> Option<Draft> {
@@ -130,13 +169,16 @@ impl Access<'_> {
         let title = format!("{} looks up many names", self.evidence.place(self.site));
         let advice = "If the names are few and fixed, write each of them out. If they are data, use a `Map`.";
         let is_enumerated = self.account.times_for(Purpose::ManyShapes) == 0;
-        (!is_enumerated).then(|| self.draft(FindingKind::Megamorphic, MAP_ACCESS, Words::new(title, "many names", message, advice)))
+        (!is_enumerated).then(|| {
+            self.draft(FindingKind::Megamorphic, MAP_ACCESS, Words::new(title, "many names", message, advice))
+        })
     }
 
     /// Those that make only a part of an access slower.
     fn lesser_causes(&self) -> Option<Draft> {
         let (evidence, site, account) = (self.evidence, self.site, self.account);
-        let [dispatch, holes] = [Role::Dispatch, Role::HoleCheck].map(|role| account.cost(|entry| entry.role() == Some(role)));
+        let [dispatch, holes] =
+            [Role::Dispatch, Role::HoleCheck].map(|role| account.cost(|entry| entry.role() == Some(role)));
         let widenings = account.times_for(Purpose::Widening);
         let widening = account.cost(|entry| entry.purpose() == Some(Purpose::Widening));
         if widening > dispatch.max(holes) {
@@ -146,7 +188,12 @@ impl Access<'_> {
             );
             let title = format!("{} converts arrays", evidence.place(site));
             let advice = "Start each array with the kind of value that it will hold, such as `0.5` or `NaN` for fractions, or use a typed array.";
-            return Some(Draft::new(FindingKind::ElementsKind, site, widening, Words::new(title, "converts arrays", message, advice)));
+            return Some(Draft::new(
+                FindingKind::ElementsKind,
+                site,
+                widening,
+                Words::new(title, "converts arrays", message, advice),
+            ));
         }
         if dispatch > holes {
             return shapes::polymorphic(evidence, site, &self.feedback?.shapes, dispatch, self.runs);
@@ -156,16 +203,28 @@ impl Access<'_> {
             how_often(self.runs, holes, 0)
         );
         let title = format!("{} reads a holey array", evidence.place(site));
-        let advice = "Build the array with `push` or `Array.from`, or use a typed array. Expect only a small gain.";
-        let draft = Draft::new(FindingKind::ElementsKind, site, holes, Words::new(title, "holey array", message, advice));
+        let advice =
+            "Build the array with `push` or `Array.from`, or use a typed array. Expect only a small gain.";
+        let draft = Draft::new(
+            FindingKind::ElementsKind,
+            site,
+            holes,
+            Words::new(title, "holey array", message, advice),
+        );
         let origin = evidence.vm.clues().array_origins.get(&site).copied();
-        (holes > 0).then(|| Draft { cause: Cause::In(site.function), ..draft.caused_at(origin, "the array is made here") })
+        (holes > 0).then(|| Draft {
+            cause: Cause::In(site.function),
+            ..draft.caused_at(origin, "the array is made here")
+        })
     }
 
     fn reads_past_end(&self) -> bool {
         let is_array = |feedback: &AccessFeedback| {
             let vm = self.evidence.vm;
-            feedback.shapes.iter().any(|&shape| vm.heap.type_in(shape) != bailout_runtime::InstanceType::Object && vm.heap.kind_in(shape) != ElementsKind::Sparse)
+            feedback.shapes.iter().any(|&shape| {
+                vm.heap.type_in(shape) != bailout_runtime::InstanceType::Object
+                    && vm.heap.kind_in(shape) != ElementsKind::Sparse
+            })
         };
         self.evidence.opcode(self.site) == Opcode::GetKeyed
             && self.feedback.is_some_and(|feedback| feedback.out_of_bounds && is_array(feedback))
@@ -176,7 +235,10 @@ impl Access<'_> {
     }
 
     fn is_delete(&self, site: Site) -> bool {
-        matches!(self.evidence.instruction(site), Instruction::CallIntrinsic { intrinsic: Intrinsic::DeleteProperty, .. })
+        matches!(
+            self.evidence.instruction(site),
+            Instruction::CallIntrinsic { intrinsic: Intrinsic::DeleteProperty, .. }
+        )
     }
 
     fn origin(&self, wanted: Purpose) -> Option<Site> {

@@ -13,7 +13,8 @@ use crate::wording::capitalized;
 
 /// What a callee spends on its frame, its stack check and its return, which count on its own lines.
 const FRAME: u64 = 16;
-const INLINING: &str = "A call is cheapest when the optimizer copies the function into its caller, which is called inlining.";
+const INLINING: &str =
+    "A call is cheapest when the optimizer copies the function into its caller, which is called inlining.";
 
 pub fn find(evidence: &Evidence, site: Site, account: &Account) -> Option<Draft> {
     let is_avoidable = |entry: &Entry| match entry.role() {
@@ -36,17 +37,32 @@ pub fn find(evidence: &Evidence, site: Site, account: &Account) -> Option<Draft>
     }
     let often = how_often(calls, cost, 0);
     match callee {
-        Callee::Refused(function, objection) => Some(refused(evidence, site, cost, (function, objection), &often)),
+        Callee::Refused(function, objection) => {
+            Some(refused(evidence, site, cost, (function, objection), &often))
+        }
         _ if 2 * account.times_for(Purpose::Builtin) > calls => None,
         _ => many_targets(evidence, site, cost, &often),
     }
 }
 
-fn refused(evidence: &Evidence, site: Site, cost: u64, (function, why): (FunctionId, Objection), often: &str) -> Draft {
+fn refused(
+    evidence: &Evidence,
+    site: Site,
+    cost: u64,
+    (function, why): (FunctionId, Objection),
+    often: &str,
+) -> Draft {
     let name = evidence.function(function);
-    let message = format!("{INLINING} Here it did not: {why}. So each call builds a frame and leaves it again. {often}");
+    let message = format!(
+        "{INLINING} Here it did not: {why}. So each call builds a frame and leaves it again. {often}"
+    );
     let title = capitalized(&format!("{name} is not inlined"));
-    let draft = Draft::new(FindingKind::CallNotInlined, site, cost, Words::new(title, "not inlined", message, advice(why).unwrap_or_default()));
+    let draft = Draft::new(
+        FindingKind::CallNotInlined,
+        site,
+        cost,
+        Words::new(title, "not inlined", message, advice(why).unwrap_or_default()),
+    );
     let start = evidence.vm.is_user_function(function).then_some(Site { function, offset: 0 });
     draft.caused_at(start, "the function that is called")
 }
@@ -56,18 +72,25 @@ fn many_targets(evidence: &Evidence, site: Site, cost: u64, often: &str) -> Opti
     let place = evidence.place(site);
     let (title, why, advice) = match (feedback.target, evidence.vm.clues().targets.get(&site)) {
         (CallTarget::Any, targets) => {
-            let names = targets.filter(|targets| targets.iter().all(|&target| evidence.vm.is_user_function(target)));
-            let names = names.map(|targets| targets.map(|target| evidence.function(target))).filter(|[first, second]| first != second);
-            let such_as = names.map(|[first, second]| format!(", such as {first} and {second}")).unwrap_or_default();
+            let names =
+                targets.filter(|targets| targets.iter().all(|&target| evidence.vm.is_user_function(target)));
+            let names = names
+                .map(|targets| targets.map(|target| evidence.function(target)))
+                .filter(|[first, second]| first != second);
+            let such_as =
+                names.map(|[first, second]| format!(", such as {first} and {second}")).unwrap_or_default();
             (
                 format!("{place} calls more than one function"),
-                format!("It can do that only where it knows the function, and this call has met several{such_as}."),
+                format!(
+                    "It can do that only where it knows the function, and this call has met several{such_as}."
+                ),
                 "Give each hot function its own copy of the calling code, or choose among them with `if` or `switch` and call each by name.",
             )
         }
         (CallTarget::Function(_), _) => (
             format!("{place} calls a new function each time"),
-            "It can do that only where it knows the function, and this one is made again and again.".to_owned(),
+            "It can do that only where it knows the function, and this one is made again and again."
+                .to_owned(),
             "Declare the function or the class once, outside the code that runs often.",
         ),
         (CallTarget::Closure(_) | CallTarget::Applied(_), _) => return None,
@@ -83,10 +106,16 @@ fn advice(objection: Objection) -> Option<&'static str> {
         SwitchedOff => "Switch inlining on again.",
         NeverOptimized => "Take out `%NeverOptimizeFunction`.",
         TooDeep => "Call the inner function more directly, through fewer layers.",
-        NoRoom | NoRoomByFrequency => "Move the hot loop into a small function of its own, so that there is room to inline its calls.",
-        FailedGuard | UnlikeArrays => "Give this call arrays that hold one kind of value and have no gaps, or write a `for` loop.",
+        NoRoom | NoRoomByFrequency => {
+            "Move the hot loop into a small function of its own, so that there is room to inline its calls."
+        }
+        FailedGuard | UnlikeArrays => {
+            "Give this call arrays that hold one kind of value and have no gaps, or write a `for` loop."
+        }
         Recursive => "If the work can be done in a loop, write one.",
-        TooLong | TooLongWithCallees => "Move its rare cases into a function of their own, so that the usual case is short.",
+        TooLong | TooLongWithCallees => {
+            "Move its rare cases into a function of their own, so that the usual case is short."
+        }
         NeverRan | InBuiltin | AlwaysCalled | Rare => return None,
     })
 }

@@ -50,12 +50,25 @@ pub struct Words {
 
 impl Draft {
     pub fn new(kind: FindingKind, site: Site, cost: u64, words: Words) -> Draft {
-        Draft { kind, site, cost, cause: Cause::At(site), words, origin: None, shapes: Vec::new(), deopt: None }
+        Draft {
+            kind,
+            site,
+            cost,
+            cause: Cause::At(site),
+            words,
+            origin: None,
+            shapes: Vec::new(),
+            deopt: None,
+        }
     }
 
     /// All that pays for one origin is one finding.
     pub fn caused_at(self, origin: Option<Site>, label: &str) -> Draft {
-        Draft { cause: origin.map_or(self.cause, Cause::At), origin: origin.map(|site| (site, label.to_owned())), ..self }
+        Draft {
+            cause: origin.map_or(self.cause, Cause::At),
+            origin: origin.map(|site| (site, label.to_owned())),
+            ..self
+        }
     }
 }
 
@@ -95,14 +108,16 @@ impl Evidence<'_> {
 
     /// "line 4", or "line 4 of `rows.js`" as seen from another file.
     pub fn line(&self, site: Site, seen_from: Site) -> String {
-        let [(file, line), (other, _)] = [site, seen_from].map(|site| self.program.line_of(self.vm, site).unwrap_or_default());
+        let [(file, line), (other, _)] =
+            [site, seen_from].map(|site| self.program.line_of(self.vm, site).unwrap_or_default());
         let name = self.program.file_name(file);
         let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
         if file == other { format!("line {line}") } else { format!("line {line} of `{name}`") }
     }
 
     pub fn are_on_one_line(&self, first: Site, second: Site) -> bool {
-        first.function == second.function && self.program.line_of(self.vm, first) == self.program.line_of(self.vm, second)
+        first.function == second.function
+            && self.program.line_of(self.vm, first) == self.program.line_of(self.vm, second)
     }
 
     /// Why a function has no optimized code, as the report says it.

@@ -19,12 +19,19 @@ pub fn find(evidence: &Evidence, site: Site, account: &Account) -> Option<Draft>
         return None;
     }
     let (verb, what) = match evidence.opcode(site) {
-        Opcode::Construct => ("makes errors", "An `Error` records the calls that led to it, and throwing it leaves optimized code for the runtime."),
-        _ => ("throws often", "A `try` block costs nothing until something is thrown. Then the runtime must search the stack for it."),
+        Opcode::Construct => (
+            "makes errors",
+            "An `Error` records the calls that led to it, and throwing it leaves optimized code for the runtime.",
+        ),
+        _ => (
+            "throws often",
+            "A `try` block costs nothing until something is thrown. Then the runtime must search the stack for it.",
+        ),
     };
     let message = format!("{what} {}", how_often(times, cost, 0));
     let title = capitalized(&format!("{} {verb}", evidence.place(site)));
     let advice = "For a case that comes this often, test for it first or return a value that says so, and keep exceptions for the rare.";
-    let draft = Draft::new(FindingKind::Exception, site, cost, Words::new(title, "exceptions", message, advice));
+    let draft =
+        Draft::new(FindingKind::Exception, site, cost, Words::new(title, "exceptions", message, advice));
     Some(Draft { cause: Cause::In(site.function), ..draft })
 }

@@ -2,9 +2,9 @@
 
 use bailout_bytecode::{Instruction, Intrinsic, Opcode};
 use bailout_optimizer::ir::Allocation;
+use bailout_runtime::Site;
 use bailout_runtime::feedback::{Feedback, KeyFeedback};
 use bailout_runtime::speculation::Broker;
-use bailout_runtime::Site;
 
 use super::draft::{Cause, Draft, Evidence, Words, how_often};
 use crate::profile::{Account, Entry, Item, Role, Use, UseKind};
@@ -16,7 +16,9 @@ const LEAST_OBJECTS: u64 = 1_000;
 
 pub fn boxing(evidence: &Evidence, site: Site, account: &Account) -> Option<Draft> {
     let is_boxing = |entry: &Entry| matches!(entry.role(), Some(Role::Boxing(_))) && entry.times > 0;
-    let Some(Role::Boxing(Use { kind, site: user })) = account.dearest(is_boxing)?.role() else { return None };
+    let Some(Role::Boxing(Use { kind, site: user })) = account.dearest(is_boxing)?.role() else {
+        return None;
+    };
     let cost = Some(account.cost(is_boxing)).filter(|&cost| evidence.counts(cost))?;
     let (place, origin) = (evidence.place(site), origin_of_boxes(evidence, user));
     let (target, advice) = match kind {
@@ -41,13 +43,18 @@ pub fn boxing(evidence: &Evidence, site: Site, account: &Account) -> Option<Draf
             "Let the variable hold only numbers: start it with `0`, `NaN` or `Infinity`.",
         ),
     };
-    let since = origin.map(|origin| format!(" That has been so since {}.", evidence.line(origin, site))).unwrap_or_default();
+    let since = origin
+        .map(|origin| format!(" That has been so since {}.", evidence.line(origin, site)))
+        .unwrap_or_default();
     let message = format!(
         "A fraction or a large integer does not fit where any value may go, so it is put in a box: a small object of its own. {target}{since} {}",
         how_often(account.times(is_boxing), cost, 0)
     );
     let words = Words::new(capitalized(&format!("{place} boxes numbers")), "boxed numbers", message, advice);
-    Some(Draft::new(FindingKind::BoxedNumbers, site, cost, words).caused_at(origin, "starts to hold any value here"))
+    Some(
+        Draft::new(FindingKind::BoxedNumbers, site, cost, words)
+            .caused_at(origin, "starts to hold any value here"),
+    )
 }
 
 /// What x86 allocates, because escape analysis could not remove it.
@@ -60,7 +67,11 @@ pub fn allocation(evidence: &Evidence, account: &Account) -> Option<Draft> {
     // An object that the program keeps must be filled in, even if an old one is used again.
     let cost: u64 = entries.map(|entry| if is_kept { entry.parts.allocation } else { entry.cost() }).sum();
     let compilations = account.entries.chunk_by(|a, b| a.compilation == b.compilation);
-    let times = compilations.filter_map(|entries| entries.iter().filter(|entry| is_allocation(entry)).map(|entry| entry.times).max()).sum();
+    let times = compilations
+        .filter_map(|entries| {
+            entries.iter().filter(|entry| is_allocation(entry)).map(|entry| entry.times).max()
+        })
+        .sum();
     if times < LEAST_OBJECTS || !evidence.counts(cost) {
         return None;
     }
@@ -102,9 +113,14 @@ pub fn allocation(evidence: &Evidence, account: &Account) -> Option<Draft> {
         how_often(times, cost, 0)
     );
     let title = capitalized(&format!("{} allocates {things}", evidence.place(made_at)));
-    let draft = Draft::new(FindingKind::Allocation, made_at, cost, Words::new(title, "allocates", message, advice));
-    let is_placed = matches!(escape.kind, UseKind::Variable | UseKind::Field | UseKind::Element | UseKind::Argument);
-    Some(Draft { cause: Cause::At(made_at), ..draft.caused_at(Some(escape.site).filter(|_| is_placed), "escapes here") })
+    let draft =
+        Draft::new(FindingKind::Allocation, made_at, cost, Words::new(title, "allocates", message, advice));
+    let is_placed =
+        matches!(escape.kind, UseKind::Variable | UseKind::Field | UseKind::Element | UseKind::Argument);
+    Some(Draft {
+        cause: Cause::At(made_at),
+        ..draft.caused_at(Some(escape.site).filter(|_| is_placed), "escapes here")
+    })
 }
 
 /// What the runtime makes: copies by a spread or a built-in, regular expressions, classes.
@@ -119,14 +135,21 @@ pub fn copies(evidence: &Evidence, site: Site, account: &Account) -> Option<Draf
     );
     let times = if is_spread { account.runs() } else { made.sum() };
     let cost = account.cost(|entry| entry.purpose().is_some());
-    if times < LEAST_OBJECTS.min(cost / LEAST_OBJECTS).max(2) || 2 * times < account.runs() || !evidence.counts(cost) {
+    if times < LEAST_OBJECTS.min(cost / LEAST_OBJECTS).max(2)
+        || 2 * times < account.runs()
+        || !evidence.counts(cost)
+    {
         return None;
     }
     let (what, advice) = match evidence.instruction(site) {
-        _ if is_spread => ("A spread copies all that it is given", "Change one array or object in place, instead of copying it at each step."),
-        Instruction::CallIntrinsic { intrinsic: Intrinsic::CreateClass, .. } => {
-            ("This makes a new class, with a new prototype", "Declare the class once, outside the code that runs often.")
-        }
+        _ if is_spread => (
+            "A spread copies all that it is given",
+            "Change one array or object in place, instead of copying it at each step.",
+        ),
+        Instruction::CallIntrinsic { intrinsic: Intrinsic::CreateClass, .. } => (
+            "This makes a new class, with a new prototype",
+            "Declare the class once, outside the code that runs often.",
+        ),
         _ if matches!(evidence.opcode(site), Opcode::CreateArguments | Opcode::CreateRest) => {
             ("This makes a list of the arguments", "Name the parameters, or read the list only by index.")
         }

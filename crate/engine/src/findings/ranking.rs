@@ -36,14 +36,16 @@ pub fn add_findings(report: &mut Report, evidence: &Evidence, summary: &Summary)
     let mut groups: IndexMap<(FindingKind, Cause), Vec<Draft>, FxBuildHasher> = IndexMap::default();
     drafts.into_iter().for_each(|draft| groups.entry((draft.kind, draft.cause)).or_default().push(draft));
     let cost = |group: &Vec<Draft>| group.iter().map(|draft| draft.cost).sum::<u64>().min(total);
-    let mut groups: Vec<Vec<Draft>> = groups.into_values().filter(|group| cost(group) >= LEAST_COST.max(total / LEAST_SHARE)).collect();
+    let mut groups: Vec<Vec<Draft>> =
+        groups.into_values().filter(|group| cost(group) >= LEAST_COST.max(total / LEAST_SHARE)).collect();
     groups.sort_by_key(|group| Reverse(cost(group)));
     for group in groups.iter().take(MAX_FINDINGS) {
         let finding = finding(evidence, report, group, cost(group));
         list_shapes(evidence, report, &group[0]);
         if let Some(deopt) = finding.deopt {
             let share = percent(finding.cost, total);
-            report.deopts[deopt as usize].explanation += &format!(" With all that came of it, it cost an estimated {share} of the run.");
+            report.deopts[deopt as usize].explanation +=
+                &format!(" With all that came of it, it cost an estimated {share} of the run.");
         }
         report.findings.push(finding);
     }
@@ -59,7 +61,9 @@ fn drafts_of_sites(evidence: &Evidence) -> Vec<Draft> {
         let exception = exceptions::find(evidence, site, account);
         // These two have taken all that the instruction paid.
         let is_explained = exception.is_some()
-            || access.as_ref().is_some_and(|draft| !matches!(draft.kind, FindingKind::Polymorphic | FindingKind::ElementsKind));
+            || access.as_ref().is_some_and(|draft| {
+                !matches!(draft.kind, FindingKind::Polymorphic | FindingKind::ElementsKind)
+            });
         drafts.extend(access.into_iter().chain(exception));
         if is_explained {
             continue;
@@ -70,9 +74,16 @@ fn drafts_of_sites(evidence: &Evidence) -> Vec<Draft> {
         if let Some(call) = calls::find(evidence, site, account) {
             // A method that is looked up among many shapes is unknown for that reason.
             let is_its_load = |draft: &&mut Draft| {
-                draft.kind == FindingKind::Megamorphic && evidence.are_on_one_line(draft.site, site) && call.origin.is_none()
+                draft.kind == FindingKind::Megamorphic
+                    && evidence.are_on_one_line(draft.site, site)
+                    && call.origin.is_none()
             };
-            match drafts.iter_mut().rev().take_while(|draft| draft.site.function == site.function).find(is_its_load) {
+            match drafts
+                .iter_mut()
+                .rev()
+                .take_while(|draft| draft.site.function == site.function)
+                .find(is_its_load)
+            {
                 Some(load) if evidence.opcode(site) == Opcode::CallMethod => {
                     load.cost += call.cost;
                     load.words.message += " The method that it finds cannot be inlined either.";
@@ -118,11 +129,18 @@ fn finding(evidence: &Evidence, report: &Report, group: &[Draft], cost: u64) -> 
         origin: first.origin.as_ref().map(|origin| range_of(origin.0)),
         origin_label: first.origin.as_ref().map(|origin| origin.1.clone()),
         others,
-        shapes: first.shapes.iter().map(|(lineage, count)| ShapeShare { shape: lineage[0].report.id, count: *count }).collect(),
+        shapes: first
+            .shapes
+            .iter()
+            .map(|(lineage, count)| ShapeShare { shape: lineage[0].report.id, count: *count })
+            .collect(),
         property,
         function_id: program.list(first.site.function),
         compilation: account.and_then(|account| account.dearest(Entry::is_own_work)?.compilation),
-        deopt: group.iter().find_map(|draft| draft.deopt).filter(|&index| (index as usize) < report.deopts.len()),
+        deopt: group
+            .iter()
+            .find_map(|draft| draft.deopt)
+            .filter(|&index| (index as usize) < report.deopts.len()),
         identity: format!("{} {} {quoted}", first.kind, function_name(vm, first.site.function)),
     }
 }

@@ -30,7 +30,8 @@ pub fn megamorphic(evidence: &Evidence, site: Site, paid: u64, runs: u64) -> Dra
     };
     seen.sort_by_key(|&(id, count)| (Reverse(count), id));
     let lineage = |&(id, count): &(u32, u64)| {
-        let shapes = std::iter::successors(clues.shapes.get(&id), |shape| clues.shapes.get(&shape.report.parent?));
+        let shapes =
+            std::iter::successors(clues.shapes.get(&id), |shape| clues.shapes.get(&shape.report.parent?));
         Some((shapes.cloned().collect::<Vec<_>>(), count)).filter(|lineage| !lineage.0.is_empty())
     };
     let shapes: Vec<Lineage> = seen.iter().filter_map(lineage).take(MAX_SHOWN_SHAPES).collect();
@@ -45,7 +46,9 @@ pub fn megamorphic(evidence: &Evidence, site: Site, paid: u64, runs: u64) -> Dra
 
 pub fn polymorphic(evidence: &Evidence, site: Site, seen: &[Value], cost: u64, runs: u64) -> Option<Draft> {
     let vm = evidence.vm;
-    let objects = seen.iter().filter(|&&shape| vm.heap.type_in(shape).is_receiver() && !vm.heap.shape(shape).deprecated);
+    let objects = seen
+        .iter()
+        .filter(|&&shape| vm.heap.type_in(shape).is_receiver() && !vm.heap.shape(shape).deprecated);
     let shapes: Vec<Lineage> = objects.map(|&shape| (vm.lineage_of(shape).collect(), 0)).collect();
     let what = format!(
         "Optimized code tests for each shape in turn. It did so {} times, and those tests took about {} instructions each time.",
@@ -54,7 +57,16 @@ pub fn polymorphic(evidence: &Evidence, site: Site, seen: &[Value], cost: u64, r
     );
     let oldest = shapes.iter().map(|lineage| lineage.0[0].report.id).min();
     let number = shapes.len();
-    (number > 1).then(|| describe(evidence, FindingKind::Polymorphic, (site, cost), (&number.to_string(), what), shapes, oldest))
+    (number > 1).then(|| {
+        describe(
+            evidence,
+            FindingKind::Polymorphic,
+            (site, cost),
+            (&number.to_string(), what),
+            shapes,
+            oldest,
+        )
+    })
 }
 
 fn describe(
@@ -73,13 +85,18 @@ fn describe(
     };
     let (how, advice) = difference.words();
     let verb = if matches!(difference, Difference::Prototypes) { "Those are made" } else { "They part" };
-    let place = origin.map(|origin| format!(" {verb} on {}.", evidence.line(origin, site))).unwrap_or_default();
+    let place =
+        origin.map(|origin| format!(" {verb} on {}.", evidence.line(origin, site))).unwrap_or_default();
     let are_arrays = matches!(difference, Difference::Elements);
     let noun = if are_arrays { "kinds of array" } else { "shapes" };
     let title = format!("{} sees {number} {noun}", evidence.place(site));
     let words = Words::new(title, format!("{number} {noun}"), format!("{what}{how}{place}"), advice);
     let kind = if are_arrays && kind == FindingKind::Polymorphic { FindingKind::ElementsKind } else { kind };
-    let draft = Draft { shapes, cause: oldest.map_or(Cause::At(site), Cause::Shape), ..Draft::new(kind, site, cost, words) };
+    let draft = Draft {
+        shapes,
+        cause: oldest.map_or(Cause::At(site), Cause::Shape),
+        ..Draft::new(kind, site, cost, words)
+    };
     draft.caused_at(origin, "the shapes part here")
 }
 
@@ -106,10 +123,13 @@ impl Difference {
             classes.extend((!classes.contains(&report.class)).then(|| report.class.clone()));
             keys(report).into_iter().for_each(|key| *key_counts.entry(key).or_default() += 1);
         }
-        let optional: Vec<String> = key_counts.into_iter().filter(|key| key.1 < shapes.len()).map(|key| key.0).collect();
-        let prototypes: BTreeSet<_> = shapes.iter().map(|shape| shape.prototype.map(|prototype| prototype.0)).collect();
+        let optional: Vec<String> =
+            key_counts.into_iter().filter(|key| key.1 < shapes.len()).map(|key| key.0).collect();
+        let prototypes: BTreeSet<_> =
+            shapes.iter().map(|shape| shape.prototype.map(|prototype| prototype.0)).collect();
         let is_array = |shape: &&SeenShape| {
-            matches!(shape.report.instance_type, InstanceType::Array | InstanceType::TypedArray) && shape.report.fields.is_empty()
+            matches!(shape.report.instance_type, InstanceType::Array | InstanceType::TypedArray)
+                && shape.report.fields.is_empty()
         };
         match () {
             () if shapes.len() < 2 => Difference::Unknown,
@@ -117,7 +137,9 @@ impl Difference {
             () if prototypes.len() >= 2 * classes.len() => Difference::Prototypes,
             () if 2 * classes.len() > shapes.len() && classes.len() > 1 => Difference::Classes(classes),
             () if !optional.is_empty() => Difference::Keys(optional),
-            () if shapes.iter().any(|shape| keys(&shape.report) != keys(&shapes[0].report)) => Difference::Order,
+            () if shapes.iter().any(|shape| keys(&shape.report) != keys(&shapes[0].report)) => {
+                Difference::Order
+            }
             () => Difference::Making,
         }
     }
@@ -158,9 +180,15 @@ impl Difference {
 
 /// The place that most often made a shape's first step away from what all have in common.
 fn parting(lineages: &[Lineage]) -> Option<Site> {
-    let is_common = |id: u32| lineages.iter().all(|lineage| lineage.0.iter().any(|shape| shape.report.id == id));
+    let is_common =
+        |id: u32| lineages.iter().all(|lineage| lineage.0.iter().any(|shape| shape.report.id == id));
     commonest(lineages.iter().filter_map(|lineage| {
-        lineage.0.iter().rev().filter(|shape| !is_common(shape.report.id)).find_map(|shape| shape.report.made_at)
+        lineage
+            .0
+            .iter()
+            .rev()
+            .filter(|shape| !is_common(shape.report.id))
+            .find_map(|shape| shape.report.made_at)
     }))
 }
 

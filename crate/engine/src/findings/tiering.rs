@@ -34,13 +34,16 @@ impl<'a> Losses<'a> {
     pub fn new(evidence: &'a Evidence<'a>) -> Losses<'a> {
         let books = evidence.books;
         let mut by_function: FxHashMap<FunctionId, (Vec<u32>, u64)> = FxHashMap::default();
-        (0..).zip(&books.compilations).for_each(|(id, &(function, _))| by_function.entry(function).or_default().0.push(id));
+        (0..)
+            .zip(&books.compilations)
+            .for_each(|(id, &(function, _))| by_function.entry(function).or_default().0.push(id));
         for loss in &books.losses {
             by_function.entry(books.compilations[loss.compilation as usize].0).or_default().1 += 1;
         }
         let interpreting: FxHashMap<FunctionId, u64> = (by_function.iter())
             .map(|(&function, &(_, losses))| {
-                let since = interpreted(evidence, function).saturating_sub(books.cost_of_warming_up[&function]);
+                let since =
+                    interpreted(evidence, function).saturating_sub(books.cost_of_warming_up[&function]);
                 (function, since / losses.max(1))
             })
             .collect();
@@ -48,7 +51,9 @@ impl<'a> Losses<'a> {
             let function = books.compilations[loss.compilation as usize].0;
             let own = &by_function[&function].0;
             let next = own.get(own.partition_point(|&id| id < loss.later));
-            loss.deopts * price::DEOPT + next.map_or(0, |&id| books.compilations[id as usize].1) + interpreting[&function]
+            loss.deopts * price::DEOPT
+                + next.map_or(0, |&id| books.compilations[id as usize].1)
+                + interpreting[&function]
         };
         Losses { evidence, prices: books.losses.iter().map(price).collect() }
     }
@@ -63,7 +68,10 @@ impl<'a> Losses<'a> {
         let evidence = self.evidence;
         let mut by_compiled: BTreeMap<FunctionId, Vec<(&Loss, u64)>> = BTreeMap::new();
         for (loss, price) in self.all().filter(|(loss, _)| !is_warm_up(loss)) {
-            by_compiled.entry(evidence.books.compilations[loss.compilation as usize].0).or_default().push((loss, price));
+            by_compiled
+                .entry(evidence.books.compilations[loss.compilation as usize].0)
+                .or_default()
+                .push((loss, price));
         }
         let mut explained: FxHashSet<Site> = drafts.iter().map(|draft| draft.site).collect();
         let others = drafts.len();
@@ -74,13 +82,17 @@ impl<'a> Losses<'a> {
             }
             for (loss, price) in losses {
                 let slowdown = self.slowdown(loss, &mut explained);
-                let is_cause = |draft: &&mut Draft| draft.kind != FindingKind::Allocation && evidence.are_on_one_line(draft.site, loss.site);
+                let is_cause = |draft: &&mut Draft| {
+                    draft.kind != FindingKind::Allocation && evidence.are_on_one_line(draft.site, loss.site)
+                };
                 match drafts[..others].iter_mut().filter(is_cause).max_by_key(|draft| draft.cost) {
                     Some(draft) if draft.cost >= slowdown => {
                         draft.cost += slowdown + price;
                         draft.deopt = draft.deopt.or(loss.deopt);
                     }
-                    _ if slowdown > price || price >= LEAST_PRICE_ALONE => drafts.push(self.single(report, loss, price, slowdown)),
+                    _ if slowdown > price || price >= LEAST_PRICE_ALONE => {
+                        drafts.push(self.single(report, loss, price, slowdown))
+                    }
                     _ => {}
                 }
             }
@@ -98,10 +110,13 @@ impl<'a> Losses<'a> {
             let before = account.compiled().find(|&(id, runs, _)| id == loss.compilation && runs > 0);
             // The lost code may have had nothing to do there, or may never have got that far.
             let before = before.or(self.evidence.are_on_one_line(site, loss.site).then_some((0, 1, 0)));
-            let Some((_, old_runs, old_cost)) = before.filter(|_| !explained.contains(&site)) else { continue };
+            let Some((_, old_runs, old_cost)) = before.filter(|_| !explained.contains(&site)) else {
+                continue;
+            };
             let later = account.compiled().filter(|&(id, ..)| id >= loss.later);
             let (runs, cost) = later.fold((0, 0), |sum, (_, runs, cost)| (sum.0 + runs, sum.1 + cost));
-            let difference = i128::from(cost) - i128::from(old_cost) * i128::from(runs) / i128::from(old_runs);
+            let difference =
+                i128::from(cost) - i128::from(old_cost) * i128::from(runs) / i128::from(old_runs);
             if difference != 0 {
                 explained.insert(site);
             }
@@ -120,7 +135,10 @@ impl<'a> Losses<'a> {
                 figure(price),
                 figure(slowdown)
             ),
-            false => format!("Running in the interpreter and optimizing again took about {} instructions.", figure(price)),
+            false => format!(
+                "Running in the interpreter and optimizing again took about {} instructions.",
+                figure(price)
+            ),
         };
         let summary = deopt.map(|deopt| format!("{} ", deopt.summary)).unwrap_or_default();
         let advice = deopt.and_then(|deopt| deopt.advice.clone());
@@ -129,8 +147,12 @@ impl<'a> Losses<'a> {
             LossKind::Guard(reason) => {
                 let message = format!("{summary}So the optimized code was thrown away. {after}");
                 let (kind, title, label) = match reason {
-                    Reason::OutOfBounds => (FindingKind::OutOfBounds, format!("{place} goes out of bounds"), "out of bounds"),
-                    Reason::Hole => (FindingKind::ElementsKind, format!("{place} meets a gap in an array"), "holey array"),
+                    Reason::OutOfBounds => {
+                        (FindingKind::OutOfBounds, format!("{place} goes out of bounds"), "out of bounds")
+                    }
+                    Reason::Hole => {
+                        (FindingKind::ElementsKind, format!("{place} meets a gap in an array"), "holey array")
+                    }
                     _ => (FindingKind::Deopt, format!("{place} made {name} slower"), "deopt"),
                 };
                 let advice = advice.unwrap_or_else(|| advice_for(reason).to_owned());
@@ -140,7 +162,12 @@ impl<'a> Losses<'a> {
                 let message = format!("{} {after}", change(report, loss));
                 let title = format!("A change made {name} lose its optimized code");
                 let advice = "Make that change before the code gets hot, or pass the value as an argument.";
-                let draft = Draft::new(FindingKind::Invalidation, loss.site, cost, Words::new(title, "invalidated", message, advice));
+                let draft = Draft::new(
+                    FindingKind::Invalidation,
+                    loss.site,
+                    cost,
+                    Words::new(title, "invalidated", message, advice),
+                );
                 draft.caused_at(changed_at, "the change is made here")
             }
         };
@@ -150,45 +177,69 @@ impl<'a> Losses<'a> {
     fn deopt_loop(&self, report: &Report, function: FunctionId, losses: &[(&Loss, u64)]) -> Draft {
         let mut counts: BTreeMap<Site, usize> = BTreeMap::new();
         losses.iter().for_each(|(loss, _)| *counts.entry(loss.site).or_default() += 1);
-        let (usual, _) = losses.iter().rev().max_by_key(|(loss, _)| counts[&loss.site]).expect("a loop has losses");
+        let (usual, _) =
+            losses.iter().rev().max_by_key(|(loss, _)| counts[&loss.site]).expect("a loop has losses");
         let cost = losses.iter().map(|(_, price)| price).sum();
         let (why, advice, origin) = match usual.kind {
             LossKind::Guard(reason) => {
                 let deopt = usual.deopt.and_then(|index| report.deopts.get(index as usize));
-                let why = deopt.map_or_else(|| format!("A guard failed ({reason})."), |deopt| deopt.summary.clone());
-                (why, "Let the function meet all its kinds of value early, or split it so that each part sees only one.", None)
+                let why = deopt
+                    .map_or_else(|| format!("A guard failed ({reason})."), |deopt| deopt.summary.clone());
+                (
+                    why,
+                    "Let the function meet all its kinds of value early, or split it so that each part sees only one.",
+                    None,
+                )
             }
-            LossKind::Invalidation { changed_at } => {
-                (change(report, usual), "Make that change once, before the code gets hot, and leave it so.", changed_at)
-            }
+            LossKind::Invalidation { changed_at } => (
+                change(report, usual),
+                "Make that change once, before the code gets hot, and leave it so.",
+                changed_at,
+            ),
         };
         let message = format!(
             "Each time, it runs in the interpreter until it is hot again, and is optimized anew. That took about {} instructions. One of the causes: {why}",
             figure(cost)
         );
-        let title = capitalized(&format!("{} lost its optimized code {} times", self.evidence.function(function), figure(losses.len() as u64)));
-        let draft = Draft::new(FindingKind::DeoptLoop, usual.site, cost, Words::new(title, "deopt loop", message, advice));
-        Draft { deopt: usual.deopt, cause: Cause::In(function), ..draft }.caused_at(origin, "the change is made here")
+        let title = capitalized(&format!(
+            "{} lost its optimized code {} times",
+            self.evidence.function(function),
+            figure(losses.len() as u64)
+        ));
+        let draft = Draft::new(
+            FindingKind::DeoptLoop,
+            usual.site,
+            cost,
+            Words::new(title, "deopt loop", message, advice),
+        );
+        Draft { deopt: usual.deopt, cause: Cause::In(function), ..draft }
+            .caused_at(origin, "the change is made here")
     }
 }
 
 /// Only where something stands in the way. A function that merely never got hot has cost little.
 pub fn never_optimized(evidence: &Evidence, report: &Report, summary: &Summary) -> Vec<Draft> {
-    let functions = evidence.vm.interpreted_functions().filter(|&function| evidence.vm.is_user_function(function));
+    let functions =
+        evidence.vm.interpreted_functions().filter(|&function| evidence.vm.is_user_function(function));
     let draft = |function: FunctionId| {
         let standing = summary.standings.get(&function);
         let advice = match () {
             () if !summary.policy.optimizes => "Switch the optimizer on.",
             () if evidence.vm.is_never_optimized(function) => "Take out `%NeverOptimizeFunction`.",
-            () if standing.is_some_and(|standing| standing.obstacle.is_some()) => "Move its hot loop into a small function of its own.",
-            () if !summary.policy.enters_loops && !evidence.books.cost_of_warming_up.contains_key(&function) => {
+            () if standing.is_some_and(|standing| standing.obstacle.is_some()) => {
+                "Move its hot loop into a small function of its own."
+            }
+            () if !summary.policy.enters_loops
+                && !evidence.books.cost_of_warming_up.contains_key(&function) =>
+            {
                 "Switch on-stack replacement on again, or move the loop's body into a function."
             }
             () => return None,
         };
         let paid = Some(interpreted(evidence, function)).filter(|&paid| evidence.counts(paid))?;
         let accounts = evidence.accounts.of_function(function);
-        let (&site, _) = accounts.max_by_key(|(_, account)| account.cost(|entry| matches!(entry.item, Item::Interpreted)))?;
+        let (&site, _) = accounts
+            .max_by_key(|(_, account)| account.cost(|entry| matches!(entry.item, Item::Interpreted)))?;
         let message = format!(
             "It took about {} instructions in the interpreter, and optimized code usually takes a tenth as many. {}",
             figure(paid),
@@ -206,11 +257,18 @@ fn is_warm_up(loss: &Loss) -> bool {
 }
 
 fn interpreted(evidence: &Evidence, function: FunctionId) -> u64 {
-    evidence.accounts.of_function(function).flat_map(|(_, account)| &account.entries).map(|entry| entry.parts.interpreter).sum()
+    evidence
+        .accounts
+        .of_function(function)
+        .flat_map(|(_, account)| &account.entries)
+        .map(|entry| entry.parts.interpreter)
+        .sum()
 }
 
 fn change(report: &Report, loss: &Loss) -> String {
-    let Some(invalidation) = &report.compilations[loss.compilation as usize].invalidation else { return String::new() };
+    let Some(invalidation) = &report.compilations[loss.compilation as usize].invalidation else {
+        return String::new();
+    };
     let assumed = invalidation.assumption.as_deref().unwrap_or("nothing would change");
     format!("The optimized code assumed that {assumed}. Then {}.", invalidation.text)
 }

@@ -41,27 +41,27 @@ impl Journal {
 }
 
 pub fn shape_entry(program: &Program, vm: &Vm, facts: bailout_runtime::ShapeReport) -> ShapeReport {
-            let added = facts.parent.and(facts.fields.last()).map(|(name, field)| {
-                let holds = match field.ty.representation {
-                    FieldRepresentation::Smi => "small integers",
-                    FieldRepresentation::Double => "numbers",
-                    FieldRepresentation::HeapObject if field.ty.class.is_some() => "objects of one shape",
-                    FieldRepresentation::HeapObject => "anything but small integers",
-                    FieldRepresentation::Tagged => "any value",
-                };
-                format!("add {name}, for {holds}")
-            });
-            let properties: Vec<String> = facts.fields.into_iter().map(|(name, _)| name).collect();
-            let has_elements = matches!(facts.instance_type, InstanceType::Array | InstanceType::TypedArray);
-            ShapeReport {
-                id: facts.id,
-                parent: facts.parent,
-                name: facts.class,
-                transition: added,
-                properties,
-                elements: has_elements.then(|| feedback::elements(facts.elements_kind)),
-                dictionary: facts.dictionary,
-                deprecated: facts.deprecated,
-                made_at: facts.made_at.and_then(|site| program.site_range(vm, site)),
-            }
+    let added = facts.parent.and(facts.fields.last()).map(|(name, field)| {
+        let holds = match field.ty.representation {
+            FieldRepresentation::Smi => "small integers",
+            FieldRepresentation::Double => "numbers",
+            FieldRepresentation::HeapObject if field.ty.class.is_some() => "objects of one shape",
+            FieldRepresentation::HeapObject => "anything but small integers",
+            FieldRepresentation::Tagged => "any value",
+        };
+        format!("add {name}, for {holds}")
+    });
+    let properties: Vec<String> = facts.fields.into_iter().map(|(name, _)| name).collect();
+    let has_elements = matches!(facts.instance_type, InstanceType::Array | InstanceType::TypedArray);
+    ShapeReport {
+        id: facts.id,
+        parent: facts.parent,
+        name: facts.class,
+        transition: added,
+        properties,
+        elements: has_elements.then(|| feedback::elements(facts.elements_kind)),
+        dictionary: facts.dictionary,
+        deprecated: facts.deprecated,
+        made_at: facts.made_at.and_then(|site| program.site_range(vm, site)),
+    }
 }

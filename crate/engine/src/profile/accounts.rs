@@ -34,7 +34,9 @@ impl Accounts {
             accounts.share_out(books, builtin, parts);
         }
         for account in accounts.by_site.values_mut() {
-            account.entries.sort_by_key(|entry| (entry.compilation, entry.purpose(), entry.purpose().map(|_| (entry.cost(), entry.times))));
+            account.entries.sort_by_key(|entry| {
+                (entry.compilation, entry.purpose(), entry.purpose().map(|_| (entry.cost(), entry.times)))
+            });
         }
         accounts
     }
@@ -50,8 +52,10 @@ impl Accounts {
 
     /// A built-in's code is shared, so each call pays by the share of its ticks that the samples saw.
     fn share_out(&mut self, books: &Books, builtin: FunctionId, parts: CostParts) {
-        let [first, last] = [0, u32::MAX].map(|end| (builtin, Site { function: FunctionId(end), offset: end }));
-        let mut callers: Vec<(Site, u64)> = books.builtin_callers.range(first..=last).map(|(key, &ticks)| (key.1, ticks)).collect();
+        let [first, last] =
+            [0, u32::MAX].map(|end| (builtin, Site { function: FunctionId(end), offset: end }));
+        let mut callers: Vec<(Site, u64)> =
+            books.builtin_callers.range(first..=last).map(|(key, &ticks)| (key.1, ticks)).collect();
         if callers.is_empty() {
             // Only the event loop has called it.
             callers.extend(self.by_site.keys().next().map(|&start| (start, 1)));
@@ -59,7 +63,8 @@ impl Accounts {
         let mut ticks_left: u64 = callers.iter().map(|caller| caller.1).sum();
         let mut left = [parts.total() - parts.allocation, parts.allocation];
         for (site, ticks) in callers {
-            let [runtime, allocation] = left.map(|cost| (u128::from(cost) * u128::from(ticks) / u128::from(ticks_left.max(1))) as u64);
+            let [runtime, allocation] = left
+                .map(|cost| (u128::from(cost) * u128::from(ticks) / u128::from(ticks_left.max(1))) as u64);
             (left, ticks_left) = ([left[0] - runtime, left[1] - allocation], ticks_left - ticks);
             let parts = CostParts { runtime, allocation, ..CostParts::default() };
             self.add(Entry { site, compilation: None, item: Item::BuiltinShare, times: 0, parts });

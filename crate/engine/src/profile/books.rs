@@ -105,7 +105,8 @@ impl Books {
             visit(Entry::of_bill(site, None, purpose, bill, !vm.is_user_function(site.function)));
         }
         for (address, purpose, bill) in vm.bills_of_machine() {
-            let code = self.live.range(..address).next_back().filter(|(_, code)| code.addresses.contains(&address));
+            let code =
+                self.live.range(..address).next_back().filter(|(_, code)| code.addresses.contains(&address));
             code.into_iter().for_each(|(_, code)| visit(code.entry_of_bill(address, purpose, bill)));
         }
         work as u64
@@ -129,7 +130,11 @@ impl Books {
         if tick > last + last / MOMENTS_PER_DOUBLING && self.work <= FREE_WORK + tick / TICKS_FOR_WORK {
             let mut parts = self.closed_parts;
             self.work += self.each_open_entry(vm, emulator, |entry| parts += entry.parts);
-            self.progress.push(Progress { tick, cost: parts.total(), tiering: parts.compiling + parts.deopts });
+            self.progress.push(Progress {
+                tick,
+                cost: parts.total(),
+                tiering: parts.compiling + parts.deopts,
+            });
         }
     }
 }
@@ -170,7 +175,11 @@ impl Listener for RefCell<Books> {
             return;
         }
         let books = &mut *self.borrow_mut();
-        let frames = point.frames.iter().rev().map(|frame| Site { function: frame.info.function, offset: frame.info.offset });
+        let frames = point
+            .frames
+            .iter()
+            .rev()
+            .map(|frame| Site { function: frame.info.function, offset: frame.info.offset });
         let site = std::iter::once(point.site).chain(frames).find(|site| vm.is_user_function(site.function));
         let (site, number) = (site.unwrap_or(point.site), books.deopts);
         books.deopts = number.saturating_add(1);
@@ -183,7 +192,13 @@ impl Listener for RefCell<Books> {
         }
         let index = *books.deopt_entries.entry((installed.id, site)).or_insert_with(|| {
             let parts = CostParts::default();
-            books.closed.push(Entry { site, compilation: Some(installed.id), item: Item::Deopt, times: 0, parts });
+            books.closed.push(Entry {
+                site,
+                compilation: Some(installed.id),
+                item: Item::Deopt,
+                times: 0,
+                parts,
+            });
             books.closed.len() - 1
         });
         books.closed[index].times += 1;
@@ -196,9 +211,12 @@ impl Listener for RefCell<Books> {
         let start = Site { function: installed.function, offset: installed.osr.unwrap_or(0) };
         let (site, kind, deopt) = match (cause, books.last_guard) {
             _ if installed.is_builtin => return,
-            (Cause::GuardFailed { reason, .. }, Some((number, site))) => (site, LossKind::Guard(reason), Some(number)),
+            (Cause::GuardFailed { reason, .. }, Some((number, site))) => {
+                (site, LossKind::Guard(reason), Some(number))
+            }
             (Cause::AssumptionEnded(assumption, _), _) => {
-                let site = installed.site_relying_on(assumption).filter(|site| vm.is_user_function(site.function));
+                let site =
+                    installed.site_relying_on(assumption).filter(|site| vm.is_user_function(site.function));
                 (site.unwrap_or(start), LossKind::Invalidation { changed_at: vm.current_site() }, None)
             }
             (Cause::Died(_), _) => (start, LossKind::Invalidation { changed_at: None }, None),
@@ -213,7 +231,8 @@ impl Listener for RefCell<Books> {
         let Some(code) = books.live.remove(&installed.code.address) else { return };
         let counts = emulator.counts(installed.code.address);
         code.each_entry(&counts, &mut |entry| books.close(entry));
-        for (address, purpose, bill) in vm.bills_of_machine().filter(|bill| code.addresses.contains(&bill.0)) {
+        for (address, purpose, bill) in vm.bills_of_machine().filter(|bill| code.addresses.contains(&bill.0))
+        {
             books.close(code.entry_of_bill(address, purpose, bill));
         }
         vm.drop_bills_of_machine(code.addresses.clone());
@@ -242,13 +261,23 @@ fn each_interpreted(vm: &Vm, function: FunctionId, visit: &mut impl FnMut(Entry)
         let each = if is_of_user { price::of_bytecode(opcode) } else { price::BUILTIN_BYTECODE };
         let parts = CostParts { interpreter: times * each, ..CostParts::default() };
         let objects = if makes_object(opcode) { times } else { 0 };
-        let parts = CostParts { allocation: price::of_allocation(objects, objects * USUAL_OBJECT_BYTES), ..parts };
-        visit(Entry { site: Site { function, offset }, compilation: None, item: Item::Interpreted, times, parts });
+        let parts =
+            CostParts { allocation: price::of_allocation(objects, objects * USUAL_OBJECT_BYTES), ..parts };
+        visit(Entry {
+            site: Site { function, offset },
+            compilation: None,
+            item: Item::Interpreted,
+            times,
+            parts,
+        });
     }
 }
 
 /// The interpreter's fast loop makes these itself, so the runtime has no bill for them.
 fn makes_object(opcode: Opcode) -> bool {
     use Opcode::*;
-    matches!(opcode, CreateObject | CreateArray | CreateClosure | CreateContext | CreateThis | CreateIteratorResult)
+    matches!(
+        opcode,
+        CreateObject | CreateArray | CreateClosure | CreateContext | CreateThis | CreateIteratorResult
+    )
 }

@@ -32,7 +32,8 @@ pub fn write(books: &Books, accounts: &Accounts, vm: &Vm, program: &Program) -> 
     }
     let total = accounts.total.total();
     let interval = (total / SAMPLES / INSTRUCTIONS_PER_MICROSECOND).max(1);
-    let frame = json!({ "functionName": "(root)", "scriptId": "0", "url": "", "lineNumber": -1, "columnNumber": -1 });
+    let frame =
+        json!({ "functionName": "(root)", "scriptId": "0", "url": "", "lineNumber": -1, "columnNumber": -1 });
     let mut nodes = vec![json!({ "id": ROOT, "callFrame": frame, "hitCount": 0, "children": [] })];
     let (mut samples, mut spent, mut outer_id) = (Vec::new(), 0, ROOT);
     for ((outer, inlined), lines) in places {
@@ -58,7 +59,8 @@ pub fn write(books: &Books, accounts: &Accounts, vm: &Vm, program: &Program) -> 
     // A sample lasts until the next, and the last until the end.
     let deltas: Vec<u64> = (0..samples.len()).map(|index| if index == 0 { 0 } else { interval }).collect();
     let end = samples.len() as u64 * interval;
-    json!({ "nodes": nodes, "startTime": 0, "endTime": end, "samples": samples, "timeDeltas": deltas }).to_string()
+    json!({ "nodes": nodes, "startTime": 0, "endTime": end, "samples": samples, "timeDeltas": deltas })
+        .to_string()
 }
 
 fn call_frame(vm: &Vm, program: &Program, function: FunctionId) -> Value {

@@ -24,7 +24,11 @@ pub struct Entry {
 pub enum Item {
     Interpreted,
     Code(Role),
-    Bill { purpose: Purpose, new_objects: u64, origin: Option<Site> },
+    Bill {
+        purpose: Purpose,
+        new_objects: u64,
+        origin: Option<Site>,
+    },
     /// This call's share of a built-in that is written in JavaScript.
     BuiltinShare,
     Compilation,
@@ -32,7 +36,13 @@ pub enum Item {
 }
 
 impl Entry {
-    pub fn of_bill(site: Site, compilation: Option<u32>, purpose: Purpose, bill: Bill, in_builtin: bool) -> Entry {
+    pub fn of_bill(
+        site: Site,
+        compilation: Option<u32>,
+        purpose: Purpose,
+        bill: Bill,
+        in_builtin: bool,
+    ) -> Entry {
         let Bill { times, mut runtime, allocation, new_objects, origin } = bill;
         if in_builtin && matches!(purpose, Purpose::ManyShapes | Purpose::Other) {
             runtime = runtime.min(times * ACCESS_IN_BUILTIN);

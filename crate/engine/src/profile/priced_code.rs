@@ -31,7 +31,8 @@ struct Instruction {
 
 impl PricedCode {
     pub fn new(installed: &Installed, roles: &Roles) -> PricedCode {
-        let (code, start) = (&installed.code, Site { function: installed.function, offset: installed.osr.unwrap_or(0) });
+        let (code, start) =
+            (&installed.code, Site { function: installed.function, offset: installed.osr.unwrap_or(0) });
         let (mut pieces, mut by_node) = (vec![(start, Role::Glue)], FxHashMap::<NodeId, usize>::default());
         let mut piece = 0;
         let instructions = code.provenance.iter().map(|instruction| {
@@ -40,7 +41,9 @@ impl PricedCode {
                 pieces.len() - 1
             };
             piece = match instruction.node.filter(|_| !installed.is_builtin) {
-                Some(node) => *by_node.entry(node).or_insert_with(|| add((roles.site(node), roles.role(node)))),
+                Some(node) => {
+                    *by_node.entry(node).or_insert_with(|| add((roles.site(node), roles.role(node))))
+                }
                 None if pieces[piece].1 == Role::Glue => piece,
                 None => {
                     pieces.push((pieces[piece].0, Role::Glue));
@@ -63,7 +66,8 @@ impl PricedCode {
         let mut sums = vec![(0, CostParts::default()); self.pieces.len()];
         for (instruction, &count) in self.instructions.iter().zip(counts).filter(|(_, count)| **count > 0) {
             let (times, parts) = &mut sums[instruction.piece];
-            let counts_objects = matches!(self.pieces[instruction.piece].1, Role::Boxing(_) | Role::Allocation { .. });
+            let counts_objects =
+                matches!(self.pieces[instruction.piece].1, Role::Boxing(_) | Role::Allocation { .. });
             parts.x86 += count;
             match instruction.causes {
                 Some(Caused::Allocation { bytes }) => {
@@ -75,7 +79,9 @@ impl PricedCode {
                 None => *times = count.max(*times),
             }
         }
-        for (&(site, role), (times, mut parts)) in self.pieces.iter().zip(sums).filter(|(_, sum)| sum.1.x86 > 0) {
+        for (&(site, role), (times, mut parts)) in
+            self.pieces.iter().zip(sums).filter(|(_, sum)| sum.1.x86 > 0)
+        {
             if role == Role::Lookup {
                 parts.runtime += times * price::MEGAMORPHIC_HIT;
             }
@@ -87,8 +93,11 @@ impl PricedCode {
         let pc = return_address - self.addresses.start();
         let next = self.instructions.partition_point(|instruction| instruction.pc < pc);
         // A lazy deopt has put the call's exit in the place of its return address.
-        let is_exit = |instruction: &&Instruction| matches!(instruction.causes, Some(Caused::Call(RuntimeEntry::Deoptimize)));
-        let call = self.instructions.get(next).filter(is_exit).unwrap_or(&self.instructions[next.saturating_sub(1)]);
+        let is_exit = |instruction: &&Instruction| {
+            matches!(instruction.causes, Some(Caused::Call(RuntimeEntry::Deoptimize)))
+        };
+        let call =
+            self.instructions.get(next).filter(is_exit).unwrap_or(&self.instructions[next.saturating_sub(1)]);
         Entry::of_bill(self.pieces[call.piece].0, self.id, purpose, bill, self.id.is_none())
     }
 
@@ -102,7 +111,9 @@ impl PricedCode {
             Random => price::RANDOM,
             Deoptimize | StackOverflow | Tick | NotCallable | Allocate | AssertType | CallLeaf => 0,
             GrowElements | GrowProperties | TransitionElements | Migrate | StringFlatten | StringEqual
-            | StringFromCharCode | StringConcat | NumberToString | BigIntArithmetic | BigIntCompare => price::LEAF_CALL,
+            | StringFromCharCode | StringConcat | NumberToString | BigIntArithmetic | BigIntCompare => {
+                price::LEAF_CALL
+            }
         }
     }
 }

@@ -20,7 +20,11 @@ pub enum Role {
     HoleCheck,
     Boxing(Use),
     /// `whole` is the outermost new object that it is a part of.
-    Allocation { whole: Allocation, made_at: Site, escape: Use },
+    Allocation {
+        whole: Allocation,
+        made_at: Site,
+        escape: Use,
+    },
     Call(Callee),
 }
 
@@ -41,7 +45,8 @@ pub struct Roles<'a> {
 
 impl<'a> Roles<'a> {
     pub fn new(vm: &Vm, installed: &Installed, graph: &'a Graph, record: &Record) -> Roles<'a> {
-        let refusals = record.not_inlined.iter().map(|&(callee, site, why)| (site, Callee::Refused(callee, why)));
+        let refusals =
+            record.not_inlined.iter().map(|&(callee, site, why)| (site, Callee::Refused(callee, why)));
         let callers = if installed.is_builtin { FxHashMap::default() } else { callers(vm, graph) };
         Roles { graph, uses: Uses::new(graph), callers, refusals: refusals.collect() }
     }
@@ -55,13 +60,17 @@ impl<'a> Roles<'a> {
             Op::LoadByStubCache => Role::Lookup,
             Op::CompareMaps(_) | Op::TransitionElementsKind(_) => Role::Dispatch,
             Op::ElementIsHole => Role::HoleCheck,
-            Op::CheckNotHole if matches!(self.graph[self.graph[node].inputs[0]].op, Op::LoadElement(_)) => Role::HoleCheck,
+            Op::CheckNotHole if matches!(self.graph[self.graph[node].inputs[0]].op, Op::LoadElement(_)) => {
+                Role::HoleCheck
+            }
             Op::ChangeFloat64ToTagged | Op::ChangeInt32ToTagged | Op::ChangeUint32ToTagged => {
                 let (kind, user) = self.uses.next_stop(node);
                 Role::Boxing(Use { kind, site: self.site(user) })
             }
             Op::Allocate(_) => self.allocation(node),
-            Op::StoreField(access) if access.makes_box => self.allocation(self.graph.original(self.graph[node].inputs[0])),
+            Op::StoreField(access) if access.makes_box => {
+                self.allocation(self.graph.original(self.graph[node].inputs[0]))
+            }
             Op::Call(info) => Role::Call(match self.refusals.get(&self.graph[node].site) {
                 _ if info.shared.is_none() => Callee::Unknown,
                 refusal => refusal.copied().unwrap_or(Callee::Native),

@@ -35,7 +35,8 @@ pub fn summarize(
             }
         }
     }
-    let lines = lines.into_iter().map(|((file, line), parts)| LineCost { file, line, cost: parts.total(), parts });
+    let lines =
+        lines.into_iter().map(|((file, line), parts)| LineCost { file, line, cost: parts.total(), parts });
     let functions = functions.into_iter().map(|(function, parts)| FunctionCost {
         function: function_name(vm, function),
         function_id: program.list(function),
@@ -44,8 +45,11 @@ pub fn summarize(
     });
     let mut functions: Vec<FunctionCost> = functions.collect();
     functions.sort_by_key(|function| Reverse(function.cost));
-    let compilations =
-        (0..).zip(compilations).map(|(compilation, parts)| CompilationCost { compilation, cost: parts.total(), parts });
+    let compilations = (0..).zip(compilations).map(|(compilation, parts)| CompilationCost {
+        compilation,
+        cost: parts.total(),
+        parts,
+    });
     report.profile = Some(Profile {
         cost: accounts.total.total(),
         parts: accounts.total,
@@ -54,7 +58,9 @@ pub fn summarize(
         compilations: compilations.collect(),
         warm_up: WarmUp::default(),
         progress: progress(books, vm.ticks(), accounts.total),
-        cpuprofile: options.wants(Listing::Cpuprofile).then(|| cpuprofile::write(books, accounts, vm, program)),
+        cpuprofile: options
+            .wants(Listing::Cpuprofile)
+            .then(|| cpuprofile::write(books, accounts, vm, program)),
     });
     if options.wants(Listing::Asm) {
         let live = books.live_code().map(|(id, address)| (id, emulator.counts(address)));

@@ -46,12 +46,18 @@ impl<'a> Uses<'a> {
         graph.scheduled().for_each(|node| uses.visit(node));
         for &block in &graph.order {
             if let Terminator::Return(value) = graph[block].terminator {
-                uses.note(value, Step::Ends(UseKind::Returned, graph[block].nodes.last().copied().unwrap_or(value)));
+                uses.note(
+                    value,
+                    Step::Ends(UseKind::Returned, graph[block].nodes.last().copied().unwrap_or(value)),
+                );
             }
         }
         for &block in &graph.order {
             if let Terminator::Goto { target, ref arguments } = graph[block].terminator {
-                arguments.iter().zip(&graph[target].parameters).for_each(|(&value, &phi)| uses.note(value, Step::Joins(phi)));
+                arguments
+                    .iter()
+                    .zip(&graph[target].parameters)
+                    .for_each(|(&value, &phi)| uses.note(value, Step::Joins(phi)));
             }
         }
         uses
@@ -90,7 +96,10 @@ impl<'a> Uses<'a> {
         match graph[node].operation() {
             Operation::Slot(SlotOp::StoreField { access, object, value }) => {
                 let is_variable = matches!(access.region, Region::Global(_) | Region::ContextSlot(_));
-                self.note(value, stored_in(object, if is_variable { UseKind::Variable } else { UseKind::Field }));
+                self.note(
+                    value,
+                    stored_in(object, if is_variable { UseKind::Variable } else { UseKind::Field }),
+                );
             }
             Operation::Slot(SlotOp::StoreElement { elements, value, .. }) => {
                 self.note(value, stored_in(elements, UseKind::Element));

@@ -211,19 +211,13 @@ impl Builder<'_, '_> {
             () if !self.compilation.enables(Optimization::Inlining) => Objection::SwitchedOff,
             () if facts.never_optimize => Objection::NeverOptimized,
             () if facts.invocations == 0 => Objection::NeverRan,
-            () if self.frames[0].is_builtin && !facts.is_builtin => {
-                Objection::InBuiltin
-            }
+            () if self.frames[0].is_builtin && !facts.is_builtin => Objection::InBuiltin,
             () if self.frames.len() > MAX_INLINING_DEPTH => Objection::TooDeep,
             () if facts.is_builtin => match facts.inline {
-                _ if self.inlined_instructions + size > 2 * MAX_INLINED_IN_ALL => {
-                    Objection::NoRoom
-                }
+                _ if self.inlined_instructions + size > 2 * MAX_INLINED_IN_ALL => Objection::NoRoom,
                 Some(Inline::IteratorNext) => return None,
                 Some(Inline::ArrayLoop) if !may_bet => Objection::FailedGuard,
-                Some(Inline::ArrayLoop) if !can_loop => {
-                    Objection::UnlikeArrays
-                }
+                Some(Inline::ArrayLoop) if !can_loop => Objection::UnlikeArrays,
                 Some(Inline::ArrayLoop) => return None,
                 _ => Objection::AlwaysCalled,
             },

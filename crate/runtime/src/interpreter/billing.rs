@@ -52,7 +52,10 @@ impl Vm {
             Some(number) if is_load && is_indexed && self.is_out_of_bounds(object, number as u32) => {
                 return Some((Purpose::OutOfBounds, 0, None));
             }
-            None if self.is_receiver(object) && self.heap.is_dictionary(object) && object != self.realm.global => {
+            None if self.is_receiver(object)
+                && self.heap.is_dictionary(object)
+                && object != self.realm.global =>
+            {
                 let origin = self.heap.properties(object).origin.map(site_of);
                 return Some((Purpose::Dictionary, price::DICTIONARY_ACCESS, origin));
             }

@@ -72,8 +72,12 @@ impl Vm {
         let wanted =
             observed.map(|ticks| if is_observing { ticks.end().saturating_add(1) } else { *ticks.start() });
         self.ticks.is_observing = is_observing;
-        let budget =
-            wanted.unwrap_or(u64::MAX).min(self.ticks.next_poll).min(next_sample).saturating_sub(now).saturating_sub(1);
+        let budget = wanted
+            .unwrap_or(u64::MAX)
+            .min(self.ticks.next_poll)
+            .min(next_sample)
+            .saturating_sub(now)
+            .saturating_sub(1);
         let budget = budget.min(TICKS_BETWEEN_POLLS);
         self.heap.memory.write_u32(cell::TICK_BUDGET, budget as u32);
         self.ticks.granted = now.wrapping_add(budget).wrapping_add(self.heap.withheld_ticks());
@@ -103,7 +107,8 @@ impl Vm {
     fn sample_if_due(&mut self, now: u64) -> u64 {
         let Some(tier) = self.tier.clone().filter(|_| self.ledger.is_on) else { return u64::MAX };
         if now >= self.ticks.next_sample {
-            self.ticks.next_sample = now + (now / SAMPLES_PER_DOUBLING).clamp(SHORTEST_SAMPLE, LONGEST_SAMPLE);
+            self.ticks.next_sample =
+                now + (now / SAMPLES_PER_DOUBLING).clamp(SHORTEST_SAMPLE, LONGEST_SAMPLE);
             tier.sample(self);
         }
         self.ticks.next_sample

@@ -62,7 +62,8 @@ impl Vm {
     }
 
     pub(crate) fn count_shape(&mut self, site: Site, shape: Value) {
-        let (id, Census(seen)) = (self.heap.shape(shape).id, self.ledger.clues.censuses.entry(site).or_default());
+        let (id, Census(seen)) =
+            (self.heap.shape(shape).id, self.ledger.clues.censuses.entry(site).or_default());
         if let Some((_, count)) = seen.iter_mut().find(|(known, _)| *known == id) {
             *count += 1;
         } else if seen.len() < Census::MAX_SHAPES {
@@ -73,7 +74,8 @@ impl Vm {
 
     pub(crate) fn note_second_target(&mut self, site: Site, first_shared: Value, second: Value) {
         if self.ledger.is_on {
-            let targets = [first_shared, self.heap.field(second, function::SHARED)].map(|shared| self.id_in(shared));
+            let targets =
+                [first_shared, self.heap.field(second, function::SHARED)].map(|shared| self.id_in(shared));
             self.ledger.clues.targets.insert(site, targets);
         }
     }
@@ -93,8 +95,13 @@ impl Vm {
     pub(crate) fn note_array_at(&mut self, site: Site, array: Value) {
         if self.ledger.is_on
             && self.is_array(array)
-            && let Some(origin) =
-                self.ledger.clues.widened_arrays.get(&array).copied().or_else(|| self.allocation_site_of(array))
+            && let Some(origin) = self
+                .ledger
+                .clues
+                .widened_arrays
+                .get(&array)
+                .copied()
+                .or_else(|| self.allocation_site_of(array))
         {
             self.ledger.clues.array_origins.insert(site, origin);
         }
@@ -114,7 +121,8 @@ impl Vm {
             && !known.contains_key(&self.heap.shape(shape).id)
             && self.heap.shape(shape).property_count() <= MAX_DESCRIBED_PROPERTIES
         {
-            let new: Vec<_> = self.lineage_of(shape).take_while(|seen| !known.contains_key(&seen.report.id)).collect();
+            let new: Vec<_> =
+                self.lineage_of(shape).take_while(|seen| !known.contains_key(&seen.report.id)).collect();
             self.ledger.clues.shapes.extend(new.into_iter().map(|seen| (seen.report.id, seen)));
         }
     }

@@ -71,12 +71,17 @@ impl Vm {
     pub fn interpreted_counts(&self, function: FunctionId) -> &[u64] {
         let record = self.record(function);
         let (Some(first), Some(bytecode)) = (record.first_operation, &record.bytecode) else { return &[] };
-        self.ledger.counts.get(first as usize..first as usize + bytecode.instructions.len()).unwrap_or_default()
+        self.ledger
+            .counts
+            .get(first as usize..first as usize + bytecode.instructions.len())
+            .unwrap_or_default()
     }
 
     /// In the order of their numbers.
     pub fn interpreted_functions(&self) -> impl Iterator<Item = FunctionId> {
-        (0..self.functions.len() as u32).map(FunctionId).filter(|&id| self.record(id).first_operation.is_some())
+        (0..self.functions.len() as u32)
+            .map(FunctionId)
+            .filter(|&id| self.record(id).first_operation.is_some())
     }
 
     /// In no fixed order.
@@ -117,7 +122,8 @@ impl Vm {
 
     #[inline(never)]
     pub(crate) fn settle_for(&mut self, payer: Option<Payer>, purpose: Purpose, result: Value) {
-        let (runtime, (objects, bytes)) = (std::mem::take(&mut self.ledger.unsettled), self.heap.take_allocated());
+        let (runtime, (objects, bytes)) =
+            (std::mem::take(&mut self.ledger.unsettled), self.heap.take_allocated());
         if runtime == 0 && objects == 0 {
             return;
         }

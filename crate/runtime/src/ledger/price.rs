@@ -81,10 +81,9 @@ pub fn of_bytecode(opcode: Opcode) -> u64 {
     use Opcode::*;
     match opcode {
         Move | LoadSmi | LoadConstant | LoadUndefined | LoadNull | LoadBoolean | LoadHole | LoadCallee
-        | LoadNewTarget | LoadContext | ConvertReceiver | ThrowIfHole | GetScoped | SetScoped | SaveRegister
-        | RestoreRegister | ConstructResult | LoopHeader | Jump | JumpIfTrue | JumpIfFalse | Return => {
-            PLAIN_BYTECODE
-        }
+        | LoadNewTarget | LoadContext | ConvertReceiver | ThrowIfHole | GetScoped | SetScoped
+        | SaveRegister | RestoreRegister | ConstructResult | LoopHeader | Jump | JumpIfTrue | JumpIfFalse
+        | Return => PLAIN_BYTECODE,
         Call | CallMethod | CallSpread | Construct | ConstructSpread => INTERPRETED_CALL,
         _ => BYTECODE,
     }

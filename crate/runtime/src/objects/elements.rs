@@ -2,8 +2,8 @@
 //!
 //! An array's elements end at its length, and those of any other object at the store's capacity.
 
-use crate::ledger::{Purpose, price};
 use super::attributes_of_elements;
+use crate::ledger::{Purpose, price};
 use crate::{Attributes, ElementsKind, Property, Result, Slot, Value, Vm};
 use bailout_heap::layout::{SHAPE, array, fixed_array, object};
 use bailout_heap::{Heap, Root};
@@ -218,7 +218,10 @@ impl Vm {
 
     fn widen_elements(&mut self, object: Value, from: ElementsKind, to: ElementsKind) -> Result<()> {
         if from.holds_doubles() != to.holds_doubles() {
-            self.bill_for(Purpose::Widening, price::WIDENING + u64::from(self.elements_end(object)) * price::ELEMENT);
+            self.bill_for(
+                Purpose::Widening,
+                price::WIDENING + u64::from(self.elements_end(object)) * price::ELEMENT,
+            );
             let old = self.elements(object);
             let new = self.new_elements(to, self.heap.capacity(old))?;
             for index in 0..self.elements_end(object).min(self.heap.capacity(new)) {

@@ -1,8 +1,8 @@
 //! Reading, assigning, deleting and listing properties, by JavaScript's rules.
 
-use crate::ledger::{Purpose, price};
 use super::prototypes::MAX_CHAIN;
 use super::{Attempt, Denial};
+use crate::ledger::{Purpose, price};
 use crate::{Abrupt, Attributes, Descriptor, Key, Property, Result, Slot, Value, Vm};
 use bailout_heap::Loan;
 use bailout_heap::layout::array;

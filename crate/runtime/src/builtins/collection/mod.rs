@@ -5,7 +5,6 @@ mod table;
 
 pub use iterator::CollectionIterator;
 
-use crate::ledger::price;
 use self::Class::{Map, Set, WeakMap, WeakSet};
 use self::iterator::iterate;
 use self::table::{Cursor, Identity, Table};
@@ -14,6 +13,7 @@ use super::object::read_entry;
 use super::script::{COLLECTION, script};
 use super::support::{alias, define_tag, get_named, incompatible_receiver, require_new};
 use super::symbol::can_be_held_weakly;
+use crate::ledger::price;
 use crate::{Arguments, Builtin, HostData, Parts, Result, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]

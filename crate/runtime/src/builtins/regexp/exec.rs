@@ -3,9 +3,9 @@
 //! The specification lets a program see and change every step: `exec`, each flag, `lastIndex`. While
 //! a regular expression is *untouched* nobody could tell, and the methods go straight to the matcher.
 
-use crate::ledger::price;
 use super::pattern::{LAST_INDEX, Pattern};
 use super::regexp_and_string;
+use crate::ledger::price;
 use crate::{Attributes, ElementsKind, Key, Result, Stop, Value, Vm};
 use bailout_heap::Loan;
 use bailout_heap::layout::{SHAPE, object};
