@@ -19,31 +19,54 @@ pub struct Assembly {
 
 pub struct Placed {
     pub instruction: Instruction,
-    /// The sequence that it is part of. A move that the allocator added has none.
-    pub sequence: Option<usize>,
+    pub part: Part,
 }
 
-type Run = Vec<(Step, Option<usize>)>;
+/// Where an instruction comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    /// The steps of the sequence with this index.
+    Body(usize),
+    /// Its out-of-line paths or its exits.
+    Aside(usize),
+    /// The allocator's edit with this index.
+    Move(usize),
+}
+
+impl Placed {
+    pub fn sequence(&self) -> Option<usize> {
+        if let Part::Body(sequence) | Part::Aside(sequence) = self.part { Some(sequence) } else { None }
+    }
+}
+
+type Run = Vec<(Step, Part)>;
 
 pub fn assemble(function: &Function, allocation: &Allocation) -> Assembly {
     let blocks = |cold| function.blocks.iter().enumerate().filter(move |(_, block)| block.cold == cold);
     let mut forwarding = Forwarding::default();
     let (mut steps, mut out_of_line) = (Run::new(), Run::new());
     for (index, block) in blocks(false).chain(blocks(true)) {
-        let mut body = vec![(Step::Label(block.label), None)];
+        let mut body = vec![(Step::Label(block.label), Part::Body(block.sequences.start))];
+        let mut edit =
+            allocation.output.edits.partition_point(|(at, _)| at.inst().index() < block.sequences.start);
         for item in allocation.output.block_insts_and_edits(function, Block::new(index)) {
             match item {
                 InstOrEdit::Edit(&Edit::Move { from, to }) => {
                     let copy = copy(allocation.location(to), allocation.location(from));
-                    body.push((Step::Instruction(copy), None));
+                    body.push((Step::Instruction(copy), Part::Move(edit)));
+                    edit += 1;
                 }
                 InstOrEdit::Inst(inst) => {
                     let sequence = &function.sequences[inst.index()];
                     let resolver =
                         Resolver { allocation, operands: allocation.operands(inst.index()).collect() };
-                    let place = |step| Some((resolver.step(step)?, Some(inst.index())));
-                    body.extend(sequence.steps.iter().filter_map(place));
-                    out_of_line.extend(sequence.out_of_line.iter().filter_map(place));
+                    let place = |step, part| Some((resolver.step(step)?, part));
+                    body.extend(
+                        sequence.steps.iter().filter_map(|step| place(step, Part::Body(inst.index()))),
+                    );
+                    out_of_line.extend(
+                        sequence.out_of_line.iter().filter_map(|step| place(step, Part::Aside(inst.index()))),
+                    );
                 }
             }
         }
@@ -61,7 +84,7 @@ pub fn assemble(function: &Function, allocation: &Allocation) -> Assembly {
         for exit in &sequence.exits {
             assembly.positions[exit.label] = assembly.lines.len();
             let instruction = Instruction::new(Mnemonic::Call, [Argument::Runtime(RuntimeEntry::Deoptimize)]);
-            assembly.lines.push(Placed { instruction, sequence: Some(index) });
+            assembly.lines.push(Placed { instruction, part: Part::Aside(index) });
         }
     }
     for label in assembly.forwarding.targets.keys() {
@@ -82,7 +105,7 @@ impl Assembly {
         let mut here: Vec<Label> = Vec::new();
         // The lines before this one have a label after them, whose position must not change.
         let mut settled = 0;
-        for (step, sequence) in steps {
+        for (step, part) in steps {
             match step {
                 Step::Label(label) => here.push(label),
                 Step::Instruction(mut instruction) => {
@@ -97,7 +120,7 @@ impl Assembly {
                     {
                         continue;
                     }
-                    self.lines.push(Placed { instruction, sequence });
+                    self.lines.push(Placed { instruction, part });
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! What the code generator makes of one function.
 
 use crate::listing::Annotation;
-use crate::{DeoptTable, Location, RuntimeEntry};
+use crate::{DeoptTable, LiveRange, Location, RuntimeEntry};
 use bailout_heap::address_space::Address;
 use bailout_optimizer::ir::NodeId;
 use bailout_optimizer::ir::Representation;
@@ -32,6 +32,8 @@ pub struct Code {
     pub assertions: Vec<Assertion>,
     /// One for each instruction.
     pub provenance: Vec<Provenance>,
+    /// In the order of their starts. Empty unless the options asked for them, and for very large code.
+    pub live_ranges: Vec<LiveRange>,
     /// The code ends with one exit for each deopt point, in order, from here on.
     pub(crate) first_exit: u32,
     /// One for each instruction, if the options asked for them.

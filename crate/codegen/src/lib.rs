@@ -16,6 +16,7 @@ mod dead_moves;
 mod deopt;
 #[expect(clippy::wildcard_enum_match_arm, reason = "it matches on decoded x86")]
 mod listing;
+mod live_ranges;
 mod liveness;
 mod location;
 mod machine;
@@ -30,6 +31,7 @@ mod x86;
 pub use code::{Assertion, Caused, Code, Provenance, Safepoint};
 pub use deopt::{DeoptTable, Frame, Point, PointKind, VirtualObject};
 pub use listing::Line;
+pub use live_ranges::LiveRange;
 pub use location::{Entry, Location};
 pub use runtime_entry::RuntimeEntry;
 pub use x86::mnemonics;
@@ -52,6 +54,8 @@ pub struct Options {
     pub deopt_every: bool,
     /// Keep the comments, labels and sites that [`Code::listing`] shows.
     pub annotate: bool,
+    /// Work out [`Code::live_ranges`].
+    pub live_ranges: bool,
     /// Run regalloc2's independent checker on the allocation, in builds with debug assertions.
     pub check_allocation: bool,
 }
@@ -98,6 +102,10 @@ pub fn generate(graph: &Graph, options: &Options, budget: &Budget) -> Result<Cod
     let (table, safepoints) = tables.build()?;
     let annotations =
         if options.annotate { listing::annotate(graph, &function, &assembly) } else { Vec::new() };
+    let live_ranges = match options.live_ranges {
+        true => live_ranges::live_ranges(&function, &allocation, &assembly, &offsets),
+        false => Vec::new(),
+    };
     let exits = function.sequences.iter().flat_map(|sequence| sequence.exits.iter().map(|_| sequence.node));
     Ok(Code {
         point_nodes: exits.flatten().collect(),
@@ -112,5 +120,6 @@ pub fn generate(graph: &Graph, options: &Options, budget: &Budget) -> Result<Cod
         safepoints,
         assertions: function.assertions,
         annotations,
+        live_ranges,
     })
 }

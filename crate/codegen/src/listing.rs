@@ -1,8 +1,8 @@
 //! The assembly listing. It is decoded from the final bytes, so it cannot differ from what runs.
 
-use crate::assembly::Assembly;
+use crate::assembly::{Assembly, Part, Placed};
 use crate::machine::Function;
-use crate::x86::Argument;
+use crate::x86::{self, Argument, EBP};
 use crate::{Code, PointKind, RuntimeEntry};
 use bailout_heap::Value;
 use bailout_heap::address_space::{Address, CHARACTER_STRINGS, cell};
@@ -27,6 +27,8 @@ pub struct Line {
     pub site: Option<Site>,
     /// The deopt point whose guard, call or exit this is.
     pub point: Option<u32>,
+    /// `ebp` is the caller's here, since the frame is not built yet, or is gone.
+    pub frameless: bool,
 }
 
 /// What the bytes of one instruction cannot tell.
@@ -40,6 +42,7 @@ pub(crate) struct Annotation {
     names_entry: bool,
     site: Option<Site>,
     point: Option<u32>,
+    frameless: bool,
 }
 
 impl Code {
@@ -67,6 +70,7 @@ impl Code {
                 comment: (!remarks.is_empty()).then(|| remarks.join("; ")),
                 site: annotation.site,
                 point: annotation.point,
+                frameless: annotation.frameless,
             }
         };
         instructions.into_iter().map(line).collect()
@@ -92,8 +96,13 @@ pub(crate) fn annotate(graph: &Graph, function: &Function, assembly: &Assembly) 
     let exits: Vec<_> = function.sequences.iter().flat_map(|sequence| &sequence.exits).collect();
     let mut annotations = Vec::with_capacity(assembly.lines.len());
     let mut previous = None;
+    let sets_ebp = |line: &Placed| {
+        line.instruction.mnemonic == x86::Mnemonic::Mov && line.instruction.arguments[0] == EBP.into()
+    };
+    let mut entry = assembly.lines.iter().take_while(|line| line.part == Part::Body(0));
+    let frame_starts = entry.position(sets_ebp).map_or(0, |index| index + 1);
     for (index, line) in assembly.lines.iter().enumerate() {
-        let node = line.sequence.and_then(|sequence| function.sequences[sequence].node);
+        let node = line.sequence().and_then(|sequence| function.sequences[sequence].node);
         let point = index.checked_sub(assembly.first_exit).or(assembly.point_jumped_to(&line.instruction));
         let mut remarks = Vec::new();
         if let Some(node) = node.filter(|&node| previous.replace(node) != Some(node)) {
@@ -113,6 +122,9 @@ pub(crate) fn annotate(graph: &Graph, function: &Function, assembly: &Assembly) 
             names_entry: matches!(line.instruction.arguments[..], [_, Argument::Runtime(_)]),
             site: node.map(|node| graph[node].site),
             point: point.map(|point| point as u32),
+            frameless: index < frame_starts
+                || line.part == Part::Aside(0)
+                || line.instruction.mnemonic == x86::Mnemonic::Ret,
         });
     }
     for sequence in &function.sequences {

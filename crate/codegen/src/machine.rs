@@ -13,6 +13,8 @@ pub struct Function {
     pub sequences: Vec<Sequence>,
     /// Where each node's value comes from.
     pub sources: SecondaryMap<NodeId, Option<Source>>,
+    /// The node that each virtual register holds, if it holds one. Only live ranges need it.
+    pub values: Vec<(VReg, NodeId)>,
     /// For each virtual register, whether the collector must see what it holds.
     pub holds_tagged: Vec<bool>,
     /// The float64 constants, as instructions address them.

@@ -19,7 +19,11 @@ pub fn trace(function: &Function, assembly: &Assembly, offsets: &[u32]) -> Vec<P
             }
             _ => None,
         };
-        Provenance { pc, node: line.sequence.and_then(|sequence| function.sequences[sequence].node), causes }
+        Provenance {
+            pc,
+            node: line.sequence().and_then(|sequence| function.sequences[sequence].node),
+            causes,
+        }
     });
     trace.collect()
 }

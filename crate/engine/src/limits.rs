@@ -9,6 +9,10 @@ pub const MAX_TIMELINE_EVENTS: usize = 5_000;
 pub const MAX_LISTED_ROWS: usize = 30_000;
 /// The same, when any listing was asked for.
 pub const MAX_LISTED_ROWS_ON_REQUEST: usize = 300_000;
+/// How many deopts and shapes the `memory` listing covers, and about how many blocks it has for one deopt.
+pub const MAX_DEOPTS_WITH_MEMORY: usize = 100;
+pub const MAX_SHAPE_EXAMPLES: usize = 200;
+pub const MAX_BLOCKS_OF_A_DEOPT: usize = 32;
 /// Values of rebuilt frames that are kept for the checker.
 pub const MAX_CHECKED_VALUES: usize = 2_000_000;
 /// Reads of the clock that are kept for the checker.

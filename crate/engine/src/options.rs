@@ -145,6 +145,10 @@ pub enum Listing {
     Asm,
     /// The tree of hidden classes.
     Shapes,
+    /// The words in memory of the objects in each deopt's frames, and of one object of each shape.
+    Memory,
+    /// Which value each register and spill slot holds at each x86 instruction.
+    LiveRanges,
     /// The profile as a file that DevTools and VS Code open.
     Cpuprofile,
 }

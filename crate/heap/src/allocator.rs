@@ -25,6 +25,8 @@ const RESERVE: u32 = 4 << 20;
 pub(crate) struct Space {
     short_spans: Vec<Range<Address>>,
     long_spans: Vec<Range<Address>>,
+    /// The spans that were bumped through since the last collection, as far as they were. The last is in use.
+    filled: Vec<Range<Address>>,
     /// No long span has room for this many bytes.
     known_too_large: u32,
     /// Everything from here on is free.
@@ -109,6 +111,10 @@ impl Heap {
         let span = if alone { self.space.take(size, size) } else { self.space.take(size, CHUNK) };
         let span = span.ok_or(OutOfMemory)?;
         if !alone {
+            if let Some(left) = self.space.filled.last_mut() {
+                left.end = self.memory.read_u32(cell::ALLOCATION_TOP);
+            }
+            self.space.filled.push(span.clone());
             self.memory.write_u32(cell::ALLOCATION_TOP, span.start + size);
             self.memory.write_u32(cell::ALLOCATION_LIMIT, span.end);
         }
@@ -116,6 +122,14 @@ impl Heap {
         self.statistics.peak_bytes = self.statistics.peak_bytes.max(self.space.frontier - HEAP.start);
         self.count_allocation(span.end - span.start);
         Ok(Value::object_at(span.start))
+    }
+
+    /// Where the small objects are that were made since the last collection, the oldest first.
+    pub(crate) fn filled_spans(&self) -> impl DoubleEndedIterator<Item = Range<Address>> {
+        let (top, full) =
+            (self.memory.read_u32(cell::ALLOCATION_TOP), self.space.filled.len().saturating_sub(1));
+        let in_use = self.space.filled.last().map(|span| span.start..top);
+        self.space.filled[..full].iter().cloned().chain(in_use)
     }
 
     fn count_allocation(&mut self, bytes: u32) {
@@ -141,6 +155,7 @@ impl Heap {
         let live = self.statistics.live_bytes;
         let free = (in_spans + (HEAP.end - frontier)).min(CAPACITY.saturating_sub(live));
         space.frontier = frontier;
+        space.filled.clear();
         space.known_too_large = u32::MAX;
         space.allocated = 0;
         space.collection_wanted = false;
@@ -155,6 +170,7 @@ impl Space {
         Space {
             short_spans: Vec::new(),
             long_spans: Vec::new(),
+            filled: Vec::new(),
             known_too_large: u32::MAX,
             frontier: HEAP.start,
             allocated: 0,

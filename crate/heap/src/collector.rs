@@ -204,6 +204,11 @@ impl Marks {
         self.words.resize(granule(frontier).div_ceil(64), 0);
     }
 
+    /// The address past the last one that the last collection looked at.
+    pub fn end(&self) -> Address {
+        HEAP.start + (self.words.len() * 64) as u32 * ALIGNMENT
+    }
+
     /// Smis and whatever lies outside the heap count as live.
     #[inline(always)]
     pub fn is_live(&self, value: Value) -> bool {

@@ -6,6 +6,7 @@
 
 pub mod address_space;
 mod allocator;
+mod census;
 mod collector;
 mod fields;
 mod host_data;

@@ -96,10 +96,8 @@ impl Selector<'_> {
     pub(super) fn block_argument(&mut self, node: NodeId) -> VReg {
         match self.source(node) {
             Source::Virtual(value) => value,
-            source @ Source::Word(_) => self.materialize(source, OperandConstraint::Any),
-            source @ (Source::Frame(_) | Source::Float(_)) => {
-                self.materialize(source, OperandConstraint::Reg)
-            }
+            Source::Word(_) => self.materialize(node, OperandConstraint::Any),
+            Source::Frame(_) | Source::Float(_) => self.materialize(node, OperandConstraint::Reg),
         }
     }
 
@@ -113,7 +111,7 @@ impl Selector<'_> {
         if let Source::Virtual(value) = source {
             return value;
         }
-        let value = self.materialize(source, OperandConstraint::Reg);
+        let value = self.materialize(node, OperandConstraint::Reg);
         if !matches!(source, Source::Word(_)) {
             self.loaded.insert(0, (source, value));
             self.loaded.truncate(MOST_LOADED);
@@ -121,8 +119,9 @@ impl Selector<'_> {
         value
     }
 
-    fn materialize(&mut self, source: Source, constraint: OperandConstraint) -> VReg {
-        self.beforehand(|this| {
+    fn materialize(&mut self, node: NodeId, constraint: OperandConstraint) -> VReg {
+        let source = self.source(node);
+        let value = self.beforehand(|this| {
             let class = class_of(source);
             let result = this.new_operand(class, constraint, OperandPos::Late);
             if source == Source::Float(0) {
@@ -133,7 +132,18 @@ impl Selector<'_> {
             }
             this.sequence.removable = true;
             this.virtual_of(result)
-        })
+        });
+        self.note_value(value, node);
+        value
+    }
+
+    fn note_value(&mut self, value: VReg, mut node: NodeId) {
+        if self.options.live_ranges {
+            while let Some(input) = self.graph[node].renamed() {
+                node = input;
+            }
+            self.function.values.push((value, node));
+        }
     }
 
     fn without_register(&mut self, source: Source) -> Argument {
@@ -215,6 +225,7 @@ impl Selector<'_> {
 
     pub(super) fn define(&mut self, node: NodeId, value: VReg) {
         self.function.sources[node] = Some(Source::Virtual(value));
+        self.note_value(value, node);
         self.function.holds_tagged[value.vreg()] = self.graph[node].representation == Representation::Tagged;
     }
 

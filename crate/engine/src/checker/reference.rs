@@ -189,7 +189,7 @@ impl Inspector {
         let has_exception = witness.moment.threw && frame + 1 == witness.frames.len();
         let from_end = seen.optimized_out.len() - slot - usize::from(has_exception);
         match (function.frame_registers().nth(slot), from_end) {
-            (Some(register), _) => names::register(&self.program, &function, seen.site, register),
+            (Some(register), _) => names::row(&self.program, &function, seen.site, register),
             (None, 0) => "(the exception)".to_owned(),
             (None, 1) => "arguments.length".to_owned(),
             (None, 2) => "(the function)".to_owned(),

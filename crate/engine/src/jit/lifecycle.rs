@@ -112,6 +112,7 @@ impl Jit {
                 osr_registers: osr.map(|_| bytecode.register_count),
                 deopt_every: self.options.deopt_every != 0 && vm.is_user_function(graph.function),
                 annotate: self.options.wants(Listing::Asm),
+                live_ranges: self.options.wants(Listing::LiveRanges),
                 check_allocation: cfg!(debug_assertions),
             };
             bailout_codegen::generate(graph, &options, budget).map_err(|error| match error {

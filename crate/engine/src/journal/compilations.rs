@@ -66,6 +66,7 @@ impl Journal {
         self.explain_successor(vm, installed, graph, history);
         if self.has_room() {
             self.add_details(vm, installed, record);
+            self.add_live_ranges(vm, installed, graph);
         }
     }
 
@@ -112,6 +113,7 @@ impl Journal {
                 function: function_name(vm, frame.info.function),
                 function_id: self.function_id(frame.info.function),
                 builtin: !vm.is_user_function(frame.info.function),
+                range: self.program.site_range(vm, rows::site_of(frame)),
                 bytecode_offset: frame.info.offset,
                 values: rows.into_iter().map(|row| row.describe(vm)).collect(),
             });

@@ -104,6 +104,7 @@ impl Journal {
             invalidation: None,
             frames: Vec::new(),
             objects: rebuilt_objects(vm, point, rebuilt),
+            memory: Vec::new(),
         };
         for (depth, frame) in listed_point.frames.iter().enumerate() {
             let rows = rows::of_frame(&self.program, vm, point, depth);
@@ -125,6 +126,7 @@ impl Journal {
             }
             PointKind::Eager(_) => self.explain_failure(vm, &mut deopt, deoptimization),
         }
+        self.add_memory(vm, &mut deopt);
         self.report.deopts.push(deopt);
     }
 
@@ -193,6 +195,11 @@ fn rebuilt_value(vm: &Vm, row: Row, readings: &[Reading], in_flight: InFlight) -
         (None, InFlight::Result(result)) => (in_eax(result), wording::value(vm, result)),
         (None, InFlight::Nothing) => (None, String::new()),
     };
+    let word = match (row.index, in_flight) {
+        (Some(index), _) => readings[index].value,
+        (None, InFlight::Exception(value) | InFlight::Result(value)) => value,
+        (None, InFlight::Nothing) => Value::UNDEFINED,
+    };
     let bits = match bits {
         Some(Bits::Word(word)) => format!("{word:#010x}"),
         Some(Bits::Float64(bits)) => format!("{bits:#018x}"),
@@ -203,6 +210,7 @@ fn rebuilt_value(vm: &Vm, row: Row, readings: &[Reading], in_flight: InFlight) -
         name: row.name,
         bits,
         value,
+        word: word.0,
         slot: row.register.map(|register| register.to_string()),
         index: row.index,
         check: ValueCheck::Unchecked,

@@ -41,6 +41,7 @@ impl Journal {
         if self.options.wants(Listing::Shapes) {
             self.list_all_shapes(vm);
         }
+        self.add_examples(vm);
         self.report.shapes = std::mem::take(&mut self.shapes).into_values().collect();
         self.report.statistics = Statistics {
             ticks: vm.ticks(),

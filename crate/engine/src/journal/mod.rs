@@ -7,6 +7,8 @@ mod deopts;
 mod functions;
 mod guards;
 mod listener;
+mod live_ranges;
+mod memory;
 pub mod rows;
 mod shapes;
 mod state;

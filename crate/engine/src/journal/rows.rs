@@ -21,6 +21,8 @@ pub struct Row {
     /// The index among the frame's values or the object's words. `None` for what a call is about to give.
     pub index: Option<usize>,
     pub register: Option<Register>,
+    /// The program declares it, as it does no temporary.
+    pub is_variable: bool,
     /// A variable that has not reached its declaration.
     unassigned: bool,
 }
@@ -40,8 +42,15 @@ pub fn of_frame(program: &Program, vm: &Vm, point: &Point, depth: usize) -> Vec<
             variable.is_some_and(|variable| variable.name != "this" && !variable.name.starts_with('('));
         if !absent || declared {
             let unassigned = absent && variable.is_some_and(|variable| site.offset < variable.assigned_from);
-            let name = names::register(program, &function, site, register);
-            rows.push(Row { name, entry, index: Some(index), register: Some(register), unassigned });
+            let name = names::row(program, &function, site, register);
+            rows.push(Row {
+                name,
+                entry,
+                index: Some(index),
+                register: Some(register),
+                is_variable: declared,
+                unassigned,
+            });
         }
     }
     for (index, &entry) in frame.values.iter().enumerate().skip(function.frame_size()) {
@@ -116,7 +125,7 @@ fn shape_of(object: &VirtualObject) -> Option<Value> {
 
 impl Row {
     fn new(name: String, entry: Entry, index: Option<usize>) -> Row {
-        Row { name, entry, index, register: None, unassigned: false }
+        Row { name, entry, index, register: None, is_variable: false, unassigned: false }
     }
 
     pub fn machine_type(&self) -> MachineType {

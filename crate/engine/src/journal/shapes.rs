@@ -63,5 +63,6 @@ pub fn shape_entry(program: &Program, vm: &Vm, facts: bailout_runtime::ShapeRepo
         dictionary: facts.dictionary,
         deprecated: facts.deprecated,
         made_at: facts.made_at.and_then(|site| program.site_range(vm, site)),
+        example: Vec::new(),
     }
 }

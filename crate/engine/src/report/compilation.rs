@@ -33,6 +33,8 @@ pub struct Compilation {
     pub remarks: Vec<RemarkReport>,
     /// Empty without the `asm` listing.
     pub asm: Vec<AsmLine>,
+    /// Empty without the `live-ranges` listing, and for very large code.
+    pub live_ranges: Vec<LiveRange>,
     /// Every pass with the `ir` listing; only the last with `lowered` or `cps` alone.
     pub passes: Vec<PassListing>,
 }
@@ -95,9 +97,10 @@ pub enum DeoptKind {
 pub struct PointFrame {
     pub function: String,
     pub function_id: u32,
-    /// Where the interpreter resumes.
     /// It is the frame of a built-in that is written in JavaScript, such as `map`.
     pub builtin: bool,
+    /// Where the interpreter resumes: in an outer frame, the call that it waits in. `None` in a built-in.
+    pub range: Option<SourceRange>,
     pub bytecode_offset: u32,
     pub values: Vec<PointValue>,
 }
@@ -199,6 +202,27 @@ pub struct AsmLine {
     pub point: Option<u32>,
     /// How often it ran, if the run has a profile.
     pub count: Option<u64>,
+}
+
+/// A stretch of instructions, in the order of their `pc`s, for which a register or a spill slot holds one value.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct LiveRange {
+    /// Such as "ecx" or "[ebp-12]".
+    pub place: String,
+    /// The `pc`s of the first instruction and the last.
+    pub first: u32,
+    pub last: u32,
+    /// The first instruction puts the value there. Otherwise it is there already, as after a jump.
+    pub written: bool,
+    /// The last instruction is the last to need it there.
+    pub released: bool,
+    /// Its name in the lowered IR, such as "v12". `None` for what one operator needs only while it works.
+    pub value: Option<String>,
+    pub operator: Option<String>,
+    /// The variable or the expression that it is the value of, if a deopt table says so.
+    pub name: Option<String>,
+    pub range: Option<SourceRange>,
 }
 
 /// The IR as a pass left it.

@@ -5,6 +5,7 @@ use strum::{Display, EnumMessage, VariantArray};
 
 use super::compilation::{DeoptKind, Invalidation, MachineType};
 use super::guard::{Operand, Remedy, ShapeDifference, Tally};
+use super::memory::HeapBlock;
 use super::range::SourceRange;
 
 #[derive(Clone, Debug, Serialize)]
@@ -50,6 +51,8 @@ pub struct Deopt {
     pub frames: Vec<RebuiltFrame>,
     /// Row for row like the point's `objects`.
     pub objects: Vec<RebuiltObject>,
+    /// With the `memory` listing: what the operands' and the rebuilt values' `word`s pointed to at this moment.
+    pub memory: Vec<HeapBlock>,
 }
 
 /// The `reason` of a lazy point, and those of the deopts that it fires. V8 names none.
@@ -119,6 +122,8 @@ pub struct RebuiltValue {
     pub bits: String,
     /// What the interpreter received, as `console.log` would show it inside an array.
     pub value: String,
+    /// The same as a tagged word: a Smi if it is even, and a pointer if it is odd.
+    pub word: u32,
     /// The interpreter's register that received it, such as "r0". A field or a result in flight has none.
     pub slot: Option<String>,
     /// Its index among the frame's values in the deopt table, or the object's words. A result in flight has none.
@@ -158,4 +163,6 @@ pub struct ShapeReport {
     pub deprecated: bool,
     /// The code that first made an object of this shape.
     pub made_at: Option<SourceRange>,
+    /// With the `memory` listing: an object that had this shape when the run ended, and then what it points to.
+    pub example: Vec<HeapBlock>,
 }

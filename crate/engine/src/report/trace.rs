@@ -28,6 +28,8 @@ pub struct Step {
     pub tick: u64,
     /// None in a built-in that the report does not list.
     pub function_id: Option<u32>,
+    /// The name of the function that this instruction comes from, if it was inlined into that one.
+    pub inlined: Option<String>,
     /// None in the interpreter.
     pub compilation: Option<u32>,
     /// The `pc` in that compilation, or else the bytecode offset.
@@ -39,7 +41,8 @@ pub struct Step {
     pub registers: Vec<Cell>,
     /// Those of CF, PF, ZF, SF and OF that are set.
     pub flags: Vec<String>,
-    /// The words of the machine frame from high addresses to low, or the interpreter's registers.
+    /// The words of the machine frame from high addresses to low, or the interpreter's registers. Empty
+    /// while machine code has no frame of its own.
     pub frame: Vec<Cell>,
 }
 
@@ -49,8 +52,11 @@ pub struct Cell {
     /// Such as "eax", "xmm0", "[ebp-12]" or "r3".
     pub place: String,
     pub bits: String,
-    /// What it holds, where a deopt table or the frame's layout says so.
+    /// What it holds, where a deopt table or the frame's layout says so. In machine code, a variable
+    /// of an inlined function is called "n in square".
     pub variable: Option<String>,
+    /// The other variables that have this very value.
+    pub aliases: Vec<String>,
     pub r#type: Option<MachineType>,
     pub value: Option<String>,
 }

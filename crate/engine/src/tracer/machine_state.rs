@@ -1,19 +1,22 @@
 //! The registers and the stack at one x86 instruction, labelled by variable.
 //!
 //! Only a deopt table says which variable is where, and only at its points. So a label starts at a
-//! point, and spreads to the steps before and after for as long as the bits stay the same.
+//! point, and spreads to the steps before and after wherever the register allocator keeps that value.
+//! Equal bits alone would not do: a slot that held one variable's 0 may hold another's next.
 
+use bailout_bytecode::Register;
 use bailout_codegen::{Line, Location, Point, PointKind};
 use bailout_emulator::{Cpu, Flags, Gpr};
 use bailout_heap::layout::{WORD, frame};
 use bailout_heap::{Address, Value};
+use bailout_optimizer::ir::NodeId;
 use bailout_runtime::Vm;
 use bailout_runtime::speculation::Broker;
 use rustc_hash::FxHashMap;
 
 use crate::jit::Installed;
 use crate::journal::rows;
-use crate::program::Program;
+use crate::program::{Program, function_name};
 use crate::report::{Cell, MachineType, Step};
 use crate::wording;
 
@@ -44,16 +47,26 @@ pub struct CodeGuide {
 /// One register or word of the stack.
 pub struct Probe {
     location: Location,
-    /// Names a word of the stack whatever `ebp` is.
-    address: Option<Address>,
+    /// The frame that the code runs in, and what the place holds for it, if that is still needed.
+    holds: Option<(Address, Content)>,
+    /// The parameter whose argument the caller pushed here.
+    parameter: Option<String>,
     /// On the stack, with the next word above it, in case the two are a float64.
     bits: u64,
     label: Option<Label>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Value(NodeId),
+    /// The receiver or the argument at this offset, which optimized code never overwrites.
+    Argument(i32),
+}
+
 #[derive(Clone)]
 struct Label {
-    variable: String,
+    /// All that have the value, those of outer frames first.
+    variables: Vec<String>,
     machine_type: MachineType,
     value: String,
 }
@@ -74,30 +87,50 @@ impl CodeGuide {
 
     pub(super) fn record(&self, program: &Program, vm: &Vm, cpu: &Cpu, installed: &Installed) -> Recorded {
         let pc = cpu.eip.wrapping_sub(installed.code.address);
-        let mut probes = probes(vm, cpu, vm.bytecode(installed.function).parameter_count);
-        if let Some(&index) = self.described_by.get(&pc) {
-            let point = &self.points[index];
-            for row in (0..point.frames.len()).flat_map(|depth| rows::of_frame(program, vm, point, depth)) {
-                if let Some(probe) = probes.iter_mut().find(|probe| probe.location == row.entry.location) {
-                    let machine_type = row.machine_type();
-                    let value = read(vm, probe.bits, machine_type);
-                    probe.label.get_or_insert(Label { variable: row.name, machine_type, value });
-                }
-            }
-        }
         let line = self.lines.get(&pc);
+        let mut probes = probes(vm, cpu, installed, line.is_none_or(|line| !line.frameless));
+        if let Some(&index) = self.described_by.get(&pc) {
+            label_from_table(program, vm, &self.points[index], &mut probes);
+        }
+        let site = line.and_then(|line| line.site);
         let flags = FLAG_NAMES.iter().filter(|(flag, _)| cpu.flags.contains(*flag));
         let step = Step {
             tick: vm.ticks(),
             function_id: program.report_id(installed.function),
+            inlined: site
+                .filter(|site| site.function != installed.function)
+                .map(|site| function_name(vm, site.function)),
             compilation: Some(installed.id),
             position: pc,
             text: line.map(|line| line.text.clone()).unwrap_or_default(),
-            range: line.and_then(|line| program.site_range(vm, line.site?)),
+            range: site.and_then(|site| program.site_range(vm, site)),
             flags: flags.map(|&(_, name)| name.to_owned()).collect(),
             ..Step::default()
         };
         Recorded { step, probes }
+    }
+}
+
+fn label_from_table(program: &Program, vm: &Vm, point: &Point, probes: &mut [Probe]) {
+    for (depth, frame) in point.frames.iter().enumerate() {
+        let mut rows = rows::of_frame(program, vm, point, depth);
+        rows.sort_by_key(|row| !row.is_variable);
+        for row in rows {
+            let Some(probe) = probes.iter_mut().find(|probe| probe.location == row.entry.location) else {
+                continue;
+            };
+            let machine_type = row.machine_type();
+            let value = read(vm, probe.bits, machine_type);
+            let label = probe.label.get_or_insert(Label { variables: Vec::new(), machine_type, value });
+            let name = match depth {
+                0 => row.name,
+                _ => format!("{} in {}", row.name, function_name(vm, frame.info.function)),
+            };
+            let adds_something = label.variables.is_empty() || row.is_variable;
+            if adds_something && label.machine_type == machine_type && !label.variables.contains(&name) {
+                label.variables.push(name);
+            }
+        }
     }
 }
 
@@ -110,21 +143,31 @@ pub(super) fn spread_labels(steps: &mut [Recorded]) {
             probe.label = from
                 .probes
                 .iter()
-                .find(|known| known.is_unchanged_in(probe))
+                .find(|known| known.label.is_some() && known.has_value_of(probe))
                 .and_then(|known| known.label.clone());
         }
     }
 }
 
 pub(super) fn with_cells(mut step: Step, probes: Vec<Probe>) -> Step {
-    for Probe { location, bits, label, .. } in probes {
+    for Probe { location, bits, label, parameter, .. } in probes {
+        let mut names = label.as_ref().map(|label| label.variables.clone()).unwrap_or_default();
         let role = match location {
             Location::Stack(frame::RETURN_ADDRESS) => Some("(return address)"),
             Location::Stack(frame::CALLER_FRAME) => Some("(caller's ebp)"),
             Location::Stack(frame::CALLEE) => Some("(callee)"),
             Location::Stack(frame::ARGUMENT_COUNT) => Some("(argument count, a Smi)"),
-            Location::Stack(frame::RECEIVER) if label.is_none() => Some("(this)"),
             _ => None,
+        };
+        // An argument's slot keeps its parameter's name, whichever variables have the value by now.
+        let variable = match (role, parameter) {
+            (Some(role), _) => Some(role.to_owned()),
+            (None, Some(parameter)) => Some(match names.iter().position(|name| *name == parameter) {
+                Some(index) => names.remove(index),
+                None if location == Location::Stack(frame::RECEIVER) => "(this)".to_owned(),
+                None => format!("(argument {parameter})"),
+            }),
+            (None, None) => (!names.is_empty()).then(|| names.remove(0)),
         };
         let cell = Cell {
             place: location.to_string(),
@@ -132,7 +175,8 @@ pub(super) fn with_cells(mut step: Step, probes: Vec<Probe>) -> Step {
                 Location::FloatRegister(_) => format!("{bits:#018x}"),
                 _ => format!("{:#010x}", bits as u32),
             },
-            variable: role.map(str::to_owned).or(label.as_ref().map(|label| label.variable.clone())),
+            variable,
+            aliases: names,
             r#type: label.as_ref().map(|label| label.machine_type),
             value: label.map(|label| label.value),
         };
@@ -142,24 +186,39 @@ pub(super) fn with_cells(mut step: Step, probes: Vec<Probe>) -> Step {
 }
 
 impl Probe {
-    fn is_unchanged_in(&self, other: &Probe) -> bool {
-        let same_place =
-            self.address == other.address && (self.address.is_some() || self.location == other.location);
+    fn has_value_of(&self, other: &Probe) -> bool {
+        let same_value = self.holds.is_some() && self.holds == other.holds;
         let is_wide = self.label.as_ref().is_some_and(|label| label.machine_type == MachineType::Float64);
-        same_place && if is_wide { self.bits == other.bits } else { self.bits as u32 == other.bits as u32 }
+        same_value && if is_wide { self.bits == other.bits } else { self.bits as u32 == other.bits as u32 }
     }
 }
 
-fn probes(vm: &Vm, cpu: &Cpu, parameter_count: u16) -> Vec<Probe> {
-    let register = |location, bits| Probe { location, address: None, bits, label: None };
-    let general = (0..).zip(cpu.gpr).map(|(number, bits)| register(Location::Register(number), bits.into()));
-    let floating = (0..).zip(cpu.xmm).map(|(number, bits)| register(Location::FloatRegister(number), bits));
-    let highest = frame::RECEIVER + i32::from(parameter_count) * WORD as i32;
-    let lowest = cpu[Gpr::Esp].wrapping_sub(cpu[Gpr::Ebp]) as i32;
-    let stack = (lowest..=highest).rev().step_by(WORD as usize).take(MAX_CELLS).map(|offset| {
-        let address = cpu[Gpr::Ebp].wrapping_add_signed(offset);
-        let bits = vm.heap.memory.read_u64(address);
-        Probe { location: Location::Stack(offset), address: Some(address), bits, label: None }
+fn probes(vm: &Vm, cpu: &Cpu, installed: &Installed, has_frame: bool) -> Vec<Probe> {
+    let (function, base) = (vm.bytecode(installed.function), cpu[Gpr::Ebp]);
+    let pc = cpu.eip.wrapping_sub(installed.code.address);
+    let live: Vec<_> = installed.code.live_ranges.iter().filter(|range| range.holds_before(pc)).collect();
+    let probe = |location, bits| {
+        let value = live.iter().find(|range| range.location == location).and_then(|range| range.value);
+        let holds = value.map(|value| (base, Content::Value(value)));
+        Probe { location, holds, parameter: None, bits, label: None }
+    };
+    let general = (0..).zip(cpu.gpr).map(|(number, bits)| probe(Location::Register(number), bits.into()));
+    let floating = (0..).zip(cpu.xmm).map(|(number, bits)| probe(Location::FloatRegister(number), bits));
+    let highest = frame::RECEIVER + i32::from(function.parameter_count) * WORD as i32;
+    let lowest = cpu[Gpr::Esp].wrapping_sub(base) as i32;
+    let offsets = (lowest..=highest).rev().step_by(WORD as usize).take(if has_frame { MAX_CELLS } else { 0 });
+    let stack = offsets.map(|offset| {
+        let slot = probe(Location::Stack(offset), vm.heap.memory.read_u64(base.wrapping_add_signed(offset)));
+        let parameter = match offset {
+            ..frame::RECEIVER => return slot,
+            frame::RECEIVER => "this".to_owned(),
+            _ => {
+                let index = ((offset - frame::FIRST_ARGUMENT) / WORD as i32) as u16;
+                let local = function.local_at(Register::parameter(index), 0);
+                local.map_or_else(|| (index + 1).to_string(), |local| local.name.clone())
+            }
+        };
+        Probe { holds: Some((base, Content::Argument(offset))), parameter: Some(parameter), ..slot }
     });
     general.chain(floating).chain(stack).collect()
 }

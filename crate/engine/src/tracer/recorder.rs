@@ -37,7 +37,12 @@ pub fn trace(
     let deopt = options.step?;
     let reach = options.step_reach.clamp(1, MAX_STEP_REACH);
     let first_tick = report.deopts.get(deopt as usize)?.tick.saturating_sub(TICKS_BEFORE * u64::from(reach));
-    let replay = Options { check: false, profile: false, listings: vec![Listing::Asm], ..options.clone() };
+    let replay = Options {
+        check: false,
+        profile: false,
+        listings: vec![Listing::Asm, Listing::LiveRanges],
+        ..options.clone()
+    };
     let mut realm =
         Realm::new(sources, &replay, Environment::new(host, Role::Trace, tape, options.timeout)).ok()?;
     let tracer = Rc::new(Tracer {
@@ -130,7 +135,8 @@ impl Tracer {
             report::Cell {
                 place: register.to_string(),
                 bits: format!("{:#010x}", value.0),
-                variable: named.then(|| names::register(&self.program, &function, site, register)),
+                variable: named.then(|| names::row(&self.program, &function, site, register)),
+                aliases: Vec::new(),
                 r#type: Some(MachineType::Tagged),
                 value: Some(wording::value(vm, value)),
             }

@@ -6,6 +6,7 @@ pub mod assumptions;
 pub mod failures;
 pub mod feedback;
 pub mod guards;
+pub mod memory;
 pub mod names;
 mod prose;
 mod shapes;

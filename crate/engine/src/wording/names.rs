@@ -60,9 +60,12 @@ impl fmt::Display for Name {
     }
 }
 
-/// As a table shows it.
-pub fn register(program: &Program, function: &Function, site: Site, register: Register) -> String {
-    of(program, function, site, register).to_string()
+/// As a table shows it. There a bare `31` would look like a variable's name.
+pub fn row(program: &Program, function: &Function, site: Site, register: Register) -> String {
+    match of(program, function, site, register) {
+        Name::Code(text) if is_literal(&text) => format!("(literal {text})"),
+        name => name.to_string(),
+    }
 }
 
 /// The variable's name, or else the text of the expression whose value the register holds.
@@ -121,7 +124,7 @@ pub fn result(program: &Program, function: &Function, writer: Offset, reader: Si
 pub fn inputs(program: &Program, vm: &Vm, site: Site) -> Vec<String> {
     let function = vm.bytecode(site.function);
     let inputs = function.instructions[site.offset as usize].inputs();
-    inputs.into_iter().map(|input| register(program, &function, site, input)).collect()
+    inputs.into_iter().map(|input| of(program, &function, site, input).to_string()).collect()
 }
 
 /// The variable or property that an instruction names.
@@ -157,6 +160,17 @@ pub fn place(program: &Program, vm: &Vm, site: Site) -> String {
     } else {
         code(&text)
     }
+}
+
+fn is_literal(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text).replace("e-", "e").replace("e+", "e");
+    let is_number = digits.trim_start_matches('.').starts_with(|first: char| first.is_ascii_digit())
+        && digits.chars().all(|digit| digit.is_ascii_alphanumeric() || matches!(digit, '.' | '_'));
+    let is_quoted = |quote: char| {
+        let inside = text.strip_prefix(quote).and_then(|rest| rest.strip_suffix([quote, '…']));
+        inside.is_some_and(|inside| !inside.contains(quote))
+    };
+    is_number || is_quoted('"') || is_quoted('\'') || matches!(text, "true" | "false" | "null" | "undefined")
 }
 
 fn text(function: &Function, index: ConstantIndex) -> Option<String> {

@@ -17,6 +17,11 @@ pub fn value(vm: &Vm, value: Value) -> String {
     nested(vm, value, MAX_DEPTH)
 }
 
+/// Without looking into the objects that it holds.
+pub fn brief(vm: &Vm, value: Value) -> String {
+    nested(vm, value, 1)
+}
+
 pub fn number(number: f64) -> String {
     if number == 0.0 && number.is_sign_negative() {
         return "-0".to_owned();

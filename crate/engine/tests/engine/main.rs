@@ -11,6 +11,7 @@ mod library;
 mod limits;
 mod mutations;
 mod optimizer;
+mod pictures;
 mod positions;
 mod programs;
 mod regexp;
