@@ -2,6 +2,7 @@ import { render } from "preact";
 import { compiled } from "./engine/loading.ts";
 import { App } from "./frame/App.tsx";
 import { loadGlossary } from "./state/glossary.ts";
+import { followWindow } from "./state/layout.ts";
 import { followAddress } from "./state/navigation.ts";
 import { runOnChange } from "./state/run.ts";
 import "./styles/base.css";
@@ -10,7 +11,9 @@ import "./styles/files.css";
 import "./styles/editor.css";
 import "./styles/views.css";
 import "./styles/stepper.css";
+import "./styles/panes.css";
 
+followWindow();
 render(<App />, document.body);
 followAddress().then(runOnChange);
 loadGlossary();

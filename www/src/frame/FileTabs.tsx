@@ -6,6 +6,7 @@ import { embedded, files } from "../state/program.ts";
 import { report, result } from "../state/run.ts";
 import { addEmptyFile, makeMain, removeFile, renameFile } from "../state/tabs.ts";
 import { arrowKeys } from "./arrow-keys.ts";
+import { PaneButtons } from "./Panes.tsx";
 
 export function FileTabs() {
   const [renamed, setRenamed] = useState<number>();
@@ -34,6 +35,7 @@ export function FileTabs() {
                 Remove
               </button>
             )}
+            <PaneButtons pane="source" />
           </div>
         )}
       </div>

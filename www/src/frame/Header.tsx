@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import { present, presenting, TEXT_STEPS, textSteps } from "../state/layout.ts";
 import { embedded } from "../state/program.ts";
 import { busy, run, stop } from "../state/run.ts";
 import { load, store } from "../state/storage.ts";
@@ -21,10 +22,42 @@ export function Header() {
         </button>
         <OptimizerMenu />
         {embedded ? <FullPageLink /> : <ShareMenu />}
+        {!embedded && <PresentButtons />}
         {!embedded && <ThemeButton />}
       </div>
-      <Status />
+      <div class="status-room">
+        <Status />
+      </div>
     </header>
+  );
+}
+
+function PresentButtons() {
+  const [on, steps] = [presenting.value, textSteps.value];
+  const resize = (label: string, symbol: string, step: number, limit: number) => (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      aria-disabled={steps === limit}
+      onClick={() => present(true, steps + step)}
+    >
+      {symbol}
+    </button>
+  );
+  return (
+    <>
+      <button
+        type="button"
+        aria-pressed={on}
+        title={on ? "Return to the usual size" : "Large text, for a projector"}
+        onClick={() => present(!on)}
+      >
+        Present
+      </button>
+      {on && resize("Smaller text", "A−", -1, TEXT_STEPS.min)}
+      {on && resize("Larger text", "A+", 1, TEXT_STEPS.max)}
+    </>
   );
 }
 

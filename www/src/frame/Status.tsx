@@ -20,7 +20,9 @@ export function Status() {
   };
   return (
     <p class={`status ${tone}`} role="status" aria-label="Verdict" aria-busy={pending.value}>
-      <Prose text={loading.value === undefined ? text : "Loading the engine…"} />
+      <span title={text.replaceAll("`", "")}>
+        <Prose text={loading.value === undefined ? text : "Loading the engine…"} />
+      </span>
       {loading.value !== undefined && <progress aria-label="Engine loaded" value={loading.value} />}
       {phase.value.kind === "checking" && (
         <button type="button" class="link" onClick={stop}>

@@ -2,12 +2,13 @@ import type { SourceRange, Term } from "bailout";
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { explained } from "../state/glossary.ts";
+import { remPixels } from "../state/layout.ts";
 import { hovered, inScript, isAt, lights, pin } from "../state/linking.ts";
 import { lineOf } from "../state/places.ts";
 import { focusedPlace } from "../state/selection.ts";
 import { classes } from "../text.ts";
 
-const ROW_PIXELS = 22;
+const ROW_REMS = 1.57;
 const SPARE_ROWS = 20;
 /** A row that was sought has at least these in sight below it. */
 const CONTEXT_ROWS = 3;
@@ -35,12 +36,13 @@ export function Listing({ label, rows, anchor }: Props) {
   const [scrollTop, setScrollTop] = useState(0);
   const [active, setActive] = useState(-1);
   const place = focusedPlace.value;
+  const rowPixels = Math.round(ROW_REMS * remPixels.value);
 
   const reveal = (index: number, margin: number) => {
     const box = scroller.current;
     if (!box || index < 0) return;
-    const [top, spare] = [index * ROW_PIXELS, box.clientHeight - ROW_PIXELS];
-    const context = margin > 0 ? CONTEXT_ROWS * ROW_PIXELS : 0;
+    const [top, spare] = [index * rowPixels, box.clientHeight - rowPixels];
+    const context = margin > 0 ? CONTEXT_ROWS * rowPixels : 0;
     if (top < box.scrollTop) box.scrollTop = top - spare * margin;
     else if (top > box.scrollTop + spare - context) box.scrollTop = top - spare * (1 - margin);
   };
@@ -49,7 +51,7 @@ export function Listing({ label, rows, anchor }: Props) {
     const index = anchor ?? rows.findIndex((row) => isAt(row.range, place));
     setActive(index);
     reveal(index, 0.4);
-  }, [rows, place, anchor]);
+  }, [rows, place, anchor, rowPixels]);
 
   const activate = (index: number) => {
     const row = rows[index];
@@ -61,7 +63,7 @@ export function Listing({ label, rows, anchor }: Props) {
     row.onSelect?.();
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    const page = Math.floor((scroller.current?.clientHeight ?? 0) / ROW_PIXELS);
+    const page = Math.floor((scroller.current?.clientHeight ?? 0) / rowPixels);
     const moves = {
       ArrowDown: 1,
       ArrowUp: -1,
@@ -76,12 +78,13 @@ export function Listing({ label, rows, anchor }: Props) {
     activate(Math.max(0, Math.min(active + move, rows.length - 1)));
   };
 
-  const first = Math.max(0, Math.min(Math.floor(scrollTop / ROW_PIXELS), rows.length) - SPARE_ROWS);
-  const inSight = rows.slice(first, first + Math.ceil(innerHeight / ROW_PIXELS) + 2 * SPARE_ROWS);
+  const first = Math.max(0, Math.min(Math.floor(scrollTop / rowPixels), rows.length) - SPARE_ROWS);
+  const inSight = rows.slice(first, first + Math.ceil(innerHeight / rowPixels) + 2 * SPARE_ROWS);
   const activeInSight = active >= first && active < first + inSight.length;
   return (
     <div
       class="listing"
+      style={{ "--row-height": `${rowPixels}px` }}
       ref={scroller}
       role="listbox"
       tabIndex={0}
@@ -92,7 +95,7 @@ export function Listing({ label, rows, anchor }: Props) {
     >
       <div
         class="rows"
-        style={{ height: `${rows.length * ROW_PIXELS}px`, paddingTop: `${first * ROW_PIXELS}px` }}
+        style={{ height: `${rows.length * rowPixels}px`, paddingTop: `${first * rowPixels}px` }}
       >
         {inSight.map((row, offset) => (
           // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus and names its active row

@@ -17,3 +17,8 @@ export function store(key: string, value: unknown): boolean {
     return false;
   }
 }
+
+/** What was stored or shared may be anything. */
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return typeof value === "object" ? { ...value } : {};
+}

@@ -2,6 +2,7 @@ import { limits } from "virtual:engine-facts";
 import { signal } from "@preact/signals";
 import type { Deopt } from "bailout";
 import { type Place, pin } from "./linking.ts";
+import { fieldsOf } from "./storage.ts";
 
 export const TABS = {
   table: "Deopt table",
@@ -66,8 +67,6 @@ export function forgetSelection() {
 
 /** Takes from a link or lesson only the fields that make sense. */
 export function readView(stored: unknown): View {
-  const fieldsOf = (value: unknown): Record<string, unknown> =>
-    typeof value === "object" ? { ...value } : {};
   const fields = fieldsOf(stored);
   const index = (value: unknown) =>
     typeof value === "number" && Number.isInteger(value) && Math.abs(value) < 2 ** 31 ? value : undefined;
