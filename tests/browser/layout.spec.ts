@@ -13,7 +13,10 @@ function overlaps(): string[] {
   const found = [...stacks].flatMap((stack) => {
     const parts = [...stack.children].filter((part) => part.getBoundingClientRect().height > 0);
     return parts.slice(1).flatMap((part, index) => {
-      const [a, b] = [parts[index] ?? part, part].map((box) => box.getBoundingClientRect()) as [DOMRect, DOMRect];
+      const [a, b] = [parts[index] ?? part, part].map((box) => box.getBoundingClientRect()) as [
+        DOMRect,
+        DOMRect,
+      ];
       const apart = a.bottom <= b.top + 1 || a.right <= b.left + 1 || b.bottom <= a.top + 1;
       return apart ? [] : [part.outerHTML.slice(0, 80)];
     });
@@ -84,7 +87,9 @@ test("presenting has large text, in listings too, and leaves the usual layout al
   await playground.tab("x86");
   const row = playground.listing.getByRole("option").first();
   const sizes = () =>
-    playground.editor.or(row).evaluateAll((all) => all.map((one) => parseFloat(getComputedStyle(one).fontSize)));
+    playground.editor
+      .or(row)
+      .evaluateAll((all) => all.map((one) => parseFloat(getComputedStyle(one).fontSize)));
   const smallest = async () => Math.min(...(await sizes()));
   const usual = await sizes();
   await playground.click("Present");
