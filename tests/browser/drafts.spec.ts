@@ -97,7 +97,7 @@ test("full storage is named, and loses no draft, old or new", async ({ playgroun
   await playground.choose("é😀");
   await expect(playground.picker).toContainText("Not saved: console.log('new')");
   page.once("dialog", (dialog) => dialog.accept());
-  await playground.choose("Delete this draft");
+  await playground.fileMenu("Delete this draft…");
   await expect(playground.warning).toHaveCount(0);
   expect(await storedSources(page)).toEqual(["console.log('new')", "console.log('second');"]);
 });
@@ -110,6 +110,62 @@ test("two tabs that edit one draft keep both edits", async ({ playground, page }
   await other.run("'theirs'");
   await expect.poll(() => storedSources(page)).toContain("'theirs'");
   await other.page.close();
+  await expect(playground.warning).toContainText("newer text");
   await playground.run("'ours'");
   expect(await storedSources(page)).toEqual(["'ours'", "'theirs'", "console.log('second');"]);
+});
+
+test("a tab opens a draft as another tab left it, and cannot delete text that it has not shown", async ({
+  playground,
+  page,
+}) => {
+  await storeDrafts(playground, FIRST_RELEASE);
+  const other = new Playground(await page.context().newPage(), playground.site);
+  await other.open();
+  await playground.open("#lesson=overflow");
+  await other.run("console.log('newer')");
+  await playground.choose("newer");
+  await expect(playground.output).toHaveText("newer");
+
+  await other.run("console.log('newest')");
+  await expect(playground.picker).toContainText("newest");
+  await playground.fileMenu("Delete this draft…");
+  await expect(playground.warning).toContainText("Nothing was deleted");
+  await expect(playground.output).toHaveText("newest");
+
+  page.once("dialog", (dialog) => dialog.accept());
+  await playground.fileMenu("Delete this draft…");
+  await other.click("Keep it");
+  await expect.poll(() => storedSources(page)).toEqual(["console.log('newest')", "console.log('second');"]);
+  await other.page.close();
+});
+
+test("drafts have telling names, can be renamed, and the picker's arrow keys only walk through them", async ({
+  playground,
+  page,
+}) => {
+  const sources = [
+    "/**\n * Ray tracer.\n */\nlet a;",
+    "'use strict';\n\nfunction strict() {}",
+    "#!/usr/bin/env node\n// Copyright 2020\n// Someone.\nconst fs = require('fs');\nclass Parser {}",
+  ];
+  const drafts = sources.map((source, age) => ({ id: `${9 - age}-0`, source, options: {}, note: "" }));
+  await storeDrafts(playground, JSON.stringify(drafts));
+  await playground.open();
+  await playground.upload("bench.js", "let b;");
+  const names = playground.picker.getByRole("option", { name: "Draft:" });
+  await expect(names).toHaveText([/: bench\.js$/, /: Ray tracer\.$/, /: function strict/, /: class Parser/]);
+
+  await playground.click("File");
+  await page.getByLabel("Name of this draft").fill("<b>Week 1");
+  await page.keyboard.press("Enter");
+  await playground.run("let c;");
+  await page.reload();
+  await expect(names.first()).toHaveText("Draft: <b>Week 1");
+
+  for (const source of sources) {
+    await playground.picker.press("ArrowDown");
+    await expect.poll(() => playground.source()).toBe(source);
+  }
+  await expect(playground.picker).not.toContainText(/Delete|Open/);
 });

@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { bailout, expect, linkTo, test } from "./fixtures.ts";
 import { Playground } from "./playground.ts";
@@ -133,6 +133,7 @@ test("a dropped folder keeps its paths, and `bailout link` packs the same", asyn
     ...FILES,
     "main.js": MAIN,
     "notes.txt": "",
+    "site/index.html": "",
     ".git/a.js": "",
   })) {
     mkdirSync(dirname(join(app, name)), { recursive: true });
@@ -148,10 +149,46 @@ test("a dropped folder keeps its paths, and `bailout link` packs the same", asyn
   const names = async () => (await playground.files.allTextContents()).sort();
   expect(await names()).toEqual(["lib/total.js", "main.js", "square.ts"]);
 
+  await playground.fileMenu("New program");
+  const chooser = page.waitForEvent("filechooser");
+  await playground.fileMenu("Open a folder…");
+  await (await chooser).setFiles(app);
+  await expect(playground.output).toHaveText(OUTPUT);
+  expect(await names()).toEqual(["lib/total.js", "main.js", "square.ts"]);
+  await expect(playground.picker).toContainText(`Draft: ${basename(app)}`);
+
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await session.send("Input.dispatchDragEvent", {
+      type,
+      x: 200,
+      y: 400,
+      data: { ...data, files: [join(app, "site")] },
+    });
+  }
+  await expect(playground.warning).toContainText("Cannot open the folder site: there is only a web page");
+
   await playground.open(bailout(["link", join(app, "main.js")]).stdout.trim());
   rmSync(app, { recursive: true });
   await expect(playground.output).toHaveText(OUTPUT);
   expect(await names()).toEqual(["lib/total.js", "main.js", "square.ts"]);
+});
+
+test("a dropped web page or picture is called what it is, and leaves the source alone", async ({
+  playground,
+}) => {
+  await playground.open(linkTo({ source: "console.log(1)" }));
+  for (const [name, cause] of Object.entries({
+    "index.html": "it is a web page",
+    "saved.js": "it is a web page",
+    "cat.png": "it is not a JavaScript or TypeScript file",
+  })) {
+    await playground.drop("open", { [name]: "<!DOCTYPE html><script>f()</script>" });
+    await expect(playground.warning).toContainText(`Cannot open ${name}: ${cause}`);
+  }
+  expect(await playground.source()).toBe("console.log(1)");
+  await playground.drop("open", { "index.html": "<p>", "app.js": "console.log(2)" });
+  await expect(playground.output).toHaveText("2");
+  await expect(playground.warning).toContainText("left out index.html");
 });
 
 test("code that `eval` made is shown, and cannot be edited", async ({ playground }) => {

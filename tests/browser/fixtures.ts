@@ -1,39 +1,23 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { extname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { deflateRawSync } from "node:zlib";
 import { test as base, type ConsoleMessage, expect, type Page } from "@playwright/test";
 import type { Permalink } from "bailout";
 import { Playground } from "./playground.ts";
+import { serveSite } from "./site.ts";
 
 export { expect };
 
 const ROOT = resolve(import.meta.dirname, "../..");
-const TYPES: Record<string, string> = {
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".css": "text/css",
-  ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
-};
 
 export const test = base.extend<{ playground: Playground }, { site: string; tab: Page }>({
-  // A bare file server over dist/, so every test also shows that the site works under a sub-path.
   site: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
     async ({}, use) => {
-      const server = createServer(async (request, response) => {
-        const path = new URL(request.url ?? "", "http://localhost").pathname.replace(/\/$/, "/index.html");
-        const body = await readFile(join(ROOT, "dist", path)).catch(() => undefined);
-        response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "text/plain" });
-        response.end(body ?? "Not found");
-      });
-      await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
-      await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}/site/`);
-      server.close();
+      const host = await serveSite();
+      await use(host.site);
+      host.close();
     },
     { scope: "worker" },
   ],

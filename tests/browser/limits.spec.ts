@@ -19,7 +19,7 @@ test("files may hold 16 MB of source, and more leave the source alone", async ({
   await expect(playground.panel).toContainText("16 MB");
   // It does not fit the browser's storage, so the page would ask before it closes.
   playground.page.once("dialog", (dialog) => dialog.accept());
-  await playground.choose("Delete this draft");
+  await playground.fileMenu("Delete this draft…");
 });
 
 test("a link holds 1 MB in all its files, and Share refuses more", async ({ playground, page }) => {

@@ -55,3 +55,33 @@ for (const [name, endless] of Object.entries(ENDLESS)) {
     await expect(playground.verdict).toContainText("time limit of 0.5 s");
   });
 }
+
+test("Stop right after an edit leaves no earlier output, and another view does not undo it", async ({
+  playground,
+  page,
+}) => {
+  await playground.open(linkTo({ source: "console.log('earlier')" }));
+  for (const keys of [[], ["Control+Enter"]]) {
+    await playground.run("console.log('earlier')");
+    await playground.type("for (;;) {}");
+    for (const key of keys) await page.keyboard.press(key);
+    await playground.click("Stop");
+    await expect(playground.verdict).toHaveText("Stopped");
+    expect(await playground.printed()).toBe("");
+  }
+  await playground.tab("IR");
+  await expect(playground.verdict).toHaveText("Stopped");
+});
+
+test("a view that needs another run leaves a benchmark's timings", async ({ playground }) => {
+  const source =
+    "function f(n) { return n + 1; }\nfor (let i = 0; i < 1e4; i++) f(i);\nconsole.log(Date.now());";
+  await playground.open(linkTo({ source }));
+  const timings = await playground.printed();
+  await playground.tab("IR");
+  await expect(playground.listing).toContainText("Return");
+  expect(await playground.printed()).toBe(timings);
+  await expect(playground.output).toContainText("what the first run printed");
+  await playground.click("Run");
+  await expect.poll(() => playground.printed()).not.toBe(timings);
+});

@@ -110,11 +110,16 @@ export class Playground {
     await this.settled();
   }
 
-  /** Chooses a lesson, a draft or an action from the picker, by a part of its label. */
+  /** Chooses a lesson or a draft from the picker, by a part of its label. */
   async choose(text: string) {
     await this.picker.selectOption(
       await this.picker.getByRole("option", { name: text }).getAttribute("value"),
     );
+  }
+
+  async fileMenu(command: string) {
+    await this.click("File");
+    await this.click(command);
   }
 
   async share(): Promise<string> {

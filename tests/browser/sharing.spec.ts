@@ -57,11 +57,24 @@ test("the embed snippet works in another site's page", async ({ playground, page
   await playground.click("Share");
   const snippet = await page.getByLabel("Embed in a page").inputValue();
   await page.goto(new URL("/blog", playground.site.replace("127.0.0.1", "localhost")).href);
-  await page.evaluate((html) => document.body.insertAdjacentHTML("beforeend", html), snippet);
+  // As earlier releases wrote it.
+  const older = snippet.replace(/ allow=".*?"/, "");
+  await page.evaluate((html) => document.body.insertAdjacentHTML("beforeend", html), older);
   const frame = page.frameLocator("iframe");
   await expect(frame.getByRole("tabpanel")).toContainText("4294967295");
   await expect(frame.getByLabel("Lesson or draft")).toHaveCount(0);
+  expect(snippet).toContain('allow="clipboard-write"');
   await expect(frame.getByRole("link", { name: "Open" })).toHaveAttribute("href", /\/site\/#v1=/);
+  await frame.getByRole("button", { name: "Copy as Markdown" }).click();
+  await expect.poll(() => playground.clipboard()).toContain("| u |");
+});
+
+test("a link with the punctuation of its sentence after it opens", async ({ playground }) => {
+  await playground.open(`${linkTo({ source: "console.log('whole')" })}).`);
+  await expect(playground.output).toHaveText("whole");
+  await playground.open("#lesson=overflow.");
+  await expect(playground.picker).toHaveValue("overflow");
+  await expect(playground.warning).toHaveCount(0);
 });
 
 test("copies a table as Markdown", async ({ playground }) => {
@@ -75,9 +88,7 @@ test("copies a table as Markdown", async ({ playground }) => {
 test("opens a chosen file and a dropped one", async ({ playground, page }) => {
   await playground.open();
   const chooser = page.waitForEvent("filechooser");
-  await playground.picker.focus();
-  await page.keyboard.press("Shift");
-  await playground.picker.selectOption({ label: "Open a file, or several…" });
+  await playground.fileMenu("Open files…");
   const buffer = Buffer.from("\ufeffconsole.log('chosen')\r\n");
   await (await chooser).setFiles({ name: "a.js", mimeType: "text/javascript", buffer });
   await expect(playground.output).toHaveText("chosen");

@@ -1,20 +1,25 @@
 import { render } from "preact";
 import { compiled } from "./engine/loading.ts";
 import { App } from "./frame/App.tsx";
+import { followOtherTabs } from "./state/drafts.ts";
 import { loadGlossary } from "./state/glossary.ts";
 import { followWindow } from "./state/layout.ts";
 import { followAddress } from "./state/navigation.ts";
 import { runOnChange } from "./state/run.ts";
+import { seekAfterRuns } from "./state/seeking.ts";
 import "./styles/base.css";
 import "./styles/frame.css";
 import "./styles/files.css";
 import "./styles/editor.css";
 import "./styles/views.css";
 import "./styles/stepper.css";
+import "./styles/search.css";
 import "./styles/panes.css";
 
 followWindow();
 render(<App />, document.body);
+followOtherTabs();
+seekAfterRuns();
 followAddress().then(runOnChange);
 loadGlossary();
 keepForOffline();

@@ -1,11 +1,13 @@
+import { openSearchPanel } from "@codemirror/search";
 import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { batch } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { SourceFile } from "../state/files.ts";
-import { chosenFile, hovered, pinned } from "../state/linking.ts";
+import { bringIntoSight } from "../state/layout.ts";
+import { chosenFile, editorRequest, hovered, pinned } from "../state/linking.ts";
 import { shownFile, shownIndex, sourcePlace } from "../state/places.ts";
-import { files } from "../state/program.ts";
+import { embedded, files } from "../state/program.ts";
 import { result } from "../state/run.ts";
 import { selection } from "../state/selection.ts";
 import { updateFile } from "../state/tabs.ts";
@@ -39,7 +41,28 @@ export function Editor() {
     if (line !== undefined && !editor.hasFocus) reveal(editor, line);
   }, [editor, file.id, line]);
 
+  useRequests(editor);
+
   return <div class="editor" ref={parent} />;
+}
+
+function useRequests(editor: EditorView) {
+  const request = editorRequest.value;
+  useLayoutEffect(() => {
+    if (!request) return;
+    if ("find" in request) return void openSearchPanel(editor);
+    const { line, column } = request.caretAt;
+    const anchor = offsetOf(editor.state.doc, line, column);
+    editor.dispatch({ selection: { anchor } });
+    bringIntoSight("source");
+    // By then a pane that was folded is back.
+    const frame = requestAnimationFrame(() => {
+      reveal(editor, line);
+      if (!embedded) editor.dispatch({ effects: EditorView.scrollIntoView(anchor, { yMargin: 40 }) });
+      if (request.focus) editor.focus();
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [editor, request]);
 }
 
 /** Each file has a state of its own, so that undo does not lead into another, and keeps it while out of sight. */
@@ -76,6 +99,13 @@ const extensions = [
     },
     mouseleave() {
       hovered.value = undefined;
+    },
+    // Whoever uses Tab here is told how to leave.
+    keyup({ key }, editor) {
+      if (key === "Tab") editor.dom.parentElement?.toggleAttribute("data-tabbed", true);
+    },
+    blur(_event, editor) {
+      editor.dom.parentElement?.removeAttribute("data-tabbed");
     },
     // The page opens a dropped file; the editor would paste it.
     drop: (event) => (event.dataTransfer?.files.length ?? 0) > 0,

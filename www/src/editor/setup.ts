@@ -1,10 +1,13 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { closeBrackets, closeBracketsKeymap, insertBracket } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { StyleModule } from "style-mod";
 import type { SourceFile } from "../state/files.ts";
+import { indentLikeTheFile } from "./indentation.ts";
 import { languageOf } from "./language.ts";
 
 // CodeMirror adds a <style> element to a document, which the Content-Security-Policy forbids. For a shadow
@@ -28,24 +31,35 @@ const typeOverSelection = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, editor) {
     if (editor.state.readOnly) return true;
     if (inputType !== "insertText" || data === null || editor.state.selection.main.empty) return false;
-    editor.dispatch(editor.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    const typed = { ...editor.state.replaceSelection(data), userEvent: "input.type", scrollIntoView: true };
+    editor.dispatch(insertBracket(editor.state, data) ?? editor.state.update(typed));
     return true;
   },
 });
 
-/** An ordinary JavaScript editor. Tab is left unbound so that it moves the focus on. */
+/** Mod-Enter is Run. The others need several carets, or a panel that has no style here. */
+const UNBOUND_KEYS = ["Mod-Enter", "Mod-d", "Mod-Shift-l", "Mod-Alt-g"];
+const keys = [...closeBracketsKeymap, ...searchKeymap, ...defaultKeymap, ...historyKeymap, indentWithTab];
+
+/** An ordinary JavaScript editor. After Escape, CodeMirror lets Tab move the focus on. */
 export const plainEditor = [
   lineNumbers(),
   history(),
   highlightSpecialChars(),
   typeOverSelection,
   indentOnInput(),
+  indentLikeTheFile,
   bracketMatching(),
+  closeBrackets(),
+  search({ top: true }),
   syntaxHighlighting(colours),
-  // Mod-Enter is Run.
-  keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap]),
+  keymap.of(keys.filter(({ key = "" }) => !UNBOUND_KEYS.includes(key))),
   EditorView.lineWrapping,
-  EditorView.contentAttributes.of({ "aria-label": "JavaScript source", tabindex: "0" }),
+  EditorView.contentAttributes.of({
+    "aria-label": "JavaScript source",
+    "aria-description": "Tab indents. To leave, press Escape and then Tab.",
+    tabindex: "0",
+  }),
 ];
 
 /** The part of the editor that depends on the file. */

@@ -1,10 +1,9 @@
 import type { RunEvent } from "bailout";
-import { compiled } from "./loading.ts";
+import { compiled, retryLoading } from "./loading.ts";
 import type { Calls, Reply, Request } from "./protocol.ts";
-// An inline worker inherits the page's Content-Security-Policy, and restarts without the network.
-import EngineWorker from "./worker.ts?worker&inline";
+import { returnWorker, takeWorker } from "./workers.ts";
 
-/** The engine in a worker of its own, doing one call at a time. */
+/** The engine in a worker, doing one call at a time. */
 export class Engine {
   #worker: Worker | undefined;
   #current: object | undefined;
@@ -18,30 +17,36 @@ export class Engine {
     this.stop();
     const ticket = {};
     this.#current = ticket;
+    retryLoading();
     const module = await compiled;
+    // A quick call leaves its worker to this one.
+    if (this !== helper) await queue;
     return new Promise((resolve, reject) => {
       if (this.#current !== ticket) return;
-      this.#worker ??= new EngineWorker();
+      const worker = takeWorker();
+      this.#worker = worker;
       const fail = (message: string) => {
         // After a trap the engine's memory is in an unknown state, so the next call gets a new worker.
         this.stop();
         reject(new Error(message));
       };
-      this.#worker.onerror = (event) => fail(event.message || "the worker did not start");
-      this.#worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      worker.onerror = (event) => {
+        if (this.#current === ticket) fail(event.message || "the worker did not start");
+      };
+      worker.onmessage = ({ data }: MessageEvent<Reply>) => {
         if (this.#current !== ticket) return;
         data.events.forEach(onEvent);
         if (data.kind === "events") return;
         if (data.kind === "error") return fail(data.message);
-        this.#current = undefined;
+        this.#worker = this.#current = undefined;
+        returnWorker(worker);
         resolve(data.value as ReturnType<Calls[Name]>);
       };
-      this.#worker.postMessage({ module, call, parameters } satisfies Request);
+      worker.postMessage({ module, call, parameters } satisfies Request);
     });
   }
 
   stop() {
-    if (!this.#current) return;
     this.#worker?.terminate();
     this.#worker = this.#current = undefined;
   }

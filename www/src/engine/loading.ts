@@ -2,16 +2,42 @@ import wasmUrl from "bailout.wasm?url";
 import { engineBytes } from "virtual:engine-facts";
 import { signal } from "@preact/signals";
 
-/** How much of the engine has arrived, from 0 to 1. Undefined once it is ready, or has failed. */
+/** How much of the engine has arrived, from 0 to 1. Undefined once it is ready. */
 export const loading = signal<number | undefined>(0);
+/** Why the last download failed, until the next one starts. */
+export const loadFailure = signal<string | undefined>(undefined);
 
-export const compiled = load().finally(() => {
-  loading.value = undefined;
-});
+let startAgain = () => {};
 
-async function load(): Promise<WebAssembly.Module> {
-  const { ok, status, body } = await fetch(wasmUrl);
-  if (!ok || !body) throw new Error(`its code could not be loaded (HTTP ${status})`);
+/** Whatever waits for the engine goes on waiting through failed downloads. */
+export const compiled = loadUntilDone();
+
+export function retryLoading() {
+  startAgain();
+}
+
+async function loadUntilDone(): Promise<WebAssembly.Module> {
+  addEventListener("online", retryLoading);
+  // After a failure, a broken copy may be in the browser's cache.
+  for (let cache: RequestCache = "default"; ; cache = "reload") {
+    try {
+      const module = await load(cache);
+      loading.value = undefined;
+      return module;
+    } catch (error) {
+      loadFailure.value = error instanceof Error ? error.message : String(error);
+      await new Promise<void>((asked) => {
+        startAgain = asked;
+      });
+      loadFailure.value = undefined;
+      loading.value = 0;
+    }
+  }
+}
+
+async function load(cache: RequestCache): Promise<WebAssembly.Module> {
+  const { ok, status, body } = await fetch(wasmUrl, { cache });
+  if (!ok || !body) throw new Error(`HTTP ${status}`);
   let received = 0;
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {

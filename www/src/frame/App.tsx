@@ -1,8 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { Editor } from "../editor/Editor.tsx";
-import { allSaved } from "../state/drafts.ts";
 import { arrangement, maximized, presenting } from "../state/layout.ts";
-import { embedded, warning } from "../state/program.ts";
+import { embedded } from "../state/program.ts";
 import { run } from "../state/run.ts";
 import { classes } from "../text.ts";
 import { Banner } from "./Banner.tsx";
@@ -13,6 +12,7 @@ import { Inspector } from "./Inspector.tsx";
 import { Output } from "./Output.tsx";
 import { type Tile, Tiles } from "./Panes.tsx";
 import { Timeline } from "./Timeline.tsx";
+import { Warnings } from "./Warnings.tsx";
 
 const FULL_PAGE: Tile = {
   divider: "rows",
@@ -38,8 +38,7 @@ export function App() {
   return (
     <div class={classes("app", arrangement.value, ...modes)}>
       <Header />
-      <Warning />
-      {!allSaved.value && <UnsavedWarning />}
+      <Warnings />
       <main>
         <Tiles tile={embedded ? EMBEDDED : FULL_PAGE} contents={CONTENTS} />
       </main>
@@ -65,34 +64,5 @@ function Source() {
       <FileTabs />
       <Editor />
     </section>
-  );
-}
-
-function Warning() {
-  if (!warning.value) return null;
-  const dismiss = () => {
-    warning.value = "";
-  };
-  return (
-    <div class="warning" role="alert">
-      <p>{warning.value}</p>
-      <button type="button" onClick={dismiss}>
-        Dismiss
-      </button>
-    </div>
-  );
-}
-
-function UnsavedWarning() {
-  useEffect(() => {
-    const askFirst = (event: Event) => event.preventDefault();
-    addEventListener("beforeunload", askFirst);
-    return () => removeEventListener("beforeunload", askFirst);
-  }, []);
-  return (
-    <p class="warning" role="alert">
-      This browser's storage is full or off, so your latest changes last only as long as this tab. Delete a
-      draft to make room, or keep a link from Share. Your earlier drafts are untouched.
-    </p>
   );
 }

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { labelOf, type SourceFile } from "../state/files.ts";
-import { chosenFile } from "../state/linking.ts";
+import { chosenFile, editorRequest } from "../state/linking.ts";
 import { filesOfRun, shownFile, shownIndex } from "../state/places.ts";
 import { embedded, files } from "../state/program.ts";
 import { report, result } from "../state/run.ts";
@@ -24,6 +24,9 @@ export function FileTabs() {
         )}
         {!embedded && (
           <div class="file-actions">
+            <button type="button" title="Find and replace (Ctrl+F)" onClick={find}>
+              Find
+            </button>
             <button type="button" onClick={() => setRenamed(addEmptyFile()?.id)}>
               Add a file
             </button>
@@ -42,6 +45,10 @@ export function FileTabs() {
       <FileNote file={shown} main={all[0]} />
     </>
   );
+}
+
+function find() {
+  editorRequest.value = { find: true };
 }
 
 function Tabs(props: { tabs: SourceFile[]; shown: SourceFile; onRename: (id: number) => void }) {

@@ -1,8 +1,9 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { present, presenting, TEXT_STEPS, textSteps } from "../state/layout.ts";
 import { embedded } from "../state/program.ts";
-import { busy, run, stop } from "../state/run.ts";
+import { pending, run, stop } from "../state/run.ts";
 import { load, store } from "../state/storage.ts";
+import { FileMenu } from "./FileMenu.tsx";
 import { OptimizerMenu } from "./OptimizerMenu.tsx";
 import { ProgramPicker } from "./ProgramPicker.tsx";
 import { FullPageLink, ShareMenu } from "./ShareMenu.tsx";
@@ -17,9 +18,10 @@ export function Header() {
         <button type="button" class="primary" title="Run again (Ctrl+Enter)" onClick={run}>
           Run
         </button>
-        <button type="button" disabled={!busy.value} onClick={stop}>
+        <button type="button" disabled={!pending.value} onClick={stop}>
           Stop
         </button>
+        {!embedded && <FileMenu />}
         <OptimizerMenu />
         {embedded ? <FullPageLink /> : <ShareMenu />}
         {!embedded && <PresentButtons />}

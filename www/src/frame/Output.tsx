@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { LineLink } from "../parts/LineLink.tsx";
 import { Prose } from "../parts/Prose.tsx";
 import { type Chunk, CUT_NOTICE, output } from "../state/output.ts";
-import { busy, report } from "../state/run.ts";
+import { busy, report, result } from "../state/run.ts";
 import { classes, clipped, megabytes, sentence } from "../text.ts";
 
 export function Output() {
@@ -17,6 +17,8 @@ export function Output() {
   const allNotices = [
     ...notices,
     cut && CUT_NOTICE,
+    result.value?.printedOtherwise === true &&
+      "This is what the first run printed. The views are from a second run, which was made to list more and printed something else",
     verdict?.kind === "passed" &&
       verdict.partial !== undefined &&
       `The check passed in part: ${verdict.partial}`,
@@ -81,7 +83,7 @@ function FailureText({ failure: { message, range, stack } }: { failure: Failure 
       {entries.map((entry, depth) => (
         <p key={depth} class="stack">
           at {entry.function && `${entry.function}, `}
-          <LineLink range={entry.range} />
+          <LineLink range={entry.range} toEdit />
           {entry.range.file !== null && `, column ${entry.range.column}`}
         </p>
       ))}

@@ -3,10 +3,11 @@ import { ask, messageOf } from "../engine/client.ts";
 import { CopyButton, copy } from "../parts/CopyButton.tsx";
 import { Menu } from "../parts/Menu.tsx";
 import { pack } from "../state/files.ts";
-import { chosenFile, pinned } from "../state/linking.ts";
-import { files, note, options, setNote } from "../state/program.ts";
+import { positionsOf, withPosition } from "../state/positions.ts";
+import { currentView, files, note, options, setNote } from "../state/program.ts";
+import { result } from "../state/run.ts";
 import { selection } from "../state/selection.ts";
-import { view } from "../state/view.ts";
+import { NO_SELECTION, view } from "../state/view.ts";
 import { sentence } from "../text.ts";
 
 export function ShareMenu() {
@@ -26,7 +27,7 @@ export function ShareMenu() {
     }
   };
   const link = fragment && address("", fragment);
-  const frame = `<iframe src="${address("?embed", fragment)}" title="Bailout" width="100%" height="560"></iframe>`;
+  const frame = `<iframe src="${address("?embed", fragment)}" title="Bailout" width="100%" height="560" allow="clipboard-write"></iframe>`;
 
   return (
     <Menu label="Share" title="Share" onOpen={() => update(true)}>
@@ -61,7 +62,7 @@ export function FullPageLink() {
   const [fragment, setFragment] = useState(location.hash);
   useEffect(() => {
     currentFragment().then(setFragment, () => setFragment(location.hash));
-  }, [files.value, options.value, view.value]);
+  }, [files.value, options.value, view.value, result.value]);
   return (
     <a class="button" href={address("", fragment)} target="_blank" rel="noreferrer">
       Open ↗
@@ -83,13 +84,13 @@ function Copyable({ label, text }: { label: string; text: string }) {
 
 function currentFragment(): Promise<string> {
   const { compilation, point } = selection.value;
-  const shown = Object.entries({
-    ...view.value,
-    place: pinned.value,
-    file: files.value.find(({ id }) => id === chosenFile.value)?.name || undefined,
-    ...(compilation && { compilation: compilation.id, point: point?.id }),
-  });
-  const program = pack(files.value, options.value);
+  const ran = result.value?.files === files.value ? result.value.report : undefined;
+  // Without a report there is no telling what ids stand for.
+  const ids = ran ? { compilation: compilation?.id, point: point?.id } : NO_SELECTION;
+  const selected = { ...currentView(), ...ids };
+  const shown = Object.entries({ ...selected, at: ran && positionsOf(ran, selected) });
+  const force = options.value.force?.map((guard) => withPosition(ran, guard));
+  const program = pack(files.value, force ? { ...options.value, force } : options.value);
   return ask("encodePermalink", {
     ...program,
     options: Object.keys(program.options).length > 0 ? program.options : undefined,

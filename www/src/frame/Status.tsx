@@ -1,5 +1,5 @@
 import type { Report } from "bailout";
-import { loading } from "../engine/loading.ts";
+import { loadFailure, loading } from "../engine/loading.ts";
 import { Prose } from "../parts/Prose.tsx";
 import { type Phase, pending, phase, report, stop } from "../state/run.ts";
 import { jumpTo, show } from "../state/view.ts";
@@ -9,7 +9,7 @@ type Tone = "good" | "bad" | "neutral";
 
 /** How the run is going, and in the end the checker's verdict. */
 export function Status() {
-  const [tone, text] = describe(phase.value, report.value);
+  const [tone, text] = describeLoading() ?? describe(phase.value, report.value);
   const verdict = report.value?.verdict;
   const row = phase.value.kind === "done" && verdict?.kind === "mismatch" ? verdict.row : null;
   const deopt = row && report.value?.deopts[row.deopt];
@@ -21,9 +21,11 @@ export function Status() {
   return (
     <p class={`status ${tone}`} role="status" aria-label="Verdict" aria-busy={pending.value}>
       <span title={text.replaceAll("`", "")}>
-        <Prose text={loading.value === undefined ? text : "Loading the engine…"} />
+        <Prose text={text} />
       </span>
-      {loading.value !== undefined && <progress aria-label="Engine loaded" value={loading.value} />}
+      {loading.value !== undefined && !loadFailure.value && (
+        <progress aria-label="Engine loaded" value={loading.value} />
+      )}
       {phase.value.kind === "checking" && (
         <button type="button" class="link" onClick={stop}>
           Skip
@@ -38,6 +40,11 @@ export function Status() {
   );
 }
 
+function describeLoading(): [Tone, string] | undefined {
+  if (loadFailure.value) return ["bad", "✗ The engine is missing"];
+  if (loading.value !== undefined) return ["neutral", "Loading the engine…"];
+}
+
 function describe(phase: Phase, report: Report | undefined): [Tone, string] {
   switch (phase.kind) {
     case "running":
@@ -45,6 +52,7 @@ function describe(phase: Phase, report: Report | undefined): [Tone, string] {
     case "checking":
       return ["neutral", `Checking against the interpreter… ${Math.round(phase.fraction * 100)}%`];
     case "stopped":
+      if (report && report.verdict.kind !== "unchecked") return verdictOf(report);
       return ["neutral", report ? "Unchecked: the check was skipped" : "Stopped"];
     case "crashed":
       return ["bad", "✗ The engine crashed"];

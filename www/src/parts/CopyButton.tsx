@@ -8,8 +8,20 @@ export async function copy(text: string): Promise<boolean> {
     await navigator.clipboard.writeText(text);
     return true;
   } catch {
-    return false;
+    return copyAsCommand(text);
   }
+}
+
+/** Works where the clipboard's own API is withheld: in a frame without `allow`, and over plain HTTP. */
+function copyAsCommand(text: string): boolean {
+  const fill = (event: ClipboardEvent) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  addEventListener("copy", fill);
+  const copied = document.execCommand("copy");
+  removeEventListener("copy", fill);
+  return copied;
 }
 
 export function CopyButton({ label, text }: { label: string; text: () => string }) {

@@ -1,12 +1,12 @@
 import type { SourceRange } from "bailout";
-import { inScript, lights, pin } from "../state/linking.ts";
+import { goTo, inScript, lights } from "../state/linking.ts";
 import { lineOf } from "../state/places.ts";
 
-/** "line 3", which lights up the range in the source and scrolls there. */
-export function LineLink({ range }: { range: SourceRange }) {
+/** "line 3", which lights up the range in the source and moves the caret there. With `toEdit`, the focus follows. */
+export function LineLink({ range, toEdit = false }: { range: SourceRange; toEdit?: boolean }) {
   if (!inScript(range)) return <>{lineOf(range)}</>;
   return (
-    <button type="button" class="link" onClick={() => pin(range)} {...lights(range)}>
+    <button type="button" class="link" onClick={() => goTo(range, toEdit)} {...lights(range)}>
       {lineOf(range)}
     </button>
   );

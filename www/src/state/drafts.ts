@@ -1,7 +1,6 @@
 // Later releases must open these as they are, so the key and the fields stay. Only the user removes a draft.
-import { computed, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { Options } from "bailout";
-import { count } from "../text.ts";
 import { load, store } from "./storage.ts";
 
 /** Editing a link, a lesson or a file starts a draft of its own, so it overwrites no earlier work. */
@@ -14,11 +13,18 @@ export interface Draft {
   options: Options;
   note: string;
   lesson?: string;
+  /** The one that the user gave it. */
+  name?: string;
 }
+
+export type DraftContent = Omit<Draft, "id" | "name">;
 
 const stored = signal(loadDrafts());
 /** Those that the browser did not take. They last as long as the tab. */
 const unsaved = signal<Draft[]>([]);
+
+/** By id, the work in each draft as this tab last showed or stored it. */
+const seen = signal<Record<string, string>>({});
 
 /** The one edited last comes first. */
 export const drafts = computed(() => [...unsaved.value, ...stored.value.filter(({ id }) => isSaved(id))]);
@@ -28,43 +34,65 @@ export function isSaved(id: string): boolean {
   return !unsaved.value.some((draft) => draft.id === id);
 }
 
-/** Returns the draft's id: a new one if it had none, or if another tab has changed that draft meanwhile. */
-export function saveDraft(knownId: string | undefined, content: Omit<Draft, "id">): string {
-  const current = loadDrafts();
-  const [theirs, ours] = [current, stored.value].map((list) => list.find(({ id }) => id === knownId));
-  const taken = workIn(theirs) !== workIn(ours);
-  const id = knownId && !taken ? knownId : `${Date.now()}-${Math.random()}`;
-  const draft = { ...content, id };
-  const withDraft = [draft, ...without(current, id)];
-  const saved = store("drafts", withDraft);
-  stored.value = saved ? withDraft : current;
-  unsaved.value = [...(saved ? [] : [draft]), ...without(unsaved.value, knownId)];
-  return id;
+export function followOtherTabs() {
+  // A page that waits in the browser's cache for Back hears of no changes.
+  for (const type of ["storage", "pageshow"]) addEventListener(type, reloadDrafts);
 }
 
-export function deleteDraft(id: string) {
-  stored.value = without(loadDrafts(), id);
-  store("drafts", stored.value);
+export function reloadDrafts() {
+  stored.value = loadDrafts();
+}
+
+/** Notes which text of a draft this tab now shows. */
+export function markSeen(id: string, content: DraftContent) {
+  if (isSaved(id)) seen.value = { ...seen.value, [id]: workIn(content) };
+}
+
+/** What has become of a draft since this tab saw it: in another tab, or later in this one's history. */
+export function elsewhere(id: string): "changed" | "deleted" | undefined {
+  const draft = stored.value.find((draft) => draft.id === id);
+  if (!draft) return isSaved(id) ? "deleted" : undefined;
+  return workIn(draft) === seen.value[id] ? undefined : "changed";
+}
+
+/** Returns the draft's id: a new one if it had none, or if it has been changed elsewhere. */
+export function saveDraft(knownId: string | undefined, content: DraftContent): string {
+  return batch(() => {
+    reloadDrafts();
+    const id = knownId && elsewhere(knownId) !== "changed" ? knownId : `${Date.now()}-${Math.random()}`;
+    const draft = { ...content, id, name: drafts.value.find(({ id }) => id === knownId)?.name };
+    const saved = write([draft, ...without(stored.value, id)]);
+    unsaved.value = [...(saved ? [] : [draft]), ...without(unsaved.value, knownId)];
+    markSeen(id, content);
+    return id;
+  });
+}
+
+export function renameDraft(id: string, name: string) {
+  const renamed = (draft: Draft) => (draft.id === id ? { ...draft, name: name || undefined } : draft);
+  unsaved.value = unsaved.value.map(renamed);
+  write(loadDrafts().map(renamed));
+}
+
+/** Refuses if that would delete text that this tab has not shown. */
+export function deleteDraft(id: string): boolean {
+  reloadDrafts();
+  if (elsewhere(id) === "changed") return false;
+  write(without(stored.value, id));
   unsaved.value = without(unsaved.value, id);
   // There may be room for these now.
   for (const draft of unsaved.value) saveDraft(draft.id, draft);
+  return true;
 }
 
-/** The start of each one's source, and its date where that does not tell it from the others. */
-export function titlesOf(list: Draft[]): string[] {
-  const starts = list.map(({ source, files }) => {
-    const start = source.match(/\S.{0,35}/)?.[0] ?? "(empty)";
-    return files ? `${start} (${count(Object.keys(files).length + 1, "file")})` : start;
-  });
-  return starts.map((start, index) => {
-    if (starts.indexOf(start) === starts.lastIndexOf(start)) return start;
-    const made = new Date(Number.parseInt(list[index]?.id ?? "", 10));
-    return `${start} · ${made.toLocaleString()}`;
-  });
+function write(list: Draft[]): boolean {
+  const saved = store("drafts", list);
+  if (saved) stored.value = list;
+  return saved;
 }
 
-function workIn(draft: Draft | undefined): string {
-  return JSON.stringify([draft?.source, draft?.files, draft?.options?.main, draft?.note]);
+function workIn({ source, files, options, note }: DraftContent): string {
+  return JSON.stringify([source, files, options?.main, note ?? ""]);
 }
 
 function without(list: Draft[], id: string | undefined): Draft[] {

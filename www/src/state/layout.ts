@@ -74,6 +74,10 @@ export function setFolded(pane: PaneName, folded: boolean) {
   change({ folded: folded ? [...others, pane] : others });
 }
 
+export function bringIntoSight(pane: PaneName) {
+  if (isFolded(pane) || (maximized.value ?? pane) !== pane) setFolded(pane, false);
+}
+
 export function present(on: boolean, steps = textSteps.value) {
   presenting.value = on;
   textSteps.value = within(TEXT_STEPS, steps) ?? 0;

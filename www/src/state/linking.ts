@@ -20,6 +20,19 @@ export function pin(place: Place | undefined) {
   });
 }
 
+/** What the editor is asked to do. Each request is a new object, so asking twice does it twice. */
+export const editorRequest = signal<{ caretAt: SourceRange; focus: boolean } | { find: true } | undefined>(
+  undefined,
+);
+
+/** Selects a range, and puts the editor's caret at its start. */
+export function goTo(range: SourceRange, focus: boolean) {
+  batch(() => {
+    pin(range);
+    editorRequest.value = { caretAt: range, focus };
+  });
+}
+
 export function isAt(range: SourceRange | null | undefined, place: Place | undefined): boolean {
   if (!inScript(range) || range.file !== place?.file || range.line !== place.line) return false;
   return !("column" in place) || (range.column === place.column && range.endColumn === place.endColumn);

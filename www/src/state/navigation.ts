@@ -1,32 +1,86 @@
+import { batch, effect } from "@preact/signals";
 import { ask, messageOf } from "../engine/client.ts";
 import { sentence } from "../text.ts";
-import { type Draft, drafts } from "./drafts.ts";
+import { type Draft, drafts, markSeen, reloadDrafts } from "./drafts.ts";
+import type { Packed } from "./files.ts";
+import { remember, resumeEntry, type Shown, saveEntries, startEntry } from "./history.ts";
 import { type Lesson, lessonNamed, lessons } from "./lessons.ts";
-import { embedded, keepAsDraft, open, warning } from "./program.ts";
+import {
+  currentProgram,
+  currentView,
+  draftId,
+  embedded,
+  keepAsDraft,
+  open,
+  origin,
+  warning,
+} from "./program.ts";
+import { seek } from "./seeking.ts";
 
 const LESSON_PREFIX = "#lesson=";
+/** The script's name changes with its content. */
+const BUILD = import.meta.url;
 
-/** Opens what the address names, now and whenever it changes. */
+/** Opens what the address and its entry in the history name, now and whenever they change. */
 export function followAddress(): Promise<unknown> {
-  addEventListener("hashchange", openAddress);
-  return openAddress();
+  effect(() => {
+    const { experiment, link } = origin.value;
+    remember({
+      program: currentProgram(),
+      view: currentView(),
+      draft: draftId.value,
+      experiment,
+      link,
+      build: BUILD,
+    });
+  });
+  addEventListener("popstate", openEntry);
+  addEventListener("pagehide", saveEntries);
+  // A browser may drop a hidden tab without another word.
+  document.addEventListener("visibilitychange", () => document.hidden && saveEntries());
+  return openEntry();
+}
+
+async function openEntry() {
+  const shown = resumeEntry();
+  // Another build has other lessons and other ids.
+  if (shown && (shown.build === BUILD || shown.draft)) restore(shown);
+  else await openAddress();
+}
+
+function restore({ program, view, draft, experiment, link }: Shown) {
+  batch(() => {
+    reloadDrafts();
+    if (draft) markSeen(draft, program);
+    open({ ...program, view }, { lesson: lessonNamed(program.lesson), experiment, link }, draft);
+  });
 }
 
 async function openAddress() {
   const { hash } = location;
-  if (!hash) return openLatest();
+  if (!hash) return visit(undefined, openLatest);
   try {
     if (hash.startsWith(LESSON_PREFIX)) {
-      const lesson = lessonNamed(hash.slice(LESSON_PREFIX.length));
+      const lesson = lessonNamed(withoutPunctuation(hash.slice(LESSON_PREFIX.length)));
       if (!lesson) throw new Error("this link names a lesson that does not exist");
-      return showLesson(lesson);
+      return visit(undefined, () => showLesson(lesson));
     }
     const link = await ask("decodePermalink", hash);
-    if (location.hash === hash) open(link, { link: true });
+    if (location.hash !== hash) return;
+    visit(undefined, () => {
+      open(link, { link: true });
+      seek(link.view);
+    });
   } catch (error) {
+    if (location.hash !== hash) return;
     const instead = openLatest();
     warning.value = `${sentence(messageOf(error))} Below is ${instead} instead.`;
   }
+}
+
+/** That of the sentence around a link often comes along. */
+function withoutPunctuation(name: string): string {
+  return name.replace(/([.,;:!?)\]'*]|%22|%3E)+$/, "");
 }
 
 function openLatest(): string {
@@ -41,26 +95,35 @@ function openLatest(): string {
 }
 
 export function openLesson(lesson: Lesson) {
-  setAddress(LESSON_PREFIX + lesson.name);
-  showLesson(lesson);
+  visit(LESSON_PREFIX + lesson.name, () => showLesson(lesson));
 }
 
 export function openExperiment(lesson: Lesson) {
   const { replace, with: replacement = "", options = lesson.options, view = lesson.view } = lesson.experiment;
   const source = replace ? lesson.program.replace(replace, () => replacement) : lesson.program;
-  setAddress(LESSON_PREFIX + lesson.name);
-  open({ source, options, view }, { lesson, experiment: true });
+  visit(LESSON_PREFIX + lesson.name, () => open({ source, options, view }, { lesson, experiment: true }));
 }
 
-export function openDraft(draft: Draft) {
-  setAddress("");
-  showDraft(draft);
-  keepAsDraft();
+export function openDraft(id: string) {
+  reloadDrafts();
+  const draft = drafts.value.find((draft) => draft.id === id);
+  if (!draft) return;
+  visit("", () => {
+    showDraft(draft);
+    // A new tab opens on the draft that was saved last.
+    keepAsDraft();
+  });
+}
+
+export function openAsDraft(program: Packed) {
+  visit("", () => {
+    open(program, {});
+    keepAsDraft();
+  });
 }
 
 export function openBlank() {
-  setAddress("");
-  open({ source: "" }, {});
+  visit("", () => open({ source: "" }, {}));
 }
 
 function showLesson(lesson: Lesson) {
@@ -68,9 +131,16 @@ function showLesson(lesson: Lesson) {
 }
 
 function showDraft(draft: Draft) {
-  open(draft, { lesson: lessonNamed(draft.lesson) }, draft.id);
+  batch(() => {
+    markSeen(draft.id, draft);
+    open(draft, { lesson: lessonNamed(draft.lesson) }, draft.id);
+    seek();
+  });
 }
 
-function setAddress(hash: string) {
-  if (location.hash !== hash) history.pushState(null, "", location.pathname + location.search + hash);
+/** Shows something in a new entry of the history or, without an address, in this one. */
+function visit(hash: string | undefined, show: () => void) {
+  // The history of a frame is that of the page around it.
+  startEntry(embedded ? undefined : hash);
+  batch(show);
 }

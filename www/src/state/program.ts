@@ -1,10 +1,11 @@
 import { batch, signal } from "@preact/signals";
 import type { ForcedGuard, Options } from "bailout";
-import { isSaved, saveDraft } from "./drafts.ts";
+import { type DraftContent, saveDraft } from "./drafts.ts";
 import { type Files, newFile, type Packed, pack, type SourceFile, unpack } from "./files.ts";
+import { startEntry } from "./history.ts";
 import type { Lesson } from "./lessons.ts";
 import { chosenFile, pinned } from "./linking.ts";
-import { forgetSelection, readView, view } from "./view.ts";
+import { forgetSelection, readView, type View, view } from "./view.ts";
 
 export const embedded = new URLSearchParams(location.search).has("embed");
 
@@ -73,23 +74,30 @@ export function setOptions(changes: Options) {
 export function force(guard: ForcedGuard) {
   batch(() => {
     setOptions({ force: [guard] });
-    view.value = { ...view.value, ...guard };
+    view.value = { ...view.value, compilation: guard.compilation, point: guard.point };
   });
 }
 
 export function setNote(text: string) {
-  note.value = text;
-  keepAsDraft();
+  batch(() => {
+    note.value = text;
+    keepAsDraft();
+  });
 }
 
+/** Call it in the batch that makes the change, so that the entry of the history that it leaves stays as it was. */
 export function keepAsDraft() {
   if (embedded) return;
-  draftId.value = saveDraft(draftId.value, {
-    ...pack(files.value, options.value),
-    note: note.value,
-    lesson: origin.value.lesson?.name,
-  });
-  // A reload should now bring the draft back, not the link or lesson that it grew from.
-  if (isSaved(draftId.value) && location.hash)
-    history.pushState(null, "", location.pathname + location.search);
+  // Back should lead to the link or lesson that the draft grew from.
+  if (location.hash || (origin.value.lesson && !draftId.value)) startEntry("");
+  draftId.value = saveDraft(draftId.value, currentProgram());
+}
+
+export function currentProgram(): DraftContent {
+  return { ...pack(files.value, options.value), note: note.value, lesson: origin.value.lesson?.name };
+}
+
+export function currentView(): View {
+  const file = files.value.find(({ id }) => id === chosenFile.value)?.name || undefined;
+  return { ...view.value, place: pinned.value, file };
 }

@@ -22,6 +22,16 @@ interface Result {
   /** What was run, which the editor may have left behind. */
   files: Files;
   options: Options;
+  /** It is from a repeated run, whose output is not shown and differs from the one that is. */
+  printedOtherwise?: boolean;
+}
+
+/** A run whose program came to its end. */
+interface Finished {
+  files: Files;
+  options: Options;
+  printed: string;
+  checkSkipped?: boolean;
 }
 
 const typing = signal(false);
@@ -48,6 +58,9 @@ export const stepping = computed(() => {
 });
 const engine = new Engine();
 let requested: Options = {};
+let finished: Finished | undefined;
+/** Whether Output still shows an earlier run. */
+let outputIsOld = false;
 let typingTimer: number | undefined;
 let staleTimer: number | undefined;
 
@@ -64,7 +77,7 @@ export function runOnChange() {
   });
   effect(() => {
     const traced = stepping.value === requested.step && view.value.reach === requested.stepReach;
-    if (!covers(requested) || (stepping.value !== undefined && !traced)) untracked(run);
+    if (!covers(requested) || (stepping.value !== undefined && !traced)) untracked(listMore);
   });
 }
 
@@ -72,11 +85,26 @@ function covers(options: Options | undefined): boolean {
   return listings.value.every((listing) => options?.listings?.includes(listing));
 }
 
-export async function run() {
+export function run() {
+  finished = undefined;
+  outputIsOld = true;
+  start();
+}
+
+/** Runs again for a view that needs more of the report. What the user has stopped stays stopped. */
+function listMore() {
+  if (finished?.files === files.value && finished.options === options.value) start(finished);
+  else if (phase.value.kind !== "stopped") run();
+}
+
+/** A run that repeats a finished one leaves its output, which may hold timings, and its tables until it has new ones. */
+async function start(repeated?: Finished) {
   clearTimers();
+  const source = { files: files.value, options: options.value };
   const program = pack(files.value, options.value);
   requested = {
     ...program.options,
+    ...(repeated?.checkSkipped && { check: false }),
     files: program.files,
     listings: listings.value,
     step: stepping.value,
@@ -84,29 +112,26 @@ export async function run() {
   };
   const request = { files: files.value, options: requested };
 
-  let outputIsOld = true;
-  const dropOldOutput = () => {
-    if (outputIsOld) clearOutput();
-    outputIsOld = false;
-  };
   const settle = (report: Report | undefined, next: Phase) =>
     batch(() => {
       clearTimeout(staleTimer);
       dropOldOutput();
-      result.value = report && { ...request, report };
+      if (report) finished ??= { ...source, printed: report.output };
+      result.value = report && { ...request, report, printedOtherwise: report.output !== finished?.printed };
       phase.value = next;
     });
   const onEvent = (event: RunEvent) => {
     if (event.kind === "before-check") return settle(event.report, { kind: "checking", fraction: 0 });
     if (event.kind === "check-progress") phase.value = { kind: "checking", fraction: event.fraction };
-    if (event.kind === "output") {
+    if (event.kind === "output" && !repeated) {
       dropOldOutput();
       appendOutput(event.text, event.error);
     }
   };
 
   phase.value = { kind: "running" };
-  staleTimer = window.setTimeout(() => settle(undefined, { kind: "running" }), STALE_MILLISECONDS);
+  if (!repeated)
+    staleTimer = window.setTimeout(() => settle(undefined, { kind: "running" }), STALE_MILLISECONDS);
   try {
     settle(await engine.call("run", [program.source, request.options], onEvent), { kind: "done" });
   } catch (error) {
@@ -117,11 +142,20 @@ export async function run() {
 /** Stopping during the check keeps the run's results, unchecked. */
 export function stop() {
   engine.stop();
-  clearTimers();
   batch(() => {
-    if (phase.value.kind === "running") result.value = undefined;
+    // An edit that has not run yet counts as stopped too.
+    if (typing.value) outputIsOld = true;
+    if (typing.value || !finished) result.value = undefined;
+    finished = finished && phase.value.kind === "checking" ? { ...finished, checkSkipped: true } : undefined;
+    dropOldOutput();
+    clearTimers();
     phase.value = { kind: "stopped" };
   });
+}
+
+function dropOldOutput() {
+  if (outputIsOld) clearOutput();
+  outputIsOld = false;
 }
 
 function clearTimers() {

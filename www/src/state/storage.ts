@@ -1,17 +1,19 @@
-// A sandboxed frame or a privacy setting makes every use of localStorage throw, and a full one every write.
+// A sandboxed frame or a privacy setting makes every use of a storage throw, and a full one every write.
 
-export function load(key: string): unknown {
+type Area = "localStorage" | "sessionStorage";
+
+export function load(key: string, area: Area = "localStorage"): unknown {
   try {
-    return JSON.parse(localStorage.getItem(`bailout.${key}`) ?? "null");
+    return JSON.parse(window[area].getItem(`bailout.${key}`) ?? "null");
   } catch {
     return null;
   }
 }
 
 /** Returns whether it worked. */
-export function store(key: string, value: unknown): boolean {
+export function store(key: string, value: unknown, area: Area = "localStorage"): boolean {
   try {
-    localStorage.setItem(`bailout.${key}`, JSON.stringify(value));
+    window[area].setItem(`bailout.${key}`, JSON.stringify(value));
     return true;
   } catch {
     return false;

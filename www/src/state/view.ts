@@ -61,8 +61,16 @@ export function stepThrough({ compilation, point }: Deopt, index: number) {
   show({ tab: "table", compilation, point, deopt: index, step: 0, reach: undefined, function: undefined });
 }
 
+export const NO_SELECTION: View = {
+  compilation: undefined,
+  point: undefined,
+  deopt: undefined,
+  step: undefined,
+  function: undefined,
+};
+
 export function forgetSelection() {
-  show({ compilation: undefined, point: undefined, deopt: undefined, step: undefined, function: undefined });
+  show(NO_SELECTION);
 }
 
 /** Takes from a link or lesson only the fields that make sense. */
