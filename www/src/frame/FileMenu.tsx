@@ -51,7 +51,7 @@ function Command({ label, action }: { label: string; action: () => void }) {
     action();
   };
   return (
-    <button type="button" onClick={onClick}>
+    <button type="button" class="command" onClick={onClick}>
       {label}
     </button>
   );
