@@ -36,12 +36,12 @@ export const test = base.extend<{ playground: Playground }, { site: string; tab:
     if (viewport) await tab.setViewportSize(viewport);
     await tab.emulateMedia({ colorScheme: "light" });
     await use(tab);
-    const session = await tab.context().newCDPSession(tab);
-    await session.send("Storage.clearDataForOrigin", {
-      origin: new URL(site).origin,
-      storageTypes: "local_storage",
+    // The page itself would write to the storage as it closes.
+    await tab.goto(`${site}icon.svg`);
+    await tab.evaluate(() => {
+      localStorage.clear();
+      sessionStorage.clear();
     });
-    await session.detach();
   },
 
   // Any uncaught error or breach of the Content-Security-Policy fails the test.

@@ -57,7 +57,7 @@ test("Back and reload keep an experiment, the options, the tab and the step", as
   await leaveAndReturn(async () => {
     await expect(page.getByRole("button", { name: /^Undo/ })).toBeVisible();
     expect(await playground.source()).toBe(experiment);
-    await expect(page.getByRole("button", { name: "Optimizer 1" })).toBeVisible();
+    await expect(page.getByRole("button", { name: /^Optimizer ?1/ })).toBeVisible();
     await expect(page.getByRole("tab", { name: "x86", selected: true })).toBeVisible();
   });
 

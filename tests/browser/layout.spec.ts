@@ -103,3 +103,35 @@ test("presenting has large text, in listings too, and leaves the usual layout al
   await expect.poll(sizes).toEqual(usual);
   await expect(playground.output).toBeVisible();
 });
+
+test("a deopt in a long program prints on one page, with the lines that it is about", async ({
+  playground,
+  page,
+}) => {
+  const filler = "// Nothing here.\n".repeat(150);
+  const names = Array.from({ length: 16 }, (_, index) => `v${index}`);
+  const source = `${filler}function square(n) { return n * n; }\n${filler}function mix(n) {
+  const ${names.map((name, index) => `${name} = n + ${index}`).join(", ")};
+  return square(n) + ${names.join(" + ")};
+}
+mix(1); mix(2); %OptimizeFunctionOnNextCall(mix); mix(1e5);`;
+  await page.emulateMedia({ colorScheme: "dark" });
+  await playground.open(linkTo({ source, view: { tab: "table" } }));
+  await page.evaluate(() => {
+    addEventListener("beforeprint", () => {
+      document.title = JSON.stringify(
+        [...document.querySelectorAll(".sheet mark, .sheet .printed-view")].map((part) => part.textContent),
+      );
+    });
+  });
+  for (const format of ["A4", "Letter"]) {
+    const pdf = await page.pdf({ format });
+    expect(pdf.toString("latin1").match(/\/Type \/Page\b/g), format).toHaveLength(1);
+  }
+  expect(JSON.parse(await page.title())).toEqual([
+    "n * n",
+    expect.stringContaining("square"),
+    expect.stringMatching(/overflow.*v15/s),
+  ]);
+  await expect(page.locator(".sheet")).toHaveCount(0);
+});

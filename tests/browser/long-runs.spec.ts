@@ -79,7 +79,7 @@ test("a view that needs another run leaves a benchmark's timings", async ({ play
   await playground.open(linkTo({ source }));
   const timings = await playground.printed();
   await playground.tab("IR");
-  await expect(playground.listing).toContainText("Return");
+  await expect(playground.listing).toContainText("FrameState");
   expect(await playground.printed()).toBe(timings);
   await expect(playground.output).toContainText("what the first run printed");
   await playground.click("Run");

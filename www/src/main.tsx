@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { compiled } from "./engine/loading.ts";
 import { App } from "./frame/App.tsx";
+import { printAsSheet } from "./frame/printing.tsx";
 import { followOtherTabs } from "./state/drafts.ts";
 import { loadGlossary } from "./state/glossary.ts";
 import { followWindow } from "./state/layout.ts";
@@ -15,6 +16,7 @@ import "./styles/views.css";
 import "./styles/stepper.css";
 import "./styles/search.css";
 import "./styles/panes.css";
+import "./styles/print.css";
 
 followWindow();
 render(<App />, document.body);
@@ -22,6 +24,7 @@ followOtherTabs();
 seekAfterRuns();
 followAddress().then(runOnChange);
 loadGlossary();
+printAsSheet();
 keepForOffline();
 
 async function keepForOffline() {
