@@ -5,7 +5,7 @@ import { bailout, caseFile, expect, linkTo, test } from "./fixtures.ts";
 const UINT32 = caseFile("first-uint32-in-frame.js");
 
 test("opens on an example that has run, and reruns as you type", async ({ playground }) => {
-  await playground.open();
+  await playground.open("#lesson=same-bits");
   await expect(playground.verdict).toHaveText(
     "✓ x86 matches the interpreter: output, final state and 1 rebuilt frame",
   );

@@ -60,7 +60,7 @@ test("drafts of the first release open whole", async ({ playground, page }) => {
 
   await playground.choose("second");
   await expect(playground.output).toHaveText("second");
-  await expect(page.getByRole("complementary")).toContainText("Your edit of lesson 4");
+  await expect(page.getByRole("complementary")).toContainText(/The same bits.*an edit of lesson/);
   const stored = await page.evaluate(() => JSON.parse(localStorage["bailout.drafts"]));
   expect(stored).toEqual(JSON.parse(FIRST_RELEASE).toReversed());
 });

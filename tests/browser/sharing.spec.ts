@@ -32,7 +32,7 @@ test("a permalink shows a new profile the same source, options, point and note",
 });
 
 test("a permalink holds the tab, the pass and the selected row", async ({ playground, page }) => {
-  await playground.open();
+  await playground.open("#lesson=same-bits");
   await playground.tab("IR");
   await page.getByLabel("Pass", { exact: true }).selectOption({ index: 1 });
   await playground.listing

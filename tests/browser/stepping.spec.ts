@@ -73,7 +73,7 @@ test("steps forward and back through a lazy deopt", async ({ playground }) => {
 });
 
 test("a permalink reopens at the same step", async ({ playground }) => {
-  await playground.open();
+  await playground.open("#lesson=same-bits");
   await startStepping(playground);
   for (let step = 0; step < 3; step++) await playground.click("Forward ›");
   const shown = await playground.panel.innerText();

@@ -6,7 +6,7 @@ import { caseFile, expect, linkTo, test } from "./fixtures.ts";
 const TABS = ["Deopt table", "Bytecode", "IR", "Graph", "x86", "Shapes", "Compare", "V8"];
 
 test("listings and source light each other up, and explain their terms", async ({ playground, page }) => {
-  await playground.open();
+  await playground.open("#lesson=same-bits");
   for (const [tab, text] of Object.entries({ Bytecode: /Mul/, IR: /Int32Mul/, x86: /imul/ })) {
     await playground.tab(tab);
     const row = playground.listing.getByRole("option").filter({ hasText: text }).first();
@@ -19,7 +19,7 @@ test("listings and source light each other up, and explain their terms", async (
 });
 
 test("shows the IR with remarks, as changes, as CPS and as a graph", async ({ playground, page }) => {
-  await playground.open();
+  await playground.open("#lesson=same-bits");
   await playground.tab("IR");
   await expect(playground.panel.locator(".remarks")).toContainText("uint32");
   await playground.click("CPS");
@@ -85,7 +85,7 @@ test("the timeline, the shape tree and the x86 lead to each other", async ({ pla
   await expect(page.locator(".cm-line:has(.lit)")).toContainText("height: 7");
   await playground.click(/^deopt #/);
   await expect(playground.headline).toContainText("wrong map");
-  await expect(page.getByRole("figure")).toContainText(["made at line 5", "made at line 8"]);
+  await expect(page.getByRole("figure")).toContainText(["made at line 6", "made at line 9"]);
   await playground.tab("x86");
   await playground.listing
     .getByRole("option")
@@ -127,7 +127,7 @@ test("a listing of thousands of rows draws only those in sight", async ({ playgr
 });
 
 test("works from the keyboard", async ({ playground, page }) => {
-  await playground.open();
+  await playground.open("#lesson=same-bits");
   await playground.editor.focus();
   for (const key of ["ArrowDown", "End", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
   await expect(playground.headline).toContainText("line 2");

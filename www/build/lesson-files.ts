@@ -1,6 +1,5 @@
 import type { Plugin } from "vite";
-import { parse } from "yaml";
-import type { LessonFile } from "../src/state/lessons.ts";
+import { describeMistakes, parseCourse } from "../src/course/parse.ts";
 
 /** Lets the page import a lesson's YAML, and fails the build on a lesson that could not work. */
 export function lessonFiles(): Plugin {
@@ -8,23 +7,10 @@ export function lessonFiles(): Plugin {
     name: "lesson-files",
     transform(text, path) {
       if (!path.endsWith(".yaml")) return null;
-      const lesson: Partial<LessonFile> = parse(text) ?? {};
-      const { title, program, question, experiment } = lesson;
-      const { label, answer, replace } = experiment ?? {};
-      for (const [field, value] of Object.entries({
-        title,
-        text: lesson.text,
-        program,
-        question,
-        label,
-        answer,
-      })) {
-        if (typeof value !== "string") this.error(`the lesson needs a text field "${field}"`);
-      }
-      if (replace !== undefined && program?.split(replace).length !== 2) {
-        this.error(`the experiment's "replace" must occur exactly once in the program`);
-      }
-      return { code: `export default ${JSON.stringify(lesson)}`, map: null };
+      const { lessons, mistakes } = parseCourse(text);
+      if (mistakes.length > 0) this.error(describeMistakes(mistakes).join("\n"));
+      if (lessons.length > 1) this.error("a file of the built-in course holds one lesson");
+      return { code: `export default ${JSON.stringify(lessons[0]?.lesson)}`, map: null };
     },
   };
 }

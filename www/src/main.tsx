@@ -11,6 +11,7 @@ import { seekAfterRuns } from "./state/seeking.ts";
 import "./styles/base.css";
 import "./styles/frame.css";
 import "./styles/files.css";
+import "./styles/course.css";
 import "./styles/editor.css";
 import "./styles/views.css";
 import "./styles/stepper.css";

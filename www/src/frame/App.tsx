@@ -1,5 +1,7 @@
 import { useEffect } from "preact/hooks";
+import { Contents } from "../course/Contents.tsx";
 import { Editor } from "../editor/Editor.tsx";
+import { Help } from "../help/Help.tsx";
 import { arrangement, maximized, presenting } from "../state/layout.ts";
 import { embedded } from "../state/program.ts";
 import { run } from "../state/run.ts";
@@ -43,6 +45,8 @@ export function App() {
         <Tiles tile={embedded ? EMBEDDED : FULL_PAGE} contents={CONTENTS} />
       </main>
       <DropZones />
+      <Help />
+      <Contents />
     </div>
   );
 }

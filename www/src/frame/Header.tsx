@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import { HelpButton } from "../help/Help.tsx";
 import { present, presenting, TEXT_STEPS, textSteps } from "../state/layout.ts";
 import { embedded } from "../state/program.ts";
 import { pending, run, stop } from "../state/run.ts";
@@ -25,6 +26,7 @@ export function Header() {
         <OptimizerMenu />
         {embedded ? <FullPageLink /> : <ShareMenu />}
         {!embedded && <PresentButtons />}
+        <HelpButton />
         {!embedded && <ThemeButton />}
       </div>
       <div class="status-room">

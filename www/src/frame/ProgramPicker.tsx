@@ -1,6 +1,7 @@
+import { LessonOptions } from "../course/LessonOptions.tsx";
 import { madeAt, titlesOf } from "../state/draft-titles.ts";
 import { drafts, isSaved } from "../state/drafts.ts";
-import { lessonNamed, lessons } from "../state/lessons.ts";
+import { lessonNamed } from "../state/lessons.ts";
 import { openBlank, openDraft, openLesson } from "../state/navigation.ts";
 import { draftId, origin } from "../state/program.ts";
 
@@ -25,13 +26,7 @@ export function ProgramPicker() {
   return (
     <select class="picker" aria-label="Lesson or draft" value={current} onChange={choose}>
       {current === LINK && <option value={LINK}>From a link</option>}
-      <optgroup label="Lessons">
-        {lessons.map(({ name, number, title }) => (
-          <option key={name} value={name}>
-            Lesson {number}: {title}
-          </option>
-        ))}
-      </optgroup>
+      <LessonOptions />
       <optgroup label="Your own code">
         <option value={BLANK}>New program</option>
         {newestFirst.map((entry, index) => (

@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { ask, messageOf } from "../engine/client.ts";
 import { CopyButton, copy } from "../parts/CopyButton.tsx";
 import { Menu } from "../parts/Menu.tsx";
+import { lessonToLink } from "../state/courses.ts";
 import { pack } from "../state/files.ts";
 import { positionsOf, withPosition } from "../state/positions.ts";
 import { currentView, files, note, options, setNote } from "../state/program.ts";
@@ -44,7 +45,7 @@ export function ShareMenu() {
           <textarea
             rows={3}
             value={note.value}
-            placeholder="What should the reader look at? `code` and **bold** work."
+            placeholder="What should the reader look at? Markdown works."
             onInput={({ currentTarget }) => {
               setNote(currentTarget.value);
               update(false);
@@ -96,6 +97,7 @@ function currentFragment(): Promise<string> {
     options: Object.keys(program.options).length > 0 ? program.options : undefined,
     view: Object.fromEntries(shown.filter(([, value]) => value !== undefined)),
     note: note.value || undefined,
+    lesson: lessonToLink(),
   });
 }
 

@@ -1,8 +1,9 @@
 import type { Topic } from "bailout";
-import { explained, lookUp } from "../state/glossary.ts";
+import { entryOf, explained, lookUp } from "../state/glossary.ts";
+import { showEntry } from "../state/help.ts";
 import { classes } from "../text.ts";
 
-/** A name that explains itself on hover, focus or tap. */
+/** A name that explains itself on hover or focus, and leads to its entry in the glossary. */
 export function Explained({ topic, name, className }: { topic: Topic; name: string; className?: string }) {
   const term = lookUp(topic, name);
   if (!term) return <span class={className}>{name}</span>;
@@ -16,7 +17,7 @@ export function Explained({ topic, name, className }: { topic: Topic; name: stri
       title={term.explanation}
       onMouseEnter={explain}
       onFocus={explain}
-      onClick={explain}
+      onClick={() => showEntry(entryOf(term))}
     >
       {name}
     </button>

@@ -2,6 +2,7 @@
 import { limits } from "virtual:engine-facts";
 import { messageOf } from "../engine/client.ts";
 import { count, megabytes } from "../text.ts";
+import { isCourseFile, takeCourseFile } from "./courses.ts";
 import { renameDraft } from "./drafts.ts";
 import { newFile, pack, type SourceFile, withMainFirst } from "./files.ts";
 import { openAsDraft } from "./navigation.ts";
@@ -24,6 +25,8 @@ const SOURCE_NAME = /\.([cm]?[jt]s|json)$/;
 
 /** A log of V8's among them is compared with the program, whether that comes with it or is open already. */
 export async function takeFiles(purpose: Purpose, items: (File | FileSystemEntry)[]) {
+  const [first] = items;
+  if (items.length === 1 && first instanceof File && isCourseFile(first)) return takeCourseFile(first);
   const log = items.find((item) => item instanceof File && isLog(item));
   const sources = items.filter((item) => item !== log);
   if (sources.length > 0) await takeSources(purpose, sources);

@@ -3,10 +3,10 @@ import type { Term, Topic } from "bailout";
 import { ask } from "../engine/client.ts";
 
 const terms = signal<Term[]>([]);
-const byName = computed(() => new Map(terms.value.map((term) => [`${term.topic} ${term.name}`, term])));
+const byName = computed(() => new Map(terms.value.map((term) => [entryOf(term), term])));
 
 /** The term that the pointer or the focus is on; the inspector's last line explains it. */
-export const explained = signal<Term | undefined>(undefined);
+export const explained = signal<Pick<Term, "name" | "explanation"> | undefined>(undefined);
 
 export async function loadGlossary() {
   // If the engine does not load, the first run says so.
@@ -15,6 +15,11 @@ export async function loadGlossary() {
 
 export function termsOf(topic: Topic): Term[] {
   return terms.value.filter((term) => term.topic === topic);
+}
+
+/** The id of its entry in Help. */
+export function entryOf({ topic, name }: Term): string {
+  return `${topic} ${name}`;
 }
 
 export function lookUp(topic: Topic, name: string): Term | undefined {

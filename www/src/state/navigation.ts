@@ -1,10 +1,13 @@
 import { batch, effect } from "@preact/signals";
+import { programOf } from "../course/programs.ts";
 import { ask, messageOf } from "../engine/client.ts";
 import { sentence } from "../text.ts";
+import { lessonFromLink } from "./courses.ts";
 import { type Draft, drafts, markSeen, reloadDrafts } from "./drafts.ts";
 import type { Packed } from "./files.ts";
+import { showEntry, TERM_PREFIX } from "./help.ts";
 import { remember, resumeEntry, type Shown, saveEntries, startEntry } from "./history.ts";
-import { type Lesson, lessonNamed, lessons } from "./lessons.ts";
+import { type Lesson, lessonAt, lessonNamed, welcome } from "./lessons.ts";
 import {
   currentProgram,
   currentView,
@@ -61,14 +64,19 @@ async function openAddress() {
   if (!hash) return visit(undefined, openLatest);
   try {
     if (hash.startsWith(LESSON_PREFIX)) {
-      const lesson = lessonNamed(withoutPunctuation(hash.slice(LESSON_PREFIX.length)));
-      if (!lesson) throw new Error("this link names a lesson that does not exist");
+      const lesson = lessonAt(nameIn(hash, LESSON_PREFIX));
       return visit(undefined, () => showLesson(lesson));
     }
+    if (hash.startsWith(TERM_PREFIX)) {
+      showEntry(nameIn(hash, TERM_PREFIX));
+      return visit(undefined, openLatest);
+    }
     const link = await ask("decodePermalink", hash);
+    const { problem = "", ...taught } = await lessonFromLink(link.lesson);
     if (location.hash !== hash) return;
     visit(undefined, () => {
-      open(link, { link: true });
+      open(link, { link: true, ...taught });
+      warning.value = problem;
       seek(link.view);
     });
   } catch (error) {
@@ -78,9 +86,9 @@ async function openAddress() {
   }
 }
 
-/** That of the sentence around a link often comes along. */
-function withoutPunctuation(name: string): string {
-  return name.replace(/([.,;:!?)\]'*]|%22|%3E)+$/, "");
+/** The punctuation of the sentence around a link often comes along. */
+function nameIn(hash: string, prefix: string): string {
+  return decodeURIComponent(hash.slice(prefix.length).replace(/([.,;:!?)\]'*]|%22|%3E)+$/, ""));
 }
 
 function openLatest(): string {
@@ -89,8 +97,7 @@ function openLatest(): string {
     showDraft(draft);
     return "your last draft";
   }
-  const welcome = lessons.find((lesson) => lesson.welcome);
-  if (welcome) showLesson(welcome);
+  showLesson(welcome);
   return "an example";
 }
 
@@ -99,9 +106,7 @@ export function openLesson(lesson: Lesson) {
 }
 
 export function openExperiment(lesson: Lesson) {
-  const { replace, with: replacement = "", options = lesson.options, view = lesson.view } = lesson.experiment;
-  const source = replace ? lesson.program.replace(replace, () => replacement) : lesson.program;
-  visit(LESSON_PREFIX + lesson.name, () => open({ source, options, view }, { lesson, experiment: true }));
+  visit(LESSON_PREFIX + lesson.name, () => open(programOf(lesson, true), { lesson, experiment: true }));
 }
 
 export function openDraft(id: string) {
@@ -127,7 +132,7 @@ export function openBlank() {
 }
 
 function showLesson(lesson: Lesson) {
-  open({ source: lesson.program, options: lesson.options, view: lesson.view }, { lesson });
+  open(programOf(lesson), { lesson });
 }
 
 function showDraft(draft: Draft) {

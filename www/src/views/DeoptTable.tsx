@@ -70,8 +70,7 @@ function SelectedPoint({ report, compilation, point, deopt }: Shown & { point: P
             <Prose text={`${deopt.summary} `} />
           </strong>
         )}
-        <Prose text={(deopt ?? point).explanation} />
-        {deopt?.advice && <Prose text={` ${deopt.advice}`} />}
+        <Prose linked text={`${(deopt ?? point).explanation} ${deopt?.advice ?? ""}`} />
       </p>
       {invalidation && (
         <p class="callout">
