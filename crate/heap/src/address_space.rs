@@ -5,8 +5,10 @@ use std::ops::Range;
 
 pub type Address = u32;
 
-/// A power of two, so that one mask keeps every access inside.
-pub const SIZE: u32 = 1 << 28;
+/// The sizes that the address space goes through as the heap grows. Each is a power of two, so that one
+/// mask keeps every access inside. There are few, since a step may move the memory and ends all translations.
+pub const SIZES: [u32; 3] = [1 << 25, 1 << 26, 1 << 28];
+pub const FIRST_SIZE: u32 = SIZES[0];
 
 /// Words that machine code reads and writes by absolute address.
 pub mod cell {
@@ -67,7 +69,7 @@ pub mod stub_cache {
 
 pub const CODE: Range<Address> = 0x1_0000..0xc0_0000;
 pub const STACK: Range<Address> = 0xc0_0000..0x100_0000;
-pub const HEAP: Range<Address> = 0x100_0000..SIZE;
+pub const HEAP: Range<Address> = 0x100_0000..SIZES[SIZES.len() - 1];
 
 pub(crate) const fn fixed_object(index: u32) -> Value {
     Value::object_at(FIXED_OBJECTS.start + index * FIXED_OBJECT_SIZE)

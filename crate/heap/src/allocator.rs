@@ -110,6 +110,7 @@ impl Heap {
         let alone = size > SMALL_OBJECT || self.space.stress;
         let span = if alone { self.space.take(size, size) } else { self.space.take(size, CHUNK) };
         let span = span.ok_or(OutOfMemory)?;
+        self.memory.extend_heap(self.space.frontier)?;
         if !alone {
             if let Some(left) = self.space.filled.last_mut() {
                 left.end = self.memory.read_u32(cell::ALLOCATION_TOP);
@@ -118,7 +119,7 @@ impl Heap {
             self.memory.write_u32(cell::ALLOCATION_TOP, span.start + size);
             self.memory.write_u32(cell::ALLOCATION_LIMIT, span.end);
         }
-        self.memory.mark_heap_written(self.space.frontier);
+
         self.statistics.peak_bytes = self.statistics.peak_bytes.max(self.space.frontier - HEAP.start);
         self.count_allocation(span.end - span.start);
         Ok(Value::object_at(span.start))

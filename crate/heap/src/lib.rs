@@ -15,6 +15,7 @@ mod loan;
 mod memory;
 mod objects;
 mod own_shapes;
+mod region;
 mod shape;
 mod slab;
 mod strings;

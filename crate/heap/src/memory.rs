@@ -1,18 +1,18 @@
 //! The bytes of the guest address space.
 //!
-//! Every access masks its address, so no value, however wrong, reaches outside the region.
+//! Every access masks its address, so no value, however wrong, reaches outside the region. The mask
+//! widens as the heap grows. It depends on the run alone, and not on how large a region the run was given.
+
 #![expect(unsafe_code, reason = "guest memory access")]
 
-use crate::Value;
-use crate::address_space::{Address, CODE, HEAP, SIZE, STACK};
-use std::cell::RefCell;
-use std::ptr::NonNull;
-
-/// An access that starts at the last address ends in the padding.
-const PADDED_SIZE: usize = SIZE as usize + 16;
+use crate::address_space::{Address, CODE, FIRST_SIZE, HEAP, SIZES, STACK};
+use crate::region::{PADDING, Region};
+use crate::{Allocation, OutOfMemory, Value};
 
 pub struct Memory {
-    base: NonNull<u8>,
+    /// Invariant: its size is above the mask.
+    region: Region,
+    mask: u32,
     code_end: Address,
     heap_end: Address,
 }
@@ -36,10 +36,9 @@ macro_rules! accessors {
 impl Memory {
     /// A zeroed region. Its pages cost nothing until they are touched.
     pub fn new() -> Memory {
-        let region = POOL.with_borrow_mut(Vec::pop).unwrap_or_else(Region::reserve);
-        let base = region.0;
-        std::mem::forget(region);
-        Memory { base, code_end: CODE.start, heap_end: HEAP.start }
+        let region = Region::spare().or_else(|| Region::reserve(FIRST_SIZE));
+        let region = region.expect("the host has no room for the guest's memory");
+        Memory { region, mask: FIRST_SIZE - 1, code_end: CODE.start, heap_end: HEAP.start }
     }
 
     accessors! {
@@ -64,13 +63,13 @@ impl Memory {
     #[inline]
     pub fn bytes(&self, address: Address, length: u32) -> &[u8] {
         // SAFETY: the range is clamped to the region, and the borrow keeps writers away.
-        unsafe { std::slice::from_raw_parts(self.pointer(address), clamp(address, length)) }
+        unsafe { std::slice::from_raw_parts(self.pointer(address), self.clamp(address, length)) }
     }
 
     #[inline]
     pub fn bytes_mut(&mut self, address: Address, length: u32) -> &mut [u8] {
         // SAFETY: as for `bytes`.
-        unsafe { std::slice::from_raw_parts_mut(self.pointer(address), clamp(address, length)) }
+        unsafe { std::slice::from_raw_parts_mut(self.pointer(address), self.clamp(address, length)) }
     }
 
     /// The UTF-16 code units at an even address.
@@ -91,7 +90,7 @@ impl Memory {
     /// The ranges may overlap.
     #[inline]
     pub fn copy(&mut self, from: Address, to: Address, length: u32) {
-        let length = clamp(from, length).min(clamp(to, length));
+        let length = self.clamp(from, length).min(self.clamp(to, length));
         // SAFETY: both ranges are clamped to the region.
         unsafe { std::ptr::copy(self.pointer(from), self.pointer(to), length) }
     }
@@ -101,14 +100,16 @@ impl Memory {
         self.bytes_mut(address, count.saturating_mul(4)).as_chunks_mut().0.fill(value.0.to_le_bytes());
     }
 
-    /// The whole region, with its padding.
+    /// The whole address space as it is now, and the padding after it.
     pub fn as_mut_slice(&mut self) -> &mut [u8] {
-        // SAFETY: this is exactly the reserved region.
-        unsafe { std::slice::from_raw_parts_mut(self.base.as_ptr(), PADDED_SIZE) }
+        // SAFETY: the region has at least this size.
+        unsafe { std::slice::from_raw_parts_mut(self.region.base(), self.mask as usize + 1 + PADDING) }
     }
 
-    pub fn as_mut_ptr(&mut self) -> *mut u8 {
-        self.base.as_ptr()
+    /// The first byte and the mask. Both may change with any allocation.
+    #[inline(always)]
+    pub fn extent(&mut self) -> (*mut u8, u32) {
+        (self.region.base(), self.mask)
     }
 
     /// Notes that code reaches up to `end`, so that it is cleared before the region is used again.
@@ -116,14 +117,26 @@ impl Memory {
         self.code_end = self.code_end.max(end.min(CODE.end));
     }
 
-    pub(crate) fn mark_heap_written(&mut self, end: Address) {
+    /// Makes room for a heap that reaches up to `end`.
+    pub(crate) fn extend_heap(&mut self, end: Address) -> Allocation<()> {
+        if end > self.mask + 1 {
+            let size = SIZES.into_iter().find(|&size| size >= end).ok_or(OutOfMemory)?;
+            self.region.grow(size).ok_or(OutOfMemory)?;
+            self.mask = size - 1;
+        }
         self.heap_end = self.heap_end.max(end);
+        Ok(())
     }
 
     #[inline(always)]
     fn pointer(&self, address: Address) -> *mut u8 {
         // SAFETY: the masked offset is inside the region.
-        unsafe { self.base.as_ptr().add((address & (SIZE - 1)) as usize) }
+        unsafe { self.region.base().add((address & self.mask) as usize) }
+    }
+
+    #[inline(always)]
+    fn clamp(&self, address: Address, length: u32) -> usize {
+        length.min(self.mask - (address & self.mask) + 1) as usize
     }
 
     fn clear(&mut self) {
@@ -149,54 +162,10 @@ impl Default for Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        let region = Region(self.base);
         // The system takes a large native region back faster than we can clear it.
-        if cfg!(target_arch = "wasm32") || self.heap_end - HEAP.start <= 16 << 20 {
+        if cfg!(target_arch = "wasm32") || self.mask < FIRST_SIZE {
             self.clear();
-            // Without a pool, at the end of the thread, the region is freed instead.
-            POOL.try_with(|pool| pool.borrow_mut().push(region)).ok();
+            self.region.keep_as_spare();
         }
-    }
-}
-
-#[inline(always)]
-fn clamp(address: Address, length: u32) -> usize {
-    length.min(SIZE - (address & (SIZE - 1))) as usize
-}
-
-thread_local! {
-    /// Cleared regions of finished runs. A wasm memory cannot shrink, so reuse is a must there.
-    static POOL: RefCell<Vec<Region>> = const { RefCell::new(Vec::new()) };
-}
-
-struct Region(NonNull<u8>);
-
-#[cfg(target_arch = "wasm32")]
-impl Region {
-    /// Grows the memory directly, because the allocator would write zeros to every page.
-    fn reserve() -> Region {
-        const PAGE: usize = 1 << 16;
-        let first_page = std::arch::wasm32::memory_grow(0, PADDED_SIZE.div_ceil(PAGE));
-        let base = first_page.checked_mul(PAGE).map(std::ptr::with_exposed_provenance_mut);
-        Region(base.and_then(NonNull::new).expect("the host has no room for the guest's memory"))
-    }
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-impl Region {
-    const LAYOUT: std::alloc::Layout = std::alloc::Layout::new::<[u64; PADDED_SIZE / 8]>();
-
-    fn reserve() -> Region {
-        // SAFETY: the layout is not empty.
-        let base = unsafe { std::alloc::alloc_zeroed(Self::LAYOUT) };
-        Region(NonNull::new(base).unwrap_or_else(|| std::alloc::handle_alloc_error(Self::LAYOUT)))
-    }
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-impl Drop for Region {
-    fn drop(&mut self) {
-        // SAFETY: `reserve` allocated it with this layout, and no `Memory` refers to it any more.
-        unsafe { std::alloc::dealloc(self.0.as_ptr(), Self::LAYOUT) }
     }
 }

@@ -1,6 +1,6 @@
 //! Allocation and collection.
 
-use bailout_heap::address_space::{SIZE, cell};
+use bailout_heap::address_space::{FIRST_SIZE, cell};
 use bailout_heap::{Heap, HostData, Memory, OutOfMemory, Parts, Value};
 use std::rc::Rc;
 
@@ -11,21 +11,35 @@ fn units(text: &str) -> Vec<u16> {
 #[test]
 fn accesses_wrap_around_inside_the_region() {
     let mut memory = Memory::new();
-    memory.write_u32(SIZE + 8, 7);
+    memory.write_u32(FIRST_SIZE + 8, 7);
     memory.write_u64(u32::MAX, 9);
-    assert_eq!((memory.read_u32(8), memory.read_u64(SIZE - 1)), (7, 9));
-    assert_eq!(memory.bytes(SIZE - 4, 100).len(), 4);
+    assert_eq!((memory.read_u32(8), memory.read_u64(FIRST_SIZE - 1)), (7, 9));
+    assert_eq!(memory.bytes(FIRST_SIZE - 4, 100).len(), 4);
 }
 
 #[test]
 fn a_reused_region_is_clear() {
     let mut heap = Heap::new(false);
     let array = heap.new_fixed_array(&[Value::smi(5); 100]).unwrap();
-    let base = heap.memory.as_mut_ptr();
+    let base = heap.memory.extent();
     drop(heap);
     let mut memory = Memory::new();
-    assert_eq!(memory.as_mut_ptr(), base);
+    assert_eq!(memory.extent(), base);
     assert!(memory.bytes(array.field(0), 400).iter().all(|&byte| byte == 0));
+}
+
+#[test]
+fn the_address_space_grows_with_the_heap_and_keeps_its_contents() {
+    let mut heap = Heap::new(false);
+    let first = heap.new_fixed_array(&[Value::smi(5)]).unwrap();
+    for megabytes in [32, 64, 256] {
+        let store = heap.new_store(Value::BYTES_SHAPE, megabytes << 18).unwrap();
+
+        assert_eq!(heap.memory.extent().1 + 1, megabytes << 20);
+        assert_eq!((heap.item(first, 0), heap.shape_of(store)), (Value::smi(5), Value::BYTES_SHAPE));
+    }
+    drop(heap);
+    assert_eq!(Memory::new().extent().1 + 1, FIRST_SIZE);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The npm package: the engine's API, in JavaScript values.
 
+#[cfg(target_arch = "wasm32")]
+mod allocator;
 mod limits;
 mod stack;
 mod values;
@@ -9,11 +11,6 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::values::{read_options, read_permalink, to_javascript, write_permalink};
-
-/// The compilers allocate a lot, and this is quicker and smaller than the default.
-#[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 const PULSE_MILLISECONDS: f64 = 50.0;
 
@@ -81,9 +78,6 @@ pub fn glossary() -> Result<JsValue, JsError> {
 #[wasm_bindgen(start, private)]
 pub fn start() {
     console_error_panic_hook::set_once();
-    // The allocator grows the memory a page at a time, and V8 answers each growth of so large a memory
-    // with collections of its own heap. Pages cost nothing until they are touched.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(128 << 20)));
 }
 
 /// What `run` tells its listener while it works.

@@ -11,7 +11,7 @@ pub fn encode<'a>(
     address: Address,
 ) -> Result<(Vec<u8>, Vec<u32>), IcedError> {
     // iced takes a jump to an instruction's provisional address for a jump to that instruction.
-    let provisional = |index: usize| u64::from(address_space::SIZE) + index as u64;
+    let provisional = |index: usize| u64::from(address_space::HEAP.end) + index as u64;
     let mut converted = Vec::new();
     for instruction in instructions {
         let code = form(instruction.mnemonic, [0, 1, 2].map(|index| kind(instruction.arguments.get(index))))?;

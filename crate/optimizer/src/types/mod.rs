@@ -77,7 +77,7 @@ impl Type {
     /// The integers that float64 arithmetic gets exactly right.
     pub const SAFE_INTEGER: Type = Type::integers(-MAX_SAFE_INTEGER, MAX_SAFE_INTEGER);
     /// No backing store has more items than guest memory has bytes.
-    pub const LENGTH: Type = Type::integers(0.0, bailout_heap::address_space::SIZE as f64);
+    pub const LENGTH: Type = Type::integers(0.0, bailout_heap::address_space::HEAP.end as f64);
     pub const SHIFT_COUNT: Type = Type::integers(0.0, 31.0);
 
     pub const fn of(kinds: Kinds) -> Type {

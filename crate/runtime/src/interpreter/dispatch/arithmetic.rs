@@ -74,7 +74,8 @@ impl Cursor<'_> {
     #[inline(always)]
     pub(super) fn any_operator(&mut self) -> Option<()> {
         self.publish_frame();
-        let result = self.vm.try_operator(self.position(), self.first(), self.second())?;
+        let (position, left, right) = (self.position(), self.first(), self.second());
+        let result = self.with_vm(|vm| vm.try_operator(position, left, right))?;
         self.finish(result)
     }
 

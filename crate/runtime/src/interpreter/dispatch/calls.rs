@@ -95,7 +95,7 @@ impl Cursor<'_> {
         {
             let stack = at(frame::RETURN_ADDRESS);
             let call = Call { callee, argument_count: arguments.count, new_target, frame: caller, stack };
-            *exit = Some(match self.vm.call_leaf(&call) {
+            *exit = Some(match self.with_vm(|vm| vm.call_leaf(&call)) {
                 Some(Ok(result)) => return self.finish(result),
                 Some(Err(_)) => Transfer::Stop,
                 None => Transfer::Call(call),
@@ -103,7 +103,7 @@ impl Cursor<'_> {
             return None;
         }
         self.move_to(base, first)?;
-        self.vm.stack.new_target = new_target;
+        self.vm.stack().new_target = new_target;
         self.set(frame::CALLER_FRAME, Value(caller));
         self.set(frame::CALLEE, callee);
         self.set(frame::ARGUMENT_COUNT, Value::smi(arguments.count as i32));

@@ -2,8 +2,10 @@
 #![expect(unsafe_code, reason = "interpreter dispatch: checks here would cost as much as the operations")]
 
 use crate::interpreter::Operation;
+use crate::interpreter::frames::Stack;
+use crate::interpreter::meter::Meter;
 use crate::{Address, InstanceType, Value, Vm};
-use bailout_heap::address_space::{SIZE, STACK, cell};
+use bailout_heap::address_space::{FIRST_SIZE, STACK, cell};
 use bailout_heap::layout::{SHAPE, frame, heap_number, shape};
 
 /// It must stay in the host's registers, so all its methods are inlined and no closure captures it.
@@ -12,21 +14,54 @@ use bailout_heap::layout::{SHAPE, frame, heap_number, shape};
 /// sides than any register's offset. And `operation` points into the vm's operations, which do not
 /// move while it lives: each function's last one jumps or returns, and its jumps stay inside it.
 pub(super) struct Cursor<'vm> {
-    /// No method that links a function or runs JavaScript may be called on it.
-    pub vm: &'vm mut Vm,
+    pub vm: HeldVm<'vm>,
     memory: *mut u8,
+    mask: u32,
     frame: *mut u8,
     operation: *mut Operation,
+}
+
+/// An allocation may move guest memory, so whatever could allocate goes through [`Cursor::with_vm`].
+pub(super) struct HeldVm<'vm>(&'vm mut Vm);
+
+impl std::ops::Deref for HeldVm<'_> {
+    type Target = Vm;
+
+    #[inline(always)]
+    fn deref(&self) -> &Vm {
+        self.0
+    }
+}
+
+impl HeldVm<'_> {
+    #[inline(always)]
+    pub fn meter(&mut self) -> &mut Meter {
+        &mut self.0.meter
+    }
+
+    #[inline(always)]
+    pub fn stack(&mut self) -> &mut Stack {
+        &mut self.0.stack
+    }
 }
 
 impl<'vm> Cursor<'vm> {
     #[inline(always)]
     pub fn new(vm: &'vm mut Vm, frame: Address) -> Option<Cursor<'vm>> {
-        let (memory, operation) = (vm.heap.memory.as_mut_ptr(), vm.operations.as_mut_ptr());
-        let mut cursor = Cursor { vm, memory, frame: memory, operation };
+        let ((memory, mask), operation) = (vm.heap.memory.extent(), vm.operations.as_mut_ptr());
+        let mut cursor = Cursor { vm: HeldVm(vm), memory, mask, frame: memory, operation };
         let position = cursor.read(frame.wrapping_add_signed(frame::POSITION)).0;
         cursor.move_to(frame, position)?;
         Some(cursor)
+    }
+
+    /// The work must neither link a function nor run JavaScript.
+    #[inline(always)]
+    pub fn with_vm<T>(&mut self, work: impl FnOnce(&mut Vm) -> T) -> T {
+        let (frame, result) = (self.frame(), work(self.vm.0));
+        (self.memory, self.mask) = self.vm.0.heap.memory.extent();
+        self.frame = self.memory.wrapping_add(frame as usize);
+        result
     }
 
     /// Both come from guest memory, so they are checked.
@@ -36,7 +71,7 @@ impl<'vm> Cursor<'vm> {
             return None;
         }
         self.frame = self.memory.wrapping_add(frame as usize);
-        self.operation = self.vm.operations.as_mut_ptr().wrapping_add(position as usize);
+        self.operation = self.vm.0.operations.as_mut_ptr().wrapping_add(position as usize);
         Some(())
     }
 
@@ -90,15 +125,22 @@ impl<'vm> Cursor<'vm> {
     #[inline(always)]
     pub fn load<T: Plain>(&self, address: Address) -> T {
         // SAFETY: the masked address and the padding after it are inside guest memory, and any bits are a `T`.
-        unsafe { (*self.memory.wrapping_add((address & (SIZE - 1)) as usize).cast::<Unaligned<T>>()).0 }
+        unsafe { (*self.memory.wrapping_add((address & self.mask) as usize).cast::<Unaligned<T>>()).0 }
     }
 
     #[inline(always)]
     pub fn write<T: Plain>(&mut self, address: Address, value: T) {
         // SAFETY: as for `load`.
         unsafe {
-            (*self.memory.wrapping_add((address & (SIZE - 1)) as usize).cast::<Unaligned<T>>()).0 = value
+            (*self.memory.wrapping_add((address & self.mask) as usize).cast::<Unaligned<T>>()).0 = value
         }
+    }
+
+    /// A word that lies below the heap. Its mask is a constant, which a constant address does not need.
+    #[inline(always)]
+    pub fn cell(&mut self, address: Address) -> &mut u32 {
+        // SAFETY: the masked address is aligned and inside guest memory, and the borrow keeps others away.
+        unsafe { &mut *self.memory.wrapping_add((address & (FIRST_SIZE - 4)) as usize).cast() }
     }
 
     #[inline(always)]
@@ -136,13 +178,13 @@ impl<'vm> Cursor<'vm> {
     /// Takes an aligned size from the current span, as machine code does, and stores the shape.
     #[inline(always)]
     pub fn allocate(&mut self, shape: Value, size: u32) -> Option<Value> {
-        let top: Address = self.load(cell::ALLOCATION_TOP);
+        let top = *self.cell(cell::ALLOCATION_TOP);
         let end = top.wrapping_add(size);
-        let object = if end <= self.load(cell::ALLOCATION_LIMIT) {
-            self.write(cell::ALLOCATION_TOP, end);
+        let object = if end <= *self.cell(cell::ALLOCATION_LIMIT) {
+            *self.cell(cell::ALLOCATION_TOP) = end;
             Value::object_at(top)
         } else {
-            self.vm.heap.allocate(size).ok()?
+            self.with_vm(|vm| vm.heap.allocate(size)).ok()?
         };
         self.write(object.field(SHAPE), shape);
         Some(object)

@@ -157,13 +157,13 @@ impl Cursor<'_> {
 
             Code::LoopHeader => {
                 self.tick(self.operation().expected.0)?;
-                self.vm.meter.took_back_edge = false;
+                self.vm.meter().took_back_edge = false;
                 self.advance(1)
             }
             Code::JumpToLoop => {
                 self.pay(Some(self.operation().data))?;
                 let is_counted = self.tick(self.operation().expected.0).is_some();
-                self.vm.meter.took_back_edge = !is_counted && self.operation().data.cast_signed() < 0;
+                self.vm.meter().took_back_edge = !is_counted && self.operation().data.cast_signed() < 0;
                 self.advance(self.operation().data.wrapping_add(is_counted.into()))
             }
             Code::Jump => {
@@ -202,17 +202,17 @@ impl Cursor<'_> {
     #[inline(always)]
     fn publish_frame(&mut self) {
         self.save_position();
-        self.vm.stack.top = Frame { base: self.frame(), kind: FrameKind::Interpreter };
+        self.vm.stack().top = Frame { base: self.frame(), kind: FrameKind::Interpreter };
     }
 
     /// Takes one from the tick budget and from a countdown, unless either is used up.
     #[inline(always)]
     fn tick(&mut self, countdown: Address) -> Option<()> {
-        let (budget, left): (i32, u32) = (self.load(TICK_BUDGET), self.load(countdown));
+        let (budget, left): (i32, u32) = (self.cell(TICK_BUDGET).cast_signed(), self.load(countdown));
         if budget <= 0 || left == 0 {
             return None;
         }
-        self.write(TICK_BUDGET, budget - 1);
+        *self.cell(TICK_BUDGET) -= 1;
         self.write(countdown, left - 1);
         Some(())
     }
@@ -235,7 +235,7 @@ impl Cursor<'_> {
         }
         let position = self.position();
         let target = distance.map(|distance| position.wrapping_add_signed(distance.cast_signed() as isize));
-        self.vm.meter.try_to_pay(position, target)
+        self.vm.meter().try_to_pay(position, target)
     }
 
     #[inline(always)]

@@ -65,7 +65,8 @@ impl Cursor<'_> {
         for index in 0..values.count {
             let value = self.list_item(values, index);
             if kind.holds_doubles() {
-                self.vm.heap.set_double_item(store, index, Some(self.number(value)?));
+                let number = self.number(value)?;
+                self.with_vm(|vm| vm.heap.set_double_item(store, index, Some(number)));
             } else if value.is_smi() || !kind.holds_smis() {
                 self.write(Heap::item_address(store, index, WORD), value);
             } else {
@@ -138,7 +139,7 @@ impl Cursor<'_> {
     pub(super) fn get_named(&mut self, exit: &mut Option<Transfer>) -> Option<()> {
         let (cache, object) = (self.operation().data, self.first());
         let name = self.vm.name_at(cache)?;
-        match self.vm.try_load_named(cache, object, name) {
+        match self.with_vm(|vm| vm.try_load_named(cache, object, name)) {
             Some(Slot::Data(value)) => self.finish(value),
             // A named load has no second input, except that `super` gives its receiver there.
             Some(Slot::Accessor { getter, .. }) => {
@@ -152,7 +153,8 @@ impl Cursor<'_> {
     #[inline(always)]
     pub(super) fn set_named(&mut self, exit: &mut Option<Transfer>) -> Option<()> {
         let (cache, object) = (self.operation().data, self.first());
-        match self.vm.try_store_named(cache, object, self.vm.name_at(cache)?, self.second())? {
+        let (name, value) = (self.vm.name_at(cache)?, self.second());
+        match self.with_vm(|vm| vm.try_store_named(cache, object, name, value))? {
             None => self.advance(1),
             Some(setter) => self.enter(
                 setter,
@@ -185,7 +187,8 @@ impl Cursor<'_> {
     #[inline(always)]
     pub(super) fn set_keyed(&mut self) -> Option<()> {
         self.publish_frame();
-        let setter = self.vm.try_store(self.operation().data, self.first(), self.second(), self.third())?;
+        let (cache, object, key, value) = (self.operation().data, self.first(), self.second(), self.third());
+        let setter = self.with_vm(|vm| vm.try_store(cache, object, key, value))?;
         if setter.is_none() { self.advance(1) } else { None }
     }
 
@@ -226,19 +229,17 @@ impl Cursor<'_> {
     #[inline(always)]
     pub(super) fn set_typed_element(&mut self) -> Option<()> {
         let (array, index) = self.array_and_index()?;
-        self.vm.write_typed(
-            self.operation().kind,
-            self.load(array.field(typed_array::DATA)),
-            index,
-            self.number(self.third())?,
-        );
+        let (kind, data) = (self.operation().kind, self.load(array.field(typed_array::DATA)));
+        let number = self.number(self.third())?;
+        self.with_vm(|vm| vm.write_typed(kind, data, index, number));
         self.advance(1)
     }
 
     #[inline(always)]
     fn load_by_cache(&mut self, key: Value) -> Option<()> {
         self.publish_frame();
-        match self.vm.try_load(self.operation().data, self.first(), key)? {
+        let (cache, object) = (self.operation().data, self.first());
+        match self.with_vm(|vm| vm.try_load(cache, object, key))? {
             Slot::Data(value) => self.finish(value),
             Slot::Accessor { .. } => None,
         }
