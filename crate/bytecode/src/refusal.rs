@@ -8,21 +8,33 @@ pub struct Refusal {
     /// Names the cause, without the position.
     pub message: String,
     pub span: Span,
+    /// The grammar allows the text, and it breaks a further rule, as a name that is declared twice does.
+    pub is_early_error: bool,
 }
 
 impl Refusal {
     /// `features` is a plural, such as "Generators".
     pub(crate) fn unsupported(features: &str, span: impl Into<Span>) -> Refusal {
         let message = format!("{features} are not supported");
-        Refusal { kind: RefusalKind::Unsupported, message, span: span.into() }
+        Refusal { kind: RefusalKind::Unsupported, message, span: span.into(), is_early_error: false }
     }
 
     pub(crate) fn syntax(message: impl Into<String>, span: impl Into<Span>) -> Refusal {
-        Refusal { kind: RefusalKind::Syntax, message: message.into(), span: span.into() }
+        Refusal {
+            kind: RefusalKind::Syntax,
+            message: message.into(),
+            span: span.into(),
+            is_early_error: false,
+        }
     }
 
     pub(crate) fn limit(message: impl Into<String>, span: impl Into<Span>) -> Refusal {
-        Refusal { kind: RefusalKind::Limit, message: message.into(), span: span.into() }
+        Refusal {
+            kind: RefusalKind::Limit,
+            message: message.into(),
+            span: span.into(),
+            is_early_error: false,
+        }
     }
 }
 

@@ -51,7 +51,8 @@ pub fn parse<'a>(
     }
     let is_error = |message: &str| caller.is_none() || !dynamic::depends_on_caller(message);
     errors.retain(|error| is_error(&error.message));
-    if errors.is_empty() {
+    let is_early_error = errors.is_empty();
+    if is_early_error {
         let checked =
             SemanticBuilder::new().with_check_syntax_error(true).with_build_nodes(true).build(&program);
         errors = checked.diagnostics;
@@ -66,7 +67,7 @@ pub fn parse<'a>(
         } else {
             RefusalKind::Syntax
         };
-        return Err(Refusal { kind, message: message.to_string(), span });
+        return Err(Refusal { kind, message: message.to_string(), span, is_early_error });
     }
     if let Goal::Function { body_start } = goal {
         check_one_function(&program, body_start)?;
@@ -87,7 +88,7 @@ fn refuse_module_syntax(program: &Program, import_meta: Option<oxc_span::Span>) 
             (None, Some(span)) => ("Cannot use 'import.meta' outside a module", span),
             (None, None) => return Ok(()),
         };
-    Err(Refusal { kind: RefusalKind::ModuleSyntax, message: message.to_owned(), span: span.into() })
+    Err(Refusal { kind: RefusalKind::ModuleSyntax, ..Refusal::syntax(message, span) })
 }
 
 /// `Function("/*", "*/) {")` must not become one function by being put together.

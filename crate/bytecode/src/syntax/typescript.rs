@@ -24,7 +24,8 @@ struct Eraser<'a> {
 impl Eraser<'_> {
     fn refuse(&mut self, construct: &str, span: Span) {
         let message = format!("TypeScript's {construct} is not supported, since it is more than a type");
-        self.refusal.get_or_insert(Refusal { kind: RefusalKind::Unsupported, message, span: span.into() });
+        self.refusal
+            .get_or_insert(Refusal { kind: RefusalKind::Unsupported, ..Refusal::syntax(message, span) });
     }
 }
 

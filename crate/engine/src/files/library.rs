@@ -95,7 +95,7 @@ impl Library {
             compiled => return compiled,
         };
         // TypeScript allows some names to be declared twice, which does not make this text TypeScript.
-        if refusal.message.contains("has already been declared") {
+        if refusal.is_early_error {
             return Err(refusal);
         }
         // Pasted text has no name to say that it is TypeScript.
