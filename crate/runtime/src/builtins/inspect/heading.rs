@@ -116,9 +116,8 @@ impl Inspector<'_> {
     /// The name of the nearest `constructor` on the prototype chain that the object is an instance of.
     fn constructor(&mut self, object: Value) -> Result<Option<String>> {
         let vm = &mut *self.vm;
-        let holders: Vec<Value> = std::iter::once(object).chain(prototypes(vm, object)).collect();
-        vm.roots.extend(holders.iter().copied());
-        for holder in holders {
+        let mut holder = object;
+        for _ in 0..=MOST_PROTOTYPES {
             let slot = vm.own_property(holder, vm.names.constructor)?.map(|property| property.slot);
             if let Some(Slot::Data(constructor)) = slot
                 && vm.is_callable(constructor)
@@ -128,6 +127,8 @@ impl Inspector<'_> {
                     return Ok(Some(name));
                 }
             }
+            let Some(parent) = prototypes(vm, holder).next() else { break };
+            holder = vm.root(parent);
         }
         let prototype = vm.prototype_of(object);
         if prototype == Value::NULL {
@@ -201,11 +202,14 @@ fn is_shown(vm: &mut Vm, object: Value, key: Key, options: Options) -> Result<bo
 }
 
 /// A proxy stands for its target, so that no trap runs. Through one the chain can be a circle.
+/// Proxies can make a chain that has no end.
+const MOST_PROTOTYPES: usize = 100_000;
+
 fn prototypes(vm: &Vm, object: Value) -> impl Iterator<Item = Value> {
     let parent = |&object: &Value| {
         Some(vm.behind_proxies(vm.prototype_of(object))).filter(|&parent| parent != Value::NULL)
     };
-    std::iter::successors(parent(&object), parent).take(100_000)
+    std::iter::successors(parent(&object), parent).take(MOST_PROTOTYPES)
 }
 
 fn inherits(vm: &Vm, object: Value, prototype: Value) -> bool {
