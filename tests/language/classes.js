@@ -46,3 +46,13 @@ const child = { __proto__: parent, name: "child", greet() { return (() => super.
 console.log(child.greet());
 
 console.log(String(class { static /* not its text */ get() {} }.get));
+console.log(Function(`
+  const frozen = Object.freeze({ key: "a" }), errors = [];
+  for (const define of [
+    function () { return class { [frozen.key = "b"]() {} }; },
+    function () { return class { static [frozen[0] = "b"]; }; },
+    function () { return class extends (undeclared = Object) {}; },
+    function () { frozen.key = class {}; },
+  ]) try { define(); errors.push("none"); } catch (error) { errors.push(error.name); }
+  return errors;
+`)());

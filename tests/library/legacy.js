@@ -18,3 +18,6 @@ console.log(callee.caller, callee.arguments, (callee.caller = 1, callee.caller))
 for (const other of [strict, () => {}, class {}, callee.bind(), Math.abs]) {
   try { console.log(other.caller); } catch (error) { console.log(error.name); }
 }
+function markCaller() { markCaller.caller.marks = (markCaller.caller.marks ?? 0) + 1; }
+function marked() { return (function inner() { markCaller(); markCaller(); return inner.marks; })(); }
+console.log([1, 2, 3, 4, 5].map(marked));

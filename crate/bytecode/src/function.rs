@@ -49,6 +49,8 @@ pub struct Function {
     pub kind: FunctionKind,
     pub resumable: Option<Resumable>,
     pub strict: bool,
+    /// The classes in it, whose computed keys and heritage are strict code even if the rest is not.
+    pub classes: Vec<Span>,
     /// The text that `toString` gives: the whole class for a constructor.
     pub span: Span,
     /// No parameter has a default, a pattern or `...`. Otherwise `arguments.callee` throws, as in strict code.
@@ -78,6 +80,15 @@ pub struct Function {
 impl Function {
     pub fn handler_at(&self, offset: Offset) -> Option<Offset> {
         self.handlers.iter().find(|handler| handler.covers.contains(&offset)).map(|handler| handler.target)
+    }
+
+    pub fn is_strict_at(&self, offset: Offset) -> bool {
+        let is_around = |class: &Span| {
+            self.spans
+                .get(offset as usize)
+                .is_some_and(|span| class.start < span.start && span.end <= class.end)
+        };
+        self.strict || self.classes.iter().any(is_around)
     }
 
     /// The variable that lives in a register at an instruction.

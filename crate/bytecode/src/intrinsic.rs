@@ -58,6 +58,8 @@ pub enum Intrinsic {
     AppendValues,
     /// (array, iterable, text): adds all that the iterable yields to the end of an array literal, or throws "`text` is not iterable".
     AppendSpread,
+    /// (array, iterable, text): the same where V8 has a loop with feedback: after other items, unless it ends a call's arguments.
+    AppendEach,
     /// (pattern, flags): gives a new regular expression. Each pattern is compiled only once.
     CreateRegExp,
     /// (cooked, raw): freezes both arrays and makes the second the `raw` of the first. Gives the first.
@@ -139,6 +141,12 @@ pub enum Intrinsic {
     /// (): collects garbage, as `gc()` does.
     #[strum(props(native = true))]
     CollectGarbage,
+    /// (description): gives a new symbol that is never inherited or listed.
+    #[strum(props(native = true))]
+    CreatePrivateSymbol,
+    /// (description): gives a new symbol like a class's `#name`.
+    #[strum(props(native = true))]
+    CreatePrivateNameSymbol,
     /// (value): gives true. V8 looks into the value only in a build for debugging.
     #[strum(props(native = true))]
     HeapObjectVerify,

@@ -6,7 +6,7 @@ use crate::speculation::{
     ArgumentsTemplate, Assumption, Broker, Callee, FieldRepresentation, FunctionFacts, Global, Load, Plan,
     ShapeFacts, Store,
 };
-use crate::{ElementsKind, FunctionId, Site, Value, Vm};
+use crate::{Attributes, ElementsKind, FunctionId, InstanceType, Property, Site, Slot, Value, Vm};
 use bailout_bytecode::{ConstantIndex, Function, FunctionIndex};
 use std::rc::Rc;
 
@@ -153,6 +153,16 @@ impl Broker for Vm {
     }
 
     fn plan_store(&mut self, shape: Value, key: Value, define: bool) -> Option<Plan<Store>> {
+        let plan = self.make_store_plan(shape, key, define)?;
+        // No new object gets a deprecated shape, so a guard for such a class could only fail.
+        let outdated = plan.assumptions.iter().find_map(|&assumption| match assumption {
+            Assumption::FieldClass { owner } => {
+                self.heap.shape(self.heap.shape(owner).field_type.class?).deprecated.then_some(owner)
+            }
+            _ => None,
+        });
+        let Some(owner) = outdated else { return Some(plan) };
+        self.forget_class(owner).ok()?;
         self.make_store_plan(shape, key, define)
     }
 
@@ -173,6 +183,22 @@ impl Broker for Vm {
             assumptions.push(Assumption::PrototypeOf { object });
         }
         Some(Plan { action, assumptions })
+    }
+
+    fn constant_element(&mut self, object: Value, index: u32) -> Option<Value> {
+        if self.is_string(object) {
+            let unit = *self.units(self.heap.as_flat(object)?).get(index as usize)?;
+            return self.heap.new_string(&[unit]).ok();
+        }
+        if !matches!(self.instance_type(object), InstanceType::Array | InstanceType::Object) {
+            return None;
+        }
+        let Property { slot: Slot::Data(value), attributes } =
+            self.scope(|vm| vm.own_element(object, index)).ok()??
+        else {
+            return None;
+        };
+        (!attributes.intersects(Attributes::WRITABLE | Attributes::CONFIGURABLE)).then_some(value)
     }
 
     fn holds(&self, assumption: Assumption) -> bool {

@@ -19,23 +19,29 @@ impl Vm {
     #[cold]
     pub(crate) fn inspect_calls(&mut self, function: Value, key: Key) -> Result<Value> {
         let (wanted, mut frames) = (self.function_of(function), self.frames().into_iter());
-        let mut calls = Vec::new();
+        let (mut calls, mut last_read) = (Vec::new(), None);
         // Only the frames up to the caller are read.
-        let (call, caller) = loop {
+        loop {
             let found = calls.iter().position(|call: &CallInProgress| {
                 call.callee == function || call.is_copy && Some(call.site.function) == wanted
             });
             calls.drain(..found.unwrap_or(calls.len()));
-            let caller = calls.get(1).map(|call| call.callee);
-            match (caller, frames.next()) {
-                (None, Some(frame)) => calls.extend(self.calls_in(frame)?),
-                _ => break (calls.into_iter().next(), caller),
+            let Some(frame) = frames.next().filter(|_| calls.len() < 2) else { break };
+            calls.extend(self.calls_in(frame)?);
+            last_read = Some(frame);
+        }
+        match &calls[..] {
+            [call, ..] if key == self.key("arguments")? => self.arguments_of_call(function, call),
+            [_, caller, ..] if self.is_sloppy_function(caller.callee) => {
+                match last_read.zip(self.tier.clone()) {
+                    Some((frame, tier)) if caller.is_copy => {
+                        tier.keep_copies(self, frame)?;
+                        self.inspect_calls(function, key)
+                    }
+                    _ => Ok(caller.callee),
+                }
             }
-        };
-        match call {
-            Some(call) if key == self.key("arguments")? => self.arguments_of_call(function, &call),
-            Some(_) => Ok(caller.filter(|&caller| self.is_sloppy_function(caller)).unwrap_or(Value::NULL)),
-            None => Ok(Value::NULL),
+            _ => Ok(Value::NULL),
         }
     }
 

@@ -81,8 +81,13 @@ impl Vm {
                 .map(done)
             }
             Intrinsic::SetFunctionName => self.set_function_name(first, second, third).map(done),
-            Intrinsic::CreatePrivateName => {
-                self.make(|heap| new_symbol(heap, first, SymbolKind::PrivateName))
+            Intrinsic::CreatePrivateName
+            | Intrinsic::CreatePrivateNameSymbol
+            | Intrinsic::CreatePrivateSymbol => {
+                let is_name = intrinsic != Intrinsic::CreatePrivateSymbol;
+                let kind = if is_name { SymbolKind::PrivateName } else { SymbolKind::Internal };
+                let description = self.to_string(first)?;
+                self.make(|heap| new_symbol(heap, description, kind))
             }
             Intrinsic::HasPrivate => self.has_keyed(first, second).map(Value::boolean),
             Intrinsic::GetSuperKeyed => {
@@ -107,16 +112,14 @@ impl Vm {
             Intrinsic::AppendValues => {
                 rest(1).iter().try_for_each(|&value| self.array_push(first, value)).map(done)
             }
-            Intrinsic::AppendSpread => {
-                self.drop_memento_if_empty(first);
-                if self.is_plain_arguments(second) {
-                    let values = self.list_from_array_like(second)?;
-                    return values.into_iter().try_for_each(|value| self.array_push(first, value)).map(done);
+            Intrinsic::AppendSpread => self.append_spread(first, second, third).map(done),
+            Intrinsic::AppendEach => {
+                let length = self.array_length(first);
+                self.append_spread(first, second, third)?;
+                if self.array_length(first) > length {
+                    self.record_yield(site);
                 }
-                self.iterate_some(second, Some(third), usize::MAX, &mut |vm, value| {
-                    vm.array_push(first, value)
-                })
-                .map(done)
+                Ok(Value::UNDEFINED)
             }
             Intrinsic::TakeValues => {
                 let (mut values, count) = (Vec::new(), usize::from(self.to_uint32(third)? as u16));
@@ -225,6 +228,15 @@ impl Vm {
         self.freeze(raw)?;
         self.define_value(cooked, self.names.raw, raw, Attributes::NONE)?;
         self.freeze(cooked).map(|()| cooked)
+    }
+
+    fn append_spread(&mut self, array: Value, iterable: Value, text: Value) -> Result<()> {
+        self.drop_memento_if_empty(array);
+        if self.is_plain_arguments(iterable) {
+            let values = self.list_from_array_like(iterable)?;
+            return values.into_iter().try_for_each(|value| self.array_push(array, value));
+        }
+        self.iterate_some(iterable, Some(text), usize::MAX, &mut |vm, value| vm.array_push(array, value))
     }
 
     fn ask_tier(&mut self, intrinsic: Intrinsic, function: Option<FunctionId>, argument: Value) -> Value {

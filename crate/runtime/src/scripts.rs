@@ -224,6 +224,10 @@ impl Vm {
         self.record(function).bytecode.as_ref().is_none_or(|bytecode| bytecode.strict)
     }
 
+    pub(crate) fn is_strict_at(&self, site: Site) -> bool {
+        self.record(site.function).bytecode.as_ref().is_none_or(|bytecode| bytecode.is_strict_at(site.offset))
+    }
+
     pub(crate) fn script_name(&self, function: FunctionId) -> &str {
         self.scripts.get(self.record(function).script).map_or("", |script| &script.source.name)
     }

@@ -59,6 +59,9 @@ pub trait Tier {
     /// adds what the caller of the outermost has pushed.
     fn calls_in(&self, vm: &mut Vm, frame: Frame) -> Result<Vec<CallInProgress>>;
 
+    /// The program is about to see one of those copies, so from now on they are the frame's real objects.
+    fn keep_copies(&self, vm: &mut Vm, frame: Frame) -> Result<()>;
+
     /// Comes once for each [`Vm::watch`]. It must not run JavaScript.
     fn assumption_ended(&self, vm: &mut Vm, assumption: Assumption, change: &str);
     /// Answers `%OptimizeFunctionOnNextCall` and its kin. The function is the argument or, for a

@@ -60,6 +60,8 @@ pub trait Broker {
     /// A property, own or inherited, of one prototype, function or namespace such as `Math`, if it
     /// has never been reassigned.
     fn plan_constant_property(&mut self, object: Value, key: Value) -> Option<Plan<Value>>;
+    /// A character of a string, or an element that is neither writable nor configurable, as a frozen array's are.
+    fn constant_element(&mut self, object: Value, index: u32) -> Option<Value>;
     /// Whether an assumption still holds. Those about one object or variable can always be made anew.
     fn holds(&self, assumption: Assumption) -> bool;
 }

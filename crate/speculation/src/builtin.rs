@@ -69,6 +69,14 @@ pub enum Inline {
     ArrayPush,
     /// A load of the last element, and a store of the new length.
     ArrayPop,
+    /// A test of the index against both ends, and a load.
+    ArrayAt,
+    /// A constant, where the first argument's shape is known.
+    PrototypeOfArgument,
+    /// The same for the receiver.
+    PrototypeOfReceiver,
+    /// It stays a call. V8 does not look for `then` in an object whose shape is known, so the code makes V8's assumptions.
+    PromiseResolve,
     /// It stays a call. V8 builds it in place for ordinary arrays, so the code makes V8's assumption for that.
     SkipsPrototypes,
     /// The same where it copies a whole array.

@@ -18,7 +18,7 @@ pub enum Feedback {
     None,
     /// Arithmetic, bitwise operators, comparisons, `ToNumber`, `ToString` and `ConvertReceiver`.
     Operands(Seen),
-    /// Named and keyed accesses, `GetSuperNamed` (of its start) and `TestPlainArray`.
+    /// Named and keyed accesses, `GetSuperNamed` (of its start), `TestPlainArray` and `AppendEach` (of what is spread).
     Access(AccessFeedback),
     /// Calls, `CreateThis`, `Construct`, and `InstanceOf` (of its constructor).
     Call(CallFeedback),
@@ -68,11 +68,20 @@ pub struct AccessFeedback {
     pub out_of_bounds: bool,
     /// A load found a hole.
     pub hole: bool,
+    /// A spread has had an item.
+    pub has_yielded: bool,
 }
 
 impl AccessFeedback {
     pub fn new(key: KeyFeedback, shapes: &[Value]) -> AccessFeedback {
-        AccessFeedback { shapes: shapes.into(), megamorphic: false, key, out_of_bounds: false, hole: false }
+        AccessFeedback {
+            shapes: shapes.into(),
+            megamorphic: false,
+            key,
+            out_of_bounds: false,
+            hole: false,
+            has_yielded: false,
+        }
     }
 }
 

@@ -114,9 +114,9 @@ impl<'a> Generator<'a, '_> {
     }
 
     pub(super) fn arguments(&mut self, arguments: &'a [Argument<'a>]) -> Arguments {
-        if arguments.iter().any(Argument::is_spread) {
-            let array = self.temporary();
-            self.array(Destination(array), arguments.iter().map(Item::from));
+        if let Some(spread) = arguments.iter().position(Argument::is_spread) {
+            let (array, items) = (self.temporary(), arguments.iter().map(Item::from).collect::<Vec<_>>());
+            self.gather(Destination(array), &items, if spread + 1 == items.len() { spread } else { 0 });
             return Arguments::Array(array);
         }
         Arguments::List(self.argument_list(arguments))

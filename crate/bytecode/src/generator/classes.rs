@@ -21,6 +21,7 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn define_class(&mut self, result: Destination, class: &'a Class<'a>, name: Name) {
+        self.classes.push(class.span.into());
         self.create_private_names(class, name);
         let prototype = self.temporary();
         match class.heritage_expression() {

@@ -112,6 +112,7 @@ impl<'a> Generator<'a, '_> {
             kind: pending.kind,
             resumable: pending.resumable,
             strict: scope.strict,
+            classes: self.classes,
             span: pending.span.into(),
             simple_parameters: pending.parameters.is_none_or(tree::are_simple),
             parameter_count: items.len() as u16,

@@ -108,8 +108,12 @@ impl<'a> Generator<'a, '_> {
     }
 
     pub(super) fn array(&mut self, result: Destination, items: impl Iterator<Item = Item<'a>>) {
-        let items: Vec<Item> = items.collect();
-        let (first, mut rest) = split_chunk(&items);
+        self.gather(result, &items.collect::<Vec<_>>(), 0);
+    }
+
+    /// A spread at the position `in_one_step` is one that V8 leaves to a built-in.
+    pub(super) fn gather(&mut self, result: Destination, items: &[Item<'a>], in_one_step: usize) {
+        let (first, mut rest) = split_chunk(items);
         if rest.is_empty() {
             return self.create_array(result, first);
         }
@@ -122,7 +126,9 @@ impl<'a> Generator<'a, '_> {
                     if let Item::Spread(iterable) = next {
                         this.load_items(&[*next]);
                         this.quoted(iterable.span());
-                        (intrinsic, rest) = (Intrinsic::AppendSpread, others);
+                        let is_one_step = items.len() - rest.len() == in_one_step;
+                        intrinsic = if is_one_step { Intrinsic::AppendSpread } else { Intrinsic::AppendEach };
+                        rest = others;
                     } else {
                         let chunk;
                         (chunk, rest) = split_chunk(rest);

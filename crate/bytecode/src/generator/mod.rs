@@ -67,6 +67,7 @@ pub fn generate<'a>(
             next_register: 0,
             register_count: 0,
             locals: Vec::new(),
+            classes: Vec::new(),
             open_locals: Vec::new(),
             homes: FxHashMap::default(),
             occupants: FxHashMap::default(),
@@ -104,6 +105,7 @@ struct Generator<'a, 'q> {
     next_register: i16,
     register_count: i16,
     locals: Vec<Local>,
+    classes: Vec<crate::Span>,
     /// The locals whose scope has not ended yet, innermost last.
     open_locals: Vec<usize>,
     /// The local of each variable that lives in a register.

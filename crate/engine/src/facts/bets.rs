@@ -196,7 +196,7 @@ impl<'a> Bets<'a> {
                 Test::HasElement
             }
             GuardOp::CheckBounds { length, .. } => Test::Below(self.limit(guard, length)),
-            GuardOp::DeoptimizeIf { reason: Reason::WrongValue, .. } => Test::ArgumentCount,
+            GuardOp::DeoptimizeIf { reason: Reason::ArrayLengthChanged, .. } => Test::ArgumentCount,
             GuardOp::DeoptimizeIf { reason: Reason::ValueMismatch, .. } => Test::UnchangedValue,
             GuardOp::Deoptimize { reason } if reason.is_missing_feedback() => Test::Unreached,
             GuardOp::DeoptimizeIf { .. } | GuardOp::Deoptimize { .. } => Test::Other,
@@ -293,7 +293,7 @@ impl<'a> Bets<'a> {
         match opcode {
             _ if matches!(test, Test::KeysInShape | Test::UnchangedShape) => Role::Object,
             _ if is_numeric && self.enter_loops.contains(&guard) => Role::LoopVariable,
-            CallIntrinsic if self.is_in_operator(guard) => {
+            CallIntrinsic if self.has_object_second(guard) => {
                 if is_key {
                     Role::Key
                 } else {
@@ -306,7 +306,7 @@ impl<'a> Bets<'a> {
             SetGlobal | CreateArray => Role::Stored,
             GetNamed | GetSuperNamed | GetKeyed | SetNamed | DefineNamed | SetKeyed | DefineKeyed
             | TestPlainArray => Role::Object,
-            Call | CallMethod | CreateThis | Construct | InstanceOf if is_callee => Role::Callee,
+            Call | CallMethod | CallSpread | CreateThis | Construct | InstanceOf if is_callee => Role::Callee,
             Call | CallMethod | Construct | CallSpread | ConstructSpread => Role::Argument,
             ShiftRightLogical if node.op == Op::CheckedUint32ToInt32 => Role::Result,
             _ => Role::Operand,
@@ -324,7 +324,7 @@ impl<'a> Bets<'a> {
         let position = match role {
             Role::Callee if self.opcode(guard) == Opcode::InstanceOf => input(1),
             Role::Callee if self.consulted.feedback(node.site).is_some_and(is_applied) => input(1),
-            Role::Object | Role::Key if self.is_in_operator(guard) => {
+            Role::Object | Role::Key if self.has_object_second(guard) => {
                 input(usize::from(role == Role::Object))
             }
             Role::Object | Role::Callee => input(0),
@@ -383,11 +383,11 @@ impl<'a> Bets<'a> {
         Subject { operand: None, register, input, made_at }
     }
 
-    /// `key in object`, whose inputs come in that order.
-    fn is_in_operator(&self, guard: NodeId) -> bool {
+    /// `key in object` and `[first, ...object]`.
+    fn has_object_second(&self, guard: NodeId) -> bool {
         matches!(
             self.instruction(guard),
-            Instruction::CallIntrinsic { intrinsic: Intrinsic::HasProperty, .. }
+            Instruction::CallIntrinsic { intrinsic: Intrinsic::HasProperty | Intrinsic::AppendEach, .. }
         )
     }
 

@@ -1,6 +1,6 @@
 //! Where optimized code lives in guest memory.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -35,6 +35,8 @@ pub struct Installed {
     pub roots: Vec<Value>,
     /// Those that the code and its table name.
     pub embedded: Vec<Value>,
+    /// By the base of a frame: its removed objects, if the program has seen one before the frame's deopt.
+    pub kept_objects: RefCell<BTreeMap<Address, Vec<Value>>>,
     /// Nothing enters it any more. It stays until its last activation has gone.
     pub discarded: Cell<bool>,
     /// How many it has outlived.

@@ -75,6 +75,8 @@ pub enum Cause<'a> {
     AssumptionEnded(Assumption, &'a str),
     /// The program can no longer reach a shape or an object that the code names.
     Died(Value),
+    /// `f.caller` has given the program a closure that the code never made.
+    CallerRevealed,
     Native(Intrinsic),
 }
 

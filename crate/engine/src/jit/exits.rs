@@ -1,13 +1,15 @@
 //! What happens when optimized code gives up: its frame is rebuilt, and the tier learns from it.
 
+use std::rc::Rc;
+
 use bailout_codegen::{Point, PointKind};
 use bailout_emulator::{Cpu, Gpr};
 use bailout_heap::address_space::{STACK, cell};
 use bailout_optimizer::ir::Reason;
-use bailout_runtime::{Result, Site, Stop, Transfer, Vm};
+use bailout_runtime::{Frame, Result, Site, Stop, Transfer, Vm};
 
 use super::code_space::Installed;
-use super::deoptimizer::{Stack, rebuild};
+use super::deoptimizer::{Blueprint, Stack, rebuild};
 use super::events::{Cause, Deoptimization};
 use super::materializer::materialize;
 use super::state::Jit;
@@ -16,19 +18,19 @@ impl Jit {
     /// A deopt exit has just called the runtime. Returns where the interpreter goes on.
     pub(super) fn deoptimize(&self, vm: &mut Vm, cpu: &Cpu) -> Result<Transfer> {
         let return_address = vm.heap.memory.read_u32(cpu[Gpr::Esp]);
-        let stack =
-            Stack { start: STACK.start, bytes: vm.heap.memory.bytes(STACK.start, STACK.len() as u32) };
+
         let exit = self.code_space.borrow().containing(return_address).and_then(|installed| {
             let index = installed.code.point_leaving_from(return_address)?;
             let point = installed.code.table.point(index)?;
-            Some((rebuild(&point, cpu, stack)?, point, index, installed))
+            Some((rebuild(&point, cpu, stack_of(vm))?, point, index, installed))
         });
         let Some((blueprint, point, index, installed)) = exit else {
             return Err(vm.stop(Stop::Corrupt("a deopt from a place that no table lists".to_owned())));
         };
 
         let forced = self.take_forced(vm);
-        let rebuilt = materialize(vm, cpu[Gpr::Ebp], &point, &blueprint)?;
+        let kept = installed.kept_objects.borrow_mut().remove(&cpu[Gpr::Ebp]);
+        let rebuilt = materialize(vm, cpu[Gpr::Ebp], &point, &blueprint, kept)?;
         self.tell_about(&installed, |listener| {
             let (installed, point, rebuilt, code_space) =
                 (&*installed, &point, &rebuilt, &*self.code_space.borrow());
@@ -43,12 +45,29 @@ impl Jit {
                 if !forced {
                     self.learn(vm, &installed, &point, reason);
                 }
-                self.discard(vm, &installed, Cause::GuardFailed { site: point.site, reason });
+                if forced || !self.outlives_failure(vm, &installed, &point) {
+                    self.discard(vm, &installed, Cause::GuardFailed { site: point.site, reason });
+                }
                 self.discard_same_guess(vm, installed.function, point.site, reason);
             }
             PointKind::Lazy => {}
         }
         Ok(rebuilt.transfer(vm))
+    }
+
+    /// What a lazy deopt of a frame that waits for a call would find.
+    pub(super) fn read_waiting_frame(
+        &self,
+        vm: &Vm,
+        frame: Frame,
+    ) -> Option<(Rc<Installed>, Point, Blueprint)> {
+        // No register survives a call, so all that its point names is on the stack.
+        let mut cpu = Cpu::default();
+        cpu[Gpr::Ebp] = frame.base;
+        let (installed, pc) = self.activation(vm, frame)?;
+        let point = installed.code.table.point(installed.code.safepoint(pc)?.point?)?;
+        let blueprint = rebuild(&point, &cpu, stack_of(vm))?;
+        Some((installed, point, blueprint))
     }
 
     fn take_forced(&self, vm: &mut Vm) -> bool {
@@ -77,4 +96,8 @@ impl Jit {
             self.history.borrow_mut().record(&installed.consulted, site, reason, point.hoisted);
         }
     }
+}
+
+fn stack_of(vm: &Vm) -> Stack<'_> {
+    Stack { start: STACK.start, bytes: vm.heap.memory.bytes(STACK.start, STACK.len() as u32) }
 }

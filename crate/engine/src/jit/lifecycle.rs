@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::mem::take;
 use std::rc::Rc;
 
-use bailout_bytecode::Offset;
-use bailout_codegen::{Code, PointKind};
+use bailout_bytecode::{Instruction, Offset};
+use bailout_codegen::{Code, Point, PointKind};
 use bailout_heap::address_space::{CALL_INTERPRETER, CODE};
 use bailout_heap::{Address, Value};
 use bailout_optimizer::ir::{Graph, Reason};
@@ -162,6 +162,7 @@ impl Jit {
             inlined: take(&mut record.inlined),
             roots,
             embedded: take(&mut record.embedded),
+            kept_objects: Default::default(),
             discarded: Cell::new(false),
             full_collections: Cell::new(0),
         });
@@ -234,7 +235,9 @@ impl Jit {
         match cause {
             Cause::GuardFailed { .. } => standing.failed_guards += 1,
             Cause::SameGuard { .. } => {}
-            Cause::AssumptionEnded(..) | Cause::Died(_) | Cause::Native(_) => standing.invalidations += 1,
+            Cause::AssumptionEnded(..) | Cause::Died(_) | Cause::CallerRevealed | Cause::Native(_) => {
+                standing.invalidations += 1
+            }
         }
         drop(standing);
         self.back_off(vm, installed.function);
@@ -273,15 +276,28 @@ impl Jit {
     pub(super) fn discard_same_guess(&self, vm: &mut Vm, function: FunctionId, site: Site, reason: Reason) {
         let others = self.standing(function).code();
         for other in others {
+            let is_same = |point: &Point| (point.site, point.kind) == (site, PointKind::Eager(reason));
             if other
                 .code
                 .table
                 .points()
-                .any(|point| (point.site, point.kind) == (site, PointKind::Eager(reason)))
+                .filter(is_same)
+                .any(|point| !self.outlives_failure(vm, &other, &point))
             {
                 self.discard(vm, &other, Cause::SameGuard { site, reason });
             }
         }
+    }
+
+    /// V8 keeps the code for a loop when a guard fails after that loop, since it has done its work by then.
+    pub(super) fn outlives_failure(&self, vm: &Vm, installed: &Installed, point: &Point) -> bool {
+        let Some(header) = installed.osr.filter(|_| self.policy.follows_v8()) else { return false };
+        let bytecode = vm.bytecode(installed.function);
+        let outermost_end = bytecode.instructions.iter().find_map(|instruction| match *instruction {
+            Instruction::LoopHeader { end } if end > header => Some(end),
+            _ => None,
+        });
+        outermost_end.is_some_and(|end| point.frames[0].info.offset > end)
     }
 
     /// The compilations that have an activation on the stack.

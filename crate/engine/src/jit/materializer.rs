@@ -31,9 +31,18 @@ pub enum InFlight {
     Exception(Value),
 }
 
+/// The point's objects, if they have been made already.
+type Kept = Option<Vec<Value>>;
+
 /// Replaces the machine frame at `base` with the interpreter's frames.
-pub fn materialize(vm: &mut Vm, base: Address, point: &Point, blueprint: &Blueprint) -> Result<Rebuilt> {
-    let (mut maker, object_words) = Maker::with_objects(vm, point, blueprint)?;
+pub fn materialize(
+    vm: &mut Vm,
+    base: Address,
+    point: &Point,
+    blueprint: &Blueprint,
+    kept: Kept,
+) -> Result<Rebuilt> {
+    let (mut maker, object_words) = Maker::with_objects(vm, point, blueprint, kept)?;
 
     let (mut frames, mut addresses) = (Vec::new(), Vec::<Address>::new());
     for (frame, plan) in point.frames.iter().zip(&blueprint.frames) {
@@ -61,18 +70,24 @@ pub fn materialize(vm: &mut Vm, base: Address, point: &Point, blueprint: &Bluepr
 }
 
 /// The calls that a machine frame stands for, innermost first. The frame goes on running.
-pub fn peek(vm: &mut Vm, point: &Point, blueprint: &Blueprint) -> Result<Vec<CallInProgress>> {
-    let (mut maker, _) = Maker::with_objects(vm, point, blueprint)?;
+pub fn peek(vm: &mut Vm, point: &Point, blueprint: &Blueprint, kept: Kept) -> Result<Vec<CallInProgress>> {
+    let are_copies = kept.is_none();
+    let (mut maker, _) = Maker::with_objects(vm, point, blueprint, kept)?;
     let calls = point.frames.iter().zip(&blueprint.frames).rev().map(|(frame, plan)| {
         Ok(CallInProgress {
             site: Site { function: frame.info.function, offset: frame.info.offset },
             callee: maker.make(plan.callee)?,
-            is_copy: matches!(plan.callee, Datum::Object(_)),
+            is_copy: are_copies && matches!(plan.callee, Datum::Object(_)),
             argument_count: frame.info.argument_count.unwrap_or(0).into(),
             values: plan.values.iter().map(|reading| maker.make(reading.value)).collect::<Result<_>>()?,
         })
     });
     calls.collect()
+}
+
+/// Makes just the objects that escape analysis removed.
+pub fn make_objects(vm: &mut Vm, point: &Point, blueprint: &Blueprint) -> Result<Vec<Value>> {
+    Ok(Maker::with_objects(vm, point, blueprint, None)?.0.objects)
 }
 
 impl Rebuilt {
@@ -98,7 +113,13 @@ impl<'a> Maker<'a> {
         vm: &'a mut Vm,
         point: &Point,
         blueprint: &Blueprint,
+        kept: Kept,
     ) -> Result<(Self, Vec<Vec<Reading>>)> {
+        if let Some(objects) = kept {
+            let mut maker = Maker { vm, objects };
+            let words = blueprint.objects.iter().map(|words| maker.make_all(words)).collect::<Result<_>>()?;
+            return Ok((maker, words));
+        }
         // All objects get their addresses before any is filled, so shared and cyclic ones come out right.
         let sizes = point.objects.iter().map(|object| offset_of(object, object.words.len()));
         let objects =

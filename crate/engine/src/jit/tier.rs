@@ -2,16 +2,15 @@
 
 use bailout_bytecode::Intrinsic;
 use bailout_codegen::Location;
-use bailout_emulator::{Cpu, Gpr};
-use bailout_heap::address_space::{STACK, cell};
+
+use bailout_heap::address_space::cell;
 use bailout_heap::{Address, Value};
 use bailout_runtime::speculation::Assumption;
 use bailout_runtime::{CallInProgress, Frame, FunctionId, Result, Site, Thresholds, Tier, Transfer, Vm};
 
-use super::deoptimizer::{Stack, rebuild};
 use super::events::Cause;
 use super::machine;
-use super::materializer::peek;
+use super::materializer::{make_objects, peek};
 use super::policy::Standing;
 use super::state::Jit;
 use crate::options::Bug;
@@ -81,7 +80,10 @@ impl Tier for Jit {
     }
 
     fn visit_roots(&self, visit: &mut dyn FnMut(Value)) {
-        self.code_space.borrow().all().flat_map(|installed| &installed.roots).for_each(|&root| visit(root));
+        for installed in self.code_space.borrow().all() {
+            let kept = installed.kept_objects.borrow();
+            installed.roots.iter().chain(kept.values().flatten()).for_each(|&root| visit(root));
+        }
     }
 
     fn visit_strong_roots(
@@ -102,18 +104,20 @@ impl Tier for Jit {
     }
 
     fn calls_in(&self, vm: &mut Vm, frame: Frame) -> Result<Vec<CallInProgress>> {
-        // No register survives a call, so all that its point names is on the stack.
-        let mut cpu = Cpu::default();
-        cpu[Gpr::Ebp] = frame.base;
-        let stack =
-            Stack { start: STACK.start, bytes: vm.heap.memory.bytes(STACK.start, STACK.len() as u32) };
-        let activation = self.code_space.borrow().activation(vm, frame);
-        let point = activation
-            .and_then(|(installed, pc)| installed.code.table.point(installed.code.safepoint(pc)?.point?));
-        match point.and_then(|point| Some((rebuild(&point, &cpu, stack)?, point))) {
-            Some((blueprint, point)) => peek(vm, &point, &blueprint),
-            None => Ok(Vec::new()),
+        let Some((installed, point, blueprint)) = self.read_waiting_frame(vm, frame) else {
+            return Ok(Vec::new());
+        };
+        let kept = installed.kept_objects.borrow().get(&frame.base).cloned();
+        peek(vm, &point, &blueprint, kept)
+    }
+
+    fn keep_copies(&self, vm: &mut Vm, frame: Frame) -> Result<()> {
+        if let Some((installed, point, blueprint)) = self.read_waiting_frame(vm, frame) {
+            let objects = make_objects(vm, &point, &blueprint)?;
+            installed.kept_objects.borrow_mut().insert(frame.base, objects);
+            self.discard(vm, &installed, Cause::CallerRevealed);
         }
+        Ok(())
     }
 
     fn assumption_ended(&self, vm: &mut Vm, assumption: Assumption, change: &str) {

@@ -29,6 +29,13 @@ impl Jit {
                 _ => !is_held_weakly(vm, root),
             };
             installed.embedded.iter().filter(is_kept).for_each(|&root| visit(root));
+            installed
+                .kept_objects
+                .borrow()
+                .values()
+                .flatten()
+                .filter(|_| is_running)
+                .for_each(|&root| visit(root));
         }
     }
 

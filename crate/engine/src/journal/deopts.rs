@@ -33,6 +33,10 @@ impl Journal {
             Cause::Native(native) => {
                 (LazyReason::Requested, format!("`%{native}` was called"), vm.current_site(), None)
             }
+            Cause::CallerRevealed => {
+                let text = "`caller` asked for a function that this code had never made";
+                (LazyReason::Invalidated, text.to_owned(), vm.current_site(), None)
+            }
             Cause::Died(dead) => {
                 let (assumed, text) = assumptions::death(vm, dead);
                 (LazyReason::WeakObjects, text, vm.current_site(), Some(assumed))

@@ -40,7 +40,11 @@ pub fn remedy(vm: &Vm, site: Site, remedy: Remedy) -> String {
 pub fn frequency(tally: Tally, function: &str, was_forced_too: bool) -> String {
     let Tally { same_guard, failed_guards, lazy, discarded } = tally;
     let mut sentences = Vec::new();
-    if same_guard > 1 {
+    if failed_guards > discarded.max(1) {
+        sentences.push(format!(
+            "Guards failed {failed_guards} times in `{function}`. Code for a loop is kept when a guard fails after that loop, so it can fail there again."
+        ));
+    } else if same_guard > 1 {
         sentences
             .push(format!("This guard failed {same_guard} times, and threw a compilation away each time."));
     } else if same_guard == 1 && failed_guards > 1 {

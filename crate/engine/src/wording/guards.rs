@@ -41,6 +41,9 @@ impl Guard<'_> {
         let (place, subject) = (names::place(self.program, self.vm, self.point.site), self.subject());
         let hoisted = if self.point.hoisted { " It checks that once, in front of the loop." } else { "" };
         match (&self.bet.test, self.evidence()) {
+            (Test::Unreached, _) if matches!(self.feedback, Some(Feedback::Access(_))) => format!(
+                "At {place} the list had always been empty, so the compiler put a deopt in the place of the code that copies its items."
+            ),
             (Test::Unreached, _) => format!(
                 "The interpreter had never run {place}, so the compiler knew nothing about it and put a deopt in its place."
             ),

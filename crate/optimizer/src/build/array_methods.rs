@@ -1,10 +1,10 @@
-//! `push`, `pop` and `new Array(length)`.
+//! `push`, `pop`, `at` and `new Array(length)`.
 
 use super::calls::Invocation;
 use super::elements::{Container, merge_arrays, take_same_values};
 use super::properties::{Case, Expected};
 use super::{Builder, Built};
-use crate::ir::{FieldAccess, NodeId, NumberOp, Op, ShapeSet};
+use crate::ir::{Class, FieldAccess, NodeId, NumberOp, Op, ShapeSet};
 use crate::types::{Kinds, Type};
 use bailout_heap::Value;
 use bailout_heap::layout::{ElementsKind, InstanceType};
@@ -62,6 +62,23 @@ impl Builder<'_, '_> {
                 Ok(item)
             };
             builder.choose(has_items, take_last, |builder| Ok(builder.oddball(Value::UNDEFINED)))
+        }))
+    }
+
+    /// As in V8, a hole among doubles deoptimizes.
+    pub(super) fn item_at(&mut self, call: &Invocation) -> Option<Built> {
+        let (shapes, position) = (self.shapes_of_array(call.receiver)?, *call.arguments.first()?);
+        let (expected, cases) =
+            (Expected { shapes: shapes.iter().collect(), migrate: false }, self.array_cases(shapes));
+        let position = self.check(position, Class::Smi);
+        Some(self.dispatch(call.receiver, &expected, cases, |builder, array, container| {
+            let (length, zero) = (builder.length(array, container), builder.number(0));
+            let is_from_end = builder.exact(NumberOp::LessThan, &[position, zero]);
+            let from_end = |builder: &mut Self| Ok(builder.exact(NumberOp::Add, &[length, position]));
+            let index = builder.choose(is_from_end, from_end, |_| Ok(position))?;
+            let allow_holes = !container.kind().holds_doubles();
+            let load = |builder: &mut Self, index| builder.load_element(array, index, container, allow_holes);
+            builder.if_inside(index, length, load, |builder| Ok(builder.oddball(Value::UNDEFINED)))
         }))
     }
 

@@ -23,13 +23,21 @@ impl Builder<'_, '_> {
             return None;
         }
         let arguments = &call.arguments[..];
+        let real_call = |builder: &mut Self| builder.call_native(callee, call);
         let result = match inline {
             Inline::FunctionCall => return self.forward_call(call),
             Inline::FunctionBind => return Some(self.bind_function(callee, call)),
-            Inline::FunctionApply => self.forward_list(call)?,
-            Inline::ReflectApply => self.forward_reflected(call)?,
+            Inline::FunctionApply => self.forward_list(call, real_call)?,
+            Inline::ReflectApply => self.forward_reflected(call, real_call)?,
             Inline::ArrayPush => self.push(callee, call)?,
             Inline::ArrayPop => self.pop(call)?,
+            Inline::ArrayAt => self.item_at(call)?,
+            Inline::PrototypeOfArgument => Ok(self.known_prototype(*arguments.first()?)?),
+            Inline::PrototypeOfReceiver => Ok(self.known_prototype(call.receiver)?),
+            Inline::PromiseResolve => {
+                self.rely_on_missing_then(*arguments.first()?);
+                return None;
+            }
             Inline::ViewGet(kind) => self.get_from_view(callee, call, kind)?,
             Inline::ViewSet(kind) => self.set_in_view(callee, call, kind)?,
             Inline::EndOfHoles => return self.end_of_holes(builtin, callee, call),

@@ -98,11 +98,7 @@ impl Builder<'_, '_> {
             builder.choose(is_negative, no, |builder| Ok(builder.exact(NumberOp::LessThan, &[index, limit])))
         };
         let is_inside = self.choose(is_smi, compare, no)?;
-        let inside = |builder: &mut Self| {
-            let index = builder.pin(key, Type::UNSIGNED_SMI);
-            inside(builder, index)
-        };
-        self.choose(is_inside, inside, outside)
+        self.choose_by_index(is_inside, key, inside, outside)
     }
 
     /// Tests whether elements of this kind can hold the value as it is.

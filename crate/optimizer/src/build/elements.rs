@@ -40,6 +40,9 @@ impl Builder<'_, '_> {
             Some(feedback) => Some(feedback.clone()),
             None => self.access_feedback(Reason::UnreachedKeyedAccess)?,
         };
+        if let Some(element) = self.constant_element(object, key) {
+            return Ok(element);
+        }
         let Some(feedback) = feedback else { return self.generic() };
         if let KeyFeedback::Name(name) = feedback.key
             && !feedback.megamorphic
@@ -59,7 +62,7 @@ impl Builder<'_, '_> {
         let are_alike =
             kinds.iter().all(|kind| kind.zip(kinds[0]).is_some_and(|(a, b)| have_same_size(a, b)));
         if !are_alike && walked.is_none() {
-            self.transition_arrays(object, &mut expected);
+            self.transition_arrays(object, &mut expected, &[]);
         }
         // V8 does not wait to see a hole among tagged elements.
         let may_skip_holes = self.compilation.broker.holds(Assumption::NoElementsOnPrototypes);
@@ -115,7 +118,7 @@ impl Builder<'_, '_> {
             return self.generic();
         }
         let mut expected = self.expected_shapes(object, &feedback);
-        self.transition_arrays(object, &mut expected);
+        self.transition_arrays(object, &mut expected, &feedback.shapes);
         let may_grow = feedback.out_of_bounds || !self.has_guards_in_v8(&expected, &feedback);
         let holds_bigints =
             |&shape: &Value| self.compilation.broker.shape_facts(shape).elements_kind.holds_bigints();
@@ -176,6 +179,15 @@ impl Builder<'_, '_> {
             }?;
             Ok(value)
         })
+    }
+
+    /// An element that can never change, of an object or a string that is known.
+    fn constant_element(&mut self, object: NodeId, key: NodeId) -> Option<NodeId> {
+        let index = self.ty(key).as_number().and_then(Value::exact_smi)?.as_smi()?.try_into().ok()?;
+        let object = self.heap_constant(object)?;
+        let element = self.compilation.broker.constant_element(object, index)?;
+        self.remark("this element can never change, so its value is built in");
+        Some(self.constant(element))
     }
 
     /// `key in object` has the guards of a load. They settle the answer for a name that is found.
@@ -304,9 +316,11 @@ impl Builder<'_, '_> {
     }
 
     /// Converts arrays up front to the most general kind that the site has seen.
-    fn transition_arrays(&mut self, object: NodeId, expected: &mut Expected) {
+    /// An array whose shape is known follows the others that a store has `seen`, once it has been among them.
+    fn transition_arrays(&mut self, object: NodeId, expected: &mut Expected, seen: &[Value]) {
+        let others = if expected.shapes.iter().all(|shape| seen.contains(shape)) { seen } else { &[] };
         let kinds: Vec<_> =
-            expected.shapes.iter().filter_map(|&shape| self.plain_array_kind(shape)).collect();
+            expected.shapes.iter().chain(others).filter_map(|&shape| self.plain_array_kind(shape)).collect();
         for from in std::mem::take(&mut expected.shapes) {
             let widest = self.plain_array_kind(from).map(|kind| widest_kind(kind, kinds.iter().copied()));
             let to = widest.map_or(from, |kind| self.compilation.broker.array_shape(kind));
@@ -343,15 +357,11 @@ impl Builder<'_, '_> {
         let limit = self.number(Value::SMI_MAX);
         let index = self.guard(Op::CheckBounds, &[index, limit]);
         let is_inside = self.exact(NumberOp::LessThan, &[index, length]);
-        let inside = |builder: &mut Self| {
-            let index = builder.pin(index, Type::UNSIGNED_SMI);
-            inside(builder, index)
-        };
-        self.choose(is_inside, inside, outside)
+        self.choose_by_index(is_inside, index, inside, outside)
     }
 
-    /// For a typed array, which takes a negative index for one that is out of bounds.
-    fn if_inside(
+    /// Takes a negative index for one that is out of bounds, as a typed array does.
+    pub(super) fn if_inside(
         &mut self,
         index: NodeId,
         length: NodeId,
@@ -361,6 +371,16 @@ impl Builder<'_, '_> {
         let zero = self.number(0);
         let unsigned = self.exact(NumberOp::ShiftRightLogical, &[index, zero]);
         let is_inside = self.exact(NumberOp::LessThan, &[unsigned, length]);
+        self.choose_by_index(is_inside, index, inside, outside)
+    }
+
+    pub(super) fn choose_by_index(
+        &mut self,
+        is_inside: NodeId,
+        index: NodeId,
+        inside: impl FnOnce(&mut Self, NodeId) -> Built,
+        outside: impl FnOnce(&mut Self) -> Built,
+    ) -> Built {
         let inside = |builder: &mut Self| {
             let index = builder.pin(index, Type::UNSIGNED_SMI);
             inside(builder, index)

@@ -1,4 +1,4 @@
-//! `call`, `apply`, bound functions and `f(...list)`, as ordinary calls that can be inlined.
+//! `call`, `apply` and bound functions, as ordinary calls that can be inlined.
 //!
 //! A list of arguments must be one whose length is known: one that this code has made itself, as `arguments`, a rest
 //! parameter or a literal. The program may have changed it since, so it is checked and read. Where
@@ -6,32 +6,41 @@
 
 use super::calls::Invocation;
 use super::{Builder, Built};
-use crate::ir::{Allocation, FieldAccess, NodeId, NumberOp, Op, Reason, Region};
+use crate::ir::{Allocation, FieldAccess, NodeId, NumberOp, Op, Reason, Region, ShapeSet};
 use crate::types::{Kinds, Type};
-use bailout_bytecode::{Instruction, Intrinsic};
+use bailout_bytecode::Instruction;
 use bailout_heap::Value;
-use bailout_heap::layout::{ElementsKind, WORD, array, fixed_array, function, object};
+use bailout_heap::layout::{WORD, array, fixed_array, function, object};
 use bailout_speculation::feedback::{CallFeedback, CallTarget, Feedback};
 use bailout_speculation::{Assumption, Callee};
 
 /// A function that is bound more often, or to more arguments, is called as it is.
 const MAX_BINDINGS: usize = 4;
 const MAX_BOUND_ARGUMENTS: usize = 16;
+/// The same as V8's.
+const MAX_LISTED_ARGUMENTS: usize = 32;
 
 /// A list as it was made.
 #[derive(Clone, Copy)]
-struct KnownList {
-    shape: Value,
+pub struct KnownList {
+    pub shape: Value,
     length: usize,
     length_field: FieldAccess,
     /// V8 does not bet on the function that a literal is passed to.
     is_literal: bool,
 }
 
+impl KnownList {
+    /// An empty literal is usually made to be filled, so its length gets a test and not a guard.
+    pub fn is_meant_to_grow(self) -> bool {
+        self.is_literal && self.length == 0
+    }
+}
+
 impl Builder<'_, '_> {
     /// `f.call(receiver, ...)` is a call of `f`.
     pub(super) fn forward_call(&mut self, call: &Invocation) -> Option<Built> {
-        if !self.ty(call.receiver).only(Kinds::FUNCTION) {
+        if !self.is_function(call.receiver) {
             return None;
         }
         let receiver = call.arguments.first().copied().unwrap_or(call.new_target);
@@ -40,9 +49,13 @@ impl Builder<'_, '_> {
     }
 
     /// So is `f.apply(receiver, list)`.
-    pub(super) fn forward_list(&mut self, call: &Invocation) -> Option<Built> {
+    pub(super) fn forward_list(
+        &mut self,
+        call: &Invocation,
+        real_call: impl FnOnce(&mut Self) -> Built,
+    ) -> Option<Built> {
         let [receiver, list] = call.arguments[..] else { return None };
-        let known = self.known_arguments(list).or_else(|| self.known_array(list))?;
+        let known = self.known_list(list)?;
         let target = match self.feedback() {
             Feedback::Call(CallFeedback { target: CallTarget::Applied(applied), .. })
                 if !known.is_literal
@@ -56,12 +69,22 @@ impl Builder<'_, '_> {
         };
         // A constant is called as it is, whatever the feedback says.
         let is_checked = target != CallTarget::Any && self.heap_constant(call.receiver).is_none();
-        if !is_checked && !self.ty(call.receiver).only(Kinds::FUNCTION) {
+        if !is_checked && !self.is_function(call.receiver) {
             return None;
         }
-        Some(self.read_list(list, known).and_then(|arguments| {
-            self.call_expecting(call.receiver, target, Invocation { receiver, arguments, ..*call })
-        }))
+        let forward = |builder: &mut Self, arguments| {
+            builder.call_expecting(call.receiver, target, Invocation { receiver, arguments, ..*call })
+        };
+        if known.is_meant_to_grow() {
+            let is_empty = self.is_empty_array(list, &[known.shape]);
+            let with_none = |builder: &mut Self| forward(builder, Vec::new());
+            return Some(is_empty.and_then(|is_empty| self.choose(is_empty, with_none, real_call)));
+        }
+        Some(self.read_list(list, known).and_then(|arguments| forward(self, arguments)))
+    }
+
+    pub(super) fn is_function(&self, value: NodeId) -> bool {
+        self.ty(value).only(Kinds::FUNCTION) || self.bindings.contains_key(&self.original(value))
     }
 
     /// Whether the current instruction's receiver is this value, and not that of a call forwarded from it.
@@ -72,7 +95,7 @@ impl Builder<'_, '_> {
 
     pub(super) fn bind_function(&mut self, bind: NodeId, call: &Invocation) -> Built {
         let bound = self.call_native(bind, call)?;
-        if self.ty(call.receiver).only(Kinds::FUNCTION) && call.arguments.len() <= MAX_BOUND_ARGUMENTS {
+        if self.is_function(call.receiver) && call.arguments.len() <= MAX_BOUND_ARGUMENTS {
             self.bindings.insert(bound, call.clone());
         }
         Ok(bound)
@@ -90,9 +113,13 @@ impl Builder<'_, '_> {
     }
 
     /// `Reflect.apply(f, receiver, list)` is `f.apply(receiver, list)`.
-    pub(super) fn forward_reflected(&mut self, call: &Invocation) -> Option<Built> {
+    pub(super) fn forward_reflected(
+        &mut self,
+        call: &Invocation,
+        real_call: impl FnOnce(&mut Self) -> Built,
+    ) -> Option<Built> {
         let (&receiver, arguments) = call.arguments.split_first()?;
-        self.forward_list(&Invocation { receiver, arguments: arguments.to_vec(), ..*call })
+        self.forward_list(&Invocation { receiver, arguments: arguments.to_vec(), ..*call }, real_call)
     }
 
     /// A bound function's context lists its target, its receiver and its first arguments. `new` is left to it.
@@ -123,77 +150,8 @@ impl Builder<'_, '_> {
         None
     }
 
-    /// Where `array` gathers the arguments of a call, a new one with all of them takes its place.
-    pub(super) fn append_spread(&mut self, array: NodeId, list: NodeId) -> Built {
-        let is_forwarded = self.goes_to_call(array)
-            && self.compilation.broker.holds(Assumption::ArrayIteration)
-            && self.may_bet_on_builtin();
-        let known_arguments = self.known_arguments(list);
-        let known = known_arguments.or_else(|| self.known_array(list));
-        let parts = self.first_items(array).filter(|_| is_forwarded).zip(known);
-        let Some((mut arguments, known)) = parts else { return self.generic() };
-        self.compilation.assume(Assumption::ArrayIteration, self.site());
-        if known_arguments.is_some() {
-            self.check_own_iterator(list, known.shape);
-        }
-        arguments.extend(self.read_list(list, known)?);
-        let complete = self.allocate_array(ElementsKind::PackedObject, &arguments);
-        self.spread_arguments.insert(complete, arguments);
-        self.frame_mut()
-            .registers
-            .iter_mut()
-            .filter(|held| **held == array)
-            .for_each(|held| *held = complete);
-        Ok(self.oddball(Value::UNDEFINED))
-    }
-
-    pub(super) fn call_spread(
-        &mut self,
-        callee: NodeId,
-        [receiver, new_target]: [NodeId; 2],
-        array: NodeId,
-    ) -> Built {
-        match self.spread_arguments.get(&array).cloned().filter(|_| self.ty(callee).only(Kinds::FUNCTION)) {
-            Some(arguments) => {
-                self.call_expecting(callee, CallTarget::Any, Invocation { new_target, receiver, arguments })
-            }
-            None => self.generic(),
-        }
-    }
-
-    fn check_own_iterator(&mut self, arguments: NodeId, shape: Value) {
-        let template = self.compilation.broker.arguments_template(self.site().function);
-        let arguments = self.check_shapes(arguments, &[shape], false);
-        let region = Region::Property(template.iterator_key);
-        let field = FieldAccess::tagged(object::HEADER_SIZE + 2 * WORD, region, Type::VALUE);
-        let iterator = self.emit(Op::LoadField(field), &[arguments]);
-        self.check_value(iterator, template.iterator, Reason::WrongValue);
-    }
-
-    fn goes_to_call(&self, gathered: NodeId) -> bool {
-        use Instruction::{CallIntrinsic, CallSpread, ConstructSpread};
-        let appends = |next: &Instruction| {
-            matches!(next, CallIntrinsic { intrinsic: Intrinsic::AppendSpread | Intrinsic::AppendValues, .. })
-        };
-        self.next_instructions().take_while(|next| !appends(next)).any(|next| {
-            matches!(next, CallSpread { array, .. } | ConstructSpread { array, .. } if self.get(array) == gathered)
-        })
-    }
-
-    /// The items of an array that was just allocated, unless more have been appended to it.
-    fn first_items(&self, array: NodeId) -> Option<Vec<NodeId>> {
-        let graph = &self.compilation.graph;
-        let is_untouched =
-            graph[array].op == Op::Allocate(Allocation::Array) && !self.has_been_passed_on(array);
-        let elements =
-            &graph[*graph[array].inputs.get((object::ELEMENTS / WORD) as usize).filter(|_| is_untouched)?];
-        Some(elements.inputs.iter().skip((fixed_array::ITEMS / WORD) as usize).copied().collect())
-    }
-
-    fn has_been_passed_on(&self, value: NodeId) -> bool {
-        let graph = &self.compilation.graph;
-        let mut later = graph.nodes.iter().rev().take_while(|&(node, _)| node != value);
-        later.any(|(_, node)| node.op.is_call() && node.inputs.contains(&value))
+    pub(super) fn known_list(&mut self, list: NodeId) -> Option<KnownList> {
+        self.known_arguments(list).or_else(|| self.known_array(list))
     }
 
     fn known_arguments(&mut self, list: NodeId) -> Option<KnownList> {
@@ -203,28 +161,40 @@ impl Builder<'_, '_> {
         Some(KnownList { shape, length, length_field, is_literal: false })
     }
 
-    /// An empty literal is usually made to be filled, so it is not worth a bet.
     fn known_array(&self, list: NodeId) -> Option<KnownList> {
         let (graph, broker) = (&self.compilation.graph, &*self.compilation.broker);
-        let made =
-            Some(&graph[self.original(list)]).filter(|made| made.op == Op::Allocate(Allocation::Array))?;
-        let shape = self.heap_constant(made.inputs[0])?;
-        let length = self.ty(made.inputs[(array::LENGTH / WORD) as usize]).as_number()? as usize;
-        let is_rest = matches!(
-            broker.bytecode(made.site.function).instructions[made.site.offset as usize],
-            Instruction::CreateRest { .. }
-        );
+        let made = &graph[self.original(list)];
+        let instruction = *broker.bytecode(made.site.function).instructions.get(made.site.offset as usize)?;
+        let (shape, length) = match (&made.op, broker.feedback(made.site)) {
+            (Op::Allocate(Allocation::Array), _) => {
+                let length = self.ty(made.inputs[(array::LENGTH / WORD) as usize]).as_number()?;
+                (self.heap_constant(made.inputs[0])?, length as usize)
+            }
+            (Op::Generic(_), Feedback::ArrayLiteral(kind)) if made.inputs.len() <= MAX_LISTED_ARGUMENTS => {
+                (broker.array_shape(kind), made.inputs.len())
+            }
+            _ => return None,
+        };
+        let is_literal = !matches!(instruction, Instruction::CreateRest { .. });
         let reads_holes = broker.shape_facts(shape).elements_kind.is_holey();
-        ((length > 0 || is_rest) && (!reads_holes || broker.holds(Assumption::NoElementsOnPrototypes)))
-            .then_some(KnownList {
-                shape,
-                length,
-                length_field: FieldAccess::ARRAY_LENGTH,
-                is_literal: !is_rest,
-            })
+        let known = KnownList { shape, length, length_field: FieldAccess::ARRAY_LENGTH, is_literal };
+        (!reads_holes || broker.holds(Assumption::NoElementsOnPrototypes)).then_some(known)
     }
 
-    fn read_list(&mut self, list: NodeId, known: KnownList) -> Built<Vec<NodeId>> {
+    /// Whether the list has one of these shapes of arrays, and no items.
+    pub(super) fn is_empty_array(&mut self, list: NodeId, shapes: &[Value]) -> Built {
+        let shapes = ShapeSet::collect(shapes.iter().copied()).unwrap_or(ShapeSet::EMPTY);
+        let has_shape = self.emit(Op::CompareMaps(shapes), &[list]);
+        let has_no_items = |builder: &mut Self| {
+            let array = builder.pin(list, Type::RECEIVER.with_shapes(Some(shapes)));
+            let (length, zero) =
+                (builder.emit(Op::LoadField(FieldAccess::ARRAY_LENGTH), &[array]), builder.number(0));
+            Ok(builder.exact(NumberOp::Equal, &[length, zero]))
+        };
+        self.choose(has_shape, has_no_items, |builder| Ok(builder.oddball(Value::FALSE)))
+    }
+
+    pub(super) fn read_list(&mut self, list: NodeId, known: KnownList) -> Built<Vec<NodeId>> {
         let kind = self.compilation.broker.shape_facts(known.shape).elements_kind;
         let reads_holes = kind.is_holey() && known.length_field == FieldAccess::ARRAY_LENGTH;
         if reads_holes {
@@ -235,11 +205,11 @@ impl Builder<'_, '_> {
         let (length, expected) = (self.speculate_number(length), self.number(known.length as u32));
         let is_unchanged = self.exact(NumberOp::Equal, &[length, expected]);
         let has_changed = self.emit(Op::BooleanNot, &[is_unchanged]);
-        self.guard(Op::DeoptimizeIf(Reason::WrongValue), &[has_changed]);
+        self.guard(Op::DeoptimizeIf(Reason::ArrayLengthChanged), &[has_changed]);
         let elements = self.emit(Op::LoadField(FieldAccess::ELEMENTS), &[list]);
         let load = |index: usize| {
             let index = self.number(index as u32);
-            self.load_item(elements, index, kind, reads_holes)
+            self.load_item(elements, index, kind, reads_holes && !kind.holds_doubles())
         };
         (0..known.length).map(load).collect()
     }

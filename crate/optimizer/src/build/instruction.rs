@@ -154,6 +154,10 @@ impl Builder<'_, '_> {
                 (Intrinsic::ToObject, &[value]) => self.as_receiver(value)?,
                 (Intrinsic::ToPropertyKey, &[key]) if self.ty(key).only(Kinds::STRING | Kinds::SYMBOL) => key,
                 (Intrinsic::AppendSpread, &[array, list, _]) => self.append_spread(array, list)?,
+                (Intrinsic::AppendEach, &[_, list, _]) => self.append_each(list)?,
+                (Intrinsic::ResolvePromise, &[_, value]) if self.rely_on_missing_then(value) => {
+                    self.harmless_generic()?
+                }
                 (Intrinsic::ForInPrepare, &[object, keys]) => self.prepare_for_in(object, keys)?,
                 (Intrinsic::ForInHas, &[object, key, keys]) => self.for_in_has(object, key, keys)?,
                 (Intrinsic::ToLength, &[length]) if self.ty(length).is(Type::UNSIGNED_SMI) => length,

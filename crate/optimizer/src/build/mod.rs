@@ -32,6 +32,8 @@ mod frame;
 mod instruction;
 mod operators;
 mod properties;
+mod spreads;
+mod stable_shapes;
 mod strings;
 mod typed_arrays;
 mod variables;
@@ -79,8 +81,7 @@ struct Builder<'c, 'a> {
     /// The shapes of each array that for-of or a pattern walks, by the register that it is walked in.
     walked_arrays: FxHashMap<(NodeId, Register), ShapeSet>,
     enumerations: enumeration::Enumerations,
-    /// The items of each array that is made only to be the arguments of a call.
-    spread_arguments: FxHashMap<NodeId, Vec<NodeId>>,
+    spread_arguments: FxHashMap<NodeId, spreads::Gathered>,
     /// The call of `bind` that made each bound function.
     bindings: FxHashMap<NodeId, calls::Invocation>,
 }
@@ -256,16 +257,20 @@ impl Builder<'_, '_> {
 
     /// The current instruction's feedback. If it has never run, the code ends here with a deopt.
     fn feedback_or_deoptimize(&mut self, reason: Reason) -> Built<Feedback> {
-        let (feedback, history, site) = (self.feedback(), self.compilation.history, self.site());
-        if feedback == Feedback::None
-            && !self.is_in_array_loop()
-            && history.leaves_out_unreached(site.function)
-            && !history.has_failed(site, reason)
-        {
+        let feedback = self.feedback();
+        if feedback == Feedback::None && self.leaves_out(reason) {
             self.remark("not compiled: this had never run, so it deoptimizes if it ever does");
             return self.deoptimize(reason);
         }
         Ok(feedback)
+    }
+
+    /// Whether what has never run at the current instruction may be a deopt with this reason.
+    fn leaves_out(&self, reason: Reason) -> bool {
+        let (history, site) = (self.compilation.history, self.site());
+        !self.is_in_array_loop()
+            && history.leaves_out_unreached(site.function)
+            && !history.has_failed(site, reason)
     }
 
     /// How many guards have failed here without the feedback learning anything from it.

@@ -64,6 +64,9 @@ pub enum Reason {
     /// The code relied on meeting one particular value.
     #[strum(serialize = "wrong value")]
     WrongValue,
+    /// The array that holds a call's arguments no longer has the length that it was made with.
+    #[strum(serialize = "the array length changed")]
+    ArrayLengthChanged,
     /// A global variable had always had one value, and is given another.
     #[strum(serialize = "value mismatch")]
     ValueMismatch,

@@ -24,7 +24,8 @@ const FUNCTIONS: &[Builtin] = &[
     }),
     Builtin::native("Reflect.getPrototypeOf", 1, |vm, call| {
         target_of(vm, call).and_then(|target| vm.get_prototype(target))
-    }),
+    })
+    .inlined(Inline::PrototypeOfArgument),
     Builtin::native("Reflect.has", 2, |vm, call| {
         target_and_key(vm, call).and_then(|(target, key)| vm.has(target, key)).map(Value::boolean)
     }),

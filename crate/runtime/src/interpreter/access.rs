@@ -78,7 +78,7 @@ impl Vm {
             self.note_literal(object);
             None
         } else {
-            self.resolve_set(object, key, value, object, self.is_strict(site.function))?
+            self.resolve_set(object, key, value, object, self.is_strict_at(site))?
         };
         match key {
             Key::Index(_) => {
@@ -171,6 +171,9 @@ impl Vm {
     ) -> Option<Option<Value>> {
         if let Some(index) = self.cached_index(cache, object, key) {
             return self.try_store_element(cache, object, index, value).map(|()| None);
+        }
+        if self.name_at(cache).is_some_and(|name| name != key) {
+            return None;
         }
         let name = self.cached_name(cache, key)?;
         self.try_store_named(cache, object, name, value).or_else(|| {

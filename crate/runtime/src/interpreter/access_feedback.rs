@@ -13,8 +13,9 @@ use super::operation::Code;
 use crate::feedback::{KeyFeedback, MAX_POLYMORPHISM, widest_kind};
 use crate::ledger::price;
 use crate::speculation::Broker;
-use crate::{ElementsKind, Key, Result, Value, Vm};
+use crate::{ElementsKind, InstanceType, Key, Result, Site, Value, Vm};
 use bailout_bytecode::Opcode;
+use bailout_heap::{Root, Shape};
 use smallvec::{SmallVec, smallvec};
 
 type Shapes = SmallVec<[Value; MAX_POLYMORPHISM]>;
@@ -28,14 +29,20 @@ impl Vm {
         key: Value,
     ) -> Result<(u32, Value)> {
         self.bound_cached_assumptions();
+        let is_built = self.is_string(key) && self.shape_of(key) != Value::INTERNALIZED_STRING_SHAPE;
         let key = if self.is_string(key) { self.make(|heap| heap.internalize(key))? } else { key };
         if self.is_receiver(object) {
             self.find_entry(object, key)?;
         }
         let is_before_start =
             key.as_smi().is_some_and(|index| index < 0) && self.typed_array(object).is_some();
-        let seen = if is_before_start { KeyFeedback::Index } else { self.key_feedback(key) };
         let opcode = self.operations[position].opcode;
+        let seen = match self.caches.access(position) {
+            _ if is_before_start => KeyFeedback::Index,
+            // Only a load of V8's looks such a string up before it compares it with the name that it knows.
+            Some(_) if is_built && opcode == Opcode::SetKeyed => KeyFeedback::Any,
+            _ => self.key_feedback(key),
+        };
         let is_definition = matches!(opcode, Opcode::DefineNamed | Opcode::DefineKeyed);
         let (index, shape) = (self.caches.open_access(position, seen, is_definition), self.shape_of(object));
         self.root(shape);
@@ -49,7 +56,9 @@ impl Vm {
         let mut shapes = self.cache(index).feedback.shapes.clone();
         let is_element_load = seen == KeyFeedback::Index && opcode == Opcode::GetKeyed;
         let outgrown = match seen {
-            KeyFeedback::Name(_) => shapes.iter().position(|&known| self.widens_to(known, shape)),
+            KeyFeedback::Name(_) => {
+                shapes.iter().position(|&known| self.widens_with_properties(known, shape))
+            }
             _ if is_element_load && shapes.len() == 1 => self.is_more_general(shape, shapes[0]).then_some(0),
             KeyFeedback::Index | KeyFeedback::Any => None,
         };
@@ -74,6 +83,13 @@ impl Vm {
         let feedback = &mut self.cache_mut(cache).feedback;
         feedback.out_of_bounds |= is_outside;
         feedback.hole |= is_hole;
+    }
+
+    /// The spread at this site has given an item.
+    pub(crate) fn record_yield(&mut self, site: Site) {
+        if let Some(cache) = self.position_of(site).and_then(|position| self.caches.access_index(position)) {
+            self.cache_mut(cache).feedback.has_yielded = true;
+        }
     }
 
     /// A store has found its array with the shape `before` and left it with `after`. The cache had the `earlier` ones.
@@ -156,6 +172,18 @@ impl Vm {
     fn widens_to(&self, from: Value, to: Value) -> bool {
         let kinds = self.kind_of_plain_array(from).zip(self.kind_of_plain_array(to));
         kinds.is_some_and(|(from, to)| from != to && from.join(to) == to)
+    }
+
+    /// The same for arrays that may have named properties too.
+    fn widens_with_properties(&self, from: Value, to: Value) -> bool {
+        if [from, to].iter().any(|&shape| self.heap.type_in(shape) != InstanceType::Array) {
+            return false;
+        }
+        let (narrow, wide) = (self.heap.shape(from), self.heap.shape(to));
+        let (from, to) = (narrow.root.elements_kind, wide.root.elements_kind);
+        let names = |shape: &Shape| shape.entries().into_iter().map(|(name, _)| name);
+        let is_wider = from != to && from.is_fast() && to.is_fast() && from.join(to) == to;
+        is_wider && narrow.root == Root { elements_kind: from, ..wide.root } && names(narrow).eq(names(wide))
     }
 
     /// V8 asks only about the kinds here, whatever else the two objects are.

@@ -164,7 +164,7 @@ impl Vm {
             Instruction::SetGlobal { name, .. } => {
                 self.cache_global(position, constant(self, name), Code::SetGlobal);
                 Outcome::of_store(
-                    self.assign_global(constant(self, name), first, self.is_strict(site.function))?,
+                    self.assign_global(constant(self, name), first, self.is_strict_at(site))?,
                     global,
                     first,
                 )
@@ -189,6 +189,8 @@ impl Vm {
             Instruction::CallIntrinsic { intrinsic, .. } => {
                 if intrinsic == Intrinsic::HasProperty && self.is_receiver(second) {
                     self.record_access(position, second, first)?;
+                } else if intrinsic == Intrinsic::AppendEach {
+                    self.record_access(position, second, self.names.iterator.name())?;
                 }
                 self.spend(price::of_intrinsic(intrinsic));
                 Outcome::Value(self.call_intrinsic(site, intrinsic, inputs)?)

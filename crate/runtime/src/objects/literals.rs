@@ -50,11 +50,14 @@ impl Vm {
     }
 
     fn place_placeholder(&mut self, site: Site, shape: Value, name: Value) -> Result<()> {
-        if let Some(owner) = self.class_to_forget(site, shape, name) {
-            let ty = FieldType { class: None, ..self.heap.shape(owner).field_type };
-            self.with_heap(|heap| heap.generalize(owner, ty))?;
-            self.note_shape_news();
-        }
+        self.class_to_forget(site, shape, name).map_or(Ok(()), |owner| self.forget_class(owner))
+    }
+
+    /// Lets the field that this shape added hold objects of any shape.
+    pub(crate) fn forget_class(&mut self, owner: Value) -> Result<()> {
+        let ty = FieldType { class: None, ..self.heap.shape(owner).field_type };
+        self.with_heap(|heap| heap.generalize(owner, ty))?;
+        self.note_shape_news();
         Ok(())
     }
 

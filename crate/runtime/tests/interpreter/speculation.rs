@@ -41,6 +41,10 @@ impl Tier for Listener {
         Vec::new()
     }
 
+    fn keep_copies(&self, _: &mut Vm, _: Frame) -> bailout_runtime::Result<()> {
+        Ok(())
+    }
+
     fn calls_in(
         &self,
         _: &mut Vm,

@@ -31,7 +31,9 @@ const FUNCTIONS: &[Builtin] = &[
 ];
 
 const METHODS: &[Builtin] = &[
-    Builtin::native("Array.prototype.at", 1, search::at).expecting(&[Expect::Anything, Expect::Smi]),
+    Builtin::native("Array.prototype.at", 1, search::at)
+        .inlined(Inline::ArrayAt)
+        .expecting(&[Expect::Anything, Expect::Smi]),
     Builtin::native("Array.prototype.concat", 1, copy::concat),
     Builtin::native("Array.prototype.copyWithin", 2, mutate::copy_within),
     Builtin::native("Array.prototype.entries", 0, |vm, call| iterate_array(vm, call.this, Yields::Entries)),

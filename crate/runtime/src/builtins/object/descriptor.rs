@@ -89,8 +89,12 @@ pub fn target_of(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 }
 
 pub fn describe(vm: &mut Vm, object: Value, key: Key) -> Result<Value> {
-    vm.own_property(object, key)?
-        .map_or(Ok(Value::UNDEFINED), |property| descriptor_object(vm, property.into()))
+    vm.own_property(object, key)?.map_or(Ok(Value::UNDEFINED), |mut property| {
+        if matches!(key, Key::Name(name) if vm.is_private(name)) {
+            property.attributes -= Attributes::ENUMERABLE;
+        }
+        descriptor_object(vm, property.into())
+    })
 }
 
 pub fn descriptor_object(vm: &mut Vm, descriptor: Descriptor) -> Result<Value> {

@@ -4,6 +4,7 @@ pub mod descriptor;
 
 use super::date::Date;
 use super::support::{define_named, invoke, require_receiver};
+use crate::speculation::Inline;
 use crate::{
     Arguments, Attributes, Builtin, Descriptor, InstanceType, Key, Property, Result, Slot, Value, View, Vm,
 };
@@ -20,7 +21,8 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::native("Object.getOwnPropertyDescriptors", 1, descriptor::get_own_property_descriptors),
     Builtin::native("Object.getOwnPropertyNames", 1, |vm, call| list_own(vm, call.get(0), false)),
     Builtin::native("Object.getOwnPropertySymbols", 1, |vm, call| list_own(vm, call.get(0), true)),
-    Builtin::native("Object.getPrototypeOf", 1, |vm, call| prototype_of(vm, call.get(0))),
+    Builtin::native("Object.getPrototypeOf", 1, |vm, call| prototype_of(vm, call.get(0)))
+        .inlined(Inline::PrototypeOfArgument),
     Builtin::native("Object.hasOwn", 2, has_own),
     Builtin::native("Object.is", 2, |vm, call| vm.same_value(call.get(0), call.get(1)).map(Value::boolean)),
     Builtin::native("Object.isExtensible", 1, |vm, call| {
@@ -72,7 +74,8 @@ pub fn install(vm: &mut Vm) -> Result<()> {
     let constructor = vm.install_constructor(Builtin::constructor("Object", 1, construct), prototype)?;
     vm.install(constructor, FUNCTIONS)?;
     vm.install(prototype, METHODS)?;
-    let getter = Builtin::native("Object.prototype.get __proto__", 0, |vm, call| prototype_of(vm, call.this));
+    let getter = Builtin::native("Object.prototype.get __proto__", 0, |vm, call| prototype_of(vm, call.this))
+        .inlined(Inline::PrototypeOfReceiver);
     let accessor = Descriptor {
         getter: Some(vm.new_builtin(getter)?),
         setter: Some(vm.new_builtin(Builtin::native("Object.prototype.set __proto__", 1, set_proto))?),

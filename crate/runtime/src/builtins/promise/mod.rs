@@ -4,6 +4,7 @@ mod combinators;
 
 use self::combinators::{Combinator, combine};
 use super::support::{define_tag, incompatible_receiver, invoke, path_of, species_constructor};
+use crate::speculation::Inline;
 use crate::{Arguments, Builtin, Result, Value, Vm};
 
 const FUNCTIONS: &[Builtin] = &[
@@ -12,7 +13,8 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::native("Promise.any", 1, |vm, call| combine(vm, call, Combinator::Any)),
     Builtin::native("Promise.resolve", 1, |vm, call| {
         this_object(vm, call).and_then(|constructor| vm.as_promise_of(constructor, call.get(0)))
-    }),
+    })
+    .inlined(Inline::PromiseResolve),
     Builtin::native("Promise.race", 1, |vm, call| combine(vm, call, Combinator::Race)),
     Builtin::native("Promise.reject", 1, |vm, call| {
         let capability = this_object(vm, call).and_then(|constructor| vm.private_capability(constructor))?;
