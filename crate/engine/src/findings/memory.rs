@@ -131,7 +131,10 @@ pub fn copies(evidence: &Evidence, site: Site, account: &Account) -> Option<Draf
     });
     let is_spread = matches!(
         evidence.instruction(site),
-        Instruction::CallIntrinsic { intrinsic: Intrinsic::CopyProperties | Intrinsic::AppendSpread, .. }
+        Instruction::CallIntrinsic {
+            intrinsic: Intrinsic::CopyProperties | Intrinsic::AppendSpread | Intrinsic::AppendEach,
+            ..
+        }
     );
     let times = if is_spread { account.runs() } else { made.sum() };
     let cost = account.cost(|entry| entry.purpose().is_some());

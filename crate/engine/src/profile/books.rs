@@ -220,7 +220,13 @@ impl Listener for RefCell<Books> {
                 (site.unwrap_or(start), LossKind::Invalidation { changed_at: vm.current_site() }, None)
             }
             (Cause::Died(_), _) => (start, LossKind::Invalidation { changed_at: None }, None),
-            (Cause::GuardFailed { .. } | Cause::SameGuard { .. } | Cause::Native(_), _) => return,
+            (
+                Cause::GuardFailed { .. }
+                | Cause::SameGuard { .. }
+                | Cause::CallerRevealed
+                | Cause::Native(_),
+                _,
+            ) => return,
         };
         let (deopts, later) = (u64::from(deopt.is_some()), books.compilations.len() as u32);
         books.losses.push(Loss { compilation: installed.id, site, kind, deopt, deopts, later });

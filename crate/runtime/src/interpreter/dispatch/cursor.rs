@@ -4,6 +4,7 @@
 use crate::interpreter::Operation;
 use crate::interpreter::frames::Stack;
 use crate::interpreter::meter::Meter;
+use crate::ledger::Ledger;
 use crate::{Address, InstanceType, Value, Vm};
 use bailout_heap::address_space::{FIRST_SIZE, STACK, cell};
 use bailout_heap::layout::{SHAPE, frame, heap_number, shape};
@@ -37,6 +38,11 @@ impl HeldVm<'_> {
     #[inline(always)]
     pub fn meter(&mut self) -> &mut Meter {
         &mut self.0.meter
+    }
+
+    #[inline(always)]
+    pub fn ledger(&mut self) -> &mut Ledger {
+        &mut self.0.ledger
     }
 
     #[inline(always)]

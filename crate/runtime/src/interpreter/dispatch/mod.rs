@@ -187,9 +187,10 @@ impl Cursor<'_> {
     #[inline(always)]
     fn count(&mut self) {
         let position = self.position();
-        self.vm.ledger.counts[position] += 1;
+        self.vm.ledger().counts[position] += 1;
         if self.operation().code.is_general_access() {
-            self.vm.bill_access(Payer::Operation(position), position, self.first(), self.second());
+            let (object, key) = (self.first(), self.second());
+            self.with_vm(|vm| vm.bill_access(Payer::Operation(position), position, object, key));
         }
     }
 
