@@ -22,7 +22,7 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
   ],
   "first-guard": [
     { prints: "3\n4", shows: ["not a Smi", "never fired"], ir: ["Int32Add"] },
-    { prints: "3\n31", deopts: ["not a Smi"], timeline: /x86.*deopt.*interpreter/ },
+    { prints: "3\n31", deopts: ["not a Smi"], timeline: /x86.*not a Smi.*interpreter/ },
   ],
   overflow: [
     {

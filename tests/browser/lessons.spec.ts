@@ -41,7 +41,7 @@ async function holds(playground: Playground, claims: Claims | undefined) {
   const { prints, deopts = [], mismatch, shows = [], lacks = [], timeline, ir, also } = claims;
   expect.soft(await playground.printed()).toBe(`${prints}\n`);
   await expect(playground.verdict).toContainText(mismatch ? "Mismatch" : /matches|Nothing was optimized/);
-  const fired = playground.page.locator(".track .deopt", { hasText: "#" });
+  const fired = playground.page.locator(".track .deopt");
   const titles = await fired.evaluateAll((segments) =>
     segments.map((segment) => segment.getAttribute("title")),
   );

@@ -83,7 +83,7 @@ test("the timeline, the shape tree and the x86 lead to each other", async ({ pla
   await expect(shapes.filter({ hasText: "expected at deopt" })).toContainText("{width, height}");
   await shapes.filter({ hasText: "actual at deopt" }).hover();
   await expect(page.locator(".cm-line:has(.lit)")).toContainText("height: 7");
-  await playground.click(/^deopt #/);
+  await playground.click("wrong map");
   await expect(playground.headline).toContainText("wrong map");
   await expect(page.getByRole("figure")).toContainText(["made at line 6", "made at line 9"]);
   await playground.tab("x86");

@@ -15,6 +15,8 @@ import "./styles/course.css";
 import "./styles/editor.css";
 import "./styles/views.css";
 import "./styles/stepper.css";
+import "./styles/findings.css";
+import "./styles/timeline.css";
 import "./styles/search.css";
 import "./styles/panes.css";
 import "./styles/print.css";

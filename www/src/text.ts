@@ -22,6 +22,11 @@ export function clipped(message: string): string {
   return message.length > MAX_MESSAGE_CHARACTERS ? `${message.slice(0, MAX_MESSAGE_CHARACTERS)}…` : message;
 }
 
+/** A deopt's reason where there is little room. */
+export function shortReason(reason: string): string {
+  return reason.replace(/^Insufficient type feedback.*/, "no feedback");
+}
+
 export function hexOffset(pc: number): string {
   return pc.toString(16).padStart(4, "0");
 }

@@ -9,9 +9,9 @@ import { chosenFile, editorRequest, hovered, pinned } from "../state/linking.ts"
 import { shownFile, shownIndex, sourcePlace } from "../state/places.ts";
 import { embedded, files } from "../state/program.ts";
 import { result } from "../state/run.ts";
-import { selection } from "../state/selection.ts";
+import { currentTab, marking } from "../state/selection.ts";
 import { updateFile } from "../state/tabs.ts";
-import { selectPoint, view } from "../state/view.ts";
+import { letRunChooseTab, selectPoint, view } from "../state/view.ts";
 import { marksOf, offsetOf, reportMarks, setLight, setMarks, siteAt } from "./marks.ts";
 import { editorFor, plainEditor } from "./setup.ts";
 
@@ -26,11 +26,11 @@ export function Editor() {
   const [file, index] = [shownFile.value, shownIndex.value];
   useFile(editor, file);
 
-  const [ran, selected] = [result.value, selection.value];
+  const [ran, detail] = [result.value, marking.value];
   useLayoutEffect(() => {
     if (ran && !ran.files.includes(file) && !file.generated) return;
-    editor.dispatch({ effects: setMarks.of(marksOf(editor.state.doc, index, ran?.report, selected)) });
-  }, [editor, file.id, index, ran, selected]);
+    editor.dispatch({ effects: setMarks.of(marksOf(editor.state.doc, index, ran?.report, detail)) });
+  }, [editor, file.id, index, ran, detail]);
 
   const pointedAt = hovered.value ?? pinned.value;
   const lit = pointedAt?.file === index ? pointedAt : undefined;
@@ -112,15 +112,23 @@ const extensions = [
   }),
 ];
 
-function onUpdate({ docChanged, transactions, state, view: editor }: ViewUpdate) {
-  if (docChanged) return updateFile(shownFile.value, { text: state.doc.toString() });
+function onEdit({ changes, state }: ViewUpdate) {
+  batch(() => {
+    changes.iterChangedRanges((from, to) => from === 0 && to === changes.length && letRunChooseTab());
+    updateFile(shownFile.value, { text: state.doc.toString() });
+  });
+}
+
+function onUpdate(update: ViewUpdate) {
+  const { docChanged, transactions, state, view: editor } = update;
+  if (docChanged) return onEdit(update);
   if (!transactions.some((transaction) => transaction.isUserEvent("select"))) return;
   const { head } = state.selection.main;
   const site = siteAt(editor, head);
   batch(() => {
     chosenFile.value = shownFile.value.id;
     pinned.value = { file: shownIndex.value, line: state.doc.lineAt(head).number };
-    const absorbed = view.value.tab === "compare" || view.value.step !== undefined;
+    const absorbed = ["compare", "findings"].includes(currentTab.value) || view.value.step !== undefined;
     const upToDate = result.value?.files === files.value;
     if (site && upToDate && !absorbed) selectPoint(site.compilation, site.point.id);
   });
@@ -130,6 +138,12 @@ function onUpdate({ docChanged, transactions, state, view: editor }: ViewUpdate)
 function reveal(editor: EditorView, line: number) {
   const { top, bottom } = editor.lineBlockAt(offsetOf(editor.state.doc, line, 1));
   const { scrollTop, clientHeight } = editor.scrollDOM;
-  if (top < scrollTop || bottom > scrollTop + clientHeight)
-    editor.scrollDOM.scrollTop = top - clientHeight / 3;
+  if (top >= scrollTop && bottom <= scrollTop + clientHeight) return;
+  const scroll = () => {
+    editor.scrollDOM.scrollTop =
+      editor.lineBlockAt(offsetOf(editor.state.doc, line, 1)).top - clientHeight / 3;
+  };
+  scroll();
+  // The heights of lines that were out of sight are guesses until they have been drawn.
+  requestAnimationFrame(() => requestAnimationFrame(scroll));
 }

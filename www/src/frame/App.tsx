@@ -1,6 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { Contents } from "../course/Contents.tsx";
 import { Editor } from "../editor/Editor.tsx";
+import { MarksSwitch } from "../editor/MarksSwitch.tsx";
 import { Help } from "../help/Help.tsx";
 import { arrangement, maximized, presenting } from "../state/layout.ts";
 import { embedded } from "../state/program.ts";
@@ -67,6 +68,7 @@ function Source() {
       <Banner />
       <FileTabs />
       <Editor />
+      <MarksSwitch />
     </section>
   );
 }

@@ -90,8 +90,11 @@ function Tabs(props: { tabs: SourceFile[]; shown: SourceFile; onRename: (id: num
 /** Why a file is worth a look, by its id. */
 function newsByFile(): Map<number | undefined, string> {
   const idOf = (index: number | null | undefined) => filesOfRun.value[index ?? -1]?.id;
-  const { deopts = [], error } = report.value ?? {};
-  const news = new Map(deopts.map(({ file }) => [idOf(file), "A deopt fired in this file."]));
+  const { deopts = [], findings = [], error } = report.value ?? {};
+  const news = new Map<number | undefined, string>();
+  for (const { origin } of findings) news.set(idOf(origin?.file), "The cause of a finding is in this file.");
+  for (const { file, warmUp } of deopts) if (!warmUp) news.set(idOf(file), "A deopt fired in this file.");
+  for (const { file } of findings) news.set(idOf(file), "A finding is in this file.");
   return news.set(idOf(error?.range?.file), "The error is in this file.");
 }
 

@@ -5,15 +5,17 @@ import { Prose } from "../parts/Prose.tsx";
 import { explained } from "../state/glossary.ts";
 import { hovered } from "../state/linking.ts";
 import { busy, hasListings, phase, report, stepping } from "../state/run.ts";
-import { selection } from "../state/selection.ts";
-import { show, TABS, view } from "../state/view.ts";
+import { currentTab, selection } from "../state/selection.ts";
+import { show, TABS } from "../state/view.ts";
 import { sentence } from "../text.ts";
 import { AgainstV8 } from "../views/AgainstV8.tsx";
 import { Assembly } from "../views/Assembly.tsx";
 import { Bytecode } from "../views/Bytecode.tsx";
 import { Compare } from "../views/Compare.tsx";
 import { DeoptTable } from "../views/DeoptTable.tsx";
+import { Findings } from "../views/findings/Findings.tsx";
 import { Graph } from "../views/Graph.tsx";
+import { Invalidated } from "../views/Invalidated.tsx";
 import { Ir } from "../views/Ir.tsx";
 import { NothingOptimized } from "../views/NothingOptimized.tsx";
 import { CompilationPicker, type Shown } from "../views/pickers.tsx";
@@ -25,7 +27,7 @@ type Tab = keyof typeof TABS;
 const tabs = Object.keys(TABS) as Tab[];
 
 export function Inspector() {
-  const current = view.value.tab ?? "table";
+  const current = currentTab.value;
   // An element that is removed under the pointer never hears that the pointer has left.
   useLayoutEffect(() => {
     explained.value = undefined;
@@ -57,10 +59,11 @@ export function Inspector() {
 }
 
 function Panel({ tab, report }: { tab: Tab; report: Report }) {
-  const { compilation, point, deopt } = selection.value;
+  const { compilation, point, deopt, invalidation } = selection.value;
   if (report.status === "refused" && report.functions.length === 0) {
     return <Message title="Nothing ran" text={report.error?.message ?? ""} />;
   }
+  if (tab === "findings") return <Findings report={report} />;
   if (tab === "bytecode") return <Bytecode report={report} />;
   if (tab === "shapes") return <Shapes report={report} />;
   if (tab === "v8") return <AgainstV8 report={report} />;
@@ -70,6 +73,7 @@ function Panel({ tab, report }: { tab: Tab; report: Report }) {
     if (trace?.deopt !== stepping.value || report.deopts[trace.deopt] !== deopt) return <NoTrace />;
     return <Stepper report={report} compilation={compilation} trace={trace} point={point} deopt={deopt} />;
   }
+  if (tab === "table" && invalidation) return <Invalidated {...{ report, compilation, invalidation }} />;
   if (tab === "table") return <DeoptTable report={report} compilation={compilation} />;
   if (compilation.asm.length === 0) return <LeftOut report={report} compilation={compilation} />;
   if (tab === "x86") return <Assembly report={report} compilation={compilation} />;
@@ -110,7 +114,7 @@ function NoReport() {
   }
   if (now.kind === "stopped") {
     const text =
-      "A stopped run leaves no tables. Edit the program or press Run. A run that reaches the time limit, which the Optimizer menu sets, does keep them.";
+      "The run was stopped before it had reported this. Edit the program or press Run. A run that reaches the time limit, which the Optimizer menu sets, has all its tables.";
     return <Message title="Stopped" text={text} />;
   }
   if (loading.value !== undefined) {

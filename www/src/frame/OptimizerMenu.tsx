@@ -5,7 +5,14 @@ import { termsOf } from "../state/glossary.ts";
 import { options, setOptions } from "../state/program.ts";
 
 export function OptimizerMenu() {
-  const { tier = "auto", disable = [], bugs = [], check = true, gcStress = false } = options.value;
+  const {
+    tier = "auto",
+    disable = [],
+    bugs = [],
+    check = true,
+    profile = true,
+    gcStress = false,
+  } = options.value;
   // That a program is a module, and what V8 did with it, are no settings of the optimizer.
   const { module: _module, v8Run: _v8Run, ...settings } = options.value;
   const changes = Object.values(settings).flat().length;
@@ -60,11 +67,19 @@ export function OptimizerMenu() {
             ))}
           </fieldset>
           <fieldset>
-            <legend>Check and stress</legend>
+            <legend>Check, measure and stress</legend>
             <Switch
               term={{ name: "check", explanation: "Run again in the interpreter alone, and compare." }}
               on={check}
               onChange={() => setOptions({ check: check ? false : undefined })}
+            />
+            <Switch
+              term={{
+                name: "profile",
+                explanation: "Work out what each line costs. The run is a little slower.",
+              }}
+              on={profile}
+              onChange={() => setOptions({ profile: profile ? false : undefined })}
             />
             <Switch
               term={{ name: "gc-stress", explanation: "Collect garbage at every chance." }}

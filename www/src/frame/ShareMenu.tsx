@@ -5,9 +5,9 @@ import { Menu } from "../parts/Menu.tsx";
 import { lessonToLink } from "../state/courses.ts";
 import { pack } from "../state/files.ts";
 import { positionsOf, withPosition } from "../state/positions.ts";
-import { currentView, files, note, options, setNote } from "../state/program.ts";
+import { before, currentView, files, note, options, setNote } from "../state/program.ts";
 import { result } from "../state/run.ts";
-import { selection } from "../state/selection.ts";
+import { currentTab, selection } from "../state/selection.ts";
 import { NO_SELECTION, view } from "../state/view.ts";
 import { sentence } from "../text.ts";
 
@@ -88,7 +88,7 @@ function currentFragment(): Promise<string> {
   const ran = result.value?.files === files.value ? result.value.report : undefined;
   // Without a report there is no telling what ids stand for.
   const ids = ran ? { compilation: compilation?.id, point: point?.id } : NO_SELECTION;
-  const selected = { ...currentView(), ...ids };
+  const selected = { ...currentView(), tab: currentTab.value, ...ids };
   const shown = Object.entries({ ...selected, at: ran && positionsOf(ran, selected) });
   const force = options.value.force?.map((guard) => withPosition(ran, guard));
   const program = pack(files.value, force ? { ...options.value, force } : options.value);
@@ -98,6 +98,7 @@ function currentFragment(): Promise<string> {
     view: Object.fromEntries(shown.filter(([, value]) => value !== undefined)),
     note: note.value || undefined,
     lesson: lessonToLink(),
+    before: before.value,
   });
 }
 

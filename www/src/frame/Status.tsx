@@ -1,7 +1,7 @@
 import type { Report } from "bailout";
 import { loadFailure, loading } from "../engine/loading.ts";
 import { Prose } from "../parts/Prose.tsx";
-import { type Phase, pending, phase, report, stop } from "../state/run.ts";
+import { type Phase, pending, phase, report, result, stop } from "../state/run.ts";
 import { jumpTo, show } from "../state/view.ts";
 import { count } from "../text.ts";
 
@@ -52,6 +52,7 @@ function describe(phase: Phase, report: Report | undefined): [Tone, string] {
     case "checking":
       return ["neutral", `Checking against the interpreter… ${Math.round(phase.fraction * 100)}%`];
     case "stopped":
+      if (result.value?.interim) return ["neutral", "Stopped"];
       if (report && report.verdict.kind !== "unchecked") return verdictOf(report);
       return ["neutral", report ? "Unchecked: the check was skipped" : "Stopped"];
     case "crashed":

@@ -1,159 +1,80 @@
-import type { Compilation, FunctionReport, Report, TierEvent } from "bailout";
-import { useMemo } from "preact/hooks";
-import { useFirst } from "../parts/useFirst.tsx";
-import { inScript, lights } from "../state/linking.ts";
-import { lineOf } from "../state/places.ts";
+import { useMemo, useState } from "preact/hooks";
 import { report } from "../state/run.ts";
-import { markOf } from "../state/v8.ts";
-import { jumpTo, show } from "../state/view.ts";
 import { count } from "../text.ts";
+import { lengthOf, type Track, trackName, tracksOf } from "./timeline/history.ts";
+import { Tracks } from "./timeline/Tracks.tsx";
+import { useZoom, type Zoom } from "./timeline/zoom.ts";
 
-interface Segment {
-  kind: "interpreted" | "optimized" | "inlined" | "deopt";
-  label: string;
-  title: string;
-  ticks: number;
-  select: () => void;
-}
+/** With more tracks than this, there is a field to look for one. */
+const FEW_TRACKS = 8;
+const ZOOM_FACTOR = 4;
 
-interface Track {
-  entry: FunctionReport;
-  segments: Segment[];
-}
-
-/** Which tier each function was in, from the start of the run to its end. */
+/** Which tier each function was in, from the start of the run to its end, to scale. */
 export function Timeline() {
   const current = report.value;
-  const [tracks, more] = useFirst(
-    useMemo(() => (current ? tracksOf(current) : []), [current]),
-    20,
-  );
   const { ticks = 0, optimizedTicks = 0 } = current?.statistics ?? {};
+  const all = useMemo(() => (current ? tracksOf(current) : []), [current]);
+  const zoom = useZoom(current ? lengthOf(current) : 1);
+  const [typed, setTyped] = useState("");
+  const sought = all.length > FEW_TRACKS ? typed.trim().toLowerCase() : "";
+  const tracks = all.filter(({ entry }) =>
+    [entry.name, trackName(entry)].some((name) => name.toLowerCase().includes(sought)),
+  );
   return (
     <section class="card timeline">
-      <h2>
-        Timeline
+      <div class="timeline-head">
+        <h2>Timeline</h2>
         {ticks > 0 && (
           <small class="heading-note" title="A tick is a function entry or a turn of a loop.">
             {count(ticks, "tick")}, {Math.floor((optimizedTicks / ticks) * 100)}% in x86
           </small>
         )}
-      </h2>
-      <div class="scroller">
-        <div class="tracks">
-          {tracks.map((track) => (
-            <TrackRow key={track.entry.id} track={track} />
-          ))}
+        <div class="timeline-tools">
+          {all.length > FEW_TRACKS && (
+            <input
+              type="search"
+              aria-label="Find a function in the timeline"
+              placeholder={`Find among ${all.length.toLocaleString("en")}`}
+              value={typed}
+              onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+            />
+          )}
+          {all.length > 0 && <ZoomButtons zoom={zoom} tracks={tracks} />}
         </div>
-        {more}
       </div>
+      {current && tracks.length > 0 && <Tracks report={current} tracks={tracks} zoom={zoom} />}
+      {sought && tracks.length === 0 && <p class="scroller muted">No function that ran has such a name.</p>}
     </section>
   );
 }
 
-function TrackRow({ track: { entry, segments } }: { track: Track }) {
-  const [shown, more] = useFirst(segments, 30);
+function ZoomButtons({ zoom, tracks }: { zoom: Zoom; tracks: Track[] }) {
+  const { from, to, length, isWhole, isNarrowest } = zoom;
+  // Most of a run is uneventful, so the button closes in on where things happen.
+  const zoomIn = () => {
+    const changes = tracks.flatMap(({ stretches }) => stretches.map((stretch) => stretch.from));
+    const inSight = changes.filter((time) => time > from && time < to).sort((a, b) => a - b);
+    zoom.scale(1 / ZOOM_FACTOR, inSight[inSight.length >> 1] ?? (from + to) / 2);
+  };
+  const button = (label: string, symbol: string, isOff: boolean, action: () => void) => (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      aria-disabled={isOff}
+      onClick={() => isOff || action()}
+    >
+      {symbol}
+    </button>
+  );
   return (
     <>
-      <code title={entry.why} {...lights(entry.range)}>
-        {entry.name === "(anonymous)" ? `function on ${lineOf(entry.range)}` : entry.name}
-      </code>
-      <div class="track">
-        {shown.map(({ kind, label, title, ticks, select }, index) => (
-          <button
-            key={index}
-            type="button"
-            class={kind}
-            title={title}
-            style={{ flexGrow: ticks || undefined }}
-            onClick={select}
-          >
-            {label}
-          </button>
-        ))}
-        {more}
-      </div>
+      Zoom
+      {!isWhole && button("Earlier", "‹", from <= 0, () => zoom.move((from - to) / 2))}
+      {!isWhole && button("Later", "›", to >= length, () => zoom.move((to - from) / 2))}
+      {button("Zoom in", "+", isNarrowest, zoomIn)}
+      {button("Zoom out", "−", isWhole, () => zoom.scale(ZOOM_FACTOR, (from + to) / 2))}
+      {button("All of the run", "All", isWhole, () => zoom.show({ from: 0, to: length }))}
     </>
   );
-}
-
-function tracksOf(report: Report): Track[] {
-  // A function's track also has the events of the compilations that it is inlined into.
-  const events = new Map<number, TierEvent[]>();
-  for (const event of report.timeline) {
-    const inlined = report.compilations[event.compilation]?.inlined.map(({ functionId }) => functionId) ?? [];
-    for (const id of new Set([event.functionId, ...inlined])) {
-      const own = events.get(id) ?? [];
-      events.set(id, own);
-      own.push(event);
-    }
-  }
-  const ownCounts = new Map<number, number>();
-  for (const { functionId } of report.timeline)
-    ownCounts.set(functionId, (ownCounts.get(functionId) ?? 0) + 1);
-  const eventCount = ({ id }: FunctionReport) => ownCounts.get(id) ?? 0;
-  const worthShowing = (entry: FunctionReport) =>
-    eventCount(entry) > 0 ||
-    (entry.status !== "never-called" && (!entry.topLevel || report.functions.length === 1));
-  return report.functions
-    .filter((entry) => inScript(entry.range) && worthShowing(entry))
-    .sort((a, b) => eventCount(b) - eventCount(a))
-    .map((entry) => ({ entry, segments: segmentsOf(report, entry, events.get(entry.id) ?? []) }));
-}
-
-function segmentsOf(report: Report, entry: FunctionReport, events: TierEvent[]): Segment[] {
-  const segments: Segment[] = [];
-  let live: TierEvent[] = [];
-  let start = 0;
-  // Code of its own says more about a function than a copy in a caller's.
-  const shown = (among: TierEvent[]) =>
-    among.findLast(({ functionId }) => functionId === entry.id) ?? among[0];
-  const stretchTo = (end: number) => {
-    const span = { ticks: Math.max(1, end - start), title: `From tick ${start} to ${end}` };
-    segments.push({ ...span, ...tierOf(entry, report.compilations[shown(live)?.compilation ?? -1]) });
-    start = end;
-  };
-  for (const event of events) {
-    const { kind, tick, compilation, deopt: index } = event;
-    const deopt = report.deopts[index ?? -1];
-    // A guard that is made to fail keeps its code.
-    const kept = deopt?.forced ? live : live.filter((other) => other.compilation !== compilation);
-    const next = kind === "compiled" ? [...live, event] : kept;
-    const isOwn = event.functionId === entry.id;
-    if (
-      isOwn
-        ? tick > start || segments.at(-1)?.kind !== "deopt" || live.length > 0
-        : shown(next) !== shown(live)
-    ) {
-      stretchTo(tick);
-    }
-    live = next;
-    if (!isOwn || kind === "compiled") continue;
-    segments.push({
-      kind: "deopt",
-      label: deopt ? [`deopt #${deopt.point}`, markOf(deopt)].filter(Boolean).join(", ") : kind,
-      title: `At tick ${tick}: ${deopt?.reason ?? "the code was thrown away"}`,
-      ticks: 0,
-      select: () => {
-        jumpTo(compilation, deopt?.point, index ?? undefined);
-        show({ tab: "table" });
-      },
-    });
-  }
-  stretchTo(report.statistics.ticks);
-  return segments;
-}
-
-function tierOf(entry: FunctionReport, code?: Compilation): Pick<Segment, "kind" | "label" | "select"> {
-  if (!code) {
-    return {
-      kind: "interpreted",
-      label: "interpreter",
-      select: () => show({ tab: "bytecode", function: entry.id }),
-    };
-  }
-  const select = () => jumpTo(code.id);
-  return code.functionId === entry.id
-    ? { kind: "optimized", label: `x86, compilation ${code.id}${code.osrEntry ? " (OSR)" : ""}`, select }
-    : { kind: "inlined", label: `x86, inlined into ${code.function}`, select };
 }

@@ -12,6 +12,10 @@ export const KEYS: Record<string, Record<string, string>> = {
     "← →": "On a tab: go to the one before or after it",
     "↑ ↓ Home End": "In a listing: select a row, and light up its source",
   },
+  "In the timeline": {
+    "Ctrl+wheel": "Zoom in or out. Dragging over the tracks zooms in too",
+    "Shift+wheel": "Go to an earlier or a later part",
+  },
 };
 
 export const DIFFERENCES: Record<string, string> = {

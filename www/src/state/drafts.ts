@@ -1,6 +1,6 @@
 // Later releases must open these as they are, so the key and the fields stay. Only the user removes a draft.
 import { batch, computed, signal } from "@preact/signals";
-import type { Options } from "bailout";
+import type { Before, Options } from "bailout";
 import { load, store } from "./storage.ts";
 
 /** Editing a link, a lesson or a file starts a draft of its own, so it overwrites no earlier work. */
@@ -13,6 +13,7 @@ export interface Draft {
   options: Options;
   note: string;
   lesson?: string;
+  before?: Before;
   /** The one that the user gave it. */
   name?: string;
 }

@@ -1,6 +1,6 @@
 // Leads from a report's positions, whose `file` is an index, to the program's files.
 import { computed } from "@preact/signals";
-import type { Compilation, SourceRange } from "bailout";
+import type { Compilation, FunctionReport, SourceRange } from "bailout";
 import { newFile, type SourceFile } from "./files.ts";
 import { chosenFile, inScript, type Place, pinned } from "./linking.ts";
 import { files } from "./program.ts";
@@ -22,7 +22,7 @@ export const filesOfRun = computed((): (SourceFile | undefined)[] => {
 /** What the editor shows: the selection or, until there is one, the error. */
 export const sourcePlace = computed((): Place | undefined => {
   const failure = report.value?.error?.range;
-  const hasSelection = pinned.value || view.value.compilation !== undefined;
+  const hasSelection = pinned.value || view.value.compilation !== undefined || view.value.finding;
   return inScript(failure) && !hasSelection ? failure : focusedPlace.value;
 });
 
@@ -40,14 +40,18 @@ export const shownIndex = computed(() =>
 );
 
 /** The name of the range's file, unless that is the program's only one. */
-export function fileNameOf({ file }: SourceRange): string | undefined {
+export function fileNameOf({ file }: Pick<SourceRange, "file">): string | undefined {
   if (file === null || (file === 0 && result.value?.files.length === 1)) return undefined;
   return filesOfRun.value[file]?.name ?? report.value?.files?.[file]?.name;
 }
 
-export function lineOf(range: SourceRange): string {
+export function lineOf(range: Pick<SourceRange, "file" | "line">): string {
   const name = fileNameOf(range);
   return range.file === null ? "a built-in" : `line ${range.line}${name ? ` of ${name}` : ""}`;
+}
+
+export function functionName({ name, range }: FunctionReport): string {
+  return name === "(anonymous)" ? `function on ${lineOf(range)}` : name;
 }
 
 export function compilationName({ function: name, id, osrEntry }: Compilation): string {

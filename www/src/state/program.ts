@@ -1,5 +1,5 @@
 import { batch, signal } from "@preact/signals";
-import type { ForcedGuard, Options } from "bailout";
+import type { Before, ForcedGuard, Options } from "bailout";
 import { type DraftContent, saveDraft } from "./drafts.ts";
 import { type Files, newFile, type Packed, pack, type SourceFile, unpack } from "./files.ts";
 import { startEntry } from "./history.ts";
@@ -13,6 +13,8 @@ export const files = signal<Files>([newFile("", "")]);
 /** Only those that differ from the engine's defaults. */
 export const options = signal<Options>({});
 export const note = signal("");
+/** The version of the program that this one is compared with. */
+export const before = signal<Before | undefined>(undefined);
 export const origin = signal<Origin>({});
 /** A message about the page itself, shown until it is dismissed. */
 export const warning = signal("");
@@ -29,12 +31,14 @@ export const draftId = signal<string | undefined>(undefined);
 interface Program extends Packed {
   view?: unknown;
   note?: string | null;
+  before?: Before;
 }
 
 export function open(program: Program, from: Origin, draft?: string) {
   batch(() => {
     [files.value, options.value] = unpack(program);
     note.value = program.note ?? "";
+    before.value = program.before;
     view.value = readView(program.view);
     origin.value = from;
     draftId.value = draft;
@@ -94,7 +98,12 @@ export function keepAsDraft() {
 }
 
 export function currentProgram(): DraftContent {
-  return { ...pack(files.value, options.value), note: note.value, lesson: origin.value.lesson?.name };
+  return {
+    ...pack(files.value, options.value),
+    note: note.value,
+    before: before.value,
+    lesson: origin.value.lesson?.name,
+  };
 }
 
 export function currentView(): View {

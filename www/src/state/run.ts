@@ -22,6 +22,8 @@ interface Result {
   /** What was run, which the editor may have left behind. */
   files: Files;
   options: Options;
+  /** The run was stopped, and this is the last report that it sent. */
+  interim?: boolean;
   /** It is from a repeated run, whose output is not shown and differs from the one that is. */
   printedOtherwise?: boolean;
 }
@@ -47,7 +49,7 @@ export const hasListings = computed(() => covers(result.value?.options));
 /** The IR is large, so a run lists it only for a tab that shows it. */
 const listings = computed((): Listing[] => {
   const { tab = "table", form } = view.value;
-  const always: Listing[] = ["bytecode", "asm", "shapes"];
+  const always: Listing[] = ["bytecode", "asm", "shapes", "cpuprofile"];
   if (tab === "ir" && form === "cps") return [...always, "ir", "cps"];
   return ["ir", "graph", "compare"].includes(tab) ? [...always, "ir"] : always;
 });
@@ -59,6 +61,8 @@ export const stepping = computed(() => {
 const engine = new Engine();
 let requested: Options = {};
 let finished: Finished | undefined;
+/** The latest news of the run in progress, in case it is stopped. */
+let interim: Result | undefined;
 /** Whether Output still shows an earlier run. */
 let outputIsOld = false;
 let typingTimer: number | undefined;
@@ -100,6 +104,7 @@ function listMore() {
 /** A run that repeats a finished one leaves its output, which may hold timings, and its tables until it has new ones. */
 async function start(repeated?: Finished) {
   clearTimers();
+  interim = undefined;
   const source = { files: files.value, options: options.value };
   const program = pack(files.value, options.value);
   requested = {
@@ -122,6 +127,7 @@ async function start(repeated?: Finished) {
     });
   const onEvent = (event: RunEvent) => {
     if (event.kind === "before-check") return settle(event.report, { kind: "checking", fraction: 0 });
+    if (event.kind === "interim") interim = { ...request, report: event.report, interim: true };
     if (event.kind === "check-progress") phase.value = { kind: "checking", fraction: event.fraction };
     if (event.kind === "output" && !repeated) {
       dropOldOutput();
@@ -145,7 +151,7 @@ export function stop() {
   batch(() => {
     // An edit that has not run yet counts as stopped too.
     if (typing.value) outputIsOld = true;
-    if (typing.value || !finished) result.value = undefined;
+    if (typing.value || !finished) result.value = typing.value ? undefined : interim;
     finished = finished && phase.value.kind === "checking" ? { ...finished, checkSkipped: true } : undefined;
     dropOldOutput();
     clearTimers();

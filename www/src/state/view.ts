@@ -1,10 +1,11 @@
 import { limits } from "virtual:engine-facts";
-import { signal } from "@preact/signals";
-import type { Deopt } from "bailout";
+import { batch, signal } from "@preact/signals";
+import type { Deopt, Finding } from "bailout";
 import { type Place, pin } from "./linking.ts";
 import { fieldsOf } from "./storage.ts";
 
 export const TABS = {
+  findings: "Findings",
   table: "Deopt table",
   bytecode: "Bytecode",
   ir: "IR",
@@ -20,6 +21,10 @@ export const COMPARABLES = { x86: "x86", ir: "Lowered IR", points: "Deopt points
 /** What the page shows of a report. A permalink carries it, so fields may be added but not changed. */
 export interface View {
   tab?: keyof typeof TABS;
+  /** The `identity` of the finding that is open; the first by default, and none if it is empty. */
+  finding?: string;
+  /** Whether the source marks every deopt point. By default that of a short experiment does. */
+  allPoints?: boolean;
   compilation?: number;
   point?: number;
   /** An index into the report's deopts, for a point that fired more than once. */
@@ -57,6 +62,35 @@ export function jumpTo(compilation: number, point?: number, deopt?: number) {
   selectPoint(compilation, point, deopt);
 }
 
+export function showCompilation(compilation: number) {
+  batch(() => {
+    jumpTo(compilation);
+    if (!["ir", "graph", "compare"].includes(view.value.tab ?? "")) show({ tab: "x86" });
+  });
+}
+
+export function showDeopt({ compilation, point }: Deopt, index: number) {
+  batch(() => {
+    jumpTo(compilation, point, index);
+    show({ tab: "table" });
+  });
+}
+
+/** Opens a finding, which the source and the other views then follow. Without one, closes them all. */
+export function showFinding(finding: Finding | undefined) {
+  batch(() => {
+    pin(undefined);
+    forgetSelection();
+    show({ tab: "findings", finding: finding?.identity ?? "" });
+  });
+}
+
+/** For a text that replaces the whole program. A listing that was chosen stays. */
+export function letRunChooseTab() {
+  if (view.value.tab === "table" || view.value.tab === "findings")
+    show({ tab: undefined, finding: undefined });
+}
+
 export function stepThrough({ compilation, point }: Deopt, index: number) {
   show({ tab: "table", compilation, point, deopt: index, step: 0, reach: undefined, function: undefined });
 }
@@ -87,6 +121,8 @@ export function readView(stored: unknown): View {
   const expression = line && column && endColumn ? { column, endLine: line, endColumn } : {};
   return {
     tab: keyOf(TABS, fields.tab),
+    finding: text(fields.finding),
+    allPoints: typeof fields.allPoints === "boolean" ? fields.allPoints : undefined,
     compilation: index(fields.compilation),
     point: index(fields.point),
     deopt: index(fields.deopt),

@@ -3,20 +3,25 @@ import { useMemo } from "preact/hooks";
 import { Listing, type Row } from "../parts/Listing.tsx";
 import { firstTerm } from "../state/glossary.ts";
 import { pinned } from "../state/linking.ts";
+import { saveFile } from "../state/saving.ts";
 import { selection } from "../state/selection.ts";
 import { selectPoint } from "../state/view.ts";
-import { classes, count, hexOffset, spacedBytes } from "../text.ts";
+import { classes, count, hexOffset, spacedBytes, times } from "../text.ts";
 import { CompilationPicker, type Shown } from "./pickers.tsx";
 
 export function Assembly({ report, compilation }: Shown) {
   const rows = useMemo(() => rowsOf(compilation), [compilation]);
+  const ran = useMemo(() => compilation.asm.reduce((sum, line) => sum + (line.count ?? 0), 0), [compilation]);
   const { point } = selection.value;
   const guard = rows.findIndex((row) => row.point === point?.id);
   return (
     <>
       <div class="toolbar">
         <CompilationPicker report={report} compilation={compilation} />
-        <span class="muted">{count(compilation.code.length / 2, "byte")}</span>
+        <span class="muted">
+          {count(compilation.code.length / 2, "byte")}
+          {report.profile && `, ${count(ran, "instruction")} ran`}
+        </span>
         <button
           type="button"
           title="Read it with: objdump -D -b binary -m i386 -M intel FILE"
@@ -48,6 +53,20 @@ export function Instruction({ line }: { line: AsmLine }) {
   );
 }
 
+/** How often an instruction ran, against the one that ran most. */
+function Runs({ runs, most }: { runs: number | null; most: number }) {
+  if (runs === null) return null;
+  const style = {
+    "--share": `${(100 * runs) / Math.max(most, 1)}%`,
+    width: `${most.toLocaleString("en").length + 1}ch`,
+  };
+  return (
+    <span class="runs heat" style={style} title={runs > 0 ? `It ran ${times(runs)}` : "It never ran"}>
+      {runs > 0 && `${runs.toLocaleString("en")}×`}
+    </span>
+  );
+}
+
 /** The index of a point's guard or call. A lazy point's pc is the return address, just past the call. */
 export function instructionOf({ asm }: Compilation, point: Point): number {
   return asm.findLastIndex(({ pc }) => (point.kind === "eager" ? pc <= point.pc : pc < point.pc));
@@ -55,6 +74,7 @@ export function instructionOf({ asm }: Compilation, point: Point): number {
 
 function rowsOf({ id, asm, points, safepoints }: Compilation): (Row & { point?: number })[] {
   const safepointAt = new Map(safepoints.map(({ pc, tagged }) => [pc, tagged]));
+  const most = asm.reduce((most, line) => Math.max(most, line.count ?? 0), 0);
   return asm.flatMap((line) => {
     const point = points[line.point ?? -1];
     const rows: (Row & { point?: number })[] = [];
@@ -65,7 +85,10 @@ function rowsOf({ id, asm, points, safepoints }: Compilation): (Row & { point?: 
       className: classes(point?.kind === "eager" && "exit", point && point.fired > 0 && "guard"),
       term: () => firstTerm("mnemonic", line.text),
       onSelect: point && (() => selectPoint(id, point.id)),
-      render: () => <Instruction line={line} />,
+      render: () => [
+        <Runs key="runs" runs={line.count} most={most} />,
+        <Instruction key="text" line={line} />,
+      ],
     });
     const tagged = safepointAt.get(line.pc + line.bytes.length / 2);
     if (tagged) {
@@ -78,7 +101,5 @@ function rowsOf({ id, asm, points, safepoints }: Compilation): (Row & { point?: 
 
 function download({ function: name, id, code }: Compilation) {
   const bytes = Uint8Array.from(code.match(/../g) ?? [], (byte) => Number.parseInt(byte, 16));
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: `${name}-${id}.bin` }).click();
-  URL.revokeObjectURL(href);
+  saveFile(`${name}-${id}.bin`, bytes);
 }
