@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, linkTo, test } from "./fixtures.ts";
 
@@ -85,6 +86,11 @@ test("before and after shows what a fix gains, and a link and a draft hold both"
   await playground.click("Swap the two");
   await expect(comparison).toContainText(/times as much as before.*New .*dictionar/);
   expect(await playground.source()).toBe(source);
+  for (const colorScheme of ["light", "dark"] as const) {
+    await page.emulateMedia({ colorScheme });
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    expect((await axe.include("main").analyze()).violations.map(({ id }) => id)).toEqual([]);
+  }
   await playground.click("Stop comparing");
   await expect(comparison).toHaveCount(0);
 });

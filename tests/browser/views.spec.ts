@@ -131,7 +131,7 @@ test("works from the keyboard", async ({ playground, page }) => {
   await playground.editor.focus();
   for (const key of ["ArrowDown", "End", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
   await expect(playground.headline).toContainText("line 2");
-  for (const key of ["Escape", "Tab", "Tab"]) await page.keyboard.press(key);
+  for (const key of ["Escape", "Tab", "Tab", "Tab"]) await page.keyboard.press(key);
   await expect(page.getByRole("tab", { name: "Deopt table" })).toBeFocused();
   await page.keyboard.press("ArrowRight");
   await expect(page.getByRole("tab", { name: "Bytecode", selected: true })).toBeFocused();

@@ -86,8 +86,11 @@ function Copyable({ label, text }: { label: string; text: string }) {
 function currentFragment(): Promise<string> {
   const { compilation, point } = selection.value;
   const ran = result.value?.files === files.value ? result.value.report : undefined;
-  // Without a report there is no telling what ids stand for.
-  const ids = ran ? { compilation: compilation?.id, point: point?.id } : NO_SELECTION;
+  // Without a report there is no telling what ids stand for, and the findings need none.
+  const ids =
+    ran && currentTab.value !== "findings"
+      ? { compilation: compilation?.id, point: point?.id }
+      : NO_SELECTION;
   const selected = { ...currentView(), tab: currentTab.value, ...ids };
   const shown = Object.entries({ ...selected, at: ran && positionsOf(ran, selected) });
   const force = options.value.force?.map((guard) => withPosition(ran, guard));

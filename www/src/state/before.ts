@@ -1,20 +1,25 @@
 // An earlier version of the program, to compare with. Runs are repeatable, so only its text and options are stored.
-import { batch } from "@preact/signals";
+import { batch, computed } from "@preact/signals";
 import type { Before, Report } from "bailout";
 import { useEffect, useState } from "preact/hooks";
 import { Engine, messageOf } from "../engine/client.ts";
 import { pack, unpack } from "./files.ts";
-import { before, changeFiles, draftId, keepAsDraft, options } from "./program.ts";
-import { result } from "./run.ts";
+import { before, changeFiles, draftId, files, keepAsDraft, options } from "./program.ts";
+import { phase, result } from "./run.ts";
 import { show } from "./view.ts";
 
 const reports = new WeakMap<Before, Report>();
 const engine = new Engine();
 
+/** Whether the report is of the program as it now stands, and of all of its run. */
+export const isReportFinal = computed(
+  () => result.value?.files === files.value && !result.value.interim && phase.value.kind !== "running",
+);
+
 export function keepAsBefore() {
-  if (!result.value) return;
-  const kept = pack(result.value.files, options.value);
-  reports.set(kept, result.value.report);
+  const { v8Run: _, ...settings } = options.value;
+  const kept = pack(files.value, settings);
+  if (result.value && isReportFinal.value) reports.set(kept, result.value.report);
   setBefore(kept);
 }
 

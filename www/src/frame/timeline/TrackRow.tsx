@@ -1,7 +1,7 @@
 import { batch } from "@preact/signals";
 import type { FunctionReport, Report } from "bailout";
 import { percent } from "../../state/cost.ts";
-import { lights, pin } from "../../state/linking.ts";
+import { goTo, lights, pin } from "../../state/linking.ts";
 import { lineOf } from "../../state/places.ts";
 import { markOf } from "../../state/v8.ts";
 import { jumpTo, show, showCompilation, showDeopt } from "../../state/view.ts";
@@ -69,7 +69,7 @@ export function TrackRow({ report, track: { entry, cost, stretches, losses }, zo
         type="button"
         class="track-name"
         title={`${entry.name}: ${entry.why}`}
-        onClick={() => pin(entry.range)}
+        onClick={() => goTo(entry.range, false)}
         {...lights(entry.range)}
       >
         <code>{trackName(entry)}</code>

@@ -89,9 +89,8 @@ function stretchesOf(report: Report, entry: FunctionReport, events: TimedEvent[]
   let current: Stretch = { from: 0, to: lengthOf(report) };
   let live: TierEvent[] = [];
   for (const event of events) {
-    // A guard that is made to fail keeps its code.
     if (event.kind === "compiled") live.push(event);
-    else if (!report.deopts[event.deopt ?? -1]?.forced)
+    else if (!keepsCode(report, event))
       live = live.filter(({ compilation }) => compilation !== event.compilation);
     // Code of its own says more about a function than a copy in a caller's.
     const { compilation } = live.findLast(({ functionId }) => functionId === entry.id) ?? live[0] ?? {};
@@ -100,4 +99,12 @@ function stretchesOf(report: Report, entry: FunctionReport, events: TimedEvent[]
     current = { ...current, from: event.time, compilation };
   }
   return [...stretches, current];
+}
+
+/** A guard that is made to fail keeps its code. So can one after a loop, which shows when that code fails again. */
+function keepsCode({ deopts }: Report, { compilation, deopt: index }: TierEvent): boolean {
+  const deopt = deopts[index ?? -1];
+  const last =
+    deopt && deopts.findLast((other) => other.compilation === compilation && other.kind === "eager");
+  return Boolean(deopt?.forced) || (deopt?.kind === "eager" && deopt !== last);
 }

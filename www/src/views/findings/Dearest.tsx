@@ -5,7 +5,7 @@ import { Choice } from "../../parts/Choice.tsx";
 import { ColumnHeads } from "../../parts/ColumnHeads.tsx";
 import { useFirst } from "../../parts/useFirst.tsx";
 import { amount, percent } from "../../state/cost.ts";
-import { pin } from "../../state/linking.ts";
+import { goTo, inScript, pin } from "../../state/linking.ts";
 import { compilationName, filesOfRun, functionName, lineOf } from "../../state/places.ts";
 import { showCompilation } from "../../state/view.ts";
 import { CostBar } from "./CostBar.tsx";
@@ -73,7 +73,7 @@ function entriesOf(report: Report, profile: Profile, grouping: Grouping): Entry[
         return {
           ...cost,
           name: () => (entry ? functionName(entry) : cost.function),
-          select: () => pin(entry?.range),
+          select: () => inScript(entry?.range) && goTo(entry.range, false),
         };
       });
     case "lines":

@@ -5,7 +5,7 @@ import { LineLink } from "../../parts/LineLink.tsx";
 import { Prose } from "../../parts/Prose.tsx";
 import { amount, percent } from "../../state/cost.ts";
 import { lessonForFinding } from "../../state/lessons.ts";
-import { lights, pin } from "../../state/linking.ts";
+import { goTo, lights, pin } from "../../state/linking.ts";
 import { lineOf } from "../../state/places.ts";
 import { selection } from "../../state/selection.ts";
 import { jumpTo, show, showDeopt, showFinding } from "../../state/view.ts";
@@ -100,14 +100,18 @@ function Leads({ report, finding }: Props) {
   const deopt = report.deopts[index ?? -1];
   const lesson = lessonForFinding(finding.kind);
   const { file, line, column, endLine, endColumn } = finding;
+  const range = { file, line, column, endLine, endColumn };
   const showCode = () =>
     batch(() => {
       if (compilation !== null) jumpTo(compilation);
       show(compilation === null ? { tab: "bytecode", function: functionId } : { tab: "x86" });
-      pin({ file, line, column, endLine, endColumn });
+      pin(range);
     });
   return (
     <div class="buttons">
+      <button type="button" onClick={() => goTo(range, false)}>
+        Show the line
+      </button>
       <button type="button" onClick={showCode}>
         Show the {compilation === null ? "bytecode" : "x86"}
       </button>

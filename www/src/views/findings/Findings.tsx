@@ -1,12 +1,11 @@
 import type { Profile, Report } from "bailout";
-import { useFirst } from "../../parts/useFirst.tsx";
-import { keepAsBefore } from "../../state/before.ts";
+import { isReportFinal, keepAsBefore } from "../../state/before.ts";
 import { amount, percent } from "../../state/cost.ts";
 import { pin } from "../../state/linking.ts";
 import { isLong } from "../../state/opening.ts";
 import { lineOf } from "../../state/places.ts";
 import { before, setOptions } from "../../state/program.ts";
-import { pending, phase, result } from "../../state/run.ts";
+import { result } from "../../state/run.ts";
 import { saveFile } from "../../state/saving.ts";
 import { count } from "../../text.ts";
 import { BeforeAndAfter } from "./BeforeAndAfter.tsx";
@@ -18,8 +17,7 @@ import { OtherDeopts } from "./OtherDeopts.tsx";
 
 /** What the run cost, and what of that the program could avoid. */
 export function Findings({ report }: { report: Report }) {
-  const { profile } = report;
-  const [findings, more] = useFirst(report.findings, 10);
+  const { profile, findings } = report;
   if (!profile) return <NoProfile />;
   const { cpuprofile } = profile;
   return (
@@ -46,7 +44,6 @@ export function Findings({ report }: { report: Report }) {
           ))}
         </ol>
       )}
-      {more}
       <OtherDeopts report={report} profile={profile} />
       <GettingHot progress={profile.progress} />
       <Dearest report={report} profile={profile} />
@@ -63,7 +60,7 @@ export function Findings({ report }: { report: Report }) {
 }
 
 function Total({ profile }: { profile: Profile }) {
-  const isFinal = !result.value?.interim && (!pending.value || phase.value.kind === "checking");
+  const isFinal = isReportFinal.value;
   return (
     <div class="section-head">
       <div class="total">
