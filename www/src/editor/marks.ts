@@ -61,6 +61,8 @@ const marks = StateField.define<Marks>({
       withCaretLine(state, ({ decorations }) => decorations),
     ),
     EditorView.decorations.from(field, ({ constant }) => constant),
+    // The gutter keeps its width when no hot line is in sight, or the text would jump during scrolling.
+    EditorView.editorAttributes.from(field, ({ heat }) => ({ class: heat.size > 0 ? "with-heat" : "" })),
   ],
 });
 

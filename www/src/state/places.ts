@@ -50,8 +50,17 @@ export function lineOf(range: Pick<SourceRange, "file" | "line">): string {
   return range.file === null ? "a built-in" : `line ${range.line}${name ? ` of ${name}` : ""}`;
 }
 
+const sharedNames = computed(() => {
+  const ran = report.value?.functions.filter(({ status }) => status !== "never-called") ?? [];
+  const [seen, shared] = [new Set<string>(), new Set<string>()];
+  for (const { name } of ran) (seen.has(name) ? shared : seen).add(name);
+  return shared;
+});
+
+/** With its line, if the name alone does not tell it from the others. */
 export function functionName({ name, range }: FunctionReport): string {
-  return name === "(anonymous)" ? `function on ${lineOf(range)}` : name;
+  if (name === "(anonymous)") return `function on ${lineOf(range)}`;
+  return sharedNames.value.has(name) ? `${name}, ${lineOf(range)}` : name;
 }
 
 export function compilationName({ function: name, id, osrEntry }: Compilation): string {

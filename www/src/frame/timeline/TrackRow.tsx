@@ -68,7 +68,7 @@ export function TrackRow({ report, track: { entry, cost, stretches, losses }, zo
       <button
         type="button"
         class="track-name"
-        title={`${entry.name}: ${entry.why}`}
+        title={`${trackName(entry)}: ${entry.why}`}
         onClick={() => goTo(entry.range, false)}
         {...lights(entry.range)}
       >

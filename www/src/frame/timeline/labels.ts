@@ -1,7 +1,7 @@
 // Finds room for the names of a track's deopts. Where they do not fit, neighbours share one.
 
 /** How far from its mark a label may stand, as a share of the track. */
-const MAX_DRIFT = 0.3;
+const MAX_DRIFT = 0.15;
 
 export interface Label<Item> {
   items: Item[];

@@ -50,7 +50,7 @@ export function FindingCard({ report, finding, rank, total }: Props & { rank: nu
         </span>
         <span class="finding-share" title={`An estimated ${amount(finding.cost)} instructions`}>
           {percent(finding.cost, total)}
-          {isOpen && " of the run"}
+          {isOpen && <span> of the run</span>}
         </span>
       </button>
       <div id={id}>{isOpen && <Evidence report={report} finding={finding} />}</div>

@@ -64,7 +64,7 @@ export function GettingHot({ progress }: { progress: Progress[] }) {
           <span class="muted">
             Across are the calls and loop turns so far.
             {(stretches[0]?.perTick ?? 0) > highest &&
-              " The first are off the scale: a line costs most the first time."}
+              " The first bars are off the scale, since a line costs most when it first runs."}
             {firstCompiled >= 0 && " A dot marks compiling or a deopt, whose own cost is left out."}
           </span>
         </figcaption>

@@ -1,6 +1,6 @@
 import type { Finding, ShapeReport, SourceRange } from "bailout";
 import { percent } from "../../state/cost.ts";
-import { inScript, lights, pin } from "../../state/linking.ts";
+import { goTo, inScript, lights } from "../../state/linking.ts";
 import { lineOf } from "../../state/places.ts";
 import { classes } from "../../text.ts";
 
@@ -13,6 +13,8 @@ interface Step {
   text: string;
   kind: "root" | "property" | "change" | "skipped";
   at?: SourceRange | null;
+  /** What tells it from another step of the same text that branches off at the same place. */
+  note?: string;
 }
 
 /** Steps that some shapes have in common, and the ways in which those go on. */
@@ -56,19 +58,20 @@ export function ShapeTree({ shapes, finding }: { shapes: ShapeReport[]; finding:
       <ul>{branchesOf(paths, 0).map(draw)}</ul>
       <figcaption class="muted">
         Each row is a shape, with its properties in the order in which they were added
-        {total > 0 && ", and roughly how often it came"}. A box leads to the line that made it.
+        {total > 0 && ", and its rough share among these"}. A box leads to the line that made it.
       </figcaption>
     </figure>
   );
 }
 
-function Box({ step: { text, kind, at, shape }, sought }: { step: Step; sought: boolean }) {
+function Box({ step: { text, kind, at, shape, note }, sought }: { step: Step; sought: boolean }) {
   const className = classes("box", kind, sought && "sought");
-  if (!inScript(at)) return <span class={className}>{text}</span>;
+  const label = [text, note && <small key="note"> {note}</small>];
+  if (!inScript(at)) return <span class={className}>{label}</span>;
   const title = `Shape #${shape.id}${shape.transition ? `: ${shape.transition}` : ""}, made on ${lineOf(at)}`;
   return (
-    <button type="button" class={className} title={title} onClick={() => pin(at)} {...lights(at)}>
-      {text}
+    <button type="button" class={className} title={title} onClick={() => goTo(at, false)} {...lights(at)}>
+      {label}
     </button>
   );
 }
@@ -80,14 +83,8 @@ function stepsTo(id: number, byId: Map<number, ShapeReport>): Step[] {
     const parent = lineage[index - 1];
     const step = (kind: Step["kind"], text: string) => ({ shape, kind, text, at: shape.madeAt });
     const added = shape.properties.slice(parent?.properties.length).map((name) => step("property", name));
-    if (!parent)
-      return [
-        step(
-          "root",
-          [shape.name, shape.elements, shape.dictionary && "dictionary"].filter(Boolean).join(" "),
-        ),
-        ...added,
-      ];
+    const traits = [shape.name, shape.elements, shape.dictionary && "dictionary"].filter(Boolean);
+    if (!parent) return [step("root", traits.join(" ")), ...added];
     return added.length > 0 ? added : [step("change", shape.transition ?? "changed")];
   });
 }
@@ -99,12 +96,17 @@ function branchesOf(paths: Path[], start: number): Branch[] {
     const shape = path.steps[start]?.shape;
     if (shape) groups.set(shape, [...(groups.get(shape) ?? []), path]);
   }
+  const firstTexts = [...groups.values()].map((group) => group[0]?.steps[start]?.text);
+  const toldApart = (step: Step, index: number): Step => {
+    const hasTwin = index === 0 && firstTexts.filter((text) => text === step.text).length > 1;
+    return hasTwin ? { ...step, note: step.shape.transition ?? `#${step.shape.id}` } : step;
+  };
   return [...groups.values()].map((group) => {
     const steps = group[0]?.steps ?? [];
     let end = start + 1;
     while (end < steps.length && group.every((path) => path.steps[end]?.shape === steps[end]?.shape)) end++;
     const met = group.find((path) => path.steps.length === end)?.met;
-    return { steps: steps.slice(start, end), met, branches: branchesOf(group, end) };
+    return { steps: steps.slice(start, end).map(toldApart), met, branches: branchesOf(group, end) };
   });
 }
 
