@@ -42,7 +42,7 @@ test("shows overflow at n * n, and u rebuilt from unsigned bits, or wrongly with
   playground,
   page,
 }) => {
-  await playground.open(linkTo({ source: UINT32 }));
+  await playground.open(linkTo({ source: UINT32, view: { frames: "table" } }));
   await expect(playground.headline).toHaveText(/overflow · eager · mix, line 4/);
   expect((await page.locator(".site.fired").allTextContents()).join("")).toBe("n * n");
   await expect(playground.fired).toHaveText([/overflow · fired/]);
@@ -67,7 +67,7 @@ test("a point that never fired is marked, can be selected and can be forced", as
   playground,
   page,
 }) => {
-  await playground.open(linkTo({ source: UINT32 }));
+  await playground.open(linkTo({ source: UINT32, view: { frames: "table" } }));
   await page.locator(".cm-line", { hasText: "const u" }).locator(".site").first().click();
   await expect(playground.headline).toHaveText(/line 3.*never fired/);
   await expect(playground.cells("x")).toHaveText([/./, "tagged"]);
@@ -75,7 +75,9 @@ test("a point that never fired is marked, can be selected and can be forced", as
   await expect(playground.headline).toHaveText(/line 3.*forced/);
   await expect(playground.cells("x")).toHaveText([/./, "tagged", "0xfffffffe", "-1", "✓"]);
   await playground.click("Stop forcing it");
-  await expect(playground.headline).toContainText("overflow");
+  await playground.settled();
+  await expect(playground.headline).toHaveText(/line 3.*never fired/);
+  await expect(page.getByRole("button", { name: "What if it failed?" })).toBeFocused();
 });
 
 test("objdump reads the downloaded bytes as the listing does", async ({ playground, page }) => {
@@ -135,6 +137,7 @@ print([1, 2]).then(() => {
   expect(await playground.printed()).toBe("2\n6\n10\n10000000002\n");
   await expect(playground.headline).toContainText("overflow · eager · squares, line 6");
   await expect(playground.editor.locator(".fired-line")).toContainText("yield n * n + count");
+  await playground.click("Table");
   for (const [name, value] of Object.entries({ n: "100000", count: "2", i: "1", numbers: "[ 3, 100000 ]" })) {
     await expect(playground.cells(name).nth(3)).toHaveText(value);
     await expect(playground.cells(name).nth(4)).toContainText("✓");

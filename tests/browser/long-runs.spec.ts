@@ -32,6 +32,7 @@ test("shows the results first, then the check's progress, and can skip the check
   await playground.load(linkTo({ source, options: { timeout: 0 } }));
   await expect(playground.verdict).toContainText(/Checking against the interpreter… [1-9]\d?%/);
   await expect(playground.output).toHaveText("0");
+  await playground.click("Table");
   await expect(playground.cells("sum").last()).toHaveText("unchecked");
   await playground.click("Skip");
   await expect(playground.verdict).toHaveText("Unchecked: the check was skipped");

@@ -33,7 +33,7 @@ test("names a register that points at the same object as a variable", async ({ p
   await playground.open("#lesson=hidden-classes");
   await startStepping(playground);
   await expect(playground.panel.getByRole("row", { name: "the same as" })).toHaveText([
-    /^edx.*the same as box/,
+    /^edx.*the same as (argument )?box/,
   ]);
 });
 
@@ -42,16 +42,14 @@ test("steps forward and back through an eager deopt with inlined frames", async 
   await startStepping(playground);
   await expect(current(playground)).toContainText("jo");
   await expect(playground.panel.locator(".flags mark").first()).toHaveText("OF=1");
-  await expect(playground.panel.locator(".variable", { hasText: "value = 100000" }).first()).toBeVisible();
+  await expect(
+    playground.panel.locator(".variable", { hasText: "n in square = 100000" }).first(),
+  ).toBeVisible();
 
   const shown = await playOn(playground);
   expect(shown[1]).toContain("The exit calls the deoptimizer");
-  expect(shown).toContainEqual(
-    expect.stringMatching(/Frame of apply.*100000\s+Interpreter slot\s+a1 \(value\)/s),
-  );
-  expect(shown).toContainEqual(
-    expect.stringMatching(/Frame of square.*100000\s+Interpreter slot\s+a0 \(n\)/s),
-  );
+  expect(shown).toContainEqual(expect.stringMatching(/Frame of apply.*value is 100000\..* its slot a1/s));
+  expect(shown).toContainEqual(expect.stringMatching(/Frame of square.*n is 100000\..* its slot a0/s));
   expect(shown.at(-1)).toMatch(/square, line 5.*Mul.*2 interpreter frames/s);
   await playBack(playground, shown);
 
@@ -77,7 +75,7 @@ test("a permalink reopens at the same step", async ({ playground }) => {
   await startStepping(playground);
   for (let step = 0; step < 3; step++) await playground.click("Forward ›");
   const shown = await playground.panel.innerText();
-  expect(shown).toContain("Raw bits");
+  expect(shown).toContain("Frame of mix");
   await playground.open(new URL(await playground.share()).hash);
   expect(await playground.panel.innerText()).toBe(shown);
 });

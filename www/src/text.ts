@@ -27,6 +27,11 @@ export function shortReason(reason: string): string {
   return reason.replace(/^Insufficient type feedback.*/, "no feedback");
 }
 
+/** Marks a text as code for `Prose`, even one that has backticks of its own. */
+export function code(text: string): string {
+  return text.includes("`") ? `\`\` ${text} \`\`` : `\`${text}\``;
+}
+
 export function hexOffset(pc: number): string {
   return pc.toString(16).padStart(4, "0");
 }

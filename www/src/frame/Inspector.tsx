@@ -14,7 +14,7 @@ import { Bytecode } from "../views/Bytecode.tsx";
 import { Compare } from "../views/Compare.tsx";
 import { DeoptTable } from "../views/DeoptTable.tsx";
 import { Findings } from "../views/findings/Findings.tsx";
-import { Graph } from "../views/Graph.tsx";
+import { Graph } from "../views/graph/Graph.tsx";
 import { Invalidated } from "../views/Invalidated.tsx";
 import { Ir } from "../views/Ir.tsx";
 import { NothingOptimized } from "../views/NothingOptimized.tsx";

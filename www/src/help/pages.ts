@@ -11,6 +11,10 @@ export const KEYS: Record<string, Record<string, string>> = {
   "In the views": {
     "← →": "On a tab: go to the one before or after it",
     "↑ ↓ Home End": "In a listing: select a row, and light up its source",
+    "← → Home End":
+      "In the picture of a deopt, and while stepping: go a step back or forward, or to either end",
+    "Shift+← Shift+→": "While stepping: go by a whole bytecode. Escape ends the stepping",
+    "+ - 0": "In the graph: zoom in, out, or to full size",
   },
   "In the timeline": {
     "Ctrl+wheel": "Zoom in or out. Dragging over the tracks zooms in too",

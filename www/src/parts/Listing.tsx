@@ -27,10 +27,12 @@ interface Props {
   rows: Row[];
   /** The row to scroll to; by default the first that belongs to the selected place in the source. */
   anchor?: number;
+  /** Stays above the rows, and scrolls sideways with them. */
+  header?: ComponentChildren;
 }
 
 /** Lines of code, linked to the source. Only the rows in sight exist, so any number of them scrolls smoothly. */
-export function Listing({ label, rows, anchor }: Props) {
+export function Listing({ label, rows, anchor, header }: Props) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
@@ -41,7 +43,7 @@ export function Listing({ label, rows, anchor }: Props) {
   const reveal = (index: number, margin: number) => {
     const box = scroller.current;
     if (!box || index < 0) return;
-    const [top, spare] = [index * rowPixels, box.clientHeight - rowPixels];
+    const [top, spare] = [index * rowPixels, box.clientHeight - (header ? 2 : 1) * rowPixels];
     const context = margin > 0 ? CONTEXT_ROWS * rowPixels : 0;
     if (top < box.scrollTop) box.scrollTop = top - spare * margin;
     else if (top > box.scrollTop + spare - context) box.scrollTop = top - spare * (1 - margin);
@@ -93,6 +95,12 @@ export function Listing({ label, rows, anchor }: Props) {
       onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
       onKeyDown={onKeyDown}
     >
+      {header && (
+        <div class="row heads" aria-hidden="true">
+          <span class="line-number" />
+          {header}
+        </div>
+      )}
       <div
         class="rows"
         style={{ height: `${rows.length * rowPixels}px`, paddingTop: `${first * rowPixels}px` }}

@@ -48,8 +48,9 @@ export const hasListings = computed(() => covers(result.value?.options));
 
 /** The IR is large, so a run lists it only for a tab that shows it. */
 const listings = computed((): Listing[] => {
-  const { tab = "table", form } = view.value;
-  const always: Listing[] = ["bytecode", "asm", "shapes", "cpuprofile"];
+  const { tab = "table", form, ranges } = view.value;
+  const always: Listing[] = ["bytecode", "asm", "shapes", "memory", "cpuprofile"];
+  if (tab === "x86" && ranges) return [...always, "live-ranges"];
   if (tab === "ir" && form === "cps") return [...always, "ir", "cps"];
   return ["ir", "graph", "compare"].includes(tab) ? [...always, "ir"] : always;
 });

@@ -15,6 +15,7 @@ export const TABS = {
   compare: "Compare",
   v8: "V8",
 };
+export const DEOPT_FORMS = { picture: "Picture", table: "Table" };
 export const IR_FORMS = { ssa: "SSA", diff: "Changes", cps: "CPS" };
 export const COMPARABLES = { x86: "x86", ir: "Lowered IR", points: "Deopt points" };
 
@@ -41,6 +42,10 @@ export interface View {
   /** An index into the compilation's passes; the last by default. */
   pass?: number;
   form?: keyof typeof IR_FORMS;
+  /** How a deopt's frames are shown; by default as the reader last chose. */
+  frames?: keyof typeof DEOPT_FORMS;
+  /** Whether the x86 has the live ranges beside it. */
+  ranges?: true;
   /** The other side of the comparison: "compilation:2", "disable:gvn", "bug:untyped-frames" or "defaults". */
   against?: string;
   compare?: keyof typeof COMPARABLES;
@@ -133,6 +138,8 @@ export function readView(stored: unknown): View {
     function: index(fields.function),
     pass: index(fields.pass),
     form: keyOf(IR_FORMS, fields.form),
+    frames: keyOf(DEOPT_FORMS, fields.frames),
+    ranges: fields.ranges === true || undefined,
     against: text(fields.against),
     compare: keyOf(COMPARABLES, fields.compare),
   };

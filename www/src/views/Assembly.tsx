@@ -7,17 +7,21 @@ import { saveFile } from "../state/saving.ts";
 import { selection } from "../state/selection.ts";
 import { selectPoint } from "../state/view.ts";
 import { classes, count, hexOffset, spacedBytes, times } from "../text.ts";
+import { FollowPlace } from "./following.tsx";
+import { LiveRangesButton, useLiveRanges } from "./LiveRanges.tsx";
 import { CompilationPicker, type Shown } from "./pickers.tsx";
 
 export function Assembly({ report, compilation }: Shown) {
   const rows = useMemo(() => rowsOf(compilation), [compilation]);
   const ran = useMemo(() => compilation.asm.reduce((sum, line) => sum + (line.count ?? 0), 0), [compilation]);
+  const { legend, ...listing } = useLiveRanges(compilation, rows);
   const { point } = selection.value;
   const guard = rows.findIndex((row) => row.point === point?.id);
   return (
     <>
       <div class="toolbar">
         <CompilationPicker report={report} compilation={compilation} />
+        <LiveRangesButton />
         <span class="muted">
           {count(compilation.code.length / 2, "byte")}
           {report.profile && `, ${count(ran, "instruction")} ran`}
@@ -30,7 +34,9 @@ export function Assembly({ report, compilation }: Shown) {
           Download the bytes
         </button>
       </div>
-      <Listing label="x86 instructions" rows={rows} anchor={pinned.value || !point ? undefined : guard} />
+      {legend}
+      <FollowPlace report={report} compilation={compilation} />
+      <Listing label="x86 instructions" {...listing} anchor={pinned.value || !point ? undefined : guard} />
     </>
   );
 }
@@ -77,9 +83,10 @@ function rowsOf({ id, asm, points, safepoints }: Compilation): (Row & { point?: 
   const most = asm.reduce((most, line) => Math.max(most, line.count ?? 0), 0);
   return asm.flatMap((line) => {
     const point = points[line.point ?? -1];
-    const rows: (Row & { point?: number })[] = [];
+    const rows: (Row & { point?: number; line?: AsmLine })[] = [];
     if (line.label) rows.push({ className: "label", render: () => `${line.label}:` });
     rows.push({
+      line,
       range: line.range,
       point: point?.id,
       className: classes(point?.kind === "eager" && "exit", point && point.fired > 0 && "guard"),

@@ -7,10 +7,12 @@ import { lineOf } from "../state/places.ts";
 import { selectedFunction, selection } from "../state/selection.ts";
 import { show } from "../state/view.ts";
 import { sentence } from "../text.ts";
+import { useFunctionAtPlace } from "./following.tsx";
 import { nearby } from "./pickers.tsx";
 
 export function Bytecode({ report }: { report: Report }) {
   const entry = selectedFunction.value;
+  useFunctionAtPlace(report, entry);
   const { point, deopt } = selection.value;
   const resumes =
     deopt && point?.frames.findLast(({ functionId }) => functionId === entry?.id)?.bytecodeOffset;
@@ -23,7 +25,7 @@ export function Bytecode({ report }: { report: Report }) {
           <>
             <span class="pc">{offset}</span>
             <span class="operation">{text}</span>
-            {offset === resumes && <span class="resume">← deopt #{point?.id}</span>}
+            {offset === resumes && <span class="resume">← the interpreter resumes here</span>}
             {feedback && (
               <span class="feedback" title={feedback}>
                 {feedback}
@@ -54,7 +56,7 @@ export function Bytecode({ report }: { report: Report }) {
         </span>
       </div>
       <p class="legend">
-        <Prose text="`a0` is the first argument and `r0` a local or temporary. To the right stands the feedback: what the interpreter had seen there by the end of the run." />
+        <Prose text="The interpreter runs these simple steps. `a0` is the first argument, and `r0` a variable or a value in between. On the right is the feedback: the kinds of value that each step had seen by the end of the run." />
       </p>
       <Listing label="Bytecode" rows={rows} />
     </>

@@ -23,7 +23,7 @@ export function Compare({ report, compilation }: Shown) {
   const variants = variantsOf(options);
   const known = [...others.map(({ id }) => `compilation:${id}`), ...variants.keys()];
   const passesAtWork = compilation.remarks.map(({ pass }) => `disable:${pass}`);
-  const wanted = [view.value.against, `compilation:${sibling?.id}`, ...passesAtWork];
+  const wanted = [view.value.against, "defaults", `compilation:${sibling?.id}`, ...passesAtWork];
   const against = wanted.find((key) => key && known.includes(key)) ?? [...variants.keys()][0] ?? "";
 
   const variant = useVariant(against, variants.get(against)?.options);
@@ -49,6 +49,9 @@ export function Compare({ report, compilation }: Shown) {
           onChange={(compare) => show({ compare })}
         />
         {other && firstChange < 0 && <strong>No difference, apart from any numbering.</strong>}
+        {firstChange >= 0 && (
+          <span class="muted">Only the left has the lines with −, and only the right those with +.</span>
+        )}
       </div>
       <div class="sides">
         <div>
@@ -81,12 +84,12 @@ export function Compare({ report, compilation }: Shown) {
 }
 
 function variantsOf(options: Options): Map<string, { label: string; options: Options }> {
-  const { disable = [], bugs = [], listings, files, main, module } = options;
+  const { disable = [], bugs = [] } = options;
   const variants = new Map<string, { label: string; options: Options }>();
   if (disable.length + bugs.length > 0)
     variants.set("defaults", {
       label: "with the default options",
-      options: { listings, files, main, module },
+      options: { ...options, disable: [], bugs: [] },
     });
   for (const name of termsOf("optimization").map(({ name }) => name as Optimization)) {
     if (disable.includes(name)) continue;

@@ -24,8 +24,12 @@ export function CompilationFacts({ report, compilation }: Shown) {
         <h3>All deopt points of {!several && <code>{compilationName(compilation)}</code>}</h3>
         {several && <CompilationPicker report={report} compilation={compilation} />}
       </div>
+      <p class="muted">
+        These are all the places where this code could give up and return to the interpreter. Pick one to see
+        its table.
+      </p>
       <table class="points" aria-label="Deopt points">
-        <ColumnHeads names={["#", "Line", "Reason", "Kind", "pc", "Fired"]} />
+        <ColumnHeads names={["#", "Line", "Reason", "Kind", "Address", "Fired"]} />
         <tbody>
           {points.map((point) => (
             <PointRow key={point.id} compilation={compilation.id} point={point} />

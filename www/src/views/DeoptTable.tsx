@@ -1,20 +1,21 @@
-import type { Deopt, Point } from "bailout";
-import { CopyButton } from "../parts/CopyButton.tsx";
-import { Explained } from "../parts/Explained.tsx";
+import { signal } from "@preact/signals";
+import type { Deopt, Invalidation, Point } from "bailout";
+import { Choice } from "../parts/Choice.tsx";
 import { LineLink } from "../parts/LineLink.tsx";
 import { Prose } from "../parts/Prose.tsx";
 import { explains } from "../state/glossary.ts";
-import { lineOf } from "../state/places.ts";
-import { force, options, setOptions } from "../state/program.ts";
 import { selection } from "../state/selection.ts";
-import { markOf } from "../state/v8.ts";
-import { jumpTo, stepThrough } from "../state/view.ts";
+import { DEOPT_FORMS, jumpTo, show, view } from "../state/view.ts";
 import { classes, sentence } from "../text.ts";
 import { Instruction, instructionOf } from "./Assembly.tsx";
 import { CompilationFacts } from "./CompilationFacts.tsx";
+import { DeoptActions, isForced } from "./DeoptActions.tsx";
+import { DeoptHeading } from "./DeoptHeading.tsx";
+import { DeoptObjects } from "./DeoptObjects.tsx";
 import { FrameTable } from "./FrameTable.tsx";
-import { sectionsOf, toMarkdown } from "./frames.ts";
+import { sectionsOf } from "./frames.ts";
 import { DeoptPager, type Shown } from "./pickers.tsx";
+import { DeoptPicture } from "./picture/DeoptPicture.tsx";
 import { ShapeComparison } from "./Shapes.tsx";
 
 const INSTRUCTIONS_BEFORE_GUARD = 2;
@@ -28,7 +29,11 @@ export function DeoptTable(shown: Shown) {
       ) : (
         <>
           <h2 class="headline">{shown.compilation.function} has no deopt points</h2>
-          <p>This code makes no guess that could fail, so it never has to return to the interpreter.</p>
+          <p>
+            This code tests no guess and makes no call, so it never has to return to the interpreter halfway.
+            {shown.compilation.assumptions.length > 0 &&
+              " It is thrown away if something that it assumes changes."}
+          </p>
         </>
       )}
       <CompilationFacts {...shown} />
@@ -36,26 +41,21 @@ export function DeoptTable(shown: Shown) {
   );
 }
 
-function SelectedPoint({ report, compilation, point, deopt }: Shown & { point: Point; deopt?: Deopt }) {
-  const name = point.frames.findLast(({ builtin }) => !builtin)?.function ?? compilation.function;
-  const reason = deopt?.reason ?? point.reason;
-  const sections = sectionsOf(point, deopt);
-  const headline = `#${point.id} ${reason} · ${point.kind} · ${name}, ${lineOf(point)}`;
-  const forced = options.value.force?.some(
-    (guard) => guard.compilation === compilation.id && guard.point === point.id,
-  );
-  const invalidation = deopt?.invalidation ?? compilation.invalidation;
+/** The form that the reader last chose holds for the next program too. */
+const preferredForm = signal<keyof typeof DEOPT_FORMS>("picture");
+
+function SelectedPoint(props: Shown & { point: Point; deopt?: Deopt }) {
+  const { report, compilation, point, deopt } = props;
+  const form = view.value.frames ?? preferredForm.value;
+  const chooseForm = (frames: typeof form) => {
+    preferredForm.value = frames;
+    show({ frames });
+  };
   const owner = report.functions.find(({ id }) => id === compilation.functionId);
   return (
     <>
       <div class="section-head">
-        <h2 class="headline">
-          #{point.id} <Explained topic="reason" name={reason} /> ·{" "}
-          <Explained topic="deopt-kind" name={point.kind} /> · {name}, {lineOf(point)}
-          {!deopt && <span class="tag">{point.fired > 0 ? "fired, not recorded" : "never fired"}</span>}
-          {deopt?.forced && <span class="tag">forced</span>}
-          {markOf(deopt) && <span class="tag">{markOf(deopt)}</span>}
-        </h2>
+        <DeoptHeading point={point} deopt={deopt} />
         {deopt && (
           <DeoptPager
             report={report}
@@ -65,57 +65,43 @@ function SelectedPoint({ report, compilation, point, deopt }: Shown & { point: P
         )}
       </div>
       <p>
-        {deopt && (
-          <strong>
-            <Prose text={`${deopt.summary} `} />
-          </strong>
-        )}
         <Prose linked text={`${(deopt ?? point).explanation} ${deopt?.advice ?? ""}`} />
       </p>
-      {invalidation && (
-        <p class="callout">
-          <strong>This code was invalidated</strong>
-          {invalidation.range && (
-            <>
-              {" on "}
-              <LineLink range={invalidation.range} />
-            </>
-          )}
-          : <Prose text={invalidation.text} />
-        </p>
-      )}
+      <InvalidationNote by={deopt?.invalidation ?? compilation.invalidation} />
       {owner?.stoppedSpeculating && (
         <p class="callout">
           <Prose text={`**\`${owner.name}\` stopped speculating.** ${sentence(owner.why)}`} />
         </p>
       )}
-      {forced && !deopt && (
+      {isForced(compilation.id, point.id) && !deopt && (
         <p class="callout">This guard is never reached in this run, so it cannot be forced to fail.</p>
       )}
       {deopt && <ShapeComparison report={report} deopt={deopt} />}
-      {sections.map((section, index) => (
-        <FrameTable key={index} section={section} fired={Boolean(deopt)} />
-      ))}
-      <Guard compilation={compilation} point={point} />
       <div class="buttons">
-        {deopt && (
-          <button type="button" onClick={() => stepThrough(deopt, report.deopts.indexOf(deopt))}>
-            Step through this deopt
-          </button>
-        )}
-        {forced && (
-          <button type="button" onClick={() => setOptions({})}>
-            Stop forcing it
-          </button>
-        )}
-        {!forced && point.kind === "eager" && point.fired === 0 && (
-          <button type="button" onClick={() => force({ compilation: compilation.id, point: point.id })}>
-            What if it failed?
-          </button>
-        )}
-        <CopyButton label="Copy as Markdown" text={() => toMarkdown(headline, sections, Boolean(deopt))} />
+        <Choice label="Show the frames as" choices={DEOPT_FORMS} value={form} onChange={chooseForm} />
+        <DeoptActions {...props} />
       </div>
+      {form === "picture" ? (
+        <DeoptPicture point={point} deopt={deopt} />
+      ) : (
+        sectionsOf(point, deopt).map((section, index) => (
+          <FrameTable key={index} section={section} fired={Boolean(deopt)} />
+        ))
+      )}
+      <Guard compilation={compilation} point={point} />
+      {deopt && <DeoptObjects report={report} deopt={deopt} />}
     </>
+  );
+}
+
+function InvalidationNote({ by }: { by: Invalidation | null }) {
+  if (!by) return null;
+  return (
+    <p class="callout">
+      <strong>This code was invalidated</strong>
+      {by.range && " on "}
+      {by.range && <LineLink range={by.range} />}: <Prose text={by.text} />. So it was thrown away.
+    </p>
   );
 }
 
@@ -125,7 +111,7 @@ function Guard({ compilation, point }: Pick<Shown, "compilation"> & { point: Poi
   if (index < 0) return null;
   return (
     <>
-      <h3>{point.kind === "eager" ? "The guard" : "The call"}</h3>
+      <h3>{point.kind === "eager" ? "The guard in the machine code" : "The call in the machine code"}</h3>
       <div class="excerpt">
         {asm.slice(Math.max(0, index - INSTRUCTIONS_BEFORE_GUARD), index + 1).map((line) => (
           <div

@@ -3,10 +3,10 @@ import { Explained } from "../parts/Explained.tsx";
 import { Prose } from "../parts/Prose.tsx";
 import { useFirst } from "../parts/useFirst.tsx";
 import { classes } from "../text.ts";
-import { absence, COLUMNS, checkText, type FrameRow, type Section } from "./frames.ts";
+import { absence, COLUMNS, checkText, type FrameRow, isWrong, type Section } from "./frames.ts";
 
 export function FrameTable({ section, fired }: { section: Section; fired: boolean }) {
-  const wrong = section.rows.findIndex(({ rebuilt }) => rebuilt?.check === "mismatch");
+  const wrong = section.rows.findIndex(isWrong);
   const [rows, more] = useFirst(section.rows, 100);
   const columns = fired ? COLUMNS : COLUMNS.slice(0, 3);
   const beyond = section.rows[wrong >= rows.length ? wrong : -1];
@@ -46,7 +46,7 @@ function ValueRow({ row, width }: { row: FrameRow; width: number }) {
   const missing = absence(row);
   const raw = !missing && entry.type !== "tagged";
   return (
-    <tr class={classes(raw && "raw", rebuilt?.check === "mismatch" && "mismatch")}>
+    <tr class={classes(raw && "raw", isWrong(row) && "mismatch")}>
       <th scope="row">{entry.name}</th>
       {missing ? (
         <td colSpan={width - 1} class="muted absent">

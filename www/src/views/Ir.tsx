@@ -10,6 +10,7 @@ import { firstTerm, lookUp } from "../state/glossary.ts";
 import { IR_FORMS, show, view } from "../state/view.ts";
 import { classes, count } from "../text.ts";
 import { changesBetween } from "./changes.ts";
+import { FollowPlace } from "./following.tsx";
 import { CompilationPicker, PassPicker, passLines, type Shown, selectedPass } from "./pickers.tsx";
 
 export function Ir({ report, compilation }: Shown) {
@@ -26,11 +27,14 @@ export function Ir({ report, compilation }: Shown) {
         <Choice label="Form" choices={IR_FORMS} value={form} onChange={(form) => show({ form })} />
       </div>
       <p class="legend">
-        <Prose text={`After **${name}**. ${lookUp("pass", name)?.explanation ?? ""}`} />
-        {index === compilation.passes.length - 1 && " This is the lowered IR, which becomes x86."}
+        <Prose
+          text={`The compiler's own form of the function, after the pass **${name}**. ${lookUp("pass", name)?.explanation ?? ""}`}
+        />
+        {index === compilation.passes.length - 1 && " This last form is what becomes x86."}
         {form === "cps" && " In continuation-passing style a block is a local function, and a jump calls it."}
         {form === "diff" && firstChange < 0 && <strong> This pass changed nothing.</strong>}
       </p>
+      <FollowPlace report={report} compilation={compilation} />
       <Listing label="IR" rows={rows} anchor={form === "diff" ? firstChange : undefined} />
       <Remarks compilation={compilation} />
     </>

@@ -1,25 +1,63 @@
 import type { Deopt, Report, ShapeReport } from "bailout";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { LineLink } from "../parts/LineLink.tsx";
 import { Listing, type Row } from "../parts/Listing.tsx";
+import { inScript, isAt, pinned } from "../state/linking.ts";
 import { selection } from "../state/selection.ts";
 import { classes } from "../text.ts";
+import { MemoryLegend, MemoryPicture } from "./picture/MemoryPicture.tsx";
 
 const MAX_INDENT = 24;
 
-/** The transition tree of hidden classes. */
+/** The transition tree of hidden classes, and an object of the chosen one. */
 export function Shapes({ report }: { report: Report }) {
   const { deopt } = selection.value;
-  const rows = useMemo(() => rowsOf(report.shapes, deopt), [report, deopt]);
+  const [chosen, choose] = useState<number>();
+  const rows = useMemo(() => rowsOf(report.shapes, deopt, choose), [report, deopt]);
+  const shapeWith = (id: number | null | undefined) => report.shapes.find((shape) => shape.id === id);
+  const place = pinned.value;
+  const drawable = report.shapes.filter(({ example }) => example.length > 0);
+  const shape =
+    shapeWith(chosen) ??
+    drawable.findLast(({ madeAt }) => isAt(madeAt, place)) ??
+    shapeWith(deopt?.actualShape) ??
+    drawable.findLast(({ madeAt, name }) => inScript(madeAt) && name !== "Function");
   return (
     <>
       <p class="legend first">
-        A shape (V8 says map) lists an object's properties in order. Adding one moves the object to a child
-        shape.
-        {rows.length === 0 && " This program made no objects of its own."}
+        Objects that got the same properties in the same order share a shape (V8 says map). Adding a property
+        moves an object to a shape further down this tree.
+        {rows.length === 0
+          ? " This program made no objects of its own."
+          : " Pick a shape to see one of its objects."}
       </p>
-      {rows.length > 0 && <Listing label="Shapes" rows={rows} />}
+      {rows.length > 0 && (
+        <div class="shapes">
+          <Listing label="Shapes" rows={rows} anchor={rows.findIndex(({ id }) => id === shape?.id)} />
+          {shape && <Example shape={shape} />}
+        </div>
+      )}
     </>
+  );
+}
+
+function Example({ shape: { id, example } }: { shape: ShapeReport }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section class="document" aria-label="An object in memory" tabIndex={0}>
+      <h3>An object of shape #{id} in memory</h3>
+      {example[0] ? (
+        <>
+          <MemoryPicture blocks={example} address={example[0].address} />
+          <MemoryLegend />
+        </>
+      ) : (
+        <p>
+          No object of this shape was found when the run ended. Objects often only pass through a shape on
+          their way to the next, and the memory of those that are no longer used is reused.
+        </p>
+      )}
+    </section>
   );
 }
 
@@ -73,7 +111,7 @@ function ShapeCard({ title, shape, other }: { title: string; shape: ShapeReport;
   );
 }
 
-function rowsOf(shapes: ShapeReport[], deopt: Deopt | undefined): Row[] {
+function rowsOf(shapes: ShapeReport[], deopt: Deopt | undefined, choose: (id: number) => void) {
   const ids = new Set(shapes.map(({ id }) => id));
   const children = new Map<number | null, ShapeReport[]>();
   for (const shape of shapes) {
@@ -85,13 +123,15 @@ function rowsOf(shapes: ShapeReport[], deopt: Deopt | undefined): Row[] {
   const below = (parent: number | null, depth: number) =>
     (children.get(parent) ?? []).map((shape) => ({ shape, depth })).reverse();
 
-  const rows: Row[] = [];
+  const rows: (Row & { id: number })[] = [];
   const pending = below(null, 0);
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { shape, depth } = next;
     const role =
       deopt?.actualShape === shape.id ? "actual" : deopt?.expectedShapes.includes(shape.id) && "expected";
     rows.push({
+      id: shape.id,
+      onSelect: () => choose(shape.id),
       range: shape.madeAt,
       className: classes(depth === 0 && "label"),
       render: () => (
@@ -101,12 +141,12 @@ function rowsOf(shapes: ShapeReport[], deopt: Deopt | undefined): Row[] {
             {`{${shape.properties.join(", ")}}`} {shape.elements} {shape.dictionary && "dictionary mode"}
           </span>
           {shape.deprecated && <span class="comment">(deprecated)</span>}
-          {shape.transition && <span class="comment">{shape.transition}</span>}
           {role && (
             <span class="resume">
               ← {role} at deopt #{deopt?.point}
             </span>
           )}
+          {shape.transition && <span class="comment">{shape.transition}</span>}
         </>
       ),
     });

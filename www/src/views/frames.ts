@@ -1,23 +1,33 @@
 // Joins a point's table with what a deopt read through it.
-import type { Deopt, Point, PointValue, RebuiltValue } from "bailout";
+import type { Deopt, Point, PointFrame, PointObject, PointValue, RebuiltValue } from "bailout";
 
 export interface Section {
   title: string;
   rows: FrameRow[];
   /** A built-in's variables are not the program's, so they are shown only on request. */
   folded?: boolean;
+  frame?: PointFrame;
+  object?: PointObject;
 }
 
 export interface FrameRow {
   entry: PointValue;
   rebuilt?: RebuiltValue;
+  /** Its turn in the deopt. A frame may point at a removed object, so the objects come first. */
+  order: number;
 }
 
 export const COLUMNS = ["Variable", "Lives in", "Type", "Bits", "Rebuilt as", "Check"];
 
 export function sectionsOf(point: Point, deopt: Deopt | undefined): Section[] {
+  let order = 0;
   const join = (entries: PointValue[], rebuilt: RebuiltValue[] | undefined) =>
-    entries.map((entry, index) => ({ entry, rebuilt: rebuilt?.[index] }));
+    entries.map((entry, index) => ({ entry, rebuilt: rebuilt?.[index], order: order++ }));
+  const objects = point.objects.map((object, index) => ({
+    title: `Object #${object.id}, \`${object.description}\`, ${deopt ? "allocated only now" : "allocated only if this fires"}`,
+    rows: join(object.fields, deopt?.objects[index]?.fields),
+    object,
+  }));
   const frames = point.frames.map((frame, index) => {
     const caller = point.frames[index - 1];
     const role = caller
@@ -29,14 +39,15 @@ export function sectionsOf(point: Point, deopt: Deopt | undefined): Section[] {
     return {
       title: `Frame of ${frame.builtin ? "the built-in " : ""}\`${frame.function}\`, ${role}`,
       rows,
-      folded: frame.builtin && rows.every(({ rebuilt }) => rebuilt?.check !== "mismatch"),
+      folded: frame.builtin && !rows.some(isWrong),
+      frame,
     };
   });
-  const objects = point.objects.map(({ id, description, fields }, index) => ({
-    title: `Object #${id}, \`${description}\`, ${deopt ? "allocated only now" : "allocated only if this fires"}`,
-    rows: join(fields, deopt?.objects[index]?.fields),
-  }));
   return [...frames, ...objects];
+}
+
+export function isWrong({ rebuilt }: FrameRow): boolean {
+  return rebuilt?.check === "mismatch";
 }
 
 /** Why a row has no value, if it has none. */

@@ -7,12 +7,10 @@ interface Props {
   step: Step;
   /** The step before, against which changes are marked. */
   previous?: Step;
-  /** The place that the deoptimizer is reading. */
-  reading?: string;
 }
 
 /** Registers, flags and the frame, as they are before a step. */
-export function Machine({ step, previous, reading }: Props) {
+export function Machine({ step, previous }: Props) {
   const sameCode = previous?.compilation === step.compilation && previous.functionId === step.functionId;
   const before = sameCode ? previous : undefined;
   if (step.compilation === null) {
@@ -32,12 +30,12 @@ export function Machine({ step, previous, reading }: Props) {
           title="Registers"
           cells={step.registers.filter(inUse).map((cell) => nameIfCopy(cell, step))}
           before={before?.registers}
-          reading={reading}
         />
         <p class="flags">{flags}</p>
       </div>
       <div>
-        <Cells title="Stack" cells={step.frame} before={before?.frame} reading={reading} />
+        <Cells title="Stack" cells={step.frame} before={before?.frame} />
+        {step.frame.length === 0 && <p class="muted">The function's own frame is not there at this step.</p>}
       </div>
     </div>
   );
@@ -49,26 +47,33 @@ function nameIfCopy(cell: Cell, step: Step): Cell {
   const original = [...step.registers, ...step.frame].find(
     ({ variable, type, bits }) => variable && type === "tagged" && bits === cell.bits,
   );
-  return original ? { ...cell, variable: `(the same as ${original.variable})` } : cell;
+  return original
+    ? { ...cell, variable: `(the same as ${original.variable?.replace(/^\((.*)\)$/, "$1")})` }
+    : cell;
 }
 
-function Cells(props: { title: string; cells: Cell[]; before?: Cell[]; reading?: string }) {
-  const { title, cells, before, reading } = props;
+/** A role such as "(argument x)" is no variable, so it stands behind those that have the value. */
+function meaningOf({ variable, aliases, value }: Cell): string {
+  const equation = (...terms: (string | null)[]) => terms.filter(Boolean).join(" = ");
+  const isRole = variable?.startsWith("(") && aliases.length > 0;
+  return isRole ? `${equation(...aliases, value)} ${variable}` : equation(variable, ...aliases, value);
+}
+
+function Cells({ title, cells, before }: { title: string; cells: Cell[]; before?: Cell[] }) {
   return (
     <table class="cells">
       <caption>{title}</caption>
       <tbody>
-        {cells.map(({ place, bits, variable, value }) => {
-          const changed = before && before.find((cell) => cell.place === place)?.bits !== bits;
+        {cells.map((cell) => {
+          const { place, bits, variable, value } = cell;
+          const meaning = meaningOf(cell);
+          const changed = before && before.find((old) => old.place === place)?.bits !== bits;
           return (
-            <tr key={place} class={classes(place === reading && "reading")}>
+            <tr key={place}>
               <th scope="row">{place}</th>
               <td>{changed ? <mark title="Changed by the last instruction">{bits}</mark> : bits}</td>
-              <td
-                class={classes("meaning", variable && value ? "variable" : "muted")}
-                title={value ?? undefined}
-              >
-                {[variable, value].filter(Boolean).join(" = ")}
+              <td class={classes("meaning", variable && value ? "variable" : "muted")} title={meaning}>
+                {meaning}
               </td>
             </tr>
           );

@@ -1,17 +1,19 @@
-import type { Deopt, Point, Report, SourceRange, Step, Trace } from "bailout";
+import type { Deopt, Point, Report, Step, Trace } from "bailout";
 import type { ComponentChildren } from "preact";
 import { Prose } from "../../parts/Prose.tsx";
-import { explains, firstTerm, lookUp } from "../../state/glossary.ts";
+import { explains, firstTerm } from "../../state/glossary.ts";
 import { inScript } from "../../state/linking.ts";
-import { filesOfRun, lineOf } from "../../state/places.ts";
-import { classes, count } from "../../text.ts";
+import { lineOf } from "../../state/places.ts";
+import { classes, code, count } from "../../text.ts";
 import { Instruction } from "../Assembly.tsx";
-import { absence } from "../frames.ts";
+import { absence, type FrameRow, type Section } from "../frames.ts";
+import { Drawing, useLayout } from "../picture/Drawing.tsx";
+import { narrate } from "../picture/narration.ts";
+import { quote } from "../quote.ts";
 import { Machine } from "./Machine.tsx";
 import type { InstructionMoment, ValueMoment } from "./moments.ts";
 
 const LINES_AROUND = 2;
-const MAX_QUOTED = 24;
 
 interface InstructionProps {
   report: Report;
@@ -30,9 +32,10 @@ export function InstructionStep(props: InstructionProps) {
   return (
     <>
       <h2 class="headline">
-        {name}
+        {step.inlined ?? name}
         {step.range && `, ${lineOf(step.range)}`}
         {inScript(step.range) && <code class="quote">{quote(step.range)}</code>}
+        {step.inlined && <span class="tag">inlined into {name}</span>}
         <span class="tag">
           {step.compilation === null ? "interpreter" : `x86, compilation ${step.compilation}`}
         </span>
@@ -46,29 +49,22 @@ export function InstructionStep(props: InstructionProps) {
   );
 }
 
-/** On a phone the source is out of sight. */
-function quote({ file, line, column, endLine, endColumn }: SourceRange): string {
-  const lines = filesOfRun.value[file ?? -1]?.text.split(/\r\n?|\n/, line) ?? [];
-  const text = lines[line - 1]?.slice(column - 1, endLine === line ? endColumn - 1 : undefined) ?? "";
-  return text.length > MAX_QUOTED || endLine > line ? `${text.slice(0, MAX_QUOTED)}…` : text;
-}
-
 function captionOf({ trace, point, deopt, moment: { step }, isPoint }: InstructionProps): string {
   const lazy = point.kind === "lazy";
   if (step === trace.before.at(-1)) {
     const arrival = lazy ? "The call has returned to this exit instead of into the code. " : "";
     const forcing = deopt.forced ? "The guard was made to fail, which leads here. " : "";
-    return `${arrival}${forcing}**The exit calls the deoptimizer,** which sees only the table, these registers and this stack.`;
+    return `${arrival}${forcing}**The exit calls the deoptimizer,** which rebuilds the variables from the deopt table, these registers and this stack.`;
   }
   if (step === trace.after[0]) {
     const frames = count(point.frames.length, "interpreter frame");
     return `**The interpreter resumes here.** The x86 frame has been replaced by ${frames}.`;
   }
   if (isPoint && lazy)
-    return "**During this call the code is invalidated,** and its return address is redirected.";
+    return "**During this call the code is thrown away,** so the call will return to an exit instead.";
   if (isPoint && deopt.forced)
     return `**This jump fails the guard on purpose,** as if for \`${deopt.reason}\`.`;
-  if (isPoint) return `**This is the guard, and it is about to fail:** \`${deopt.reason}\`.`;
+  if (isPoint) return `**This is the guard, and it is about to fail.** ${deopt.summary}`;
   const term = firstTerm(step.compilation === null ? "opcode" : "mnemonic", step.text);
   return term ? `\`${term.name}\`: ${term.explanation}` : "";
 }
@@ -107,43 +103,40 @@ function Excerpt({ report, step }: { report: Report; step: Step }) {
   );
 }
 
-function named(slot: string | null | undefined, name: string): string {
-  return slot && slot !== name ? `${slot} (${name})` : name;
-}
-
-export function ValueStep({ trace, moment: { section, row } }: { trace: Trace; moment: ValueMoment }) {
-  const { entry, rebuilt } = row;
-  const missing = absence(row);
-  const exit = trace.before.at(-1);
-  const stages = {
-    "Table entry": missing ? entry.location : `${entry.location}, ${entry.type}`,
-    "Raw bits": rebuilt?.bits || "none to read",
-    "JavaScript value": missing ? "none" : rebuilt?.value,
-    [rebuilt?.slot ? "Interpreter slot" : "Stored into"]: named(rebuilt?.slot, entry.name),
-  };
-  const caption = rebuilt?.bits
-    ? `\`${entry.type}\`: ${lookUp("machine-type", entry.type)?.explanation ?? ""}`
-    : `The table alone says what this is: ${missing ?? entry.location}.`;
+export function ValueStep(props: {
+  point: Point;
+  sections: Section[];
+  moment: ValueMoment;
+  onPick: (row: FrameRow) => void;
+}) {
+  const { point, sections, moment, onPick } = props;
+  const { section, row } = moment;
+  const slot =
+    row.rebuilt?.slot && !absence(row)
+      ? ` The interpreter keeps it in its slot ${code(row.rebuilt.slot)}.`
+      : "";
+  const drawn = useLayout(sections, row);
   return (
     <>
       <h2 class="headline">
         <Prose text={section.title} />
       </h2>
-      <dl class="pipeline steady">
-        {Object.entries(stages).map(([label, text]) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>{text}</dd>
-          </div>
-        ))}
-      </dl>
-      <p class="caption" aria-live="polite">
-        <Prose text={`Value ${section.rows.indexOf(row) + 1} of ${section.rows.length}. ${caption}`} />
-        {rebuilt?.check === "mismatch" && (
-          <strong class="check mismatch"> ✗ It should be {rebuilt.expected}.</strong>
-        )}
-      </p>
-      {exit && <Machine step={exit} reading={entry.location} />}
+      <div class="deopt-picture">
+        <Drawing
+          {...drawn}
+          point={point}
+          fired
+          current={row}
+          rebuilt={row.order + 1}
+          follows
+          onPick={onPick}
+        />
+        <div class="player">
+          <p class="narration" aria-live="polite">
+            <Prose text={narrate(row, section) + slot} />
+          </p>
+        </div>
+      </div>
     </>
   );
 }

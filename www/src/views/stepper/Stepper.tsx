@@ -1,9 +1,11 @@
 import { limits } from "virtual:engine-facts";
 import type { Deopt, Point, Trace } from "bailout";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { inScript, pin } from "../../state/linking.ts";
 import { show, stepThrough, view } from "../../state/view.ts";
+import { passFocusTo, useInheritedFocus } from "../focus.ts";
 import { DeoptPager, type Shown } from "../pickers.tsx";
+import { useKeys } from "./keys.ts";
 import { InstructionStep, ValueStep } from "./Moment.tsx";
 import { nextBytecode, STAGES, type Story, storyOf } from "./moments.ts";
 
@@ -20,12 +22,14 @@ export function Stepper(props: Shown & { trace: Trace; point: Point; deopt: Deop
   const moment = story.moments[position];
   const go = (index: number) => show({ step: clamp(index) - story.origin });
 
-  // The button that led here is gone, and the focus with it.
-  const forward = useRef<HTMLButtonElement>(null);
-  useLayoutEffect(() => {
-    const lost = document.hasFocus() && document.activeElement === document.body;
-    if (lost) forward.current?.focus({ preventScroll: true });
-  }, []);
+  const forward = useInheritedFocus("forward");
+  useKeys(({ key, shiftKey }) => {
+    const by = (direction: 1 | -1) =>
+      shiftKey ? nextBytecode(story, position, direction) : position + direction;
+    const target = { ArrowLeft: by(-1), ArrowRight: by(1), Home: 0, End: last }[key];
+    if (target !== undefined) go(target);
+    return target !== undefined;
+  });
   const range = moment?.stage === "value" ? point : moment?.step.range;
   useLayoutEffect(() => {
     pin(inScript(range) ? range : undefined);
@@ -40,16 +44,24 @@ export function Stepper(props: Shown & { trace: Trace; point: Point; deopt: Deop
   return (
     <>
       <div class="toolbar controls">
-        <button type="button" title="Back by a bytecode" {...moves(nextBytecode(story, position, -1))}>
+        <button
+          type="button"
+          title="Back by a bytecode (Shift+Left arrow)"
+          {...moves(nextBytecode(story, position, -1))}
+        >
           « Bytecode
         </button>
-        <button type="button" {...moves(position - 1)}>
+        <button type="button" title="Left arrow" {...moves(position - 1)}>
           ‹ Back
         </button>
-        <button type="button" class="primary" ref={forward} {...moves(position + 1)}>
+        <button type="button" class="primary" title="Right arrow" {...forward} {...moves(position + 1)}>
           Forward ›
         </button>
-        <button type="button" title="Forward by a bytecode" {...moves(nextBytecode(story, position, 1))}>
+        <button
+          type="button"
+          title="Forward by a bytecode (Shift+Right arrow)"
+          {...moves(nextBytecode(story, position, 1))}
+        >
           Bytecode »
         </button>
         <input
@@ -77,13 +89,27 @@ export function Stepper(props: Shown & { trace: Trace; point: Point; deopt: Deop
             );
           })}
         </ol>
-        <DeoptPager report={report} deopt={deopt} onChange={stepThrough} />
+        <DeoptPager
+          report={report}
+          deopt={deopt}
+          onChange={(next, index) => {
+            passFocusTo("forward");
+            stepThrough(next, index);
+          }}
+        />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <section class="document" aria-label="This step" tabIndex={0}>
         {position === 0 && <RecordEnd side="starts" cut={trace.cutBefore} story={story} />}
         {position === last && <RecordEnd side="ends" cut={trace.cutAfter} story={story} />}
-        {moment?.stage === "value" && <ValueStep trace={trace} moment={moment} />}
+        {moment?.stage === "value" && (
+          <ValueStep
+            point={point}
+            sections={story.sections}
+            moment={moment}
+            onPick={({ order }) => go(trace.before.length + order)}
+          />
+        )}
         {moment && moment.stage !== "value" && (
           <InstructionStep {...props} moment={moment} isPoint={isPoint} />
         )}
@@ -94,11 +120,16 @@ export function Stepper(props: Shown & { trace: Trace; point: Point; deopt: Deop
 
 export function StopStepping() {
   const stop = () => {
+    passFocusTo("step-through");
     pin(undefined);
     show({ step: undefined });
   };
+  useKeys(({ key }) => {
+    if (key === "Escape") stop();
+    return key === "Escape";
+  });
   return (
-    <button type="button" onClick={stop}>
+    <button type="button" title="Escape" onClick={stop}>
       Done
     </button>
   );
@@ -109,7 +140,10 @@ function RecordEnd({ side, cut, story }: { side: "starts" | "ends"; cut: boolean
   const { reach = 1, step } = view.value;
   if (!cut) return <p class="callout">The program {side} here.</p>;
   // Steps count from the call, so they shift if the longer record is the first to hold that.
-  const further = () => show({ reach: reach * 4, step: story.reachesPoint ? step : 0 });
+  const further = () => {
+    passFocusTo("forward");
+    show({ reach: reach * 4, step: story.reachesPoint ? step : 0 });
+  };
   return (
     <p class="callout">
       The record of this deopt {side} here{reach < limits.stepReach ? ". " : ", and is as long as it can be."}

@@ -24,6 +24,7 @@ export type Moment = InstructionMoment | ValueMoment;
 
 export interface Story {
   moments: Moment[];
+  sections: Section[];
   /** The moment just before the guard, or the call of a lazy point. A view's `step` counts from it. */
   origin: number;
   /** Whether that instruction is in the recording. A long call can start before it. */
@@ -31,14 +32,15 @@ export interface Story {
 }
 
 export function storyOf({ before, after }: Trace, point: Point, deopt: Deopt, asm: AsmLine[]): Story {
-  const all = sectionsOf(point, deopt);
-  // A frame may point at a removed object, so the objects come first.
-  const sections = [...all.slice(point.frames.length), ...all.slice(0, point.frames.length)];
+  const sections = sectionsOf(point, deopt);
+  const values = sections.flatMap((section) =>
+    section.rows.map((row): ValueMoment => ({ stage: "value", section, row })),
+  );
   const instructions = (stage: "before" | "after", steps: Step[]) =>
     steps.map((step, index): Moment => ({ stage, step, previous: steps[index - 1] }));
   const moments = [
     ...instructions("before", before),
-    ...sections.flatMap((section) => section.rows.map((row): Moment => ({ stage: "value", section, row }))),
+    ...values.sort((a, b) => a.row.order - b.row.order),
     ...instructions("after", after),
   ];
   // A guard can have several jumps to its exit, and the exit is the last step.
@@ -50,6 +52,7 @@ export function storyOf({ before, after }: Trace, point: Point, deopt: Deopt, as
     );
   return {
     moments,
+    sections,
     origin: atPoint >= 0 ? atPoint : Math.max(0, before.length - 1),
     reachesPoint: atPoint >= 0,
   };
