@@ -49,7 +49,7 @@ test("shows overflow at n * n, and u rebuilt from unsigned bits, or wrongly with
   await expect(playground.cells("u")).toHaveText([/e[a-z]{2}/, "uint32", "0xffffffff", "4294967295", "✓"]);
   await expect(playground.cells("x")).toHaveText([/optimized out/]);
   await expect(playground.panel).toContainText(
-    /only small integers.*32-bit integer.*n was 100000.*would compute in float64.*once/,
+    /only small integers.*32-bit integer.*n was 100000.*would compute with doubles.*once/,
   );
 
   await playground.toggle("untyped-frames");

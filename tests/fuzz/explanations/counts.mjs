@@ -17,7 +17,7 @@ export function checkCounts(report, deopt, expect) {
     expect(number === undefined || Number(number) === count, `the words count ${number}, not ${count}`);
   };
   stated(/guard failed (\d+) times/, tally.sameGuard);
-  stated(/(\d+) failed in/, tally.failedGuards);
+  stated(/(\d+) guards failed in/, tally.failedGuards);
   stated(/(\d+) compilations of/, tally.discarded);
   stated(/(\d+) (?:other )?calls were waiting/, tally.lazy);
   const pointOf = ({ compilation, point }) => report.compilations[compilation].points[point];

@@ -144,7 +144,7 @@ const CURES = {
 export function checkRemedy(report, deopt, { site }, expect) {
   if (deopt.successor === null) return;
   const successor = report.compilations[deopt.successor];
-  expect(deopt.explanation.includes(`Compilation ${successor.id} was`), "the words name another successor");
+  expect(deopt.explanation.includes(`as compilation ${successor.id},`), "the words name another successor");
   const isHere = (point) => point.condition && isSameSite(point.site, site);
   const kept = successor.points.find((point) => isHere(point) && CURES[deopt.remedy]?.(point, deopt));
   expect(!kept, `the remedy is ${deopt.remedy}, but the next code still has a guard "${kept?.reason}"`);

@@ -30,7 +30,7 @@ impl Journal {
             let remedy = failed.lesson.remedy(vm, history.speculates(site.function));
             (deopt.remedy, deopt.successor) = (Some(remedy), Some(installed.id));
             deopt.explanation += &format!(
-                " Compilation {} was then built to {}: it has {} here.",
+                " The function was compiled again, as compilation {}, to {}. Its IR has {} here.",
                 installed.id,
                 aftermath::remedy(vm, site, remedy),
                 wording::list(&operators)
@@ -46,8 +46,10 @@ impl Journal {
             if deopt.successor.is_none() {
                 let remedy = failed.lesson.remedy(vm, history.speculates(site.function));
                 deopt.remedy = Some(remedy);
-                deopt.explanation +=
-                    &format!(" A next compilation would {}.", aftermath::remedy(vm, site, remedy));
+                deopt.explanation += &format!(
+                    " If the function were compiled again, it would {}.",
+                    aftermath::remedy(vm, site, remedy)
+                );
             }
         }
         for deopt in self.report.deopts.iter_mut().filter(|deopt| !deopt.forced) {

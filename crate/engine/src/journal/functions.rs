@@ -37,7 +37,7 @@ impl Journal {
             let stopped_speculating = vm.is_user_function(function) && !history.speculates(function);
             if stopped_speculating {
                 why += &format!(
-                    " After {MAX_FAILED_GUARDS} failed guards it is compiled without guesses: slower code, which has no guards to fail."
+                    " After {MAX_FAILED_GUARDS} failed guards it is compiled without bets. That code is slower, but has no guards to fail."
                 );
             }
             let listed = self.options.wants(Listing::Bytecode) && self.has_room();
@@ -142,7 +142,7 @@ impl Journal {
     fn distance_from_hot(&self, vm: &Vm, function: FunctionId, standing: &Standing) -> String {
         let ((whole, left), counters) = (standing.bytes_until_hot(vm, function), vm.counters(function));
         let since = match self.options.tier {
-            Tier::Auto => " This rule applies once a run has compiled much.",
+            Tier::Auto => " Bailout follows V8's rule once a run has compiled a lot of code.",
             Tier::V8 | Tier::Eager | Tier::Interpreter => "",
         };
         format!(

@@ -18,10 +18,17 @@ pub fn advice(failure: &FailedBet) -> Option<&'static str> {
         (Test::OneOf { .. }, _) if bet.role == Role::Key && is_number => {
             "Round an index to a whole number before you use it."
         }
+        (Test::OneOf { kinds, .. }, _)
+            if bet.role == Role::Operand
+                && matches!(kinds.first(), Some(ValueKind::Smi | ValueKind::Number))
+                && vm.is_string(failure.readings.value(0)?) =>
+        {
+            "If the string stands for a number, convert it with `Number` where it enters the program."
+        }
         (Test::OneOf { .. }, _)
             if bet.role != Role::Key && !is_number && !vm.is_string(failure.readings.value(0)?) =>
         {
-            "Deal with such a value before it gets here, so that this code always sees one kind."
+            "Convert such a value, or deal with it, before it gets here. Then this code always sees one kind."
         }
         (Test::Below(Limit::PastTheEnd), _) | (Test::HasElement, _) => {
             "Fill arrays in order, and leave no gaps."

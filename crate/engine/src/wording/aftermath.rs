@@ -11,8 +11,8 @@ pub fn remedy(vm: &Vm, site: Site, remedy: Remedy) -> String {
         Remedy::IncludeCode => "include this code, now that it has feedback",
         Remedy::NoGuards => "make no bets, because too many have failed in this function",
         Remedy::NotBeforeLoop => "do without this check in front of the loop",
-        Remedy::Float64 => "compute in float64",
-        Remedy::AnyResult => "allow for any result",
+        Remedy::Float64 => "compute with doubles (float64), which can hold any number",
+        Remedy::AnyResult => "allow for a result of any size",
         Remedy::AnyNumber => "take any number",
         Remedy::AnyBigInt => "take BigInts of any size",
         Remedy::Oddballs => "take booleans, null and undefined too",
@@ -24,8 +24,8 @@ pub fn remedy(vm: &Vm, site: Site, remedy: Remedy) -> String {
         }
         Remedy::NewShape => "expect the new shape",
         Remedy::Megamorphic => "stop guessing shapes, and look the property up each time",
-        Remedy::AnyKey => "take any key, the slow and general way",
-        Remedy::OutOfBounds => "handle an index past the end itself",
+        Remedy::AnyKey => "take any key, and look it up each time",
+        Remedy::OutOfBounds => "be ready for an index past the end",
         Remedy::Holes => "read a hole as undefined",
         Remedy::AnyClosure => "take any closure of this function",
         Remedy::RealCall => "make a real call, to whichever function arrives",
@@ -45,11 +45,12 @@ pub fn frequency(tally: Tally, function: &str, was_forced_too: bool) -> String {
             "Guards failed {failed_guards} times in `{function}`. Code for a loop is kept when a guard fails after that loop, so it can fail there again."
         ));
     } else if same_guard > 1 {
-        sentences
-            .push(format!("This guard failed {same_guard} times, and threw a compilation away each time."));
+        sentences.push(format!(
+            "This guard failed {same_guard} times, and each time the function's machine code was thrown away."
+        ));
     } else if same_guard == 1 && failed_guards > 1 {
         sentences.push(format!(
-            "This guard failed once, but {failed_guards} failed in `{function}` in all, and each threw a compilation away."
+            "This guard failed once. In all, {failed_guards} guards failed in `{function}`, and each time its machine code was thrown away."
         ));
     } else if discarded > 1 {
         sentences.push(format!("In all, {discarded} compilations of `{function}` were thrown away."));

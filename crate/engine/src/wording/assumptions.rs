@@ -80,22 +80,26 @@ pub fn death(vm: &Vm, dead: Value) -> (String, String) {
 pub fn lazy_summary(reason: LazyReason) -> &'static str {
     match reason {
         LazyReason::BufferChanged => {
-            "An ArrayBuffer was resized or detached meanwhile, so typed arrays can change their length."
+            "An ArrayBuffer was resized or detached during this call, and the code relied on typed arrays keeping their length."
         }
-        LazyReason::GlobalChanged => "A top-level variable that the code relied on changed meanwhile.",
-        LazyReason::PropertyChanged => "A property that the code relied on changed meanwhile.",
-        LazyReason::PrototypeChanged => "A prototype that the code relied on changed meanwhile.",
-        LazyReason::FieldChanged => "A field got a new kind of value meanwhile.",
-        LazyReason::FieldTypeChanged => "A field stopped being just for objects of one shape meanwhile.",
-        LazyReason::ConstantFieldChanged => "A field that had never been changed was changed meanwhile.",
-        LazyReason::ShapeChanged => "An object left a shape that the code relied on meanwhile.",
+        LazyReason::GlobalChanged => "A top-level variable that the code relied on changed during this call.",
+        LazyReason::PropertyChanged => "A property that the code relied on changed during this call.",
+        LazyReason::PrototypeChanged => "A prototype that the code relied on changed during this call.",
+        LazyReason::FieldChanged => "A field got a new kind of value during this call.",
+        LazyReason::FieldTypeChanged => {
+            "A field that had held only objects of one shape got something else during this call."
+        }
+        LazyReason::ConstantFieldChanged => {
+            "A field that had never been changed was changed during this call."
+        }
+        LazyReason::ShapeChanged => "An object left a shape that the code relied on during this call.",
         LazyReason::AllocationSiteChanged => {
-            "An array like those that the code makes needed other elements meanwhile."
+            "An array like those that the code makes got a new kind of element during this call."
         }
         LazyReason::WeakObjects => "Something that the code was made for is no longer in use.",
         LazyReason::OtherActivation => "A guard failed in a deeper call, which threw this code away.",
         LazyReason::Requested => "The program asked for this deopt.",
-        LazyReason::Invalidated => "The code was thrown away meanwhile.",
+        LazyReason::Invalidated => "The code was thrown away during this call.",
     }
 }
 
@@ -114,7 +118,7 @@ pub fn lazy_explanation(
     };
     let (relied, next) = change.assumption.as_ref().map_or_else(Default::default, |assumed| {
         let relied = format!("The compiler assumed, without a guard, that {assumed}. ");
-        (relied, " A next compilation would take the change into account.")
+        (relied, " If the function were compiled again, it would take the change into account.")
     });
     let line = change.range.map_or_else(String::new, |range| {
         let is_elsewhere =
@@ -124,7 +128,7 @@ pub fn lazy_explanation(
     });
     let ending = if threw { "threw" } else { "returned" };
     format!(
-        "{relied}{waiting} when {}{line}. A frame cannot be rebuilt in mid-call, so the return address was redirected, and the deopt came when the call {ending}.{next}",
+        "{relied}{waiting} when {}{line}. Code cannot deoptimize in the middle of a call, so it did when the call {ending}.{next}",
         change.text,
     )
 }

@@ -30,7 +30,7 @@ pub struct Guard<'a> {
 /// What a lazy point is there for.
 pub fn way_out(program: &Program, vm: &Vm, site: Site) -> String {
     format!(
-        "This is no guard, but a way out: if the code is thrown away during {}, the interpreter takes over right after it.",
+        "Nothing is tested here. The code could be thrown away during {}, and the interpreter would then take over right after it, with this table.",
         names::place(program, vm, site)
     )
 }
@@ -45,7 +45,7 @@ impl Guard<'_> {
                 "At {place} the list had always been empty, so the compiler put a deopt in the place of the code that copies its items."
             ),
             (Test::Unreached, _) => format!(
-                "The interpreter had never run {place}, so the compiler knew nothing about it and put a deopt in its place."
+                "The interpreter had never run {place}, so the compiler had no feedback for it and put a deopt in its place."
             ),
             (Test::Other, _) => {
                 format!(
@@ -186,13 +186,14 @@ impl Guard<'_> {
             (Test::UnchangedValue, ..) => Some("the variable had only ever had one value".to_owned()),
             (Test::KeysInShape | Test::UnchangedShape, ..) => seen("`for…in` go over plain objects only"),
             (Test::OneOf { kinds, .. }, Role::Stored, _) => self.contents(kinds),
-            (_, Role::Argument, _) => {
-                Some("the compiler replaced the call of a built-in with code for its usual case".to_owned())
-            }
+            (_, Role::Argument, _) => Some(
+                "the compiler replaced the call of a built-in with machine code for its usual arguments"
+                    .to_owned(),
+            ),
             (Test::Below(Limit::LongestString), ..) => None,
-            (Test::OneOf { kinds, .. }, ..) if kinds[..] == [ValueKind::InternalizedString] => {
-                seen("only internalized strings (which exist just once, as literals do)")
-            }
+            (Test::OneOf { kinds, .. }, ..) if kinds[..] == [ValueKind::InternalizedString] => seen(
+                "only internalized strings, of which the engine keeps just one copy each, as it does of literals",
+            ),
             (_, _, Some(&Feedback::Operands(operands))) => seen(&feedback::operands_in_short(operands)),
             (test, Role::Callee, Some(Feedback::Call(call))) => match call.target {
                 CallTarget::Closure(target) | CallTarget::Applied(target) if *test == Test::Same(target) => {
@@ -216,7 +217,7 @@ impl Guard<'_> {
             }
             (&Test::Same(key), _) => format!("only the key {}", code(&values::value(self.vm, key))),
             (Test::OneOf { .. }, Role::Key) => "only integer indices".to_owned(),
-            (Test::Below(Limit::Length | Limit::Capacity), _) => "no index out of bounds".to_owned(),
+            (Test::Below(Limit::Length | Limit::Capacity), _) => "only indices within bounds".to_owned(),
             (Test::Below(Limit::PastTheEnd), _) => "arrays grow, but never with a gap".to_owned(),
             (Test::Below(Limit::LargestSmi), _) => "no negative index".to_owned(),
             (Test::HasElement, _) => "no element missing".to_owned(),

@@ -16,20 +16,21 @@ pub fn name(vm: &Vm, shape: Value) -> String {
     let facts = vm.shape_report(shape);
     let properties = cut(facts.fields.into_iter().map(|(name, _)| name).collect(), "…").join(", ");
     let class = if facts.class == "Object" { String::new() } else { format!("{} ", facts.class) };
-    let contents = match facts.instance_type {
+    let description = match facts.instance_type {
         string if string.is_string() => return "strings".to_owned(),
         InstanceType::HeapNumber => return "numbers".to_owned(),
         InstanceType::Array if properties.is_empty() => {
             let noun = if facts.class == "Array" { "an array".to_owned() } else { code(&facts.class) };
-            format!("({noun} with {})", elements(facts.elements_kind))
+            format!("({noun} that stores {})", contents(facts.elements_kind))
         }
+        InstanceType::Proxy => "(a proxy)".to_owned(),
         _ if facts.dictionary => format!("({class}dictionary)"),
         InstanceType::TypedArray => format!("({})", code(&facts.class)),
         InstanceType::Arguments => "(an `arguments` object)".to_owned(),
         InstanceType::Function => "(a function)".to_owned(),
         _ => code(&format!("{class}{{{properties}}}")),
     };
-    format!("shape #{} {contents}", facts.id)
+    format!("shape #{} {description}", facts.id)
 }
 
 /// One or two sentences, without the last full stop.
@@ -49,21 +50,21 @@ pub fn difference(vm: &Vm, difference: &Difference, is_one_of_several: bool) -> 
             format!("Its prototype is not that of {other}, and the prototype is part of a shape")
         }
         DifferenceKind::Dictionary if old.mode == Mode::Dictionary => {
-            format!("It has a shape that lists its properties, while {other} is of objects that keep theirs in a hash table")
+            format!("It has a shape that lists its properties, while {other} is for objects that keep theirs in a hash table")
         }
         DifferenceKind::Dictionary => {
             "It keeps its properties in a hash table, as an object does after a `delete`, with very many of them, or with a getter made just for it".to_owned()
         }
         DifferenceKind::Extensibility if new.root.extensible => {
-            format!("It can take new properties, while {other} is of frozen, sealed or non-extensible objects")
+            format!("It can take new properties, while {other} is for frozen, sealed or non-extensible objects")
         }
         DifferenceKind::Extensibility => {
             "It is frozen, sealed or non-extensible, and that is part of a shape".to_owned()
         }
         DifferenceKind::Elements => format!(
-            "How the elements are stored is part of a shape: here as {}, in {other} as {}",
-            storage(new.root.elements_kind),
-            storage(old.root.elements_kind)
+            "The kind of elements is part of a shape: this one stores {}, and {other} {}",
+            contents(new.root.elements_kind),
+            contents(old.root.elements_kind)
         ),
         DifferenceKind::ExtraProperties => format!("It has {names}, which {other} lacks"),
         DifferenceKind::MissingProperties => format!("It lacks {names}, which {other} has"),
@@ -103,16 +104,16 @@ pub fn difference(vm: &Vm, difference: &Difference, is_one_of_several: bool) -> 
     })
 }
 
-fn storage(kind: ElementsKind) -> String {
+/// To follow "stores".
+fn contents(kind: ElementsKind) -> String {
     let items = match kind {
-        ElementsKind::Sparse => return "a hash table".to_owned(),
-        _ if kind.is_locked() => return elements(kind),
-        _ if !kind.is_fast() => return format!("{kind:?}"),
+        ElementsKind::Sparse => return "its elements in a hash table".to_owned(),
+        _ if kind.is_locked() || !kind.is_fast() => return elements(kind),
         _ if kind.holds_smis() => "small integers",
-        _ if kind.holds_doubles() => "floating-point numbers",
+        _ if kind.holds_doubles() => "doubles",
         _ => "values of any kind",
     };
-    format!("{items} {}", if kind.is_holey() { "with gaps allowed" } else { "without gaps" })
+    format!("{items}{}", if kind.is_holey() { " with room for holes" } else { "" })
 }
 
 fn keys(vm: &Vm, keys: &[Value]) -> String {

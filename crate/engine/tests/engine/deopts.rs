@@ -37,7 +37,7 @@ fn a_temporary_is_named_by_its_expression() {
 #[test]
 fn what_an_explanation_foretells_is_what_the_next_compilation_does() {
     for (body, first, second, remedy, operator) in [
-        ("x * x", "2", "100000", "compute in float64", "`Float64Mul`"),
+        ("x * x", "2", "100000", "compute with doubles", "`Float64Mul`"),
         ("x - 1", "2", "'a'", "take any value", "`Generic`"),
         ("x()", "() => 1", "() => 2", "make a real call", "`Call`"),
         ("x.a", "{ a: 1 }", "{ b: 1, a: 2 }", "allow for the 2 shapes", "`CompareMaps`"),
@@ -47,10 +47,10 @@ fn what_an_explanation_foretells_is_what_the_next_compilation_does() {
             "function f(x) {{ return {body}; }} f({first}); %OptimizeFunctionOnNextCall(f); f({second});"
         );
         let foretold = &checked(&fail, "{}").deopts[0].explanation;
-        assert_mentions(foretold, &["A next compilation would", remedy, "once"]);
+        assert_mentions(foretold, &["If the function were compiled again, it would", remedy, "once"]);
         let told = &checked(&format!("{fail} %OptimizeFunctionOnNextCall(f); f({first});"), "{}").deopts[0]
             .explanation;
-        assert_mentions(told, &["Compilation 1 was then built", remedy, operator]);
+        assert_mentions(told, &["compiled again, as compilation 1", remedy, operator]);
     }
 }
 
@@ -58,7 +58,10 @@ fn what_an_explanation_foretells_is_what_the_next_compilation_does() {
 fn the_explanation_counts_the_other_guards_that_failed_in_the_function() {
     let source = "function f(x) { return x + x; }
         for (const x of [1, 0.5, 'a']) { f(x); %OptimizeFunctionOnNextCall(f); }";
-    assert_mentions(&checked(source, "{}").deopts[0].explanation, &["failed once, but 2 failed in `f`"]);
+    assert_mentions(
+        &checked(source, "{}").deopts[0].explanation,
+        &["failed once. In all, 2 guards failed in `f`"],
+    );
 }
 
 #[test]

@@ -78,6 +78,12 @@ fn each_guard_gives_its_own_cause_and_values() {
 }
 
 #[test]
+fn only_a_string_in_the_place_of_a_number_is_told_to_be_converted() {
+    assert_mentions(&deopt("return x * 2;", &["1", "'1'"]).advice.unwrap(), &["`Number`"]);
+    assert_eq!(deopt("return x.a;", &["{ a: 1 }", "'1'"]).advice, None);
+}
+
+#[test]
 fn a_polymorphic_site_names_every_shape_that_it_accepts() {
     let training = ["{ a: 1 }", "{ b: 1, a: 1 }", "{ c: 1, d: 1, a: 1 }", "{ e: 1, g: 1, h: 1, a: 1 }"];
     let names = ["{a}", "{b, a}", "{c, d, a}", "{e, g, h, a}"];

@@ -128,7 +128,7 @@ fn past_its_allowance_auto_waits_like_v8_but_not_for_a_function_that_is_asked_fo
     assert_eq!(statuses, [TierStatus::Interpreted, TierStatus::Optimized, TierStatus::Optimized]);
     assert_mentions(
         &function(&report, "warm").why,
-        &["5000 calls", "% of the way", "once a run has compiled much"],
+        &["5000 calls", "% of the way", "once a run has compiled a lot"],
     );
 }
 

@@ -4,16 +4,16 @@ use strum::{Display, EnumMessage, IntoStaticStr, VariantArray};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumMessage, IntoStaticStr, VariantArray)]
 pub enum Reason {
-    /// The code expected a small integer (31 bits, stored in the word itself) and got something else.
+    /// The code expected a small integer, which V8 calls a Smi, and got a fraction, a larger number or no number at all.
     #[strum(serialize = "not a Smi")]
     NotASmi,
-    /// The code expected an object or another value that lies on the heap, and got a small integer.
+    /// The code expected an object, a string or the like, and got a small integer (a Smi).
     #[strum(serialize = "Smi")]
     Smi,
     /// The code expected a number and got something else.
     #[strum(serialize = "not a heap number")]
     NotAHeapNumber,
-    /// The code expected a number, a boolean, null or undefined.
+    /// The code expected a number, or what V8 calls an oddball: a boolean, null or undefined.
     #[strum(serialize = "not a Number or Oddball")]
     NotANumberOrOddball,
     /// The code expected a string.
@@ -40,7 +40,7 @@ pub enum Reason {
     /// The result is -0, which an integer register cannot hold.
     #[strum(serialize = "minus zero")]
     MinusZero,
-    /// The number is not exactly an integer of the expected size.
+    /// The code expected an integer, and the number has a fraction or is too large for its 32 bits.
     #[strum(serialize = "lost precision")]
     LostPrecision,
     /// The float64 has a fraction, is too large for an integer register, or is NaN.
@@ -52,13 +52,13 @@ pub enum Reason {
     /// The object does not have the shape (V8 says map) that the code was compiled for.
     #[strum(serialize = "wrong map")]
     WrongMap,
-    /// This site had always called one function, and now calls another.
+    /// This call had always gone to one function, and now goes to another.
     #[strum(serialize = "wrong call target")]
     WrongCallTarget,
-    /// This site had always called closures of one function, and now calls another function.
+    /// This call had always gone to closures of one function, and now goes to another function.
     #[strum(serialize = "wrong feedback cell")]
     WrongFeedbackCell,
-    /// This computed access had always used one property name.
+    /// An access such as `object[key]` had always been given the same key, and now gets another.
     #[strum(serialize = "wrong name")]
     WrongName,
     /// The code relied on meeting one particular value.
@@ -94,7 +94,7 @@ pub enum Reason {
     /// This call had never run, so there was nothing to compile it for.
     #[strum(serialize = "Insufficient type feedback for call")]
     UnreachedCall,
-    /// This new had never run, so there was nothing to compile it for.
+    /// This `new` had never run, so there was nothing to compile it for.
     #[strum(serialize = "Insufficient type feedback for construct")]
     UnreachedConstruct,
 }
