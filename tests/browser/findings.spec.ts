@@ -39,14 +39,15 @@ test("a slow program opens on its finding, which leads to its cause, its x86 and
     /In the interpreter a call or a loop turn cost about \d{3} instructions, and at the end of the run about \d\d\./,
   );
 
-  const method = await page.getByRole("link", { name: "How it is measured" }).getAttribute("href");
-  expect((await page.request.get(new URL(method ?? "", page.url()).href)).ok()).toBe(true);
   const download = page.waitForEvent("download");
   await playground.click("Save the profile");
   expect(readFileSync(await (await download).path(), "utf8")).toContain('"functionName":"total"');
 
   await playground.click("Show the x86");
   await expect(playground.listing.locator(".placed .runs").first()).toHaveText(/^1\d\d,\d{3}×$/);
+  await playground.tab("Findings");
+  const method = await page.getByRole("link", { name: "How it is measured" }).getAttribute("href");
+  expect((await page.request.get(new URL(method ?? "", page.url()).href)).ok()).toBe(true);
 });
 
 test("a finding and its cause are marked in their own files", async ({ playground, page }) => {

@@ -93,6 +93,8 @@ test("the menu sets the time limit, and a run that meets it keeps its tables", a
     "function f(n) { return n + 1; } f(1); %OptimizeFunctionOnNextCall(f); f(1); for (;;) {}",
   );
   await expect(playground.verdict).toContainText("time limit of 0.5 s");
+  await expect(playground.panel).toContainText("This run met a limit");
+  await playground.tab("Deopt table");
   await expect(playground.panel.getByRole("table", { name: "Deopt points" })).toBeVisible();
 });
 

@@ -29,7 +29,7 @@ test("shows the results first, then the check's progress, and can skip the check
     return sum * 2;
   }
   console.log(f(2e7));`;
-  await playground.load(linkTo({ source, options: { timeout: 0 } }));
+  await playground.load(linkTo({ source, options: { timeout: 0 }, view: { tab: "table" } }));
   await expect(playground.verdict).toContainText(/Checking against the interpreter… [1-9]\d?%/);
   await expect(playground.output).toHaveText("0");
   await playground.click("Table");
