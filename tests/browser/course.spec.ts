@@ -23,6 +23,8 @@ test("a first visit says what this is beside a deopt, and a later one remembers 
   await expect(page.getByRole("complementary")).toContainText("Bailout is a small but real engine");
   await expect(playground.fired).toContainText("overflow");
   await expect(playground.panel).toContainText("7000000000");
+  await playground.run(programOf("welcome").replace("70000", "7"));
+  await expect(page.getByRole("complementary")).toContainText("runs again at each change");
   await playground.click("Try your own code");
   await expect(playground.editor).toBeFocused();
   expect(await playground.source()).toBe("");

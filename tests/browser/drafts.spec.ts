@@ -60,7 +60,7 @@ test("drafts of the first release open whole", async ({ playground, page }) => {
 
   await playground.choose("second");
   await expect(playground.output).toHaveText("second");
-  await expect(page.getByRole("complementary")).toContainText(/The same bits.*an edit of lesson/);
+  await expect(page.getByRole("complementary")).toContainText("an edit of lesson 12");
   const stored = await page.evaluate(() => JSON.parse(localStorage["bailout.drafts"]));
   expect(stored).toEqual(JSON.parse(FIRST_RELEASE).toReversed());
 });

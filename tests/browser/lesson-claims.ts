@@ -12,6 +12,10 @@ export interface Claims {
   timeline?: RegExp;
   /** What the lowered IR holds, or with a `!` in front what it lacks. */
   ir?: string[];
+  /** What the dearest finding says, or with `null` that there is none. */
+  finding?: RegExp | null;
+  /** The least factor by which the experiment is cheaper. */
+  gain?: number;
   also?: (playground: Playground) => Promise<void>;
 }
 
@@ -117,7 +121,13 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
     { prints: "42", deopts: ["not a Smi", "not a"], timeline: /compilation 2$/ },
     { prints: "42", deopts: ["not a String"], timeline: /compilation 1$/ },
   ],
-  "why-speculate": [{ prints: "23092" }, { prints: "23092" }],
+  "why-speculate": [
+    {
+      prints: "23092",
+      shows: [/In the interpreter .* about \d{3} instructions, and at the end .* about \d\d?\./],
+    },
+    { prints: "23092", shows: ["Nothing was compiled", /costs \d\d times as much/] },
+  ],
   "keep-it-optimized": [{ prints: "30\n42", deopts: ["not a Smi"] }, { prints: "30\n42" }],
   "field-representations": [
     { prints: "0\n2.5", deopts: ["wrong map"], shows: ["level had held only small integers"] },
@@ -178,5 +188,57 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
   "keep-the-assumption": [
     { prints: "18\na square", shows: [/invalidated on line 14/] },
     { prints: "18\na square", lacks: ["was invalidated"] },
+  ],
+  findings: [
+    { prints: "474", deopts: ["not a Smi"], finding: /countFrom slower.*line 4/ },
+    { prints: "474", finding: null, gain: 2 },
+  ],
+  "many-shapes": [
+    { prints: "179700", finding: /6 shapes.*The cause is on line 4/ },
+    { prints: "179700", finding: null, gain: 1.5 },
+  ],
+  "many-callbacks": [
+    { prints: "80000", finding: /step\(n\) calls more than one/ },
+    { prints: "80000", finding: null, gain: 2 },
+  ],
+  dictionaries: [
+    { prints: "2100 false", finding: /dictionary.*line 8.*The cause is on line 3/ },
+    { prints: "2100 true", finding: null, gain: 2 },
+  ],
+  "sparse-arrays": [
+    { prints: "1200 true", finding: /hash table.*The cause is on line 2/ },
+    { prints: "1200 false", finding: null, gain: 2 },
+  ],
+  "boxed-numbers": [
+    { prints: "37 false", finding: /boxes numbers.*line 5/ },
+    { prints: "37 true", finding: null, gain: 2 },
+  ],
+  "out-of-bounds": [
+    { prints: "200", deopts: ["out of bounds"], finding: /goes out of bounds/ },
+    { prints: "200", finding: null, gain: 1.5 },
+  ],
+  allocation: [
+    { prints: "179700", finding: /allocates objects.*The cause is on line 4/ },
+    { prints: "179700", finding: null, gain: 2 },
+  ],
+  exceptions: [
+    { prints: "490", finding: /makes errors.*line 3\s*[5-9]\d%/ },
+    { prints: "490", finding: null, gain: 2 },
+  ],
+  "never-settling": [
+    { prints: "1", finding: /run lost its optimized code \d+ times/ },
+    { prints: "1", finding: null, gain: 2 },
+  ],
+  "never-optimized": [
+    { prints: "23860200", finding: /interpreter/ },
+    { prints: "23860200", finding: null, gain: 2 },
+  ],
+  "make-it-fast": [
+    { prints: "9001", finding: /line 13/ },
+    { prints: "9001", finding: null, gain: 3 },
+  ],
+  "changing-kinds": [
+    { prints: "total 0.5", deopts: ["Insufficient type feedback"], finding: /converts arrays/ },
+    { prints: "total 0.5", deopts: ["Insufficient type feedback"], gain: 2 },
   ],
 };

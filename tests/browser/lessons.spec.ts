@@ -34,11 +34,17 @@ for (const [start, { name: first, chapter }] of LESSONS.entries()) {
   });
 }
 
+/** "It is 3 times cheaper", or "It costs 40% less". */
+function factorIn(gain: string): number {
+  const [, times, percent] = gain.match(/([\d.]+) times cheaper|(\d+)% less/) ?? [];
+  return times ? Number(times) : 100 / (100 - Number(percent));
+}
+
 async function holds(playground: Playground, claims: Claims | undefined) {
   await playground.settled();
   await expect(playground.verdict).not.toContainText(/refused|crashed|threw|limit/);
-  if (!claims) return;
-  const { prints, deopts = [], mismatch, shows = [], lacks = [], timeline, ir, also } = claims;
+  if (!claims) throw new Error("list what this lesson claims in lesson-claims.ts");
+  const { prints, deopts = [], mismatch, shows = [], lacks = [], timeline, ir, finding, gain, also } = claims;
   expect.soft(await playground.printed()).toBe(`${prints}\n`);
   await expect(playground.verdict).toContainText(mismatch ? "Mismatch" : /matches|Nothing was optimized/);
   const fired = playground.page.locator(".track .deopt");
@@ -49,6 +55,10 @@ async function holds(playground: Playground, claims: Claims | undefined) {
   for (const text of shows) await soon(playground.panel).toContainText(text);
   for (const text of lacks) await soon(playground.panel).not.toContainText(text);
   if (timeline) await soon(playground.page.locator(".timeline")).toContainText(timeline);
+  if (finding) await soon(playground.page.locator(".finding-card.open")).toContainText(finding);
+  if (finding === null) await soon(playground.panel).toContainText("Nothing here is worth changing");
+  if (gain)
+    expect.soft(factorIn(await playground.page.locator(".gain").innerText())).toBeGreaterThanOrEqual(gain);
   await also?.(playground);
   if (!ir) return;
   await playground.tab("IR");

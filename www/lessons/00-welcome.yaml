@@ -3,9 +3,6 @@ text: >-
   JavaScript engines speed up your code by betting on the values it will meet, and fall back to a slow
   interpreter when a bet is lost: that is a **deopt**. Bailout is a small but real engine that runs in this tab,
   and shows you each bet, each deopt and what every line costs.
-
-
-  The program below has just run, and lost a bet on line 2. Change it, and it runs again.
 program: |
   function total(price, count) {
     const sum = price * count;

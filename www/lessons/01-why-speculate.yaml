@@ -6,8 +6,8 @@ text: >-
 
 
   Most code meets the same kinds of value every time. After a while the engine **bets** on that, and writes
-  machine code for just those values. The chart in the Findings tab shows the effect: the cost of each step, in
-  processor instructions, drops.
+  machine code for just those values, which the processor runs directly. The chart in the Findings tab shows the
+  effect: the cost of each step, in processor instructions, drops.
 program: |
   function checksum(count) {
     let sum = 0;

@@ -2,11 +2,12 @@ title: Feedback, and getting hot
 text: >-
   The interpreter does not read your source. It runs bytecode, a list of simple steps, which the Bytecode tab
   shows. Beside each step it notes what it has met. Those notes are called **feedback**: here `Add` has seen
-  only small integers.
+  only small integers, which are whole numbers up to about a billion.
 
 
-  The interpreter also counts calls. After 300 of them `double` is **hot**, and the compiler turns its bytecode
-  and feedback into machine code. The timeline shows that switch, and the x86 tab shows the code.
+  The interpreter also counts calls. After 300 of them `double` is **hot**, and a part of the engine, the
+  compiler, turns its bytecode and feedback into machine code. The timeline shows that switch. The machine code
+  is for x86 processors, and is in the x86 tab.
 program: |
   function double(n) {
     return n + n;

@@ -1,7 +1,8 @@
 title: Arrays have kinds
 text: >-
   An array's shape says what it holds: only small integers, only numbers, or anything. That is its **elements
-  kind**. The narrower the kind, the less the code must test about each element.
+  kind**, which also says whether there may be gaps, or holes. The narrower the kind, the less the code must
+  test about each element.
 
 
   `pick` makes two bets: that the array holds small integers, and that the index is inside it. The last call

@@ -19,7 +19,8 @@ program: |
   console.log(mix(-1, 4));
   console.log(mix(-1, 100000));
 question: >-
-  If the table had no types, and all bits were read as an int32 with a sign, what would `u` become?
+  If the table had no types, and all bits were read as an int32, a 32-bit integer with a sign, what would `u`
+  become?
 choices: ["4294967295", "2147483647", "-1"]
 correct: 3
 experiment:

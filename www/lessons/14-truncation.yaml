@@ -1,7 +1,7 @@
 title: Guards that are not needed
 text: >-
-  The IR tab shows a function as the compiler works on it: each line computes one value. Operations whose names
-  start with `Checked` have a guard.
+  The IR tab shows the form in which the compiler works on a function, its intermediate representation: each
+  line computes one value. Operations whose names start with `Checked` have a guard.
 
 
   `| 0` keeps only the low 32 bits of a number, which is called **truncation**. An addition that overflows still

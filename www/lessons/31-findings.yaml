@@ -23,13 +23,13 @@ program: |
 view: { tab: findings }
 findings: [deopt]
 question: >-
-  How much does the run save if that one call passes a number?
-choices: [About 1 part in 300, More than a third]
+  How much of its cost does the run save if that one call passes a number?
+choices: [About 1 part in 300, More than half]
 correct: 2
 experiment:
   label: pass a number
   replace: '"18"'
   with: 'Number("18")'
   answer: >-
-    It saves more than a third. A single odd value had made all the later calls slower. The price of a deopt is
+    It saves more than half. A single odd value had made all the later calls slower. The price of a deopt is
     mostly the more general code that follows it.

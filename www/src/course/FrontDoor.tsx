@@ -1,4 +1,5 @@
 import { Markdown } from "../parts/Markdown.tsx";
+import { isEdited } from "../state/exercise.ts";
 import { builtInCourse, lessons, welcome } from "../state/lessons.ts";
 import { openBlank, openLesson } from "../state/navigation.ts";
 import { embedded } from "../state/program.ts";
@@ -17,6 +18,11 @@ export function FrontDoor() {
       <div class="banner-text">
         <h2>{welcome.title}</h2>
         <Markdown text={welcome.text} />
+        <p>
+          {isEdited.value
+            ? "The program below runs again at each change that you make."
+            : "The program below has just run, and lost a bet. Change it, and it runs again."}
+        </p>
       </div>
       {!embedded && next && (
         <div class="buttons">

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { Markdown } from "../parts/Markdown.tsx";
 import { isEdited } from "../state/exercise.ts";
 import type { Lesson } from "../state/lessons.ts";
@@ -20,21 +20,17 @@ interface Props {
 
 /** A lesson's words, which scroll, above its buttons, which stay in sight. */
 export function LessonPanel({ lesson, tried, children }: Props & { children: ComponentChildren }) {
-  const text = useRef<HTMLDivElement>(null);
-  // On a phone the whole page scrolls, and the next lesson must start at its top.
-  useLayoutEffect(() => {
-    text.current?.scrollTo(0, 0);
-    scrollTo(0, 0);
-  }, [lesson]);
+  // In a small window the whole page scrolls, and the next lesson must start at its top.
+  useLayoutEffect(() => void scrollTo(0, 0), [lesson]);
   useEffect(() => {
     if (tried && lesson.experiment) record(lesson, { done: true });
   }, [lesson, tried]);
   return (
     <aside class="banner lesson" aria-label="Lesson">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div ref={text} class="banner-text" tabIndex={0}>
+      <div key={lesson.name} class="banner-text" tabIndex={0}>
         {children}
-        <h2 aria-live="polite">
+        <h2>
           {lesson.title}{" "}
           <small>
             {lesson.course.text && `${lesson.course.title}, `}

@@ -4,6 +4,7 @@ import { Markdown } from "../parts/Markdown.tsx";
 import { Prose } from "../parts/Prose.tsx";
 import type { Lesson } from "../state/lessons.ts";
 import { openExperiment } from "../state/navigation.ts";
+import { embedded } from "../state/program.ts";
 import { answerTo, record } from "../state/progress.ts";
 import { classes } from "../text.ts";
 import { changeOf, programOf, sourcesOf } from "./programs.ts";
@@ -56,7 +57,10 @@ export function Prediction({
 /** What the experiment or the solution changed, and what came of it. */
 export function Answer({ lesson }: { lesson: Lesson }) {
   const box = useRef<HTMLDivElement>(null);
-  useEffect(() => box.current?.scrollIntoView({ block: "nearest" }), []);
+  useEffect(() => {
+    // An embed that nobody has touched must not scroll the page around it.
+    if (!embedded || document.hasFocus()) box.current?.scrollIntoView({ block: "nearest" });
+  }, []);
   const heading = lesson.exercise ? "**A solution:**" : `${verdictOn(lesson)}**Answer:**`;
   return (
     <div ref={box} class="answer">

@@ -2,29 +2,33 @@ import { FrontDoor } from "../course/FrontDoor.tsx";
 import { LessonPanel } from "../course/LessonPanel.tsx";
 import { Markdown } from "../parts/Markdown.tsx";
 import { useFirst } from "../parts/useFirst.tsx";
-import { isEdited } from "../state/exercise.ts";
-import { welcome } from "../state/lessons.ts";
+import { isReplaced } from "../state/exercise.ts";
+import { type Lesson, welcome } from "../state/lessons.ts";
+import { openLesson } from "../state/navigation.ts";
 import { note, origin } from "../state/program.ts";
 
 /** The words above the source: the front door, a lesson, or the note of a link's author. */
 export function Banner() {
   const { lesson, experiment = false } = origin.value;
-  if (lesson && lesson !== welcome) {
+  if (lesson && lesson !== welcome && !isReplaced.value) {
     return (
-      <LessonPanel key={lesson.name} lesson={lesson} tried={experiment}>
+      <LessonPanel lesson={lesson} tried={experiment}>
         {note.value && <Note />}
       </LessonPanel>
     );
   }
-  if (!note.value) return lesson && !isEdited.value ? <FrontDoor /> : null;
-  return (
-    <aside class="banner" aria-label="Author's note">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div class="banner-text" tabIndex={0}>
-        <Note />
-      </div>
-    </aside>
-  );
+  if (note.value) {
+    return (
+      <aside class="banner" aria-label="Author's note">
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+        <div class="banner-text" tabIndex={0}>
+          <Note />
+        </div>
+      </aside>
+    );
+  }
+  if (lesson === welcome) return isReplaced.value ? null : <FrontDoor />;
+  return lesson ? <WayBack lesson={lesson} /> : null;
 }
 
 function Note() {
@@ -35,5 +39,18 @@ function Note() {
       <Markdown text={start} />
       {more}
     </div>
+  );
+}
+
+function WayBack({ lesson }: { lesson: Lesson }) {
+  return (
+    <aside class="banner" aria-label="Lesson">
+      <p class="buttons">
+        This began as an edit of lesson {lesson.number}.
+        <button type="button" class="link" onClick={() => openLesson(lesson)}>
+          Back to the lesson
+        </button>
+      </p>
+    </aside>
   );
 }

@@ -2,10 +2,14 @@
 export const KEYS: Record<string, Record<string, string>> = {
   Anywhere: {
     "Ctrl+Enter": "Run the program again",
-    Escape: "Close a menu or Help",
+    Escape: "Close a menu or Help, or restore a maximized pane",
+    "Ctrl+P": "Print the deopt with its source",
   },
   "In the editor": {
     "Ctrl+Z": "Undo",
+    "Ctrl+F": "Find and replace",
+    "Tab, Shift+Tab": "Indent more, or less",
+    "Escape, then Tab": "Leave the editor",
     "Arrow keys": "Move the caret, which selects the deopt point under it",
   },
   "In the views": {
@@ -15,6 +19,10 @@ export const KEYS: Record<string, Record<string, string>> = {
       "In the picture of a deopt, and while stepping: go a step back or forward, or to either end",
     "Shift+← Shift+→": "While stepping: go by a whole bytecode. Escape ends the stepping",
     "+ - 0": "In the graph: zoom in, out, or to full size",
+  },
+  "On the divider between two panes": {
+    "Arrow keys": "Move it",
+    Enter: "Put it back",
   },
   "In the timeline": {
     "Ctrl+wheel": "Zoom in or out. Dragging over the tracks zooms in too",

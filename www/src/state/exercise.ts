@@ -15,11 +15,20 @@ export const isEdited = computed(() => {
   return files.value.length !== given.length || files.value.some(({ text }, index) => text !== given[index]);
 });
 
+/** Whether so little of the lesson's program is left that its words would only be in the way. */
+export const isReplaced = computed(() => {
+  const { lesson, experiment } = origin.value;
+  if (!lesson || lesson.exercise || !isEdited.value) return false;
+  const lines = programOf(lesson, experiment).source.match(/\S.{8,}/g) ?? [];
+  return 3 * lines.filter((line) => files.value[0].text.includes(line)).length < lines.length;
+});
+
 /** Not known while the run of the editor's text, or that of the original, is still under way. */
 export const goals = computed((): Goal[] | undefined => {
   const { lesson } = origin.value;
   const ran = result.value;
-  if (!lesson?.exercise || ran?.files !== files.value || phase.value.kind === "running") return undefined;
+  if (!lesson?.exercise || ran?.files !== files.value || ran.interim || phase.value.kind === "running")
+    return undefined;
   const original = originalOf(lesson).value;
   const attempt = { ...ran, sources: ran.files.map(({ text }) => text) };
   return original && goalsOf(lesson.exercise, attempt, original);

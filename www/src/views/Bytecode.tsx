@@ -52,7 +52,7 @@ export function Bytecode({ report }: { report: Report }) {
           ))}
         </select>
         <span class="muted">
-          <Prose text={sentence(entry.why)} />
+          <Prose linked text={sentence(entry.why)} />
         </span>
       </div>
       <p class="legend">

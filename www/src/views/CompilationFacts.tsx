@@ -57,7 +57,7 @@ export function CompilationFacts({ report, compilation }: Shown) {
           <ul>
             {assumptions.map((assumption) => (
               <li key={assumption}>
-                <Prose text={assumption} />
+                <Prose linked text={assumption} />
               </li>
             ))}
           </ul>

@@ -42,7 +42,7 @@ export function NothingOptimized({ report }: { report: Report }) {
             <tr key={id}>
               <th scope="row">{name}</th>
               <td>
-                <Prose text={why} />
+                <Prose linked text={why} />
               </td>
             </tr>
           ))}
