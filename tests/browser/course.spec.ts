@@ -158,6 +158,15 @@ test("in a small window the lesson's buttons are in sight, and the next lesson s
   }
 });
 
+test("a lesson opens at what it discusses", async ({ playground, page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await playground.open("#lesson=shift-mask");
+  for (const text of ["[0, 31] = Refine", "Word32Shl"])
+    await expect(playground.listing.locator(".placed", { hasText: text })).toBeInViewport();
+  await playground.picker.selectOption("safe-uint32");
+  await expect(playground.headline).toContainText(/elsewhere\(\).*keep, line 6/);
+});
+
 test("axe finds nothing serious at the front door, in an exercise or in the sheets", async ({
   playground,
   page,

@@ -32,19 +32,20 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
     {
       prints: "6227020800",
       deopts: ["overflow"],
-      also: async (playground) => {
-        await expect(playground.cells("product")).toContainText(["int32", "479001600"]);
-        await expect(playground.cells("i")).toContainText(["int32", "13"]);
-      },
+      shows: [/int32[^✓]*product479001600✓/, /int32[^✓]*i13✓/],
     },
     { prints: "1932053504", mismatch: true },
   ],
   "same-bits": [
-    { prints: "4294967311\n14294967295", deopts: ["overflow"], shows: [/uint32\s*0xffffffff\s*4294967295/] },
-    { prints: "4294967311\n9999999999", deopts: ["overflow"], mismatch: true, shows: [/0xffffffff\s*-1/] },
+    {
+      prints: "4294967311\n14294967295",
+      deopts: ["overflow"],
+      shows: [/0xffffffff.*uint32, boxedu4294967295✓/],
+    },
+    { prints: "4294967311\n9999999999", deopts: ["overflow"], mismatch: true, shows: [/0xffffffff.*u-1✗/] },
   ],
   "safe-uint32": [
-    { prints: "2\n255", shows: ["during elsewhere()", /u\S*uint32/], ir: ["as uint32", "!CheckedUint32"] },
+    { prints: "2\n255", shows: ["during elsewhere()", "uint32u"], ir: ["as uint32", "!CheckedUint32"] },
     { prints: "2\n255", deopts: ["lost precision"] },
   ],
   truncation: [
@@ -84,7 +85,7 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
     {
       prints: "12\n9999900000",
       deopts: ["overflow"],
-      shows: ["Frame of apply", "Frame of square, inlined into apply"],
+      shows: [/Interpreter: 2 frames.*apply, waiting.*square, resumes/],
       ir: ["Int32Mul", "!= Call"],
     },
     { prints: "12\n4", deopts: ["wrong call target"], shows: ["make a real call"] },
@@ -93,14 +94,14 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
     {
       prints: "10\n500000",
       deopts: ["overflow"],
-      shows: [/Object #0.*allocated only now.*400000/],
+      shows: [/New object #0.*y400000✓/],
       ir: ["!Allocate"],
     },
     {
       prints: "10\n500000",
       deopts: ["overflow"],
-      shows: [/point\S+tagged/],
-      lacks: ["Object #0"],
+      shows: [/tagged, copiedpoint\{/],
+      lacks: ["New object"],
       ir: ["Allocate"],
     },
   ],
@@ -119,7 +120,23 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
   ],
   "deopt-loops": [
     { prints: "42", deopts: ["not a Smi", "not a"], timeline: /compilation 2$/ },
-    { prints: "42", deopts: ["not a String"], timeline: /compilation 1$/ },
+    {
+      prints: "42",
+      deopts: ["not a String"],
+      timeline: /compilation 1$/,
+      shows: ["not a String"],
+      also: async ({ page, panel }) => {
+        await page
+          .locator(".track")
+          .getByRole("button", { name: /compilation 1/ })
+          .click();
+        await page.getByRole("tab", { name: "Deopt table" }).click();
+        await expect(panel).toContainText("the joined string is not too long");
+        await expect(
+          panel.getByRole("table", { name: "Deopt points" }).getByRole("row", { name: "eager" }),
+        ).toHaveCount(1);
+      },
+    },
   ],
   "why-speculate": [
     {
@@ -149,7 +166,7 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
     {
       prints: "[ 16, 10000000000, 36 ]",
       deopts: ["overflow"],
-      shows: [/Frame of squares.*map.*Frame of square\b/],
+      shows: [/Interpreter: 3 frames.*squares, waiting.*map.*square, resumes/],
     },
     { prints: "[ 16, 0.25, 36 ]", deopts: ["wrong map"], shows: ["squares, line 3"] },
   ],
@@ -161,7 +178,7 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
     {
       prints: "22\n2.5",
       deopts: ["not a Smi"],
-      also: (playground) => expect(playground.cells("fee")).toContainText(["2", "✓"]),
+      shows: ["fee2✓"],
     },
     { prints: "22\n32", timeline: /withFee\s*interpreter\s*x86/ },
   ],

@@ -11,7 +11,7 @@ initSync({ module: readFileSync(new URL("../../dist/pkg/bailout_bg.wasm", import
 
 /** What V8 does differently, and the words in which the lesson says so. */
 const DIFFERENCES: Record<string, { lines: string[]; says: string }> = {
-  welcome: { lines: ["line 2: V8 has nothing, Bailout overflow"], says: "thousands of calls" },
+  welcome: { lines: ["line 3: V8 has nothing, Bailout overflow"], says: "thousands of calls" },
   "safe-uint32": { lines: ["line 5: V8 has lost precision, Bailout nothing"], says: "`lost precision`" },
 };
 // On another thread, code would be ready at a different moment in each run.

@@ -58,7 +58,9 @@ async function holds(playground: Playground, claims: Claims | undefined) {
   if (finding) await soon(playground.page.locator(".finding-card.open")).toContainText(finding);
   if (finding === null) await soon(playground.panel).toContainText("Nothing here is worth changing");
   if (gain)
-    expect.soft(factorIn(await playground.page.locator(".gain").innerText())).toBeGreaterThanOrEqual(gain);
+    expect
+      .soft(factorIn(await playground.page.locator(".gain").first().innerText()))
+      .toBeGreaterThanOrEqual(gain);
   await also?.(playground);
   if (!ir) return;
   await playground.tab("IR");

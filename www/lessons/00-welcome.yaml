@@ -5,8 +5,9 @@ text: >-
   and shows you each bet, each deopt and what every line costs.
 program: |
   function total(price, count) {
-    const sum = price * count;
-    return sum + 5;
+    const shipping = count + 5;
+    const goods = price * count;
+    return goods + shipping;
   }
 
   // Many calls with small numbers: the engine bets on more of those.

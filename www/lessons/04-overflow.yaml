@@ -6,8 +6,8 @@ text: >-
 
   The interpreter must carry on from that very turn, so it needs a **frame**: its own record of the call's
   variables. But the machine code keeps them in the processor's registers and on the stack. For each guard the
-  compiler has therefore written a **deopt table**, which says where each variable is. You can see the frame
-  that was rebuilt from it.
+  compiler has therefore written a **deopt table**, which says where each variable is. Each arrow in the picture
+  is one row of it. Press Play to see the frame rebuilt.
 program: |
   function factorial(n) {
     let product = 1;

@@ -28,4 +28,4 @@ experiment:
   options: { bugs: [untyped-frames] }
   answer: >-
     It becomes -1, which has the same 32 bits. Nothing crashes, and the program prints a wrong sum. The checker
-    marks the row, because the interpreter alone has 4294967295 there.
+    marks the value, because the interpreter alone has 4294967295 there.

@@ -5,7 +5,7 @@ text: >-
 
 
   A deopt table is one such use. The code could be thrown away during the call of `elsewhere()`, so that call
-  has a table too, which is shown here. It lists `u` as a uint32. `keep` has seen only small numbers, but
+  has a table too, which is shown here. The arrow to `u` says uint32. `keep` has seen only small numbers, but
   `keep(-1)` does not deoptimize it.
 program: |
   function elsewhere() {}

@@ -2,7 +2,7 @@ title: Too many shapes
 text: >-
   Slow code need not deoptimize at all. These orders come with different extra properties, so `order.price`
   meets six shapes and is megamorphic. It looks the property up each time, which costs many instructions instead
-  of two or three.
+  of a few.
 
 
   The finding draws the shapes, and leads to the line that made them differ.

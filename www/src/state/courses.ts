@@ -85,7 +85,8 @@ async function mistakesInSettings({ lesson, lineOf }: ParsedLesson): Promise<Mis
   ];
   for (const { at, settings } of stages) {
     const understood: Record<string, unknown> = { ...readView(settings?.view) };
-    for (const key of Object.keys(settings?.view ?? {}).filter((key) => understood[key] === undefined)) {
+    for (const [key, value] of Object.entries(settings?.view ?? {})) {
+      if (value === false || understood[key] !== undefined) continue;
       mistakes.push({
         line: lineOf(...at, "view", key),
         message: `"view.${key}" is not something that the page can show`,

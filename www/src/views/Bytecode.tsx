@@ -56,7 +56,10 @@ export function Bytecode({ report }: { report: Report }) {
         </span>
       </div>
       <p class="legend">
-        <Prose text="The interpreter runs these simple steps. `a0` is the first argument, and `r0` a variable or a value in between. On the right is the feedback: the kinds of value that each step had seen by the end of the run." />
+        <Prose
+          linked
+          text="The interpreter runs these simple steps. `a0` is the first argument, and `r0` a variable or a value in between. On the right is the feedback: the kinds of value that each step had seen by the end of the run."
+        />
       </p>
       <Listing label="Bytecode" rows={rows} />
     </>

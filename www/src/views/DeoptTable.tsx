@@ -70,7 +70,7 @@ function SelectedPoint(props: Shown & { point: Point; deopt?: Deopt }) {
       <InvalidationNote by={deopt?.invalidation ?? compilation.invalidation} />
       {owner?.stoppedSpeculating && (
         <p class="callout">
-          <Prose text={`**\`${owner.name}\` stopped speculating.** ${sentence(owner.why)}`} />
+          <Prose linked text={`**\`${owner.name}\` stopped speculating.** ${sentence(owner.why)}`} />
         </p>
       )}
       {isForced(compilation.id, point.id) && !deopt && (

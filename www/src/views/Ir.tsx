@@ -28,6 +28,7 @@ export function Ir({ report, compilation }: Shown) {
       </div>
       <p class="legend">
         <Prose
+          linked
           text={`The compiler's own form of the function, after the pass **${name}**. ${lookUp("pass", name)?.explanation ?? ""}`}
         />
         {index === compilation.passes.length - 1 && " This last form is what becomes x86."}

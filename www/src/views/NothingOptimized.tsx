@@ -22,6 +22,7 @@ export function NothingOptimized({ report }: { report: Report }) {
       <h2 class="headline">Nothing was optimized</h2>
       <p>
         <Prose
+          linked
           text={report.error && tier !== "interpreter" ? `${ENDED_EARLY} ${ADVICE[tier]}` : ADVICE[tier]}
         />
       </p>
