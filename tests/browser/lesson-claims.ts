@@ -190,7 +190,7 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
     {
       prints: "10\n10000000001",
       deopts: ["overflow"],
-      shows: ["line 2 of geometry.mjs", "inlined into area"],
+      shows: ["line 2 of geometry.mjs", "area, waiting on line 4"],
     },
     { prints: "10\n10000000001", deopts: ["not a Smi"], shows: ["area, line 4"] },
   ],
@@ -247,7 +247,7 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
     { prints: "1", finding: null, gain: 2 },
   ],
   "never-optimized": [
-    { prints: "23860200", finding: /interpreter/ },
+    { prints: "23860200", finding: /makes new code each time/ },
     { prints: "23860200", finding: null, gain: 2 },
   ],
   "make-it-fast": [

@@ -4,22 +4,22 @@ text: >-
   must be from 0 to 31. A line with `Refine` records that as `[0, 31]`.
 
 
-  JavaScript uses only the low five bits of a shift's count, so `x << n` usually has to cut `n` down first. Here
+  JavaScript uses only the low five bits of a shift's count, so `1 << n` usually has to cut `n` down first. Here
   the range proves that there is nothing to cut, and the shift, `Word32Shl`, takes `n` as it is.
 program: |
-  function shift(x, n) {
+  function shift(n) {
     if (n >= 0 && n < 32) {
-      return x << n;
+      return 1 << n;
     }
     return 0;
   }
 
   %PrepareFunctionForOptimization(shift);
-  shift(1, -1);
-  shift(1, 40);
-  shift(1, 3);
+  shift(-1);
+  shift(40);
+  shift(3);
   %OptimizeFunctionOnNextCall(shift);
-  console.log(shift(1, 10));
+  console.log(shift(10));
 view: { tab: ir, place: { line: 3 } }
 question: >-
   What appears before the shift if the compiler learns nothing from an `if`?
