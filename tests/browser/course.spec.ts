@@ -167,7 +167,7 @@ test("a lesson opens at what it discusses", async ({ playground, page }) => {
   await expect(playground.headline).toContainText(/elsewhere\(\).*keep, line 6/);
 });
 
-test("axe finds nothing serious at the front door, in an exercise or in the sheets", async ({
+test("axe finds nothing serious at the front door, in an exercise or in the drawers", async ({
   playground,
   page,
 }) => {

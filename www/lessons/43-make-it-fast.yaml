@@ -33,7 +33,11 @@ exercise:
     are.
   without: [dictionary-object, dictionary-elements]
   cheaper: 3
-  keep: ["sum += stock[i].price * stock[i].count - discounts[i];", "for (let round = 0; round < 300; round++) last = value();"]
+  keep:
+    [
+      "sum += stock[i].price * stock[i].count - discounts[i];",
+      "for (let round = 0; round < 300; round++) last = value();",
+    ]
   hint: >-
     Both costs are paid on line 13, but neither is caused there. Each finding leads to its cause.
   solution:

@@ -57,7 +57,7 @@ function CourseContents({ course }: { course: Course }) {
   };
   return (
     <section class="contents" aria-label={course.title}>
-      <h3 class="sheet-title">{course.title}</h3>
+      <h3 class="drawer-title">{course.title}</h3>
       <p class="buttons">
         <label>
           <progress value={done} max={course.lessons.length} /> {done} of {course.lessons.length} done
@@ -119,7 +119,7 @@ function ForTeachers() {
   };
   return (
     <section class="contents" aria-label="For teachers">
-      <h3 class="sheet-title">A course of your own</h3>
+      <h3 class="drawer-title">A course of your own</h3>
       <p>
         Write your lessons in one text file, and open it here or drop it on the page. Share then gives a link
         that holds the whole course.

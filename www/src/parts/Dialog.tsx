@@ -9,7 +9,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A sheet at the side of the page. The browser closes it on Escape, and gives the focus back. */
+/** A drawer at the side of the page. The browser closes it on Escape, and gives the focus back. */
 export function Dialog({ title, onClose, controls, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
@@ -17,21 +17,21 @@ export function Dialog({ title, onClose, controls, children }: Props) {
   return (
     <dialog
       ref={dialog}
-      class="sheet"
+      class="drawer"
       aria-label={title}
       onClose={onClose}
       onClick={({ target }) => target === dialog.current && close()}
       onKeyDown={(event) => event.stopPropagation()}
     >
-      <div class="sheet-head">
-        <h2 class="sheet-title">{title}</h2>
+      <div class="drawer-head">
+        <h2 class="drawer-title">{title}</h2>
         <button type="button" onClick={close}>
           Close
         </button>
         {controls}
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div class="sheet-body" tabIndex={0}>
+      <div class="drawer-body" tabIndex={0}>
         {children}
       </div>
     </dialog>
