@@ -120,7 +120,9 @@ mix(1); mix(2); %OptimizeFunctionOnNextCall(mix); mix(1e5);`;
   await page.evaluate(() => {
     addEventListener("beforeprint", () => {
       document.title = JSON.stringify(
-        [...document.querySelectorAll(".sheet mark, .sheet .printed-view")].map((part) => part.textContent),
+        [...document.querySelectorAll(".printout mark, .printout .printed-view")].map(
+          (part) => part.textContent,
+        ),
       );
     });
   });
@@ -133,5 +135,5 @@ mix(1); mix(2); %OptimizeFunctionOnNextCall(mix); mix(1e5);`;
     expect.stringContaining("square"),
     expect.stringMatching(/overflow.*v15/s),
   ]);
-  await expect(page.locator(".sheet")).toHaveCount(0);
+  await expect(page.locator(".printout")).toHaveCount(0);
 });

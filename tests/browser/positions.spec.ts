@@ -35,7 +35,7 @@ test("a link finds its selection and its forced guard by position, or says that 
   await expect(row).toContainText("overflow");
   await expect(playground.panel).toContainText("Stop forcing it");
   await expect(playground.warning).toHaveCount(0);
-  const { deopts } = JSON.parse(bailout(["run", linkTo(renumbered(forced)), "--json"]).stdout);
+  const { deopts } = JSON.parse(bailout(["run", linkTo(renumbered(forced)), "--report", "-"]).stdout);
   expect(deopts).toMatchObject([{ reason: "overflow", line: 3, forced: true }]);
 
   await playground.open(linkTo(renumbered(forced, (json) => json.replaceAll("overflow", "gone"))));
@@ -53,7 +53,7 @@ test("an older link opens on the guard that it hints at, and says when it cannot
   await expect(row).toContainText("overflow");
   await expect(playground.warning).toContainText("may have meant another guard");
 
-  const [{ point }] = JSON.parse(bailout(["run", "-", "--json"], source).stdout).deopts;
+  const [{ point }] = JSON.parse(bailout(["run", "-", "--report", "-"], source).stdout).deopts;
   await playground.open(linkTo({ source, view: { compilation: 0, point, deopt: 0 } }));
   await expect(row).toContainText("overflow");
   await expect(playground.warning).toHaveCount(0);

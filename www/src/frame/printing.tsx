@@ -16,7 +16,7 @@ const SOURCE_LINES = 30;
 const LINE_CHARACTERS = 160;
 
 export function printAsSheet() {
-  const sheet = Object.assign(document.createElement("div"), { className: "sheet" });
+  const sheet = Object.assign(document.createElement("div"), { className: "printout" });
   addEventListener("beforeprint", () => {
     const [source, view] = [document.createElement("div"), copyOfView()];
     render(<PrintedSource />, source);

@@ -46,9 +46,13 @@ export function followAddress(): Promise<unknown> {
 
 async function openEntry() {
   const shown = resumeEntry();
-  // Another build has other lessons and other ids.
-  if (shown && (shown.build === BUILD || shown.draft)) restore(shown);
+  if (shown && (shown.draft || !isOutdated(shown))) restore(shown);
   else await openAddress();
+}
+
+/** Another build has other lessons and other ids, and a course that was not saved is only in its link. */
+function isOutdated({ build, program: { lesson } }: Shown): boolean {
+  return build !== BUILD || (lesson !== undefined && !lessonNamed(lesson));
 }
 
 function restore({ program, view, draft, experiment, link }: Shown) {
