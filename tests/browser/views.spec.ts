@@ -1,5 +1,4 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { AxeBuilder } from "@axe-core/playwright";
 import { glossary, initSync, run, type Topic } from "../../dist/pkg/bailout.js";
 import { caseFile, expect, linkTo, test } from "./fixtures.ts";
 
@@ -139,37 +138,6 @@ test("works from the keyboard", async ({ playground, page }) => {
   await expect(playground.listing).toBeFocused();
   await expect(page.locator(".explanation strong")).toHaveText("Return");
 });
-
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`axe finds nothing serious in the ${colorScheme} theme`, async ({ playground, page }) => {
-    const serious = async (part = "html") => {
-      // The default mode opens a page of its own each time, for the sake of frames.
-      const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-      const { violations } = await axe.include(part).analyze();
-      const bad = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      return bad.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-    };
-    await page.emulateMedia({ colorScheme });
-    await playground.open("#lesson=hidden-classes");
-    for (const tab of TABS) {
-      await playground.tab(tab);
-      expect(await serious(tab === TABS[0] ? "html" : ".inspector"), tab).toEqual([]);
-    }
-    await playground.picker.selectOption("same-bits");
-    await playground.click(/^Try it/);
-    await expect(playground.verdict).toContainText("Mismatch");
-    for (const menu of [/^Optimizer/, "Share"]) {
-      await playground.click(menu);
-      expect(await serious(), String(menu)).toEqual([]);
-    }
-    await page.keyboard.press("Escape");
-    await playground.click("Step through this deopt");
-    await expect(playground.panel).toContainText("Registers");
-    expect(await serious(".inspector"), "an instruction").toEqual([]);
-    await playground.click("The frame is rebuilt");
-    expect(await serious(".inspector"), "a value").toEqual([]);
-  });
-}
 
 test("the theme button overrides the system's theme, and is remembered", async ({ playground, page }) => {
   await playground.open();

@@ -53,6 +53,7 @@ function PresentButtons() {
     <>
       <button
         type="button"
+        class="present"
         aria-pressed={on}
         title={on ? "Return to the usual size" : "Large text, for a projector"}
         onClick={() => present(!on)}

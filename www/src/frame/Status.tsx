@@ -10,6 +10,7 @@ type Tone = "good" | "bad" | "neutral";
 /** How the run is going, and in the end the checker's verdict. */
 export function Status() {
   const [tone, text] = describeLoading() ?? describe(phase.value, report.value);
+  const [gist = "", detail] = tone === "good" ? text.split(/(?=:)/) : [text];
   const verdict = report.value?.verdict;
   const row = phase.value.kind === "done" && verdict?.kind === "mismatch" ? verdict.row : null;
   const deopt = row && report.value?.deopts[row.deopt];
@@ -20,8 +21,11 @@ export function Status() {
   };
   return (
     <p class={`status ${tone}`} role="status" aria-label="Verdict" aria-busy={pending.value}>
-      <span title={text.replaceAll("`", "")}>
-        <Prose text={text} />
+      <span class="status-text" title={text.replaceAll("`", "")}>
+        <span>
+          <Prose text={gist} />
+        </span>
+        {detail && <span>{detail}</span>}
       </span>
       {loading.value !== undefined && !loadFailure.value && (
         <progress aria-label="Engine loaded" value={loading.value} />

@@ -7,7 +7,7 @@ export const PANES = { source: "Source", inspector: "Views", timeline: "Timeline
 export type PaneName = keyof typeof PANES;
 
 /** For each divider, the percentage of the room that lies before it. */
-const USUAL_SHARES = { columns: 48, rows: embedded ? 78 : 80, footer: 62 };
+const USUAL_SHARES = { columns: 48, rows: embedded ? 78 : 82, footer: 62 };
 export type DividerName = keyof typeof USUAL_SHARES;
 export const SHARE_RANGE = { min: 10, max: 90 };
 
@@ -24,6 +24,8 @@ const saved = fieldsOf(embedded ? null : load("layout"));
 export const presenting = signal(saved.presenting === true);
 /** How many steps larger than usual the text is while presenting. */
 export const textSteps = signal(within(TEXT_STEPS, saved.textSteps) ?? 0);
+/** A teacher who says the lesson aloud has no need of its text. */
+export const lessonHidden = signal(false);
 export const maximized = signal<PaneName | undefined>(undefined);
 const everyday = signal(readLayout(saved.everyday, []));
 const onStage = signal(readLayout(saved.onStage, ["timeline", "output"]));

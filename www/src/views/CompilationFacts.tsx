@@ -20,11 +20,11 @@ export function CompilationFacts({ report, compilation }: Shown) {
   const several = report.compilations.length > 1;
   return (
     <>
-      <div class="section-head">
+      <div class="section-head no-print">
         <h3>All deopt points of {!several && <code>{compilationName(compilation)}</code>}</h3>
         {several && <CompilationPicker report={report} compilation={compilation} />}
       </div>
-      <p class="muted">
+      <p class="muted no-print">
         These are all the places where this code could give up and return to the interpreter. Pick one to see
         its table.
       </p>
