@@ -98,6 +98,8 @@ test("an exercise checks each run, and names what is in the way", async ({ playg
   await expect(goals).toContainText(
     /✓ The output.*✗ twice must be optimized.*✗ Nothing may deoptimize. Line 2 does/,
   );
+  await playground.click("Hide text");
+  await expect(goals).toBeHidden();
   await playground.click("Show a solution");
   await expect(status).toContainText("This solution meets");
   await playground.click("Back to the lesson's program");

@@ -195,7 +195,12 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
     { prints: "10\n10000000001", deopts: ["not a Smi"], shows: ["area, line 4"] },
   ],
   "constant-fields": [
-    { prints: "30\n40", shows: [/invalidated on line 11/], timeline: /invalidated/ },
+    {
+      prints: "30\n40",
+      shows: [/invalidated on line 11/],
+      timeline: /invalidated/,
+      ir: ["Int32Mul", "!LoadField"],
+    },
     { prints: "30\n30", shows: [/invalidated on line 12/] },
   ],
   "allocation-sites": [

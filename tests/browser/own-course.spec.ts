@@ -72,6 +72,9 @@ test("a course is opened, revised by a drop, shared whole and remembered", async
   const lesson = page.getByRole("complementary", { name: "Lesson" });
   await playground.open();
   await playground.click("All lessons");
+  const download = page.waitForEvent("download");
+  await page.getByRole("link", { name: "Save an example" }).click();
+  expect(readFileSync(await (await download).path(), "utf8")).toBe(EXAMPLE);
   const chooser = page.waitForEvent("filechooser");
   await playground.click("Open a course…");
   await (await chooser).setFiles({ name: "week.yaml", mimeType: "text/yaml", buffer: Buffer.from(EXAMPLE) });

@@ -8,7 +8,7 @@ text: >-
 
   `area` bets on the shape that it has seen. One guard tests for it, and then each property is read from a fixed
   place. The last object has its properties in another order, so it has another shape, and the guard `wrong map`
-  fails. The Shapes tab shows both as they lie in memory.
+  fails. The Shapes tab shows both, and how an object lies in memory.
 program: |
   function area(box) {
     return box.width * box.height;

@@ -1,10 +1,8 @@
 title: "Exercise: make it fast"
 text: >-
   This program has more than one of the faults that you have met. Start with the first finding, fix its cause,
-  and see what the next run says. “Keep as before” in the Findings tab lets you compare two runs.
-
-
-  After this, paste in a program of your own, and do the same.
+  and see what the next run says. “Keep as before” in the Findings tab lets you compare two runs. After this, do
+  the same with a program of your own.
 program: |
   function makeItem(i) {
     const item = { fresh: true, price: i % 20, count: 2 };

@@ -29,12 +29,12 @@ export function Contents() {
   const courses = [...teachersCourses.value, builtInCourse];
   return (
     <Dialog title="All lessons" onClose={() => setOpen(false)}>
+      {!embedded && <ForTeachers />}
       {courses
         .toSorted((a, b) => Number(b === current) - Number(a === current))
         .map((course) => (
           <CourseContents key={course.id} course={course} />
         ))}
-      {!embedded && <ForTeachers />}
     </Dialog>
   );
 }
@@ -119,10 +119,9 @@ function ForTeachers() {
   };
   return (
     <section class="contents" aria-label="For teachers">
-      <h3 class="drawer-title">A course of your own</h3>
-      <p>
-        Write your lessons in one text file, and open it here or drop it on the page. Share then gives a link
-        that holds the whole course.
+      <p class="muted">
+        <strong>For teachers:</strong> write your own lessons in one text file, and open it here or drop it on
+        the page. Share then gives a link that holds the whole course.
       </p>
       <p class="buttons">
         <button type="button" onClick={() => input.current?.click()}>

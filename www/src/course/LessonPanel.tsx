@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { Markdown } from "../parts/Markdown.tsx";
 import { isEdited } from "../state/exercise.ts";
 import type { Lesson } from "../state/lessons.ts";
@@ -20,6 +20,8 @@ interface Props {
 
 /** A lesson's words, which scroll, above its buttons, which stay in sight. */
 export function LessonPanel({ lesson, tried, children }: Props & { children: ComponentChildren }) {
+  const [isFolded, fold] = useState(false);
+  useEffect(() => fold(false), [lesson, tried]);
   // In a small window the whole page scrolls, and the next lesson must start at its top.
   useLayoutEffect(() => void scrollTo(0, 0), [lesson]);
   useEffect(() => {
@@ -28,7 +30,7 @@ export function LessonPanel({ lesson, tried, children }: Props & { children: Com
   return (
     <aside class="banner lesson" aria-label="Lesson">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div key={lesson.name} class="banner-text" tabIndex={0}>
+      <div key={lesson.name} class="banner-text" tabIndex={0} hidden={isFolded}>
         {children}
         <h2>
           {lesson.title}{" "}
@@ -51,6 +53,9 @@ export function LessonPanel({ lesson, tried, children }: Props & { children: Com
       </div>
       <div class="buttons">
         <Action lesson={lesson} tried={tried} />
+        <button type="button" class="link" aria-expanded={!isFolded} onClick={() => fold(!isFolded)}>
+          {isFolded ? "Show text" : "Hide text"}
+        </button>
         {(!embedded || lesson.course.text) && <Steps lesson={lesson} />}
       </div>
     </aside>
