@@ -5,6 +5,7 @@ mod bench;
 mod build;
 mod checked_run;
 mod cost;
+mod firefox;
 mod fuzz;
 mod octane;
 mod packages;
@@ -33,6 +34,8 @@ enum Job {
     Build,
     /// Run every check: formatting, lints, types, the Rust tests and the browser tests.
     Test,
+    /// Run the page's main paths in Firefox.
+    Firefox(firefox::Arguments),
     /// Time the package under Node, beside QuickJS in WebAssembly, `node --jitless` and plain Node; and the page.
     Bench(bench::Arguments),
     /// Compare Bailout with Node on generated programs.
@@ -74,6 +77,7 @@ fn run(job: Job) -> Result<()> {
         Job::Serve { port } => serve::run(&shell, port),
         Job::Build => build::run(&shell),
         Job::Test => test::run(&shell),
+        Job::Firefox(arguments) => firefox::run(&shell, &arguments),
         Job::Bench(arguments) => bench::run(&shell, &arguments),
         Job::Fuzz(arguments) => fuzz::run(&shell, &arguments),
         Job::Agree(arguments) => agree::run(&shell, &arguments),

@@ -16,6 +16,7 @@ const WASM_TARGET: &str = "wasm32-unknown-unknown";
 const CONDA_RUST: &str = "1.96.0";
 const WASM_PACK: &str = "0.14.0";
 const BINARYEN: &str = "121";
+const CONDA_FIREFOX: &str = "157.0";
 /// What Vite accepts.
 const NODE_RANGE: &str = "^20.19.0 || >=22.12.0";
 
@@ -75,21 +76,45 @@ pub fn chromium(shell: &Shell) -> Result<PathBuf> {
     {
         return Ok(path);
     }
-    // Debian's package brings the system libraries that a bare container lacks.
-    let is_debian = shell.read_file("/etc/os-release").is_ok_and(|release| release.contains("\nID=debian"));
-    if is_debian && cmd!(shell, "id -u").read()? == "0" {
-        announce("Installing Chromium with apt-get");
-        cmd!(shell, "apt-get update -qq").run().context(REMEDY)?;
-        cmd!(shell, "apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core")
-            .env("DEBIAN_FRONTEND", "noninteractive")
-            .run()
-            .context(REMEDY)?;
+    if can_use_apt(shell)? {
+        apt_install(shell, "chromium").context(REMEDY)?;
         return which("chromium").context(REMEDY);
     }
     announce("Downloading Playwright's Chromium");
     cmd!(shell, "npx playwright install chromium --no-shell").run().context(REMEDY)?;
     let script = "require('@playwright/test').chromium.executablePath()";
     Ok(cmd!(shell, "node --print {script}").read()?.into())
+}
+
+pub fn firefox(shell: &Shell) -> Result<PathBuf> {
+    const REMEDY: &str = "cannot get a Firefox. Install one, or set FIREFOX to the path of yours";
+    if let Some(path) = env::var_os("FIREFOX") {
+        return which(path).context("FIREFOX is set, but not to a program");
+    }
+    let usual_places = ["firefox", "firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox"];
+    if let Some(path) = usual_places.iter().find_map(|name| which(name).ok()) {
+        return Ok(path);
+    }
+    if can_use_apt(shell)? {
+        apt_install(shell, "firefox-esr").context(REMEDY)?;
+        return which("firefox-esr").context(REMEDY);
+    }
+    ensure!(has_micromamba(), REMEDY);
+    Ok(conda_install(shell, &["firefox"], CONDA_FIREFOX)?.join("firefox"))
+}
+
+fn can_use_apt(shell: &Shell) -> Result<bool> {
+    let is_debian = shell.read_file("/etc/os-release").is_ok_and(|release| release.contains("\nID=debian"));
+    Ok(is_debian && cmd!(shell, "id -u").read()? == "0")
+}
+
+/// Debian's package of a browser brings the system libraries that a bare container lacks.
+fn apt_install(shell: &Shell, browser: &str) -> Result<()> {
+    announce(&format!("Installing {browser} with apt-get"));
+    cmd!(shell, "apt-get update -qq").run()?;
+    Ok(cmd!(shell, "apt-get install -y -qq --no-install-recommends {browser} fonts-dejavu-core")
+        .env("DEBIAN_FRONTEND", "noninteractive")
+        .run()?)
 }
 
 fn has_wasm_target(shell: &Shell) -> Result<bool> {
