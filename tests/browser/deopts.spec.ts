@@ -78,6 +78,8 @@ test("a point that never fired is marked, can be selected and can be forced", as
   await playground.settled();
   await expect(playground.headline).toHaveText(/line 3.*never fired/);
   await expect(page.getByRole("button", { name: "What if it failed?" })).toBeFocused();
+  await playground.click("Show the run's deopt");
+  await expect(playground.headline).toContainText("overflow");
 });
 
 test("objdump reads the downloaded bytes as the listing does", async ({ playground, page }) => {

@@ -110,6 +110,12 @@ test("shows the words of a deopt's objects, and of an object of each shape", asy
   await playground.tab("Shapes");
   await playground.listing.getByText(/\{width\}/).click();
   await expect(playground.panel).toContainText("No object of this shape was found");
+  await playground.listing.getByText(/holey double/).click();
+  await expect(page.locator(".memory").getByRole("row")).toContainText([
+    /length0x000000063/,
+    /\[0\]0x3ff8/,
+    /\[1\].*a hole/,
+  ]);
 });
 
 test("the live ranges beside the x86 have a dot where the deopt table finds a variable", async ({

@@ -202,4 +202,6 @@ pub struct Local {
     pub scope: Range<Offset>,
     /// The first instruction after its declaration has given it a value.
     pub assigned_from: Offset,
+    /// If it holds a context: the variables in that, by slot.
+    pub captured: Vec<String>,
 }

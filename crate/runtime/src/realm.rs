@@ -2,6 +2,7 @@
 
 use crate::strings::{SymbolKind, new_symbol};
 use crate::{Attributes, Builtin, ElementsKind, ErrorKind, InstanceType, Key, Result, Value, Vm, builtins};
+use bailout_heap::address_space::cell;
 use bailout_heap::{Allocation, Heap, Root};
 
 macro_rules! realm {
@@ -11,11 +12,13 @@ macro_rules! realm {
             $($(#[$list_doc])* pub(crate) $list: [Value; $count],)*
             /// Shapes with lower numbers belong to the built-ins.
             pub(crate) first_shape_of_program: u32,
+            /// The built-ins' objects lie below this address.
+            pub first_address_of_program: u32,
         }
 
         impl Realm {
             pub(crate) fn empty() -> Realm {
-                Realm { $($name: Value::UNDEFINED,)* $($list: [Value::UNDEFINED; $count],)* first_shape_of_program: 0 }
+                Realm { $($name: Value::UNDEFINED,)* $($list: [Value::UNDEFINED; $count],)* first_shape_of_program: 0, first_address_of_program: 0 }
             }
 
             pub(crate) fn trace(&self, visit: &mut dyn FnMut(Value)) {
@@ -163,6 +166,7 @@ impl Vm {
         self.assumptions.start();
         self.note_shape_news();
         self.realm.first_shape_of_program = self.heap.next_shape_id();
+        self.realm.first_address_of_program = self.heap.memory.read_u32(cell::ALLOCATION_TOP);
         Ok(())
     }
 

@@ -74,6 +74,10 @@ export const CONCEPTS: Concept[] = [
     text: "A property that no object of its shape has ever changed after it was first set. If the compiler knows the object, it can build the value into the code.",
   },
   {
+    name: "context",
+    text: "A record on the heap for the variables of a function that its closures use. They are kept there, and not in its frame, because a closure can outlive the call.",
+  },
+  {
     name: "deopt",
     also: ["deoptimization", "deoptimize", "deoptimized", "deoptimizing"],
     lesson: "first-guard",
@@ -211,6 +215,11 @@ export const CONCEPTS: Concept[] = [
     name: "lazy deopt",
     lesson: "lazy-deopt",
     text: "Optimized code was invalidated while it waited for a call to return. It deoptimizes as soon as that call ends.",
+  },
+  {
+    name: "live range",
+    also: ["spill"],
+    text: "The instructions during which a value is still needed, and so must stay in a register. When the registers run out, the compiler moves a value to the stack for a while, which is called a spill.",
   },
   {
     name: "machine code",

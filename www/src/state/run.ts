@@ -50,7 +50,7 @@ export const hasListings = computed(() => covers(result.value?.options));
 const listings = computed((): Listing[] => {
   const { tab = "table", form, ranges } = view.value;
   const always: Listing[] = ["bytecode", "asm", "shapes", "memory", "cpuprofile"];
-  if (tab === "x86" && ranges) return [...always, "live-ranges"];
+  if (ranges) always.push("live-ranges");
   if (tab === "ir" && form === "cps") return [...always, "ir", "cps"];
   return ["ir", "graph", "compare"].includes(tab) ? [...always, "ir"] : always;
 });

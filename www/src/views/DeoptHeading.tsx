@@ -13,7 +13,8 @@ interface Props {
 
 /** What happened in plain words, and under that the names that a V8 log would have for it. */
 export function DeoptHeading({ point, deopt }: Props) {
-  const lead = point.kind === "lazy" ? "Reason:" : deopt ? "V8 calls this" : "V8 would call that";
+  const lead =
+    point.kind === "lazy" ? "Reason:" : point.fired > 0 ? "V8 calls this" : "If it failed, V8 would say";
   return (
     <h2 class="headline deopt-heading">
       <Prose text={plainly({ point, deopt })} />{" "}
@@ -43,5 +44,5 @@ function plainly({ point, deopt }: Props): string {
   if (point.fired > 0) return `The optimized code gave up at ${subject}.`;
   if (point.kind === "lazy") return `The code can be left after ${subject}, but never had to be.`;
   if (point.condition?.kind === "unreached") return `The compiler left out ${subject}, which had never run.`;
-  return `A guard checks a guess about ${subject}, and it always held.`;
+  return `A guard checks a bet at ${subject}. It never failed in this run.`;
 }

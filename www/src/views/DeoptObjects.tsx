@@ -12,7 +12,7 @@ export function DeoptObjects({ report, deopt }: { report: Report; deopt: Deopt }
   const failedGuard = deopt.operands[0]?.word === address + 1;
   const expected = report.shapes.find(({ id }) => id === deopt.shapeDifference?.expected)?.example ?? [];
   return (
-    <section class="deopt-objects" aria-label="Objects in memory">
+    <section class="deopt-objects no-print" aria-label="Objects in memory">
       <div class="section-head">
         <h3>In memory</h3>
         {[...names].map(([at, name]) => (

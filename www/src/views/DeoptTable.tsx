@@ -6,7 +6,7 @@ import { Prose } from "../parts/Prose.tsx";
 import { explains } from "../state/glossary.ts";
 import { selection } from "../state/selection.ts";
 import { DEOPT_FORMS, jumpTo, show, view } from "../state/view.ts";
-import { classes, sentence } from "../text.ts";
+import { classes, count, sentence } from "../text.ts";
 import { Instruction, instructionOf } from "./Assembly.tsx";
 import { CompilationFacts } from "./CompilationFacts.tsx";
 import { DeoptActions, isForced } from "./DeoptActions.tsx";
@@ -30,7 +30,7 @@ export function DeoptTable(shown: Shown) {
         <>
           <h2 class="headline">{shown.compilation.function} has no deopt points</h2>
           <p>
-            This code tests no guess and makes no call, so it never has to return to the interpreter halfway.
+            This code has no guard and makes no call, so it never has to return to the interpreter halfway.
             {shown.compilation.assumptions.length > 0 &&
               " It is thrown away if something that it assumes changes."}
           </p>
@@ -56,12 +56,10 @@ function SelectedPoint(props: Shown & { point: Point; deopt?: Deopt }) {
     <>
       <div class="section-head">
         <DeoptHeading point={point} deopt={deopt} />
-        {deopt && (
-          <DeoptPager
-            report={report}
-            deopt={deopt}
-            onChange={(next, index) => jumpTo(next.compilation, next.point, index)}
-          />
+        {deopt ? (
+          <DeoptPager report={report} deopt={deopt} onChange={goTo} />
+        ) : (
+          <FirstDeoptLink report={report} />
         )}
       </div>
       <p>
@@ -91,6 +89,20 @@ function SelectedPoint(props: Shown & { point: Point; deopt?: Deopt }) {
       <Guard compilation={compilation} point={point} />
       {deopt && <DeoptObjects report={report} deopt={deopt} />}
     </>
+  );
+}
+
+function goTo({ compilation, point }: Deopt, index: number) {
+  jumpTo(compilation, point, index);
+}
+
+function FirstDeoptLink({ report: { deopts } }: Pick<Shown, "report">) {
+  const [first] = deopts;
+  if (!first) return null;
+  return (
+    <button type="button" class="link" onClick={() => goTo(first, 0)}>
+      Show the run's {deopts.length > 1 ? count(deopts.length, "deopt") : "deopt"}
+    </button>
   );
 }
 

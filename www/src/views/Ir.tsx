@@ -29,9 +29,10 @@ export function Ir({ report, compilation }: Shown) {
       <p class="legend">
         <Prose
           linked
-          text={`The compiler's own form of the function, after the pass **${name}**. ${lookUp("pass", name)?.explanation ?? ""}`}
+          text={`The compiler's own form of the function, after the pass **${name}**: ${lookUp("pass", name)?.explanation ?? ""}`}
         />
         {index === compilation.passes.length - 1 && " This last form is what becomes x86."}
+        {form === "ssa" && " Each line makes one value, which never changes afterwards (SSA)."}
         {form === "cps" && " In continuation-passing style a block is a local function, and a jump calls it."}
         {form === "diff" && firstChange < 0 && <strong> This pass changed nothing.</strong>}
       </p>

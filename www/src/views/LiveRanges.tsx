@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import type { AsmLine, Compilation, LiveRange, Point } from "bailout";
 import { useMemo } from "preact/hooks";
 import type { Row } from "../parts/Listing.tsx";
+import { Prose } from "../parts/Prose.tsx";
 import { explained } from "../state/glossary.ts";
 import { hasListings } from "../state/run.ts";
 import { show, view } from "../state/view.ts";
@@ -112,8 +113,10 @@ function lanesOf({ asm, liveRanges }: Compilation): Lanes {
 function Legend({ lanes: { leftOut } }: { lanes: Lanes }) {
   return (
     <p class="legend">
-      A bar shows how long a register, or a stack slot such as -12, holds a value that is still needed. A line
-      across is a deopt point, and its dots are the values that the deopt table reads there.
+      <Prose
+        linked
+        text="A bar is a live range: a register, or a stack slot such as -12, holds a value that is still needed. A line across is a deopt point, with a dot on each value that the deopt table reads."
+      />
       {leftOut > 0 && ` There is no room for ${count(leftOut, "more slot")}.`}
     </p>
   );
@@ -203,8 +206,8 @@ function Slice({ bar: { range, room, colour }, pc }: { bar: Bar; pc: number }) {
       onMouseMove={explain}
       onMouseLeave={leave}
     >
-      {room !== undefined && range.value && (
-        <span class="bar-name" style={{ "--rows": room }}>
+      {room !== undefined && (
+        <span class={classes("bar-name", nameOf(range).length === 1 && "letter")} style={{ "--rows": room }}>
           <b>{nameOf(range)}</b>
         </span>
       )}
@@ -217,7 +220,7 @@ function isConstant({ operator }: LiveRange): boolean {
 }
 
 function nameOf(range: LiveRange): string {
-  return range.name ?? (isConstant(range) ? "const" : (range.value ?? "a temporary"));
+  return range.name ?? (isConstant(range) ? "const" : (range.value ?? "temp"));
 }
 
 function explanationOf({ name, value, operator, place }: LiveRange): string {

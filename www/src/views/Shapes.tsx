@@ -2,6 +2,7 @@ import type { Deopt, Report, ShapeReport } from "bailout";
 import { useMemo, useState } from "preact/hooks";
 import { LineLink } from "../parts/LineLink.tsx";
 import { Listing, type Row } from "../parts/Listing.tsx";
+import { Prose } from "../parts/Prose.tsx";
 import { inScript, isAt, pinned } from "../state/linking.ts";
 import { selection } from "../state/selection.ts";
 import { classes } from "../text.ts";
@@ -25,8 +26,10 @@ export function Shapes({ report }: { report: Report }) {
   return (
     <>
       <p class="legend first">
-        Objects that got the same properties in the same order share a shape (V8 says map). Adding a property
-        moves an object to a shape further down this tree.
+        <Prose
+          linked
+          text="Objects that got the same properties in the same order share a shape (V8 says map). Adding a property moves an object to a shape further down this tree."
+        />
         {rows.length === 0
           ? " This program made no objects of its own."
           : " Pick a shape to see one of its objects."}

@@ -3,7 +3,7 @@ import type { Compilation, FunctionReport, Report, SourceRange } from "bailout";
 import { useLayoutEffect } from "preact/hooks";
 import { Prose } from "../parts/Prose.tsx";
 import { isAt, type Place, pinned } from "../state/linking.ts";
-import { selectPoint, show } from "../state/view.ts";
+import { selectPoint, show, view } from "../state/view.ts";
 import { code } from "../text.ts";
 import type { Shown } from "./pickers.tsx";
 
@@ -19,7 +19,8 @@ export function FollowPlace({ report, compilation }: Shown) {
   const own = candidates.filter(({ functionId }) => functionId === owner?.id);
   const better = own.find(hasPlace) ?? candidates.find(hasPlace) ?? candidates[0];
   useLayoutEffect(() => {
-    if (better && better !== compilation) selectPoint(better.id);
+    // The stepper picks each place that it passes, and must not be left for that.
+    if (better && better !== compilation && view.value.step === undefined) selectPoint(better.id);
   }, [place]);
   if (stays || better) return null;
   const name = owner.topLevel ? "The code outside all functions" : code(owner.name);

@@ -167,6 +167,7 @@ impl<'a> Generator<'a, '_> {
             register,
             scope: start..start,
             assigned_from: start,
+            captured: Vec::new(),
         });
         self.open_locals.push(self.locals.len() - 1);
         self.locals.len() - 1

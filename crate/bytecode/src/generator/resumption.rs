@@ -63,7 +63,7 @@ pub fn add(function: &mut Function, coroutine: Register) -> Result<(), Refusal> 
 
     function.renumber(|offset| rewriter.starts[offset as usize]);
     let (name, scope) = ("(resume point)".to_owned(), 0..rewriter.offset());
-    function.locals.push(Local { name, register: point, scope, assigned_from: 0 });
+    function.locals.push(Local { name, register: point, scope, assigned_from: 0, captured: Vec::new() });
     function.register_count += 2;
     (function.instructions, function.spans) = (rewriter.code, spans);
     Ok(())

@@ -36,7 +36,15 @@ impl Generator<'_, '_> {
             }
         }
         if scopes[self.scope].slots > 0 {
-            let context = self.named_register(CONTEXT);
+            let context = self.temporary();
+            let local = self.add_local(CONTEXT, context);
+            let mut names = vec![String::new(); scopes[self.scope].slots as usize];
+            for variable in scopes[self.scope].variables.values().map(|&variable| &scopes[variable]) {
+                if let Some(name) = variable.slot.and_then(|slot| names.get_mut(slot as usize)) {
+                    name.clone_from(&variable.name);
+                }
+            }
+            self.locals[local].captured = names;
             self.contexts.push((self.scope, context));
         }
     }

@@ -121,7 +121,7 @@ impl Journal {
         let objects = point.objects.iter().map(|object| PointObject {
             id: object.id,
             description: rows::describe_object(vm, object),
-            fields: rows::of_object(vm, object).into_iter().map(|row| row.describe(vm)).collect(),
+            fields: rows::of_object(vm, point, object).into_iter().map(|row| row.describe(vm)).collect(),
         });
         let (kind, reason) = match point.kind {
             PointKind::Eager(reason) => (DeoptKind::Eager, reason.to_string()),

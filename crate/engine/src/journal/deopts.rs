@@ -2,6 +2,7 @@
 
 use bailout_codegen::{Point, PointKind};
 use bailout_heap::Value;
+use bailout_heap::layout::InstanceType;
 use bailout_runtime::Vm;
 use bailout_runtime::speculation::Assumption;
 
@@ -112,8 +113,17 @@ impl Journal {
         };
         for (depth, frame) in listed_point.frames.iter().enumerate() {
             let rows = rows::of_frame(&self.program, vm, point, depth);
-            let values =
-                rows.into_iter().map(|row| rebuilt_value(vm, row, &rebuilt.frames[depth], rebuilt.in_flight));
+            let values = rows.into_iter().map(|row| {
+                let variables =
+                    row.register.map(|register| rows::captured(vm, &point.frames[depth], register));
+                let mut value = rebuilt_value(vm, row, &rebuilt.frames[depth], rebuilt.in_flight);
+                if let Some(variables) = variables.filter(|variables| !variables.is_empty())
+                    && vm.instance_type(Value(value.word)) == InstanceType::Context
+                {
+                    value.value = wording::context(vm, Value(value.word), &variables);
+                }
+                value
+            });
             deopt.frames.push(RebuiltFrame { function: frame.function.clone(), values: values.collect() });
         }
         if deopt.range.file.is_none() {
@@ -130,7 +140,7 @@ impl Journal {
             }
             PointKind::Eager(_) => self.explain_failure(vm, &mut deopt, deoptimization),
         }
-        self.add_memory(vm, &mut deopt);
+        self.add_memory(vm, &mut deopt, point);
         self.report.deopts.push(deopt);
     }
 
@@ -181,7 +191,7 @@ fn lazy_reason(assumption: Assumption) -> LazyReason {
 
 fn rebuilt_objects(vm: &Vm, point: &Point, rebuilt: &Rebuilt) -> Vec<RebuiltObject> {
     let objects = point.objects.iter().zip(&rebuilt.object_words).map(|(object, words)| {
-        let fields = rows::of_object(vm, object)
+        let fields = rows::of_object(vm, point, object)
             .into_iter()
             .map(|row| rebuilt_value(vm, row, words, InFlight::Nothing));
         RebuiltObject { id: object.id, fields: fields.collect() }

@@ -1,6 +1,6 @@
 //! The `live-ranges` listing: the register allocator's result, with the names that the program has for its values.
 
-use bailout_optimizer::ir::{Family, Graph, NodeId, Op};
+use bailout_optimizer::ir::{Family, Graph, NodeId, Op, Terminator};
 use bailout_runtime::Vm;
 use bailout_runtime::speculation::Broker;
 use rustc_hash::FxHashMap;
@@ -17,7 +17,8 @@ impl Journal {
             return;
         }
         self.spend(ranges.len());
-        let names = self.names_in_tables(vm, installed, graph);
+        let mut names = self.names_in_tables(vm, installed, graph);
+        name_block_arguments(graph, &mut names);
         let function = vm.bytecode(installed.function);
         let name_of = |node: NodeId| match graph[node].op {
             Op::Parameter(register) => function.local_at(register, 0).map(|local| local.name.clone()),
@@ -65,6 +66,28 @@ impl Journal {
             }
         }
         best.into_iter().map(|(node, (_, name))| (node, name)).collect()
+    }
+}
+
+/// No table has the `i + 1` at the end of a loop, but it is the `i` of the next turn.
+fn name_block_arguments(graph: &Graph, names: &mut FxHashMap<NodeId, String>) {
+    let mut passed = FxHashMap::<NodeId, Vec<NodeId>>::default();
+    for &block in &graph.order {
+        if let Terminator::Goto { target, ref arguments } = graph[block].terminator {
+            for (&parameter, &argument) in graph[target].parameters.iter().zip(arguments) {
+                passed.entry(parameter).or_default().push(original(graph, argument));
+            }
+        }
+    }
+    let mut pending: Vec<NodeId> = names.keys().copied().collect();
+    pending.sort_unstable();
+    while let Some(parameter) = pending.pop() {
+        for argument in passed.remove(&parameter).unwrap_or_default() {
+            if !names.contains_key(&argument) {
+                names.insert(argument, names[&parameter].clone());
+                pending.push(argument);
+            }
+        }
     }
 }
 

@@ -70,14 +70,23 @@ pub fn of_frame(program: &Program, vm: &Vm, point: &Point, depth: usize) -> Vec<
 }
 
 /// The words that hold something of the program's.
-pub fn of_object(vm: &Vm, object: &VirtualObject) -> Vec<Row> {
+pub fn of_object(vm: &Vm, point: &Point, object: &VirtualObject) -> Vec<Row> {
+    let holders =
+        point.frames.iter().filter(|_| object.allocation == Allocation::Context).flat_map(|frame| {
+            let registers = vm.bytecode(frame.info.function).frame_registers().zip(&frame.values);
+            let holding = registers.filter(|(_, entry)| entry.location == Location::Object(object.id));
+            holding.map(|(register, _)| captured(vm, frame, register))
+        });
+    let variables = holders.max_by_key(Vec::len).unwrap_or_default();
     let fields = shape_of(object).map(|shape| vm.shape_report(shape).fields).unwrap_or_default();
     let name_at = |offset: u32| match (object.allocation, offset) {
         (Allocation::Elements | Allocation::DoubleElements, fixed_array::ITEMS..) => {
             Some(format!("[{}]", (offset - fixed_array::ITEMS) / WORD))
         }
         (Allocation::Context, context::PARENT) => Some("(parent)".to_owned()),
-        (Allocation::Context, context::SLOTS..) => Some(format!("slot {}", (offset - context::SLOTS) / WORD)),
+        (Allocation::Context, context::SLOTS..) => {
+            Some(names::slot(&variables, (offset - context::SLOTS) / WORD))
+        }
         (Allocation::Elements | Allocation::DoubleElements | Allocation::Context, _) => None,
         (_, object::PROPERTIES) => Some("(properties)".to_owned()),
         (_, object::ELEMENTS) => Some("(elements)".to_owned()),
@@ -93,6 +102,12 @@ pub fn of_object(vm: &Vm, object: &VirtualObject) -> Vec<Row> {
         .filter(|(_, entry)| entry.location != Location::Constant(Value::EMPTY_FIXED_ARRAY.0))
         .filter_map(|(index, &entry)| Some(Row::new(name_at(index as u32 * WORD)?, entry, Some(index))))
         .collect()
+}
+
+/// The names of the variables in the context that a register holds, if the frame's own function made that.
+pub fn captured(vm: &Vm, frame: &Frame, register: Register) -> Vec<String> {
+    let function = vm.bytecode(frame.info.function);
+    function.local_at(register, frame.info.offset).map(|local| local.captured.clone()).unwrap_or_default()
 }
 
 /// Such as "Point {x, y}".

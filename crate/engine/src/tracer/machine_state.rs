@@ -112,24 +112,28 @@ impl CodeGuide {
 }
 
 fn label_from_table(program: &Program, vm: &Vm, point: &Point, probes: &mut [Probe]) {
-    for (depth, frame) in point.frames.iter().enumerate() {
+    let in_frames = point.frames.iter().enumerate().flat_map(|(depth, frame)| {
         let mut rows = rows::of_frame(program, vm, point, depth);
         rows.sort_by_key(|row| !row.is_variable);
-        for row in rows {
-            let Some(probe) = probes.iter_mut().find(|probe| probe.location == row.entry.location) else {
-                continue;
-            };
-            let machine_type = row.machine_type();
-            let value = read(vm, probe.bits, machine_type);
-            let label = probe.label.get_or_insert(Label { variables: Vec::new(), machine_type, value });
-            let name = match depth {
-                0 => row.name,
-                _ => format!("{} in {}", row.name, function_name(vm, frame.info.function)),
-            };
-            let adds_something = label.variables.is_empty() || row.is_variable;
-            if adds_something && label.machine_type == machine_type && !label.variables.contains(&name) {
-                label.variables.push(name);
-            }
+        let owner = (depth > 0).then(|| function_name(vm, frame.info.function));
+        rows.into_iter().map(move |row| (row, owner.clone()))
+    });
+    let in_objects = point.objects.iter().flat_map(|object| {
+        rows::of_object(vm, point, object)
+            .into_iter()
+            .map(|row| (row, Some(format!("object #{}", object.id))))
+    });
+    for (row, owner) in in_frames.chain(in_objects) {
+        let Some(probe) = probes.iter_mut().find(|probe| probe.location == row.entry.location) else {
+            continue;
+        };
+        let machine_type = row.machine_type();
+        let value = read(vm, probe.bits, machine_type);
+        let label = probe.label.get_or_insert(Label { variables: Vec::new(), machine_type, value });
+        let name = owner.map_or_else(|| row.name.clone(), |owner| format!("{} in {owner}", row.name));
+        let adds_something = label.variables.is_empty() || row.is_variable;
+        if adds_something && label.machine_type == machine_type && !label.variables.contains(&name) {
+            label.variables.push(name);
         }
     }
 }
@@ -139,12 +143,17 @@ pub(super) fn spread_labels(steps: &mut [Recorded]) {
     let backward = (1..steps.len()).rev().map(|index| [index, index - 1]);
     for neighbours in forward.chain(backward) {
         let Ok([from, to]) = steps.get_disjoint_mut(neighbours) else { continue };
-        for probe in to.probes.iter_mut().filter(|probe| probe.label.is_none()) {
-            probe.label = from
-                .probes
-                .iter()
-                .find(|known| known.label.is_some() && known.has_value_of(probe))
-                .and_then(|known| known.label.clone());
+        for index in 0..to.probes.len() {
+            let probe = &to.probes[index];
+            let mut same =
+                from.probes.iter().filter(|known| probe.label.is_none() && known.has_value_of(probe));
+            let Some(mut label) = same.find_map(|known| known.label.clone()) else { continue };
+            // A variable that has been given another value has left its old one behind.
+            let others = || to.probes.iter().filter_map(|other| other.label.as_ref());
+            label.variables.retain(|name| {
+                others().all(|other| other.value == label.value || !other.variables.contains(name))
+            });
+            to.probes[index].label = Some(label).filter(|label| !label.variables.is_empty());
         }
     }
 }

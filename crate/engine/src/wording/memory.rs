@@ -9,7 +9,7 @@ use bailout_heap::{Address, Value};
 use bailout_runtime::Vm;
 use rustc_hash::FxHashMap;
 
-use super::values;
+use super::{names, values};
 use crate::report::{HeapBlock, HeapWord, WordKind};
 
 /// For one value, with all that it points to.
@@ -19,9 +19,13 @@ const MAX_ELEMENTS: u32 = 10;
 
 /// The value's own block, then its backing stores and what those point to. Blocks that `known` has are
 /// left out. Empty for a value that is not worth a picture, such as a Smi, a string or a function.
-pub fn blocks(vm: &Vm, value: Value, known: &[HeapBlock]) -> Vec<HeapBlock> {
+/// `variables` are the names in it, should it be a context.
+pub fn blocks(vm: &Vm, value: Value, variables: &[String], known: &[HeapBlock]) -> Vec<HeapBlock> {
     let mut reader = Reader { vm, pending: VecDeque::new() };
-    reader.follow(value);
+    match vm.instance_type(value) {
+        InstanceType::Context => reader.pending.push_back(Part::Context(value, variables)),
+        _ => reader.follow(value),
+    }
     let mut blocks = Vec::new();
     while blocks.len() < MAX_BLOCKS
         && let Some(part) = reader.pending.pop_front()
@@ -40,8 +44,9 @@ pub fn blocks(vm: &Vm, value: Value, known: &[HeapBlock]) -> Vec<HeapBlock> {
 
 /// A backing store can only be read with the help of the object that owns it.
 #[derive(Clone, Copy)]
-enum Part {
+enum Part<'a> {
     Whole(Value),
+    Context(Value, &'a [String]),
     PropertiesOf(Value),
     ElementsOf(Value),
     DataOf(Value),
@@ -49,14 +54,13 @@ enum Part {
 
 struct Reader<'a> {
     vm: &'a Vm,
-    pending: VecDeque<Part>,
+    pending: VecDeque<Part<'a>>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn follow(&mut self, value: Value) {
         let is_drawn = match self.vm.instance_type(value) {
             InstanceType::HeapNumber => !value.is_smi(),
-            InstanceType::Context => true,
             InstanceType::Function => false,
             other => other.is_receiver() && value != self.vm.realm.global,
         };
@@ -69,9 +73,9 @@ impl Reader<'_> {
         match part {
             Part::Whole(value) => match self.vm.instance_type(value) {
                 InstanceType::HeapNumber => self.heap_number(value),
-                InstanceType::Context => self.context(value),
                 _ => self.object(value),
             },
+            Part::Context(context, variables) => self.context(context, variables),
             Part::PropertiesOf(owner) => self.properties(owner),
             Part::ElementsOf(owner) => self.elements(owner),
             Part::DataOf(owner) => self.typed_data(owner),
@@ -81,17 +85,17 @@ impl Reader<'_> {
     fn heap_number(&mut self, number: Value) -> HeapBlock {
         let padding = self.raw(number, WORD, "", "padding");
         let words = vec![
-            self.shape(number, "that of all boxed numbers"),
+            self.shape(number, "for boxed numbers"),
             HeapWord { kind: WordKind::Unused, ..padding },
             self.float64(number, heap_number::VALUE, "(value)"),
         ];
         block(number, "boxed number", heap_number::SIZE, words, 0)
     }
 
-    fn context(&mut self, captured: Value) -> HeapBlock {
+    fn context(&mut self, captured: Value, variables: &[String]) -> HeapBlock {
         self.store(captured, "context", WORD, |this, index, offset| match offset {
             context::PARENT => this.tagged(captured, offset, "(parent)"),
-            _ => this.tagged(captured, offset, &format!("slot {}", index - 1)),
+            _ => this.tagged(captured, offset, &names::slot(variables, index - 1)),
         })
     }
 
@@ -193,7 +197,7 @@ impl Reader<'_> {
         item: impl Fn(&mut Self, u32, u32) -> HeapWord,
     ) -> HeapBlock {
         let capacity = self.vm.heap.capacity(store);
-        let shape = if item_size == WORD { "a list of tagged values" } else { "a list of raw float64s" };
+        let shape = if item_size == WORD { "for tagged values" } else { "for raw float64s" };
         let mut words =
             vec![self.shape(store, shape), self.tagged(store, fixed_array::CAPACITY, "(capacity)")];
         for index in 0..capacity.min(MAX_ELEMENTS) {
@@ -203,7 +207,7 @@ impl Reader<'_> {
         block(store, name, size, words, capacity.saturating_sub(MAX_ELEMENTS))
     }
 
-    /// The named properties that can come into a picture, by the address of their values.
+    /// The named properties, by the address of their values.
     fn names(&self, object: Value) -> FxHashMap<Address, Value> {
         let heap = &self.vm.heap;
         let entries = heap.properties(object).entries().into_iter();
@@ -220,10 +224,12 @@ impl Reader<'_> {
     }
 
     /// The pointer to a backing store, which goes before all that the object merely refers to.
-    fn owned(&mut self, object: Value, offset: u32, name: &str, part: Part) -> HeapWord {
+    fn owned(&mut self, object: Value, offset: u32, name: &str, part: Part<'a>) -> HeapWord {
         let store = self.vm.heap.field(object, offset);
         let value = match self.vm.instance_type(store) {
-            _ if store == Value::EMPTY_FIXED_ARRAY => "none".to_owned(),
+            InstanceType::FixedArray | InstanceType::DoubleArray if self.vm.heap.capacity(store) == 0 => {
+                "none".to_owned()
+            }
             InstanceType::FixedArray | InstanceType::DoubleArray => {
                 self.pending.push_front(part);
                 format!("room for {}", self.vm.heap.capacity(store))

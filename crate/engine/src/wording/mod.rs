@@ -13,4 +13,4 @@ mod shapes;
 mod values;
 
 pub use prose::{capitalized, code, count, figure, list, percent};
-pub use values::{exception, number, value};
+pub use values::{context, exception, number, value};

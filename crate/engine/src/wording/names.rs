@@ -64,8 +64,15 @@ impl fmt::Display for Name {
 pub fn row(program: &Program, function: &Function, site: Site, register: Register) -> String {
     match of(program, function, site, register) {
         Name::Code(text) if is_literal(&text) => format!("(literal {text})"),
+        Name::Unknown(register) => format!("(temporary {register})"),
         name => name.to_string(),
     }
+}
+
+/// A captured variable, by its place in a context whose `variables` may be unknown.
+pub fn slot(variables: &[String], slot: u32) -> String {
+    let known = variables.get(slot as usize).filter(|name| !name.is_empty());
+    known.cloned().unwrap_or_else(|| format!("(slot {slot})"))
 }
 
 /// The variable's name, or else the text of the expression whose value the register holds.

@@ -4,6 +4,7 @@ use bailout_heap::Value;
 use bailout_heap::layout::InstanceType;
 use bailout_runtime::{Peeked, View, Vm};
 
+use super::names;
 use super::prose::count;
 use crate::program::shorten;
 
@@ -20,6 +21,17 @@ pub fn value(vm: &Vm, value: Value) -> String {
 /// Without looking into the objects that it holds.
 pub fn brief(vm: &Vm, value: Value) -> String {
     nested(vm, value, 1)
+}
+
+/// A context whose variables are known.
+pub fn context(vm: &Vm, context: Value, variables: &[String]) -> String {
+    let slots = (0..vm.heap.capacity(context).saturating_sub(1)).take(MAX_ITEMS + 1).map(|slot| {
+        match slot as usize {
+            MAX_ITEMS => "…".to_owned(),
+            _ => format!("{}: {}", names::slot(variables, slot), brief(vm, vm.heap.item(context, slot + 1))),
+        }
+    });
+    format!("{{ {} }}", slots.collect::<Vec<_>>().join(", "))
 }
 
 pub fn number(number: f64) -> String {

@@ -90,6 +90,28 @@ fn a_shape_has_an_example_before_and_after_collections() {
 }
 
 #[test]
+fn the_shapes_of_arrays_are_listed_only_if_the_program_has_such_an_array() {
+    let kinds = |source| {
+        run(source, MEMORY).shapes.into_iter().filter_map(|shape| shape.elements).collect::<Vec<_>>()
+    };
+    assert_eq!(kinds("1"), [""; 0]);
+    assert_eq!(kinds("const list = [1.5, , 2];"), ["holey double elements"]);
+}
+
+#[test]
+fn captured_variables_have_their_names() {
+    let source = "function f(n) { let count = 7, rate = 0.5; const add = () => count++ + rate; add(); return n * n + count; }
+        f(1); f(2); %OptimizeFunctionOnNextCall(f); f(1e5);";
+    let report = checked(source, MEMORY);
+    let deopt = &report.deopts[0];
+    assert_eq!(row(deopt, 0, "(context)").value, "{ count: 8, rate: 0.5 }");
+    let fields: Vec<&str> =
+        deopt.objects.iter().flat_map(|object| &object.fields).map(|field| &*field.name).collect();
+    assert!(fields.contains(&"count") && fields.contains(&"rate"), "{fields:?}");
+    assert_eq!(words(&deopt.memory[0])[2..], ["+12 count 8", "+16 rate 0.5"]);
+}
+
+#[test]
 fn a_run_that_does_not_ask_gets_neither_memory_nor_live_ranges() {
     let report = keeping("{ x: 1 }", r#"{"listings": ["asm", "shapes"]}"#);
     assert!(report.deopts[0].memory.is_empty() && report.compilations[0].live_ranges.is_empty());
@@ -145,6 +167,7 @@ fn a_live_value_has_the_same_bits_in_all_its_places_for_as_long_as_it_lives() {
     for name in ["a", "half", "i", "k"] {
         assert!(ranges.iter().any(|range| range.name.as_deref() == Some(name)), "{name}");
     }
+    assert!(ranges.iter().all(|range| range.operator.as_deref() != Some("Phi") || range.name.is_some()));
     let (mut before, mut compared) = (Vec::<(&String, &String)>::new(), 0);
     for step in report.trace.iter().flat_map(|trace| &trace.before).filter(|step| step.compilation.is_some())
     {
@@ -195,4 +218,18 @@ fn inlined_steps_name_their_function_and_an_argument_keeps_its_name() {
 
     let entry = steps.iter().rfind(|step| step.compilation.is_some() && step.position == 0).unwrap();
     assert!(entry.frame.is_empty() && entry.inlined.is_none(), "the caller's frame is not this function's");
+}
+
+#[test]
+fn a_variable_never_has_two_values_in_one_step() {
+    let source = "function f(a, b) { a = a + 1; const box = { half: b / 2 }; return a * a + box.half; }
+        f(1, 3); f(1, 3); %OptimizeFunctionOnNextCall(f); f(1e5, 3);";
+    let steps = checked(source, r#"{"step": 0}"#).trace.unwrap().before;
+    let values_of = |name: &str| {
+        let guard = &steps[steps.len() - 2];
+        let cells =
+            guard.registers.iter().chain(&guard.frame).filter(|cell| cell.variable.as_deref() == Some(name));
+        cells.map(|cell| cell.value.clone().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!([values_of("a"), values_of("half in object #0")], [["100001"], ["1.5"]]);
 }

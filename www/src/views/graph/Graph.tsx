@@ -21,7 +21,8 @@ import { useZoom, ZOOM_STEP } from "./zoom.ts";
 
 /** Layout runs on the page's thread and soon takes seconds, so a large graph is drawn in parts. */
 const BLOCKS_PER_PART = 60;
-/** So does drawing thousands of lines, so a click opens no more than this many. */
+/** So does drawing thousands of lines, so a click opens only some, and "All lines" has a limit. */
+const MOST_LINES_DRAWN = 4000;
 const MOST_LINES_OPENED = 400;
 const NO_OPENINGS: Openings = new Map();
 
@@ -34,7 +35,9 @@ export function Graph({ report, compilation }: Shown) {
   const shown = useMemo(() => blocks.slice(first, first + BLOCKS_PER_PART), [blocks, first]);
   const [openings, open] = useOpenings(shown, place);
   const [whole, setWhole] = useState(false);
-  const drawing = useMemo(() => arrange(shown, whole ? "all" : openings), [shown, whole, openings]);
+  const fitsWhole = shown.reduce((sum, { lines }) => sum + lines.length, 0) <= MOST_LINES_DRAWN;
+  const opened = whole && fitsWhole ? "all" : openings;
+  const drawing = useMemo(() => arrange(shown, opened), [shown, opened]);
   const isFolded = drawing.boxes.some(({ lines }) => lines.some(({ folds }) => folds));
 
   const scroller = useRef<HTMLElement>(null);
@@ -67,7 +70,7 @@ export function Graph({ report, compilation }: Shown) {
             Fit
           </button>
         </fieldset>
-        {(whole || isFolded) && (
+        {(whole || isFolded) && fitsWhole && (
           <button type="button" class="toggle" aria-pressed={whole} onClick={() => setWhole(!whole)}>
             All lines
           </button>
@@ -79,9 +82,12 @@ export function Graph({ report, compilation }: Shown) {
         )}
       </div>
       <p class="legend">
-        A box is a block of steps that always run in a row, and an arrow is a jump. A dashed arrow closes a
-        loop. The <span class="can-deopt">coloured steps</span> can deoptimize. Drag to move, and hold Ctrl
-        and scroll to zoom.
+        A box holds steps that run in a row, and an arrow is a jump.{" "}
+        <span class="can-deopt">Coloured steps</span> can deoptimize.
+        <span class="aside">
+          {" "}
+          A dashed arrow closes a loop. Drag to move, and hold Ctrl and scroll to zoom.
+        </span>
       </p>
       <FollowPlace report={report} compilation={compilation} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}

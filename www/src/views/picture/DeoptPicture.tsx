@@ -66,8 +66,10 @@ function Player({ point, deopt, autoPlay = false }: Props) {
     return () => clearTimeout(timer);
   }, [playing, index]);
 
+  // At rest the picture shows the end, and the way forward is to begin.
+  const next = !chosen && index === last ? 0 : index + 1;
   const onKeyDown = (event: KeyboardEvent) => {
-    const target = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: last }[event.key];
+    const target = { ArrowLeft: index - 1, ArrowRight: next, Home: 0, End: last }[event.key];
     if (target === undefined || event.altKey || event.metaKey || event.ctrlKey) return;
     event.preventDefault();
     step(target);
@@ -114,8 +116,8 @@ function Player({ point, deopt, autoPlay = false }: Props) {
           <button
             type="button"
             aria-label="Next value"
-            aria-disabled={index === last}
-            onClick={() => step(index + 1)}
+            aria-disabled={next > last}
+            onClick={() => step(next)}
           >
             ›
           </button>

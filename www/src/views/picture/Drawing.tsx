@@ -2,6 +2,7 @@ import type { Point } from "bailout";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { classes, count } from "../../text.ts";
 import { type FrameRow, isWrong, type Section } from "../frames.ts";
+import { keepInSight } from "./in-sight.ts";
 import { Links } from "./Links.tsx";
 import { type Cell, type Layout, type Line, layOut, type Unfolded } from "./layout.ts";
 import { labelOf, titleOf } from "./narration.ts";
@@ -30,18 +31,24 @@ export function useLayout(sections: Section[], wanted?: FrameRow) {
 /** The machine's registers and stack, the interpreter's frames, and the deopt table's rows as arrows between them. */
 export function Drawing(props: Props) {
   const { point, layout, current, rebuilt, follows } = props;
-  const grid = useRef<HTMLDivElement>(null);
+  const drawing = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    if (follows) grid.current?.querySelector(".slot.active")?.scrollIntoView({ block: "nearest" });
-  }, [current, follows]);
+    const part = rebuilt === 0 ? drawing.current : drawing.current?.querySelector(".slot.active");
+    if (follows && part) keepInSight(part);
+  }, [current, follows, rebuilt === 0]);
   const stateOf = (row: FrameRow) =>
     classes(row === current && "active", row.order >= rebuilt && "waiting", isWrong(row) && "wrong");
+  const unfold: Props["unfold"] = (of) => {
+    // The button is about to go, and would take the focus with it.
+    drawing.current?.focus({ preventScroll: true });
+    props.unfold(of);
+  };
   const wires = layout.cells.flatMap((cell) =>
     cell.kind === "read" ? cell.readers.map(({ y, row }) => ({ from: cell.y + 0.5, to: y + 0.5, row })) : [],
   );
   const links = layout.links.map(({ from, to }) => ({ from: from.y, to, active: from.row === current }));
   return (
-    <div class={classes("drawing", links.length > 0 && "linked")}>
+    <div class={classes("drawing", links.length > 0 && "linked")} ref={drawing} tabIndex={-1}>
       <div class="sides-of-deopt">
         <span>
           Machine<span class="wide">: 1 frame</span>
@@ -53,7 +60,7 @@ export function Drawing(props: Props) {
           Interpreter<span class="wide">: {count(point.frames.length, "frame")}</span>
         </span>
       </div>
-      <div class="grid" ref={grid} style={{ "--rows": layout.height }}>
+      <div class="grid" style={{ "--rows": layout.height }}>
         {layout.cells.map((cell) => (
           <MachineCell key={cell.y} cell={cell} current={current} />
         ))}
@@ -65,7 +72,7 @@ export function Drawing(props: Props) {
             ))}
         </svg>
         {layout.lines.map((line) => (
-          <InterpreterLine key={line.y} {...props} line={line} stateOf={stateOf} />
+          <InterpreterLine key={line.y} {...props} line={line} stateOf={stateOf} unfold={unfold} />
         ))}
         <Links links={links} height={layout.height} />
       </div>

@@ -111,7 +111,7 @@ function cellsInGroups(values: ValueLine[]): Cell[] {
   const [registers, slots] = [inStorage("register"), inStorage("stack")];
   const spare = GENERAL_REGISTERS.filter((name) => !registers.some(({ place }) => place === name));
   const unread = (cell: { place: string; note: string }) => ({ kind: "unread" as const, y: 0, ...cell });
-  const others = unread({ place: registers.length > 0 ? "the others" : "all", note: "not needed" });
+  const others = unread({ place: registers.length > 0 ? "the others" : "eax … edi", note: "not needed" });
   const offset = ({ place }: { place: string }) => Number(place.slice("[ebp".length, -1));
   const groups = [
     { text: "Registers", read: registers, cells: [...registers, ...(spare.length > 0 ? [others] : [])] },

@@ -3,6 +3,8 @@ import type { Deopt, Point, PointFrame, RebuiltValue } from "bailout";
 import { code, count } from "../../text.ts";
 import type { FrameRow, Section } from "../frames.ts";
 
+const MAX_VALUE_CHARACTERS = 48;
+
 export function titleOf(
   { frame, object }: Section,
   point: Point,
@@ -47,18 +49,18 @@ export function closing({ frames }: Point, deopt: Deopt | undefined): string {
 
 export function narrate(row: FrameRow, section: Section): string {
   const { entry, rebuilt } = row;
-  const name = section.object ? `${code(entry.name)} of the new object` : code(entry.name);
+  const name = section.object ? `${phraseFor(entry.name)} of the new object` : phraseFor(entry.name);
   const wrong =
-    rebuilt?.check === "mismatch" ? ` **That is wrong: it should be ${code(rebuilt.expected ?? "")}.**` : "";
+    rebuilt?.check === "mismatch" ? ` **That is wrong: it should be ${shown(rebuilt.expected ?? "")}.**` : "";
   switch (entry.storage) {
     case "optimized-out":
       return `The table says that ${name} is never read again, so the optimized code did not keep it.${wrong}`;
     case "unassigned":
       return `The program has not given ${name} a value yet, so there is nothing to rebuild.${wrong}`;
     case "constant":
-      return `The compiler knew the value of ${name}, so the table itself holds it: ${code(rebuilt?.value ?? entry.location.replace("constant ", ""))}.${wrong}`;
+      return `The compiler knew the value of ${name}, so the table itself holds it: ${shown(rebuilt?.value ?? entry.location.replace("constant ", ""))}.${wrong}`;
     case "virtual":
-      return `The optimized code never made the object in ${name}, and kept only its parts. The interpreter needs a real one, so it gets the new ${entry.location}.${wrong}`;
+      return `The optimized code never made ${entry.name.startsWith("(") ? name : `the object in ${name}`}, and kept only its parts. The interpreter needs a real one, so it gets the new ${entry.location}.${wrong}`;
     default:
       if (!rebuilt)
         return `The table says that ${name} is in ${code(entry.location)}, as ${READINGS[entry.type]}.`;
@@ -75,9 +77,9 @@ const READINGS = {
 };
 
 function conversion({ entry }: FrameRow, rebuilt: RebuiltValue, name: string, isField: boolean): string {
-  const [place, value, bits] = [code(entry.location), code(rebuilt.value), Number(rebuilt.bits)];
+  const [place, value, bits] = [code(entry.location), shown(rebuilt.value), Number(rebuilt.bits)];
   if (rebuilt.value.startsWith("threw "))
-    return `The call ${code(rebuilt.value)}. The interpreter now looks for a ${code("catch")}.`;
+    return `The call threw ${shown(rebuilt.value.slice("threw ".length))}. The interpreter now looks for a \`catch\`.`;
   if (entry.type === "tagged") {
     const form = isSmi(rebuilt) ? "a small integer (a Smi), stored as twice its value" : "a pointer";
     return `${place} holds ${form}. The interpreter uses the same form, so the bits are copied, and ${name} is ${value}.`;
@@ -91,6 +93,18 @@ function conversion({ entry }: FrameRow, rebuilt: RebuiltValue, name: string, is
     ? " It fits in a small integer (a Smi)."
     : " A small integer (a Smi) cannot hold that, so it gets a box in memory.";
   return `${reading} ${READINGS[entry.type]}, so ${name} is ${value}.${isField || entry.type === "bit" ? "" : storing}`;
+}
+
+/** A row with its name in parentheses is no variable of the program's. */
+function phraseFor(name: string): string {
+  const [, role, rest] = /^\((context|parent|literal|old|temporary)(?: (.*))?\)$/s.exec(name) ?? [];
+  if (role === "context") return "the record of the variables that closures share (the context)";
+  if (role === "parent") return "the link to the context further out";
+  return role && rest ? `the ${role} ${code(rest)}` : code(name);
+}
+
+function shown(value: string): string {
+  return code(value.length > MAX_VALUE_CHARACTERS ? `${value.slice(0, MAX_VALUE_CHARACTERS)}…` : value);
 }
 
 function isSmi({ word }: RebuiltValue): boolean {

@@ -1,7 +1,14 @@
 import type { Cell, Step } from "bailout";
 import { classes } from "../../text.ts";
 
-const FLAGS = ["OF", "SF", "ZF", "PF", "CF"];
+/** What a flag says of the last computation, if it is 1. */
+const FLAGS = {
+  OF: "it overflowed",
+  SF: "its result was negative",
+  ZF: "its result was zero, or two values were equal",
+  PF: "it compared with NaN, or left an even number of low bits set",
+  CF: "it carried, or the first value was below the second",
+};
 
 interface Props {
   step: Step;
@@ -18,10 +25,16 @@ export function Machine({ step, previous }: Props) {
   }
   const inUse = ({ place, bits, variable }: Cell) =>
     !place.startsWith("xmm") || variable || BigInt(bits) !== 0n;
-  const flags = FLAGS.map((flag) => {
+  const flags = Object.entries(FLAGS).map(([flag, meaning]) => {
     const set = step.flags.includes(flag);
     const text = `${flag}=${Number(set)}`;
-    return [before && before.flags.includes(flag) !== set ? <mark key={flag}>{text}</mark> : text, " "];
+    const Tag = before && before.flags.includes(flag) !== set ? "mark" : "span";
+    return [
+      <Tag key={flag} title={`This flag is 1 after a computation if ${meaning}`}>
+        {text}
+      </Tag>,
+      " ",
+    ];
   });
   return (
     <div class="machine">
@@ -31,7 +44,9 @@ export function Machine({ step, previous }: Props) {
           cells={step.registers.filter(inUse).map((cell) => nameIfCopy(cell, step))}
           before={before?.registers}
         />
-        <p class="flags">{flags}</p>
+        <p class="flags">
+          <span class="muted">Flags</span> {flags}
+        </p>
       </div>
       <div>
         <Cells title="Stack" cells={step.frame} before={before?.frame} />

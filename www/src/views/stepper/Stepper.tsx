@@ -49,7 +49,7 @@ export function Stepper(props: Shown & { trace: Trace; point: Point; deopt: Deop
           title="Back by a bytecode (Shift+Left arrow)"
           {...moves(nextBytecode(story, position, -1))}
         >
-          « Bytecode
+          « <span class="unit">Bytecode</span>
         </button>
         <button type="button" title="Left arrow" {...moves(position - 1)}>
           ‹ Back
@@ -62,7 +62,7 @@ export function Stepper(props: Shown & { trace: Trace; point: Point; deopt: Deop
           title="Forward by a bytecode (Shift+Right arrow)"
           {...moves(nextBytecode(story, position, 1))}
         >
-          Bytecode »
+          <span class="unit">Bytecode</span> »
         </button>
         <input
           type="range"
@@ -77,13 +77,13 @@ export function Stepper(props: Shown & { trace: Trace; point: Point; deopt: Deop
       </div>
       <div class="stages">
         <ol>
-          {Object.entries(STAGES).map(([stage, label]) => {
+          {Object.entries(STAGES).map(([stage, label], index) => {
             const start =
               stage === "before" ? story.origin : story.moments.findIndex((other) => other.stage === stage);
             return (
               <li key={stage} aria-current={stage === moment?.stage ? "step" : undefined}>
                 <button type="button" class="term" disabled={start < 0} onClick={() => go(start)}>
-                  {label}
+                  <span aria-hidden="true">{index + 1}.</span> <span class="stage-name">{label}</span>
                 </button>
               </li>
             );

@@ -2,7 +2,7 @@ import { useLayoutEffect } from "preact/hooks";
 
 /** Controls that have a use of their own for the arrow keys or Escape. */
 const HAS_OWN_KEYS =
-  "input:not([type=range]), textarea, select, [contenteditable], [role=tablist], [role=separator], dialog, [popover]";
+  "input:not([type=range]), textarea, select, [contenteditable], [role=tablist], [role=separator], [role=log], dialog, [popover]";
 
 /** Hears the keys that are pressed anywhere on the page and that nothing else wants. `take` says whether it used one. */
 export function useKeys(take: (event: KeyboardEvent) => boolean) {
