@@ -56,7 +56,7 @@ pub fn assumption(program: &Program, vm: &Vm, assumption: Assumption, state: Opt
             )
         }
         Assumption::NoElementsOnPrototypes => {
-            "`Array.prototype` and `Object.prototype` have no elements".to_owned()
+            "the prototypes of arrays, strings and objects have no elements".to_owned()
         }
         Assumption::FixedBuffers => "no ArrayBuffer is resized or detached".to_owned(),
         Assumption::ArrayIteration => "arrays iterate the built-in way".to_owned(),

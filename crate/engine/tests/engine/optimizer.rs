@@ -138,3 +138,19 @@ fn the_sign_of_an_integer_needs_no_call_and_no_float64() {
     let code = lowered(source, "");
     assert!(!code.contains("= Call ") && !code.contains("Float64"), "{code}");
 }
+
+#[test]
+fn an_element_is_built_in_only_if_it_can_never_change() {
+    let reading = |table: &str| {
+        let source =
+            format!("const table = {table}; const f = () => table[1]; f(); %OptimizeFunctionOnNextCall(f); f();");
+        lowered(&source, "")
+    };
+    for fixed in ["Object.freeze([5, 7])", "Object.freeze({ 1: 7 })", "'ab'"] {
+        assert!(!reading(fixed).contains("Check") && !reading(fixed).contains("Generic"), "{fixed}");
+    }
+    assert!(reading("[5, 7]").contains("LoadElement"));
+    for open in ["Object.seal([5, 7])", "Object.freeze([5, , 7])"] {
+        assert!(reading(open).contains("Generic"), "{open}");
+    }
+}

@@ -248,3 +248,28 @@ fn under_v8_no_guard_fails_for_a_loop_that_does_not_run() {
         %PrepareFunctionForOptimization(f); f([1, 2], 2); %OptimizeFunctionOnNextCall(f); f(null, 0);";
     assert_eq!([r#"{"tier": "v8"}"#, "{}"].map(|json| checked(source, json).deopts.len()), [0, 1]);
 }
+
+#[test]
+fn under_v8s_budget_arrays_teach_their_site_only_once_there_is_feedback() {
+    let source = "const make = () => [], kinds = [];
+        for (let i = 0; i < 40; i++) { const list = make(); kinds.push(%HasSmiElements(list)); list.push({}); }
+        print(kinds[0], kinds[5], kinds[39]);";
+    assert_eq!(run(source, r#"{"tier": "v8"}"#).output, "true true false\n");
+    assert_eq!(run(source, "{}").output, "true false false\n");
+}
+
+#[test]
+fn under_v8s_budget_a_loops_code_outlives_a_guard_that_fails_after_the_loop() {
+    let source = "function count(last, enters) {
+            let i = 0;
+            for (; i < 10; i++) if (i === 5 && enters) %OptimizeOsr();
+            return i + last;
+        }
+        %PrepareFunctionForOptimization(count);
+        print(count(0), count(1, true), count('a'), count('b'));";
+    for (options, deopts) in [(r#"{"tier": "v8"}"#, 2), ("{}", 1)] {
+        let report = checked(source, options);
+        assert_eq!(report.output, "10 11 10a 10b\n");
+        assert_eq!(report.deopts.iter().filter(|deopt| deopt.reason == "not a Smi").count(), deopts, "{options}");
+    }
+}

@@ -92,7 +92,11 @@ impl Builder<'_, '_> {
             }
             let missing = |builder: &mut Self| Ok(builder.oddball(Value::UNDEFINED));
             match container {
-                Container::String => builder.if_in_bounds(index, length, load, Self::generic),
+                Container::String if !may_skip_holes => builder.if_in_bounds(index, length, load, Self::generic),
+                Container::String => {
+                    builder.compilation.assume(Assumption::NoElementsOnPrototypes, builder.site());
+                    builder.if_in_bounds(index, length, load, missing)
+                }
                 Container::Typed(_) => builder.if_inside(index, length, load, missing),
                 Container::Array(_) | Container::Object(_) => {
                     builder.if_in_bounds(index, length, load, missing)

@@ -38,6 +38,10 @@ impl Vm {
         least: ElementsKind,
         make: impl FnOnce(&mut Vm, ElementsKind) -> Result<Value>,
     ) -> Result<Value> {
+        // The site is part of the function's feedback.
+        if !self.gathers_feedback(site.function) {
+            return make(self, least);
+        }
         let kind = self.widen_site(site, least);
         let array = make(self, kind)?;
         let maker = self.walk().find(|frame| frame.kind != FrameKind::Native);
