@@ -36,7 +36,7 @@ pub enum Assumption {
     ArraySpecies,
     /// This shape, which a store gives its object, has not been replaced.
     NotDeprecated { shape: Value },
-    /// `Array.prototype` and `Object.prototype` have no elements, so a hole reads as undefined.
+    /// The prototypes of arrays, strings and objects have no elements, so a missing one reads as undefined.
     NoElementsOnPrototypes,
     /// Arrays iterate the built-in way.
     ArrayIteration,
