@@ -134,7 +134,8 @@ impl Vm {
         let words = |vm: &Vm| format!("the prototype of {} was replaced", vm.name_object(object));
         self.end_assumption(Assumption::PrototypeOf { object }, &words);
         self.end_assumption(Assumption::Unchanged { object }, &words);
-        if [self.realm.array_prototype, self.realm.string_prototype].contains(&object) { self.end_assumption(Assumption::NoElementsOnPrototypes, &words);
+        if [self.realm.array_prototype, self.realm.string_prototype].contains(&object) {
+            self.end_assumption(Assumption::NoElementsOnPrototypes, &words);
         }
         if self.is_prototype_of_array_iterators(object) {
             self.end_assumption(Assumption::ArrayIteration, &words);

@@ -5,7 +5,7 @@ const isCut = ({ notices }) => notices.some((notice) => /^The (list of deopts|ti
 
 /** The ids of the compilations that the timeline shows as thrown away. */
 function discarded({ timeline, deopts }) {
-  const isGuard = (deopt) => deopt?.kind === "eager" && !deopt.forced;
+  const isGuard = (deopt) => deopt?.kind === "eager" && !deopt.forced && !deopt.keepsCode;
   const ends = timeline.filter(({ kind, deopt }) => kind === "invalidated" || isGuard(deopts[deopt]));
   return ends.map(({ compilation }) => compilation);
 }

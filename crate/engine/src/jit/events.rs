@@ -88,6 +88,8 @@ pub struct Deoptimization<'a> {
     pub rebuilt: &'a Rebuilt,
     /// The guard was failed on purpose. Such a deopt teaches nothing, so the code stays.
     pub forced: bool,
+    /// The guard really failed, but after the loop that the code was made for, so the code stays.
+    pub keeps_code: bool,
     pub(super) code_space: &'a CodeSpace,
 }
 

@@ -29,13 +29,17 @@ impl Jit {
         };
 
         let forced = self.take_forced(vm);
+        let keeps_code =
+            !forced && point.kind != PointKind::Lazy && self.outlives_failure(vm, &installed, &point);
         let kept = installed.kept_objects.borrow_mut().remove(&cpu[Gpr::Ebp]);
         let rebuilt = materialize(vm, cpu[Gpr::Ebp], &point, &blueprint, kept)?;
         self.tell_about(&installed, |listener| {
             let (installed, point, rebuilt, code_space) =
                 (&*installed, &point, &rebuilt, &*self.code_space.borrow());
-            listener
-                .deoptimized(vm, &Deoptimization { installed, index, point, rebuilt, forced, code_space });
+            listener.deoptimized(
+                vm,
+                &Deoptimization { installed, index, point, rebuilt, forced, keeps_code, code_space },
+            );
         });
         match point.kind {
             PointKind::Eager(_) if forced && !installed.expects_retired_shape(vm) => {
@@ -45,10 +49,10 @@ impl Jit {
                 if !forced {
                     self.learn(vm, &installed, &point, reason);
                 }
-                if forced || !self.outlives_failure(vm, &installed, &point) {
+                if !keeps_code {
                     self.discard(vm, &installed, Cause::GuardFailed { site: point.site, reason });
                 }
-                self.discard_same_guess(vm, installed.function, point.site, reason);
+                self.discard_same_guess(vm, &installed, point.site, reason);
             }
             PointKind::Lazy => {}
         }

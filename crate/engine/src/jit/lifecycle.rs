@@ -273,9 +273,9 @@ impl Jit {
 
     /// A function can have code for its start and for each loop. Any that makes the same guess would
     /// only fail in its turn.
-    pub(super) fn discard_same_guess(&self, vm: &mut Vm, function: FunctionId, site: Site, reason: Reason) {
-        let others = self.standing(function).code();
-        for other in others {
+    pub(super) fn discard_same_guess(&self, vm: &mut Vm, failed: &Installed, site: Site, reason: Reason) {
+        let all = self.standing(failed.function).code();
+        for other in all.into_iter().filter(|other| other.id != failed.id) {
             let is_same = |point: &Point| (point.site, point.kind) == (site, PointKind::Eager(reason));
             if other
                 .code

@@ -58,7 +58,12 @@ impl Journal {
             tally.discarded = counts.discarded.get(&own.function_id).copied().unwrap_or(0);
             tally.lazy = counts.lazy.get(&own.id).copied().unwrap_or(0);
             let was_forced_too = own.points[deopt.point as usize].fired > 1;
-            deopt.explanation += &format!(" {}", aftermath::frequency(*tally, &own.function, was_forced_too));
+            let kept_code = counts.kept_code.contains(&own.function_id);
+            if deopt.keeps_code {
+                deopt.explanation += aftermath::KEPT_CODE;
+            }
+            deopt.explanation +=
+                &format!(" {}", aftermath::frequency(*tally, &own.function, was_forced_too, kept_code));
         }
     }
 }

@@ -64,8 +64,12 @@ impl Journal {
     }
 
     pub(super) fn deoptimized(&mut self, vm: &Vm, deoptimization: &Deoptimization) {
-        let &Deoptimization { installed, index, point, rebuilt, forced, .. } = deoptimization;
+        let &Deoptimization { installed, index, point, rebuilt, forced, keeps_code, .. } = deoptimization;
         self.count(installed, point, forced);
+        if keeps_code {
+            let function_id = self.function_id(installed.function);
+            self.counts.kept_code.insert(function_id);
+        }
         let number = self.report.deopts.len();
         let listed = number < MAX_LISTED_DEOPTS;
         if listed {
@@ -73,7 +77,7 @@ impl Journal {
         } else if self.report.statistics.deopts == MAX_LISTED_DEOPTS as u64 + 1 {
             self.notice(format!("The list of deopts is cut after the first {MAX_LISTED_DEOPTS}."));
         }
-        if listed || (point.kind != PointKind::Lazy && !forced) {
+        if listed || (point.kind != PointKind::Lazy && !forced && !keeps_code) {
             self.event(vm, installed, TierEventKind::Deoptimized, listed.then_some(number as u32));
         }
         let Some(&id) = self.point_ids.get(&(installed.id, index)) else { return };
@@ -93,6 +97,7 @@ impl Journal {
             range: listed_point.range,
             tick: vm.ticks(),
             forced,
+            keeps_code,
             warm_up: !forced
                 && matches!(point.kind, PointKind::Eager(reason) if reason.is_missing_feedback()),
             summary: String::new(),

@@ -7,7 +7,7 @@ use bailout_heap::Value;
 use bailout_optimizer::ir::Reason;
 use bailout_runtime::speculation::GlobalState;
 use bailout_runtime::{FunctionId, Site, Vm};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::bets::Bet;
 use crate::facts::remedy::Lesson;
@@ -53,6 +53,8 @@ pub struct Counts {
     /// These two go by a function's `id` in the report.
     pub failed_guards: FxHashMap<u32, u32>,
     pub discarded: FxHashMap<u32, u32>,
+    /// The functions in which a guard has failed without the code being thrown away.
+    pub kept_code: FxHashSet<u32>,
     /// By compilation.
     pub lazy: FxHashMap<u32, u32>,
 }

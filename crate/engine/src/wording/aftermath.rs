@@ -36,21 +36,19 @@ pub fn remedy(vm: &Vm, site: Site, remedy: Remedy) -> String {
     phrase.to_owned()
 }
 
-/// `function` is the one that was compiled.
-pub fn frequency(tally: Tally, function: &str, was_forced_too: bool) -> String {
+pub const KEPT_CODE: &str =
+    " The machine code is kept, because it was made for a loop and this guard comes after that loop.";
+
+/// `function` is the one that was compiled. With `kept_code`, not all its failed guards cost it code.
+pub fn frequency(tally: Tally, function: &str, was_forced_too: bool, kept_code: bool) -> String {
     let Tally { same_guard, failed_guards, lazy, discarded } = tally;
     let mut sentences = Vec::new();
-    if failed_guards > discarded.max(1) {
-        sentences.push(format!(
-            "Guards failed {failed_guards} times in `{function}`. Code for a loop is kept when a guard fails after that loop, so it can fail there again."
-        ));
-    } else if same_guard > 1 {
-        sentences.push(format!(
-            "This guard failed {same_guard} times, and each time the function's machine code was thrown away."
-        ));
+    let loss = if kept_code { "" } else { ", and each time the function's machine code was thrown away" };
+    if same_guard > 1 {
+        sentences.push(format!("This guard failed {same_guard} times{loss}."));
     } else if same_guard == 1 && failed_guards > 1 {
         sentences.push(format!(
-            "This guard failed once. In all, {failed_guards} guards failed in `{function}`, and each time its machine code was thrown away."
+            "This guard failed once. In all, {failed_guards} guards failed in `{function}`{loss}."
         ));
     } else if discarded > 1 {
         sentences.push(format!("In all, {discarded} compilations of `{function}` were thrown away."));

@@ -142,8 +142,9 @@ fn the_sign_of_an_integer_needs_no_call_and_no_float64() {
 #[test]
 fn an_element_is_built_in_only_if_it_can_never_change() {
     let reading = |table: &str| {
-        let source =
-            format!("const table = {table}; const f = () => table[1]; f(); %OptimizeFunctionOnNextCall(f); f();");
+        let source = format!(
+            "const table = {table}; const f = () => table[1]; f(); %OptimizeFunctionOnNextCall(f); f();"
+        );
         lowered(&source, "")
     };
     for fixed in ["Object.freeze([5, 7])", "Object.freeze({ 1: 7 })", "'ab'"] {

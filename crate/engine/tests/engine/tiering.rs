@@ -270,6 +270,12 @@ fn under_v8s_budget_a_loops_code_outlives_a_guard_that_fails_after_the_loop() {
     for (options, deopts) in [(r#"{"tier": "v8"}"#, 2), ("{}", 1)] {
         let report = checked(source, options);
         assert_eq!(report.output, "10 11 10a 10b\n");
-        assert_eq!(report.deopts.iter().filter(|deopt| deopt.reason == "not a Smi").count(), deopts, "{options}");
+        assert_eq!(report.deopts[0].keeps_code, deopts > 1);
+        assert_eq!(report.deopts[0].explanation.contains("code is kept"), deopts > 1);
+        assert_eq!(
+            report.deopts.iter().filter(|deopt| deopt.reason == "not a Smi").count(),
+            deopts,
+            "{options}"
+        );
     }
 }

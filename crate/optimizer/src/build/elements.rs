@@ -92,7 +92,9 @@ impl Builder<'_, '_> {
             }
             let missing = |builder: &mut Self| Ok(builder.oddball(Value::UNDEFINED));
             match container {
-                Container::String if !may_skip_holes => builder.if_in_bounds(index, length, load, Self::generic),
+                Container::String if !may_skip_holes => {
+                    builder.if_in_bounds(index, length, load, Self::generic)
+                }
                 Container::String => {
                     builder.compilation.assume(Assumption::NoElementsOnPrototypes, builder.site());
                     builder.if_in_bounds(index, length, load, missing)
