@@ -1,4 +1,18 @@
-import { expect, linkTo, test } from "./fixtures.ts";
+import { readdirSync } from "node:fs";
+import { languageOf } from "../../www/src/editor/language.ts";
+import { caseFile, expect, linkTo, test } from "./fixtures.ts";
+
+test("the editor's parser takes V8's natives for calls, and a remainder for a remainder", () => {
+  const nodesOf = (source: string, name = "a.js") => languageOf(name).parser.parse(source).toString();
+  const sources = readdirSync(new URL("../cases", import.meta.url))
+    .filter((name) => name.endsWith(".js"))
+    .map(caseFile)
+    .filter((source) => source.includes("%Optimize"));
+  expect(sources.length).toBeGreaterThan(50);
+  for (const source of sources) expect(nodesOf(source), source).toBe(nodesOf(source.replace(/%(?=[A-Z]\w+\()/g, "_")));
+  expect(nodesOf("if (a) %Foo(b); else return %Bar(c as T, !%Baz());", "a.ts")).not.toMatch(/⚠|ArithOp/);
+  expect(nodesOf("a %Number(b)")).toContain("ArithOp");
+});
 
 test("the editor parses JavaScript, and TypeScript in a .ts file", async ({ playground }) => {
   const source = "const n = { if: 8 }.if / 2 / /a'/.source.length;";

@@ -11,6 +11,7 @@ test("a link's deopt is checked, shown in every view, and stepped through", asyn
   await tab.shows(".status", "x86 matches the interpreter");
   await tab.shows(PANEL, "4294967295");
   for (const [name, text] of Object.entries({
+    Findings: "This run costs",
     Bytecode: "Return",
     IR: "FrameState",
     Graph: "Return",
@@ -23,6 +24,16 @@ test("a link's deopt is checked, shown in every view, and stepped through", asyn
   }
   await tab.click("Step through this deopt");
   await tab.shows(PANEL, "Registers");
+});
+
+test("the front door leads to the course and to Help", async ({ tab }) => {
+  await tab.open("");
+  await tab.shows(PANEL, "overflow");
+  await tab.click("Start the course");
+  await tab.shows(".banner", "lesson 1 of");
+  await tab.click("Help");
+  await tab.shows("dialog[open]", "garbage collector");
+  expect(await tab.height("dialog[open]")).toBeGreaterThan(400);
 });
 
 test("a hot loop runs as translated x86, and an endless one is stopped", async ({ tab }) => {

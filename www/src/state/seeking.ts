@@ -27,6 +27,8 @@ export function seekAfterRuns() {
   effect(() => {
     const [wanted, ran] = [sought.value, result.value];
     if (!wanted || wanted.files !== ran?.files || phase.value.kind === "running") return;
+    // A run that was stopped may not have reached the guard.
+    if (ran.interim) return;
     sought.value = undefined;
     untracked(() =>
       batch(() => {
