@@ -9,7 +9,8 @@ test("the editor's parser takes V8's natives for calls, and a remainder for a re
     .map(caseFile)
     .filter((source) => source.includes("%Optimize"));
   expect(sources.length).toBeGreaterThan(50);
-  for (const source of sources) expect(nodesOf(source), source).toBe(nodesOf(source.replace(/%(?=[A-Z]\w+\()/g, "_")));
+  for (const source of sources)
+    expect(nodesOf(source), source).toBe(nodesOf(source.replace(/%(?=[A-Z]\w+\()/g, "_")));
   expect(nodesOf("if (a) %Foo(b); else return %Bar(c as T, !%Baz());", "a.ts")).not.toMatch(/⚠|ArithOp/);
   expect(nodesOf("a %Number(b)")).toContain("ArithOp");
 });

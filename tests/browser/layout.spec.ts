@@ -95,8 +95,6 @@ test("presenting has large text, in listings too, and leaves the usual layout al
   await playground.click("Present");
   await expect.poll(smallest).toBeGreaterThan(16);
   await expect(playground.output).toBeHidden();
-  await playground.click("Hide the text");
-  await expect(page.getByRole("complementary")).toBeHidden();
   for (let step = 0; step < 3; step++) await playground.click("Larger text");
   await expect.poll(smallest).toBeGreaterThan(22);
   expect((await boxOf(row)).height).toBeGreaterThan(40);
@@ -104,7 +102,6 @@ test("presenting has large text, in listings too, and leaves the usual layout al
   await playground.click("Present");
   await expect.poll(sizes).toEqual(usual);
   await expect(playground.output).toBeVisible();
-  await expect(page.getByRole("complementary")).toBeVisible();
 });
 
 test("a deopt in a long program prints on one page, with the lines that it is about", async ({

@@ -3,7 +3,7 @@ import { Contents } from "../course/Contents.tsx";
 import { Editor } from "../editor/Editor.tsx";
 import { MarksSwitch } from "../editor/MarksSwitch.tsx";
 import { Help } from "../help/Help.tsx";
-import { arrangement, lessonHidden, maximized, presenting } from "../state/layout.ts";
+import { arrangement, maximized, presenting } from "../state/layout.ts";
 import { embedded } from "../state/program.ts";
 import { run } from "../state/run.ts";
 import { classes } from "../text.ts";
@@ -64,7 +64,7 @@ function onKeyDown(event: KeyboardEvent) {
 
 function Source() {
   return (
-    <section class={classes("card source", lessonHidden.value && "text-hidden")} aria-label="Source">
+    <section class="card source" aria-label="Source">
       <Banner />
       <FileTabs />
       <Editor />

@@ -1,6 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { labelOf, type SourceFile } from "../state/files.ts";
-import { lessonHidden, presenting } from "../state/layout.ts";
 import { chosenFile, editorRequest } from "../state/linking.ts";
 import { filesOfRun, shownFile, shownIndex } from "../state/places.ts";
 import { embedded, files } from "../state/program.ts";
@@ -39,24 +38,12 @@ export function FileTabs() {
                 Remove
               </button>
             )}
-            {presenting.value && <LessonSwitch />}
             <PaneButtons pane="source" />
           </div>
         )}
       </div>
       <FileNote file={shown} main={all[0]} />
     </>
-  );
-}
-
-function LessonSwitch() {
-  const toggle = () => {
-    lessonHidden.value = !lessonHidden.value;
-  };
-  return (
-    <button type="button" class="lesson-switch" onClick={toggle}>
-      {lessonHidden.value ? "Show the text" : "Hide the text"}
-    </button>
   );
 }
 

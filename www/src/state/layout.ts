@@ -24,8 +24,6 @@ const saved = fieldsOf(embedded ? null : load("layout"));
 export const presenting = signal(saved.presenting === true);
 /** How many steps larger than usual the text is while presenting. */
 export const textSteps = signal(within(TEXT_STEPS, saved.textSteps) ?? 0);
-/** A teacher who says the lesson aloud has no need of its text. */
-export const lessonHidden = signal(false);
 export const maximized = signal<PaneName | undefined>(undefined);
 const everyday = signal(readLayout(saved.everyday, []));
 const onStage = signal(readLayout(saved.onStage, ["timeline", "output"]));
