@@ -134,8 +134,11 @@ test("works from the keyboard", async ({ playground, page }) => {
   await expect(page.getByRole("tab", { name: "Deopt table" })).toBeFocused();
   await page.keyboard.press("ArrowRight");
   await expect(page.getByRole("tab", { name: "Bytecode", selected: true })).toBeFocused();
-  for (const key of ["Tab", "Tab", "End"]) await page.keyboard.press(key);
+  // On the way are a menu and the links in the words above the listing.
+  const hasFocus = () => playground.listing.evaluate((listing) => listing === document.activeElement);
+  for (let stops = 0; stops < 10 && !(await hasFocus()); stops++) await page.keyboard.press("Tab");
   await expect(playground.listing).toBeFocused();
+  await page.keyboard.press("End");
   await expect(page.locator(".explanation strong")).toHaveText("Return");
 });
 
