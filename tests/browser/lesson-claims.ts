@@ -212,7 +212,7 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
     { prints: "18\na square", lacks: ["was invalidated"] },
   ],
   findings: [
-    { prints: "474", deopts: ["not a Smi"], finding: /countFrom slower.*line 4/ },
+    { prints: "474", deopts: ["not a Smi"], finding: /age >= limit.*line 4/ },
     { prints: "474", finding: null, gain: 2 },
   ],
   "many-shapes": [

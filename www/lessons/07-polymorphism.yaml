@@ -2,6 +2,7 @@ title: Several shapes in one place
 text: >-
   Each place that reads a property remembers the shapes that it has met, in its **inline cache**. With one shape
   it is called monomorphic. With two to four it is **polymorphic**, and the machine code tests for each in turn.
+  The same word is used for an operator that meets several kinds of value.
 
 
   `thing.name` had met two shapes when it was compiled, the ant's and the bat's. Both are shown as expected. The

@@ -4,7 +4,8 @@ text: >-
   This program builds its formula anew for each rate, and no copy runs long enough to be compiled.
 
 
-  So the loop runs 120,000 times in all, and always in the interpreter.
+  So the loop runs 120,000 times in all, and always in the interpreter. Turning the text into bytecode 300 times
+  is a large cost too.
 program: |
   const body = "let sum = 0; for (let i = 0; i < 400; i++) sum += i * rate; return sum;";
   const general = new Function("rate", body);

@@ -4,7 +4,7 @@ import * as v from "valibot";
 
 /** Each kind of finding, to follow "no finding about". */
 export const FINDING_TOPICS: Record<FindingKind, string> = {
-  polymorphic: "several shapes in one place",
+  polymorphic: "several shapes or kinds of value in one place",
   megamorphic: "too many shapes",
   "call-not-inlined": "a call that is not inlined",
   "dictionary-object": "an object in dictionary mode",
