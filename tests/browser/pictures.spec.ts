@@ -116,6 +116,8 @@ test("shows the words of a deopt's objects, and of an object of each shape", asy
     /\[0\]0x3ff8/,
     /\[1\].*a hole/,
   ]);
+  await playground.open(linkTo({ source: "const list = [21];", view: { tab: "shapes" } }));
+  await expect(page.locator(".memory")).toContainText("[0]0x0000002a21");
 });
 
 test("the live ranges beside the x86 have a dot where the deopt table finds a variable", async ({

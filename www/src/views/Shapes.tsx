@@ -22,7 +22,11 @@ export function Shapes({ report }: { report: Report }) {
     shapeWith(chosen) ??
     drawable.findLast(({ madeAt }) => isAt(madeAt, place)) ??
     shapeWith(deopt?.actualShape) ??
-    drawable.findLast(({ madeAt, name }) => inScript(madeAt) && name !== "Function");
+    drawable.findLast(
+      ({ madeAt, name, properties }) =>
+        inScript(madeAt) && name !== "Function" && !properties.includes("constructor"),
+    ) ??
+    drawable.findLast(({ elements }) => elements);
   return (
     <>
       <p class="legend first">

@@ -81,7 +81,8 @@ function conversion({ entry }: FrameRow, rebuilt: RebuiltValue, name: string, is
   if (rebuilt.value.startsWith("threw "))
     return `The call threw ${shown(rebuilt.value.slice("threw ".length))}. The interpreter now looks for a \`catch\`.`;
   if (entry.type === "tagged") {
-    const form = isSmi(rebuilt) ? "a small integer (a Smi), stored as twice its value" : "a pointer";
+    const pointer = Number.isNaN(Number(rebuilt.value)) ? "a pointer" : "a pointer to a boxed number";
+    const form = isSmi(rebuilt) ? "a small integer (a Smi), stored as twice its value" : pointer;
     return `${place} holds ${form}. The interpreter uses the same form, so the bits are copied, and ${name} is ${value}.`;
   }
   const other = entry.type === "uint32" ? bits | 0 : bits;
