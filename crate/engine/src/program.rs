@@ -72,6 +72,10 @@ impl Program {
         report.sources = loaded.iter().map(|source| Arc::clone(&source.text)).collect();
     }
 
+    pub fn is_generated(&self, function: FunctionId) -> bool {
+        self.file_of(function).is_some_and(|(_, source)| source.origin == Origin::Generated)
+    }
+
     pub fn file_name(&self, file: u32) -> String {
         self.loaded.borrow()[file as usize].text.name.clone()
     }

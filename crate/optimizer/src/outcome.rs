@@ -39,6 +39,8 @@ pub struct Record {
     pub inlined: Vec<(FunctionId, Site)>,
     /// The same for the known functions that are called instead.
     pub not_inlined: Vec<(FunctionId, Site, Objection)>,
+    /// The reads of the key that a `for…in` is at. V8 has their places ready, and looks nothing up.
+    pub enumerated: Vec<Site>,
     pub consulted: Consulted,
     pub remarks: Vec<Remark>,
     /// The graph after each pass, if the settings ask for it.

@@ -1,5 +1,6 @@
 //! Code that a program makes while it runs: `eval` and the `Function` constructors.
 
+use crate::ledger::{Purpose, price};
 use crate::scripts::Origin;
 use crate::{Arguments, Builtin, FunctionId, Result, Site, Stop, Value, Vm};
 use bailout_bytecode::{EvalSite, Goal, Language, RefusalKind, SourceText};
@@ -91,7 +92,11 @@ impl Vm {
     }
 
     fn compile_generated(&mut self, text: String, caller: Caller) -> Result<FunctionId> {
-        self.poll_for_pass(text.len() as u32)?;
+        self.poll_for_at_most(text.len() as u32)?;
+        self.bill_for(
+            Purpose::GeneratedCode,
+            price::GENERATED_CODE + text.len() as u64 * price::GENERATED_CHARACTER,
+        );
         let module = match caller {
             Caller::Direct { function, .. } => self.module_of(function),
             Caller::Global | Caller::Constructor { .. } => self.running_module(),

@@ -1,6 +1,7 @@
 //! Runs the built binary as a user would.
 
 mod against;
+mod costs;
 mod listings;
 mod modules;
 mod released;

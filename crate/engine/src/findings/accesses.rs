@@ -36,8 +36,9 @@ pub fn find(evidence: &Evidence, site: Site, account: &Account) -> Option<Draft>
         () if explains(Purpose::SparseElements) => access.dictionary_elements(),
         () if explains(Purpose::Dictionary) => access.dictionary(),
         () if explains(Purpose::OutOfBounds) || access.reads_past_end() => access.out_of_bounds(),
+        () if explains(Purpose::Hole) => access.holes(),
         () if has_many_shapes => shapes::megamorphic(evidence, site, paid, access.runs),
-        () if access.has_many_names() => access.many_names()?,
+        () if access.has_many_names() && access.is_looked_up() => access.many_names(),
         () => return access.lesser_causes(),
     };
     Some(draft)
@@ -161,17 +162,25 @@ impl Access<'_> {
         )
     }
 
-    fn many_names(&self) -> Option<Draft> {
+    fn holes(&self) -> Draft {
+        let message = format!(
+            "Where an array has a gap, its prototypes may have that element. Usually the engine knows that they have none, but here it must look. {}",
+            how_often(self.runs, self.paid, FAST_ELEMENT)
+        );
+        let title = format!("{} reads gaps in an array", self.evidence.place(self.site));
+        let advice = "Fill the gaps, as with `fill(undefined)`, and put no elements on a prototype.";
+        self.draft(FindingKind::ElementsKind, FAST_ELEMENT, Words::new(title, "holey array", message, advice))
+    }
+
+    fn many_names(&self) -> Draft {
         let message = format!(
             "Optimized code is fast for one name that it knows. This name changes, so the property is looked up each time. {}",
             how_often(self.runs, self.paid, 0)
         );
         let title = format!("{} looks up many names", self.evidence.place(self.site));
-        let advice = "If the names are few and fixed, write each of them out. If they are data, use a `Map`.";
-        let is_enumerated = self.account.times_for(Purpose::ManyShapes) == 0;
-        (!is_enumerated).then(|| {
-            self.draft(FindingKind::Megamorphic, MAP_ACCESS, Words::new(title, "many names", message, advice))
-        })
+        let advice =
+            "If the names are few and fixed, write each of them out, or number them and use an array.";
+        self.draft(FindingKind::Megamorphic, FAST_ACCESS, Words::new(title, "many names", message, advice))
     }
 
     /// Those that make only a part of an access slower.
@@ -232,6 +241,12 @@ impl Access<'_> {
 
     fn has_many_names(&self) -> bool {
         self.feedback.is_some_and(|feedback| feedback.key == KeyFeedback::Any)
+    }
+
+    /// A `for…in` has a quicker way to its own key.
+    fn is_looked_up(&self) -> bool {
+        let looks_up = |entry: &Entry| matches!(entry.role(), Some(Role::Lookup { .. } | Role::Generic));
+        2 * self.account.times(looks_up) >= self.runs
     }
 
     fn is_delete(&self, site: Site) -> bool {

@@ -9,7 +9,6 @@ use bailout_runtime::{FunctionId, Site};
 use super::draft::{Draft, Evidence, Words, how_often};
 use crate::profile::{Account, Callee, Entry, Item, Role};
 use crate::report::FindingKind;
-use crate::wording::capitalized;
 
 /// What a callee spends on its frame, its stack check and its return, which count on its own lines.
 const FRAME: u64 = 16;
@@ -56,7 +55,7 @@ fn refused(
     let message = format!(
         "{INLINING} Here it did not: {why}. So each call builds a frame and leaves it again. {often}"
     );
-    let title = capitalized(&format!("{name} is not inlined"));
+    let title = format!("{name} is not inlined");
     let draft = Draft::new(
         FindingKind::CallNotInlined,
         site,

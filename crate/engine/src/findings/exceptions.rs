@@ -7,7 +7,6 @@ use bailout_runtime::ledger::Purpose;
 use super::draft::{Cause, Draft, Evidence, Words, how_often};
 use crate::profile::Account;
 use crate::report::FindingKind;
-use crate::wording::capitalized;
 
 /// A few exceptions are what exceptions are for.
 const LEAST_EXCEPTIONS: u64 = 20;
@@ -29,7 +28,7 @@ pub fn find(evidence: &Evidence, site: Site, account: &Account) -> Option<Draft>
         ),
     };
     let message = format!("{what} {}", how_often(times, cost, 0));
-    let title = capitalized(&format!("{} {verb}", evidence.place(site)));
+    let title = format!("{} {verb}", evidence.place(site));
     let advice = "For a case that comes this often, test for it first or return a value that says so, and keep exceptions for the rare.";
     let draft =
         Draft::new(FindingKind::Exception, site, cost, Words::new(title, "exceptions", message, advice));

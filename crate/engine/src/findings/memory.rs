@@ -4,19 +4,21 @@ use bailout_bytecode::{Instruction, Intrinsic, Opcode};
 use bailout_optimizer::ir::Allocation;
 use bailout_runtime::Site;
 use bailout_runtime::feedback::{Feedback, KeyFeedback};
+use bailout_runtime::ledger::Purpose;
 use bailout_runtime::speculation::Broker;
 
 use super::draft::{Cause, Draft, Evidence, Words, how_often};
 use crate::profile::{Account, Entry, Item, Role, Use, UseKind};
 use crate::report::FindingKind;
-use crate::wording::capitalized;
 
 /// Fewer objects than this from one place are the program setting itself up.
 const LEAST_OBJECTS: u64 = 1_000;
 
 pub fn boxing(evidence: &Evidence, site: Site, account: &Account) -> Option<Draft> {
-    let is_boxing = |entry: &Entry| matches!(entry.role(), Some(Role::Boxing(_))) && entry.times > 0;
-    let Some(Role::Boxing(Use { kind, site: user })) = account.dearest(is_boxing)?.role() else {
+    let is_boxing = |entry: &Entry| matches!(entry.role(), Some(Role::Boxing { .. })) && entry.times > 0;
+    let Some(Role::Boxing { is_integer, stop: Use { kind, site: user } }) =
+        account.dearest(is_boxing)?.role()
+    else {
         return None;
     };
     let cost = Some(account.cost(is_boxing)).filter(|&cost| evidence.counts(cost))?;
@@ -43,14 +45,21 @@ pub fn boxing(evidence: &Evidence, site: Site, account: &Account) -> Option<Draf
             "Let the variable hold only numbers: start it with `0`, `NaN` or `Infinity`.",
         ),
     };
+    let (number, advice) = match is_integer {
+        true => (
+            "An integer past about a billion (in Chrome; Node has room for twice that)",
+            "Keep the integer below 2³⁰, or keep it in a local variable or an `Int32Array`.",
+        ),
+        false => ("A fraction or a large integer", advice),
+    };
     let since = origin
         .map(|origin| format!(" That has been so since {}.", evidence.line(origin, site)))
         .unwrap_or_default();
     let message = format!(
-        "A fraction or a large integer does not fit where any value may go, so it is put in a box: a small object of its own. {target}{since} {}",
+        "{number} does not fit where any value may go, so it is put in a box: a small object of its own. {target}{since} {}",
         how_often(account.times(is_boxing), cost, 0)
     );
-    let words = Words::new(capitalized(&format!("{place} boxes numbers")), "boxed numbers", message, advice);
+    let words = Words::new(format!("{place} boxes numbers"), "boxed numbers", message, advice);
     Some(
         Draft::new(FindingKind::BoxedNumbers, site, cost, words)
             .caused_at(origin, "starts to hold any value here"),
@@ -112,7 +121,7 @@ pub fn allocation(evidence: &Evidence, account: &Account) -> Option<Draft> {
         "The optimizer removes {thing} that never leaves the optimized code. This one escapes: {why}. So it is really made, and collected later. {}",
         how_often(times, cost, 0)
     );
-    let title = capitalized(&format!("{} allocates {things}", evidence.place(made_at)));
+    let title = format!("{} allocates {things}", evidence.place(made_at));
     let draft =
         Draft::new(FindingKind::Allocation, made_at, cost, Words::new(title, "allocates", message, advice));
     let is_placed =
@@ -137,7 +146,11 @@ pub fn copies(evidence: &Evidence, site: Site, account: &Account) -> Option<Draf
         }
     );
     let times = if is_spread { account.runs() } else { made.sum() };
-    let cost = account.cost(|entry| entry.purpose().is_some());
+    let bills = || account.entries.iter().filter(|entry| entry.purpose().is_some());
+    let (allocation, whole): (u64, u64) =
+        (bills().map(|entry| entry.parts.allocation).sum(), bills().map(Entry::cost).sum());
+    // A built-in such as `match` has other work too, which the program wants done.
+    let cost = if account.times_for(Purpose::Builtin) > 0 { whole.min(2 * allocation) } else { whole };
     if times < LEAST_OBJECTS.min(cost / LEAST_OBJECTS).max(2)
         || 2 * times < account.runs()
         || !evidence.counts(cost)
@@ -162,7 +175,7 @@ pub fn copies(evidence: &Evidence, site: Site, account: &Account) -> Option<Draf
         ),
     };
     let message = format!("{what}. {}", how_often(times, cost, 0));
-    let title = capitalized(&format!("{} allocates each time", evidence.place(site)));
+    let title = format!("{} allocates each time", evidence.place(site));
     Some(Draft::new(FindingKind::Allocation, site, cost, Words::new(title, "allocates", message, advice)))
 }
 

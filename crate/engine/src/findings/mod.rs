@@ -8,6 +8,7 @@ mod calls;
 mod draft;
 mod exceptions;
 mod memory;
+mod operators;
 mod ranking;
 mod shapes;
 mod tiering;

@@ -5,19 +5,20 @@ use std::cmp::Reverse;
 use bailout_bytecode::Opcode;
 use bailout_runtime::Site;
 use bailout_runtime::feedback::{Feedback, KeyFeedback};
+use bailout_runtime::ledger::Purpose;
 use bailout_runtime::speculation::Broker;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::draft::{Cause, Draft, Evidence};
 use super::tiering::{self, Losses};
-use super::{accesses, calls, exceptions, memory};
+use super::{accesses, calls, exceptions, memory, operators};
 use crate::jit::Summary;
 use crate::journal::shape_entry;
 use crate::profile::Entry;
 use crate::program::function_name;
 use crate::report::{Finding, FindingKind, Report, ShapeShare, SourceRange};
-use crate::wording::{count, percent};
+use crate::wording::{capitalized, count, percent};
 
 /// A finding is worth a reader's time from this share of the run, and from this many instructions.
 const LEAST_SHARE: u64 = 100;
@@ -31,6 +32,7 @@ pub fn add_findings(report: &mut Report, evidence: &Evidence, summary: &Summary)
     let losses = Losses::new(evidence);
     losses.explain(report, &mut drafts);
     drafts.extend(tiering::never_optimized(evidence, report, summary));
+    drafts.extend(tiering::generated_code(evidence));
     drafts.sort_by_key(|draft| Reverse(draft.cost));
 
     let mut groups: IndexMap<(FindingKind, Cause), Vec<Draft>, FxBuildHasher> = IndexMap::default();
@@ -65,9 +67,10 @@ fn drafts_of_sites(evidence: &Evidence) -> Vec<Draft> {
                 !matches!(draft.kind, FindingKind::Polymorphic | FindingKind::ElementsKind)
             });
         drafts.extend(access.into_iter().chain(exception));
-        if is_explained {
+        if is_explained || account.times_for(Purpose::GeneratedCode) > 0 {
             continue;
         }
+        drafts.extend(operators::find(evidence, site, account));
         drafts.extend(memory::boxing(evidence, site, account));
         drafts.extend(memory::allocation(evidence, account));
         drafts.extend(memory::copies(evidence, site, account));
@@ -122,7 +125,7 @@ fn finding(evidence: &Evidence, report: &Report, group: &[Draft], cost: u64) -> 
         kind: first.kind,
         range,
         cost,
-        title: first.words.title.clone(),
+        title: capitalized(&first.words.title),
         label: first.words.label.clone(),
         message: first.words.message.clone() + &elsewhere,
         advice: first.words.advice.clone(),

@@ -7,20 +7,24 @@
 use std::collections::BTreeMap;
 
 use bailout_optimizer::ir::Reason;
-use bailout_runtime::ledger::price;
+use bailout_runtime::ledger::{Purpose, price};
 use bailout_runtime::{FunctionId, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::draft::{Cause, Draft, Evidence, Words};
+use super::draft::{Cause, Draft, Evidence, Words, how_often};
 use crate::jit::Summary;
-use crate::profile::{Item, Loss, LossKind};
+use crate::profile::{Account, Entry, Item, Loss, LossKind};
 use crate::report::{FindingKind, Report, WarmUp};
-use crate::wording::{capitalized, figure};
+use crate::wording::figure;
 
 /// A function that loses its code this often is in a loop of it.
 const LOSSES_OF_A_LOOP: usize = 5;
 /// A single loss that leaves the code as fast as it was is worth a word only from here on.
 const LEAST_PRICE_ALONE: u64 = 2_000_000;
+/// From this many on, a place that generates code does so over and over.
+const PIECES_OF_A_HABIT: u64 = 20;
+/// With fewer runs than this, the lost code says too little of what an instruction cost in it.
+const LEAST_RUNS: u64 = 16;
 /// Optimized code takes about a tenth of the interpreter's instructions.
 const GAIN_OF_OPTIMIZING: u64 = 10;
 
@@ -105,11 +109,19 @@ impl<'a> Losses<'a> {
 
     /// How much more the instructions of the loss's function cost from then on. Each is blamed on one loss only.
     fn slowdown(&self, loss: &Loss, explained: &mut FxHashSet<Site>) -> u64 {
+        let accounts = || self.evidence.accounts.of_function(loss.site.function);
+        let mut on_its_line = accounts().filter(|(site, _)| self.evidence.are_on_one_line(**site, loss.site));
+        let has_run_long = on_its_line.any(|(_, account)| {
+            account.compiled().any(|(id, runs, _)| id == loss.compilation && runs >= LEAST_RUNS)
+        });
         let mut change = 0;
-        for (&site, account) in self.evidence.accounts.of_function(loss.site.function) {
-            let before = account.compiled().find(|&(id, runs, _)| id == loss.compilation && runs > 0);
-            // The lost code may have had nothing to do there, or may never have got that far.
-            let before = before.or(self.evidence.are_on_one_line(site, loss.site).then_some((0, 1, 0)));
+        for (&site, account) in accounts() {
+            // The lost code may have had nothing to do there. Further on, it may never have got that far.
+            let was_free = site.offset <= loss.site.offset && self.evidence.are_on_one_line(site, loss.site);
+            let before = match account.compiled().find(|&(id, ..)| id == loss.compilation) {
+                Some(before) => (before.1 >= LEAST_RUNS).then_some(before),
+                None => (was_free && has_run_long).then_some((0, 1, 0)),
+            };
             let Some((_, old_runs, old_cost)) = before.filter(|_| !explained.contains(&site)) else {
                 continue;
             };
@@ -156,7 +168,7 @@ impl<'a> Losses<'a> {
                     _ => (FindingKind::Deopt, format!("{place} made {name} slower"), "deopt"),
                 };
                 let advice = advice.unwrap_or_else(|| advice_for(reason).to_owned());
-                Draft::new(kind, loss.site, cost, Words::new(capitalized(&title), label, message, advice))
+                Draft::new(kind, loss.site, cost, Words::new(title, label, message, advice))
             }
             LossKind::Invalidation { changed_at } => {
                 let message = format!("{} {after}", change(report, loss));
@@ -201,11 +213,11 @@ impl<'a> Losses<'a> {
             "Each time, it runs in the interpreter until it is hot again, and is optimized anew. That took about {} instructions. One of the causes: {why}",
             figure(cost)
         );
-        let title = capitalized(&format!(
+        let title = format!(
             "{} lost its optimized code {} times",
             self.evidence.function(function),
             figure(losses.len() as u64)
-        ));
+        );
         let draft = Draft::new(
             FindingKind::DeoptLoop,
             usual.site,
@@ -245,11 +257,37 @@ pub fn never_optimized(evidence: &Evidence, report: &Report, summary: &Summary) 
             figure(paid),
             evidence.why(report, function)?
         );
-        let title = capitalized(&format!("{} was never optimized", evidence.function(function)));
+        let title = format!("{} was never optimized", evidence.function(function));
         let words = Words::new(title, "never optimized", message, advice);
         Some(Draft::new(FindingKind::NeverOptimized, site, paid - paid / GAIN_OF_OPTIMIZING, words))
     };
     functions.filter_map(draft).collect()
+}
+
+/// Each piece that `eval` or `Function` makes starts cold, so one that runs briefly is only ever interpreted.
+pub fn generated_code(evidence: &Evidence) -> Vec<Draft> {
+    let pieces = |account: &Account| account.times_for(Purpose::GeneratedCode);
+    let all_pieces: u64 = evidence.accounts.by_site.values().map(pieces).sum();
+    let functions =
+        evidence.vm.interpreted_functions().filter(|&function| evidence.program.is_generated(function));
+    let interpreting: u64 = functions.map(|function| interpreted(evidence, function)).sum();
+    let makers = evidence.accounts.by_site.iter().filter(|(_, account)| pieces(account) >= PIECES_OF_A_HABIT);
+    let draft = |(&site, account): (&Site, &Account)| {
+        let cost = account.cost(Entry::is_own_work) + interpreting / all_pieces * pieces(account);
+        let message = format!(
+            "Each piece of code that is made from text must be compiled, and then starts in the interpreter, with nothing learned from the last. {}",
+            how_often(pieces(account), cost, 0)
+        );
+        let title = format!("{} makes new code each time", evidence.place(site));
+        let words = Words::new(
+            title,
+            "new code",
+            message,
+            "Make the function once, and pass it what changes as arguments.",
+        );
+        Draft::new(FindingKind::NeverOptimized, site, cost, words)
+    };
+    makers.map(draft).collect()
 }
 
 fn is_warm_up(loss: &Loss) -> bool {

@@ -67,7 +67,7 @@ impl PricedCode {
         for (instruction, &count) in self.instructions.iter().zip(counts).filter(|(_, count)| **count > 0) {
             let (times, parts) = &mut sums[instruction.piece];
             let counts_objects =
-                matches!(self.pieces[instruction.piece].1, Role::Boxing(_) | Role::Allocation { .. });
+                matches!(self.pieces[instruction.piece].1, Role::Boxing { .. } | Role::Allocation { .. });
             parts.x86 += count;
             match instruction.causes {
                 Some(Caused::Allocation { bytes }) => {
@@ -82,8 +82,8 @@ impl PricedCode {
         for (&(site, role), (times, mut parts)) in
             self.pieces.iter().zip(sums).filter(|(_, sum)| sum.1.x86 > 0)
         {
-            if role == Role::Lookup {
-                parts.runtime += times * price::MEGAMORPHIC_HIT;
+            if let Role::Lookup { is_keyed } = role {
+                parts.runtime += times * if is_keyed { price::KEYED_HIT } else { price::MEGAMORPHIC_HIT };
             }
             visit(Entry { site, compilation: self.id, item: Item::Code(role), times, parts });
         }

@@ -14,11 +14,18 @@ pub enum Role {
     /// Moves, jumps and the frame, which belong to no node.
     Glue,
     /// A look into the table of megamorphic sites.
-    Lookup,
+    Lookup {
+        is_keyed: bool,
+    },
+    /// A call of the runtime's routine for one bytecode.
+    Generic,
     /// A test for one of several shapes.
     Dispatch,
     HoleCheck,
-    Boxing(Use),
+    Boxing {
+        is_integer: bool,
+        stop: Use,
+    },
     /// `whole` is the outermost new object that it is a part of.
     Allocation {
         whole: Allocation,
@@ -41,14 +48,21 @@ pub struct Roles<'a> {
     /// For the nodes of inlined built-ins: the user's call.
     callers: FxHashMap<NodeId, Site>,
     refusals: FxHashMap<Site, Callee>,
+    enumerated: &'a [Site],
 }
 
 impl<'a> Roles<'a> {
-    pub fn new(vm: &Vm, installed: &Installed, graph: &'a Graph, record: &Record) -> Roles<'a> {
+    pub fn new(vm: &Vm, installed: &Installed, graph: &'a Graph, record: &'a Record) -> Roles<'a> {
         let refusals =
             record.not_inlined.iter().map(|&(callee, site, why)| (site, Callee::Refused(callee, why)));
         let callers = if installed.is_builtin { FxHashMap::default() } else { callers(vm, graph) };
-        Roles { graph, uses: Uses::new(graph), callers, refusals: refusals.collect() }
+        Roles {
+            graph,
+            uses: Uses::new(graph),
+            callers,
+            refusals: refusals.collect(),
+            enumerated: &record.enumerated,
+        }
     }
 
     pub fn site(&self, node: NodeId) -> Site {
@@ -57,7 +71,10 @@ impl<'a> Roles<'a> {
 
     pub fn role(&self, node: NodeId) -> Role {
         match self.graph[node].op {
-            Op::LoadByStubCache => Role::Lookup,
+            Op::LoadByStubCache if !self.enumerated.contains(&self.graph[node].site) => {
+                Role::Lookup { is_keyed: self.graph.heap_constant(self.graph[node].inputs[1]).is_none() }
+            }
+            Op::Generic(_) => Role::Generic,
             Op::CompareMaps(_) | Op::TransitionElementsKind(_) => Role::Dispatch,
             Op::ElementIsHole => Role::HoleCheck,
             Op::CheckNotHole if matches!(self.graph[self.graph[node].inputs[0]].op, Op::LoadElement(_)) => {
@@ -65,7 +82,8 @@ impl<'a> Roles<'a> {
             }
             Op::ChangeFloat64ToTagged | Op::ChangeInt32ToTagged | Op::ChangeUint32ToTagged => {
                 let (kind, user) = self.uses.next_stop(node);
-                Role::Boxing(Use { kind, site: self.site(user) })
+                let is_integer = self.graph[node].op == Op::ChangeInt32ToTagged;
+                Role::Boxing { is_integer, stop: Use { kind, site: self.site(user) } }
             }
             Op::Allocate(_) => self.allocation(node),
             Op::StoreField(access) if access.makes_box => {

@@ -49,7 +49,7 @@ pub struct Finding {
 pub enum FindingKind {
     /// One place meets objects of more than four shapes, or more than one name, and so looks the property up each time.
     Megamorphic,
-    /// One place meets objects of two to four shapes, and tests for each in turn.
+    /// One place meets objects of two to four shapes, or values of several kinds, and must allow for each.
     Polymorphic,
     /// A hot call stays a real call, because it has many targets or its target cannot be copied into the caller.
     CallNotInlined,

@@ -14,9 +14,10 @@ use crate::{internal_error, run};
 /// The cases whose `optimized:` lines and deopts differ from V8's. docs/bailout-and-v8.md gives each one's cause.
 const OTHER_THAN_V8: &[&str] = &["shift-zero-count-live-across-effect"];
 
-struct Program {
-    name: String,
-    source: String,
+pub struct Program {
+    pub name: String,
+    pub source: String,
+    /// Empty if none is recorded.
     output: String,
 }
 
@@ -110,7 +111,7 @@ fn fault(program: &Program, report: &Report) -> Option<String> {
 }
 
 /// Sorted by name.
-fn programs(folder: &str) -> Vec<Program> {
+pub fn programs(folder: &str) -> Vec<Program> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests").join(folder);
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "js"));
@@ -119,7 +120,7 @@ fn programs(folder: &str) -> Vec<Program> {
     let read = |path: &Path| Program {
         name: path.file_stem().unwrap().to_string_lossy().into_owned(),
         source: fs::read_to_string(path).unwrap(),
-        output: fs::read_to_string(path.with_extension("out")).unwrap(),
+        output: fs::read_to_string(path.with_extension("out")).unwrap_or_default(),
     };
     paths.iter().map(|path| read(path)).collect()
 }

@@ -33,6 +33,8 @@ impl Container {
 impl Builder<'_, '_> {
     pub(super) fn get_keyed(&mut self, object: NodeId, key: NodeId) -> Built {
         if self.is_enumerated_key(object, key) {
+            let site = self.site();
+            self.compilation.record.enumerated.push(site);
             return self.load_by_stub_cache(object, key);
         }
         let walked = self.feedback_of_walk(object);

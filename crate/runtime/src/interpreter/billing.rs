@@ -31,6 +31,13 @@ impl Vm {
         }
     }
 
+    /// One that an inline cache cannot take for `undefined`.
+    fn has_hole_at(&self, array: Value, index: u32) -> bool {
+        let is_known =
+            self.has_plain_elements(self.shape_of(array)) && self.assumptions.no_elements_on_prototypes;
+        !is_known && self.is_hole(self.elements(array), self.elements_kind(array), index)
+    }
+
     fn slow_case(
         &mut self,
         position: usize,
@@ -51,6 +58,9 @@ impl Vm {
             }
             Some(number) if is_load && is_indexed && self.is_out_of_bounds(object, number as u32) => {
                 return Some((Purpose::OutOfBounds, 0, None));
+            }
+            Some(number) if is_load && self.is_array(object) && self.has_hole_at(object, number as u32) => {
+                return Some((Purpose::Hole, price::HOLE, None));
             }
             None if self.is_receiver(object)
                 && self.heap.is_dictionary(object)

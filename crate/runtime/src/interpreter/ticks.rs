@@ -95,6 +95,12 @@ impl Vm {
     #[inline]
     pub fn poll_for_pass(&mut self, elements: u32) -> Result<()> {
         self.spend(u64::from(elements) * price::ELEMENT);
+        self.poll_for_at_most(elements)
+    }
+
+    /// The same where the pass may be far shorter, or is priced in another way.
+    #[inline]
+    pub(crate) fn poll_for_at_most(&mut self, elements: u32) -> Result<()> {
         self.count_native_steps(1 + elements / ELEMENTS_IN_A_STEP)
     }
 

@@ -33,7 +33,9 @@ pub enum Purpose {
     Dictionary,
     SparseElements,
     OutOfBounds,
+    Hole,
     Widening,
+    GeneratedCode,
     Exception,
     Other,
 }

@@ -2,6 +2,7 @@
 
 use super::elements::MAX_FAST_LENGTH;
 use super::{Attempt, Denial};
+use crate::ledger::price;
 use crate::{ElementsKind, InstanceType, Key, Result, Site, Stop, Value, Vm};
 use bailout_heap::Heap;
 use bailout_heap::layout::{SHAPE, array, object, shape};
@@ -203,6 +204,7 @@ impl Vm {
 
     fn move_items(&mut self, kind: ElementsKind, from: (Value, u32), to: (Value, u32), count: u32) {
         let address = |(store, index)| Heap::item_address(store, index, kind.element_size());
+        self.spend(u64::from(count) * price::ELEMENT);
         self.heap.memory.copy(address(from), address(to), count.saturating_mul(kind.element_size()));
     }
 }

@@ -18,7 +18,7 @@ impl ArrayLike {
     pub fn of_this(vm: &mut Vm, call: &Arguments) -> Result<ArrayLike> {
         if vm.is_array(call.this) {
             let length = vm.array_length(call.this);
-            vm.poll_for_pass(length)?;
+            vm.poll_for_at_most(length)?;
             return Ok(ArrayLike { object: call.this, length: length.into() });
         }
         let receiver = require_receiver(vm, call)?;

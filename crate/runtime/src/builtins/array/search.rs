@@ -2,6 +2,7 @@
 
 use super::ArrayLike;
 use crate::builtins::support::{element_index, found_at, relative_index};
+use crate::ledger::price;
 use crate::objects::Direction;
 use crate::{Arguments, Result, Value, Vm};
 use bailout_heap::layout::{WORD, fixed_array, object};
@@ -79,7 +80,13 @@ fn find_equal(
 }
 
 /// Reads the backing store of a fast array directly. A hole equals nothing in either form.
-fn scan(vm: &mut Vm, array: Value, wanted: Value, mut range: Range<u32>) -> Result<Option<u32>> {
+fn scan(vm: &mut Vm, array: Value, wanted: Value, range: Range<u32>) -> Result<Option<u32>> {
+    let found = first_equal_item(vm, array, wanted, range.clone())?;
+    vm.spend(u64::from(found.unwrap_or(range.end).saturating_sub(range.start)) * price::SEARCHED_ELEMENT);
+    Ok(found)
+}
+
+fn first_equal_item(vm: &mut Vm, array: Value, wanted: Value, mut range: Range<u32>) -> Result<Option<u32>> {
     let items = vm.heap.memory.read(array.field(object::ELEMENTS)).field(fixed_array::ITEMS);
     let item = |vm: &Vm, index: u32| vm.heap.memory.read(items + index * WORD);
     let (kind, number) = (vm.elements_kind(array), vm.as_number(wanted));
@@ -93,7 +100,7 @@ fn scan(vm: &mut Vm, array: Value, wanted: Value, mut range: Range<u32>) -> Resu
         return Ok(range.find(|&index| item(vm, index) == wanted));
     }
     for index in range {
-        vm.poll()?;
+        vm.poll_for_at_most(1)?;
         if vm.strict_equals(item(vm, index), wanted)? {
             return Ok(Some(index));
         }
