@@ -10,7 +10,7 @@ use super::draft::{Cause, Draft, Evidence, Words, how_often};
 use super::shapes::{self, FAST_ACCESS};
 use crate::profile::{Account, Entry, Item, Role};
 use crate::report::FindingKind;
-use crate::wording::figure;
+use crate::wording::{figure, rough};
 
 /// The same as [`FAST_ACCESS`], with a bounds check.
 const FAST_ELEMENT: u64 = 7;
@@ -93,7 +93,11 @@ impl Access<'_> {
             ),
         };
         let since = origin.map(|origin| match cause {
-            "" => format!(" This one became a dictionary on {}.", evidence.line(origin, self.site)),
+            "" => format!(
+                " This one became a dictionary at {}, on {}.",
+                evidence.place(origin),
+                evidence.line(origin, self.site)
+            ),
             _ => format!(
                 " This one became a dictionary when it {cause}, on {}.",
                 evidence.line(origin, self.site)
@@ -124,12 +128,17 @@ impl Access<'_> {
             format!(" These went into the table on {}.", self.evidence.line(origin, self.site))
         });
         let message = format!(
-            "Elements usually lie side by side. When their indices are far apart, the engine keeps them in a hash table instead, and each access searches it. {}{}",
+            "Elements usually lie side by side. When their indices are far apart, or one of them is special, the engine keeps them in a hash table instead, and each access searches it. {}{}",
             how_often(self.runs, self.paid, FAST_ELEMENT),
             since.unwrap_or_default()
         );
         let title = format!("{} finds its elements in a hash table", self.evidence.place(self.site));
-        let advice = "Number the elements from 0 and fill them in order, or keep far-apart keys in a `Map`.";
+        let advice = match origin.map(|origin| self.evidence.opcode(origin)) {
+            Some(Opcode::Call | Opcode::CallMethod) => {
+                "Leave the elements plain: none read-only or with a getter, and no large gaps."
+            }
+            _ => "Number the elements from 0 and fill them in order, or keep far-apart keys in a `Map`.",
+        };
         self.draft(
             FindingKind::DictionaryElements,
             FAST_ELEMENT,
@@ -151,10 +160,15 @@ impl Access<'_> {
         let message = format!(
             "{why} It ran {} times, at about {} instructions each instead of {FAST_ELEMENT}.",
             figure(self.runs),
-            self.paid / self.runs.max(1)
+            rough(self.paid / self.runs.max(1))
         );
         let title = format!("{} goes out of bounds", self.evidence.place(self.site));
-        let advice = "Test the index first, or end the loop one step earlier.";
+        let advice = match as_names {
+            0 => "Test the index first, or end the loop one step earlier.",
+            _ => {
+                "Test the index first, or start the loop one step later. Round an index that may be a fraction."
+            }
+        };
         self.draft(
             FindingKind::OutOfBounds,
             FAST_ELEMENT,

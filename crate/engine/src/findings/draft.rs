@@ -8,7 +8,7 @@ use bailout_runtime::{FunctionId, Site, Vm};
 use crate::profile::{Accounts, Books};
 use crate::program::{Program, function_name};
 use crate::report::{FindingKind, Report};
-use crate::wording::{figure, names};
+use crate::wording::{figure, names, rough};
 
 /// One place that pays less than this share of the run is not even counted toward a cause.
 const LEAST_SHARE_OF_A_PLACE: u64 = 2_000;
@@ -93,7 +93,7 @@ impl Evidence<'_> {
 
     /// "`rows[i].a`".
     pub fn place(&self, site: Site) -> String {
-        names::place(self.program, self.vm, site)
+        names::place(self.program, self.vm, site).replace(";`", "`")
     }
 
     /// "`total`", "the top level" or "the function on line 4".
@@ -129,7 +129,7 @@ impl Evidence<'_> {
 /// "That happened 180,000 times, at about 32 instructions each instead of 4."
 pub fn how_often(times: u64, cost: u64, fast: u64) -> String {
     let instead = if fast == 0 { String::new() } else { format!(" instead of {fast}") };
-    let each = figure(cost / times.max(1));
+    let each = rough(cost / times.max(1));
     match times {
         0 | 1 => format!("That happened once, and took about {each} instructions{instead}."),
         _ => format!("That happened {} times, at about {each} instructions each{instead}.", figure(times)),

@@ -52,11 +52,10 @@ pub fn boxing(evidence: &Evidence, site: Site, account: &Account) -> Option<Draf
         ),
         false => ("A fraction or a large integer", advice),
     };
-    let since = origin
-        .map(|origin| format!(" That has been so since {}.", evidence.line(origin, site)))
-        .unwrap_or_default();
+    let since =
+        origin.map(|origin| format!(" The cause is on {}.", evidence.line(origin, site))).unwrap_or_default();
     let message = format!(
-        "{number} does not fit where any value may go, so it is put in a box: a small object of its own. {target}{since} {}",
+        "{number} does not fit where any value may go, so it is put in a box: a small object of its own. {target} {}{since}",
         how_often(account.times(is_boxing), cost, 0)
     );
     let words = Words::new(format!("{place} boxes numbers"), "boxed numbers", message, advice);
@@ -157,6 +156,7 @@ pub fn copies(evidence: &Evidence, site: Site, account: &Account) -> Option<Draf
     {
         return None;
     }
+    let lists_arguments = matches!(evidence.opcode(site), Opcode::CreateArguments | Opcode::CreateRest);
     let (what, advice) = match evidence.instruction(site) {
         _ if is_spread => (
             "A spread copies all that it is given",
@@ -166,17 +166,35 @@ pub fn copies(evidence: &Evidence, site: Site, account: &Account) -> Option<Draf
             "This makes a new class, with a new prototype",
             "Declare the class once, outside the code that runs often.",
         ),
-        _ if matches!(evidence.opcode(site), Opcode::CreateArguments | Opcode::CreateRest) => {
-            ("This makes a list of the arguments", "Name the parameters, or read the list only by index.")
-        }
+        _ if lists_arguments => (
+            "Each call copies its arguments into a new list",
+            "Name the parameters, or read the list only by index.",
+        ),
+        Instruction::CreateThis { .. } => (
+            "The optimizer can make or remove an object by itself only if it knows the class, and here that changes",
+            "Let this `new` always make the same class.",
+        ),
         _ => (
             "This makes a new object or array, and the optimizer cannot remove one that a built-in makes",
             "If it is the same each time, make it once, outside the loop. If it is a copy, see whether the original will do.",
         ),
     };
     let message = format!("{what}. {}", how_often(times, cost, 0));
-    let title = format!("{} allocates each time", evidence.place(site));
-    Some(Draft::new(FindingKind::Allocation, site, cost, Words::new(title, "allocates", message, advice)))
+    let title = match lists_arguments {
+        true => format!("{} makes a list of its arguments", evidence.function(site.function)),
+        false => format!("{} allocates each time", evidence.place(site)),
+    };
+    let cause = Cause::At(literal_of(evidence, site).filter(|_| is_spread).unwrap_or(site));
+    Some(Draft {
+        cause,
+        ..Draft::new(FindingKind::Allocation, site, cost, Words::new(title, "allocates", message, advice))
+    })
+}
+
+/// The literal that a spread fills.
+fn literal_of(evidence: &Evidence, spread: Site) -> Option<Site> {
+    let mut earlier = (0..spread.offset).rev().map(|offset| Site { offset, ..spread });
+    earlier.find(|&site| matches!(evidence.opcode(site), Opcode::CreateObject | Opcode::CreateArray))
 }
 
 /// Where the array or the field that a store meets stopped being one for numbers.

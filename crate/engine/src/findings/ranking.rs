@@ -8,7 +8,7 @@ use bailout_runtime::feedback::{Feedback, KeyFeedback};
 use bailout_runtime::ledger::Purpose;
 use bailout_runtime::speculation::Broker;
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::draft::{Cause, Draft, Evidence};
 use super::tiering::{self, Losses};
@@ -41,8 +41,14 @@ pub fn add_findings(report: &mut Report, evidence: &Evidence, summary: &Summary)
     let mut groups: Vec<Vec<Draft>> =
         groups.into_values().filter(|group| cost(group) >= LEAST_COST.max(total / LEAST_SHARE)).collect();
     groups.sort_by_key(|group| Reverse(cost(group)));
+    let mut identities = FxHashMap::default();
     for group in groups.iter().take(MAX_FINDINGS) {
-        let finding = finding(evidence, report, group, cost(group));
+        let mut finding = finding(evidence, report, group, cost(group));
+        let twins = identities.entry(finding.identity.clone()).or_insert(0);
+        *twins += 1;
+        if *twins > 1 {
+            finding.identity += &format!(" {twins}");
+        }
         list_shapes(evidence, report, &group[0]);
         if let Some(deopt) = finding.deopt {
             let share = percent(finding.cost, total);
@@ -120,6 +126,8 @@ fn finding(evidence: &Evidence, report: &Report, group: &[Draft], cost: u64) -> 
         _ => None,
     };
     let account = evidence.accounts.by_site.get(&first.site);
+    let deopt =
+        group.iter().find_map(|draft| draft.deopt).filter(|&index| (index as usize) < report.deopts.len());
     let quoted = program.quote_site(vm, first.site).unwrap_or_default();
     Finding {
         kind: first.kind,
@@ -139,11 +147,9 @@ fn finding(evidence: &Evidence, report: &Report, group: &[Draft], cost: u64) -> 
             .collect(),
         property,
         function_id: program.list(first.site.function),
-        compilation: account.and_then(|account| account.dearest(Entry::is_own_work)?.compilation),
-        deopt: group
-            .iter()
-            .find_map(|draft| draft.deopt)
-            .filter(|&index| (index as usize) < report.deopts.len()),
+        compilation: (account.and_then(|account| account.dearest(Entry::is_own_work)?.compilation))
+            .or(deopt.map(|index| report.deopts[index as usize].compilation)),
+        deopt,
         identity: format!("{} {} {quoted}", first.kind, function_name(vm, first.site.function)),
     }
 }

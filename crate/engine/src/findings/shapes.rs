@@ -24,7 +24,7 @@ pub fn megamorphic(evidence: &Evidence, site: Site, paid: u64, runs: u64) -> Dra
     let clues = evidence.vm.clues();
     let mut seen = clues.censuses.get(&site).map(|census| census.0.clone()).unwrap_or_default();
     let number = match seen.len() {
-        Census::MAX_SHAPES => format!("{} or more", Census::MAX_SHAPES),
+        Census::MAX_SHAPES => format!("{}+", Census::MAX_SHAPES),
         count if count > MAX_POLYMORPHISM => count.to_string(),
         _ => format!("over {MAX_POLYMORPHISM}"),
     };
@@ -80,11 +80,20 @@ fn describe(
     let difference = Difference::of(&shapes);
     let origin = match difference {
         Difference::Prototypes => commonest(shapes.iter().filter_map(|lineage| lineage.0[0].prototype?.1)),
-        Difference::Classes(_) | Difference::Elements | Difference::Unknown => None,
+        Difference::Elements | Difference::Unknown => None,
+        // Each class has its own place, unless one place makes them all.
+        Difference::Classes(_) => parting(&shapes).filter(|&site| {
+            shapes
+                .iter()
+                .filter(|lineage| lineage.0.iter().any(|shape| shape.report.made_at == Some(site)))
+                .count()
+                > 1
+        }),
         Difference::Order | Difference::Keys(_) | Difference::Making => parting(&shapes),
     };
     let (how, advice) = difference.words();
-    let verb = if matches!(difference, Difference::Prototypes) { "Those are made" } else { "They part" };
+    let verb =
+        if matches!(difference, Difference::Prototypes) { "Those are made" } else { "They start to differ" };
     let place =
         origin.map(|origin| format!(" {verb} on {}.", evidence.line(origin, site))).unwrap_or_default();
     let are_arrays = matches!(difference, Difference::Elements);
@@ -97,7 +106,7 @@ fn describe(
         cause: oldest.map_or(Cause::At(site), Cause::Shape),
         ..Draft::new(kind, site, cost, words)
     };
-    draft.caused_at(origin, "the shapes part here")
+    draft.caused_at(origin, "the shapes start to differ here")
 }
 
 enum Difference {

@@ -15,7 +15,7 @@ use super::draft::{Cause, Draft, Evidence, Words, how_often};
 use crate::jit::Summary;
 use crate::profile::{Account, Entry, Item, Loss, LossKind};
 use crate::report::{FindingKind, Report, WarmUp};
-use crate::wording::figure;
+use crate::wording::{figure, rough};
 
 /// A function that loses its code this often is in a loop of it.
 const LOSSES_OF_A_LOOP: usize = 5;
@@ -64,7 +64,12 @@ impl<'a> Losses<'a> {
 
     pub fn warm_up(&self) -> WarmUp {
         let prices = self.all().filter(|(loss, _)| is_warm_up(loss)).map(|(_, price)| price);
-        prices.fold(WarmUp::default(), |sum, price| WarmUp { deopts: sum.deopts + 1, cost: sum.cost + price })
+        // A loop's code may outlast such a deopt, so there can be more of those than losses.
+        let deopts = self.evidence.books.warm_up_deopts;
+        WarmUp {
+            deopts,
+            cost: u64::from(deopts) * price::DEOPT + prices.map(|price| price - price::DEOPT).sum::<u64>(),
+        }
     }
 
     /// A loss on the line of one of the `drafts` is how that began, and joins it. Any other gets a draft of its own.
@@ -144,12 +149,12 @@ impl<'a> Losses<'a> {
         let after = match slowdown > price {
             true => format!(
                 "That took about {} instructions. The code that replaced it is more general, and took {} more than the old would have.",
-                figure(price),
-                figure(slowdown)
+                rough(price),
+                rough(slowdown)
             ),
             false => format!(
                 "Running in the interpreter and optimizing again took about {} instructions.",
-                figure(price)
+                rough(price)
             ),
         };
         let summary = deopt.map(|deopt| format!("{} ", deopt.summary)).unwrap_or_default();
@@ -170,10 +175,13 @@ impl<'a> Losses<'a> {
                 let advice = advice.unwrap_or_else(|| advice_for(reason).to_owned());
                 Draft::new(kind, loss.site, cost, Words::new(title, label, message, advice))
             }
-            LossKind::Invalidation { changed_at } => {
+            LossKind::Invalidation { changed_at, of_field_type } => {
                 let message = format!("{} {after}", change(report, loss));
                 let title = format!("A change made {name} lose its optimized code");
-                let advice = "Make that change before the code gets hot, or pass the value as an argument.";
+                let advice = match of_field_type {
+                    true => "Keep one kind of value in that property, from its first one on.",
+                    false => "Make that change before the code gets hot, or pass the value as an argument.",
+                };
                 let draft = Draft::new(
                     FindingKind::Invalidation,
                     loss.site,
@@ -203,15 +211,15 @@ impl<'a> Losses<'a> {
                     None,
                 )
             }
-            LossKind::Invalidation { changed_at } => (
+            LossKind::Invalidation { changed_at, .. } => (
                 change(report, usual),
                 "Make that change once, before the code gets hot, and leave it so.",
                 changed_at,
             ),
         };
         let message = format!(
-            "Each time, it runs in the interpreter until it is hot again, and is optimized anew. That took about {} instructions. One of the causes: {why}",
-            figure(cost)
+            "Each time, it runs in the interpreter until it is hot again, and is optimized anew. That took about {} instructions. This is the commonest cause. {why}",
+            rough(cost)
         );
         let title = format!(
             "{} lost its optimized code {} times",
@@ -254,7 +262,7 @@ pub fn never_optimized(evidence: &Evidence, report: &Report, summary: &Summary) 
             .max_by_key(|(_, account)| account.cost(|entry| matches!(entry.item, Item::Interpreted)))?;
         let message = format!(
             "It took about {} instructions in the interpreter, and optimized code usually takes a tenth as many. {}",
-            figure(paid),
+            rough(paid),
             evidence.why(report, function)?
         );
         let title = format!("{} was never optimized", evidence.function(function));
@@ -316,6 +324,12 @@ fn advice_for(reason: Reason) -> &'static str {
         Reason::OutOfBounds => "Test the index first, or end the loop one step earlier.",
         Reason::Overflow | Reason::LostPrecision | Reason::MinusZero => {
             "If whole numbers are meant, keep the result one, with `| 0`, `Math.imul` or `Math.trunc`."
+        }
+        Reason::WrongMap | Reason::WrongInstanceType => {
+            "If the objects that come here stand for the same thing, make them in one way. If not, give each kind its own copy of this code."
+        }
+        Reason::WrongCallTarget | Reason::WrongFeedbackCell => {
+            "Let this call always go to the same function."
         }
         _ => "Deal with such a value before it gets here, so that this code always sees one kind.",
     }

@@ -1,7 +1,7 @@
 //! What the optimizing tier tells whoever listens. A listener looks, and changes nothing in the run.
 
 use bailout_bytecode::Intrinsic;
-use bailout_codegen::Point;
+use bailout_codegen::{Point, PointKind};
 use bailout_emulator::{Cpu, Emulator, Flow};
 use bailout_heap::Value;
 use bailout_optimizer::ir::{Graph, Reason};
@@ -94,6 +94,11 @@ pub struct Deoptimization<'a> {
 }
 
 impl Deoptimization<'_> {
+    /// The code had only come to a part that had never run.
+    pub fn is_warm_up(&self) -> bool {
+        !self.forced && matches!(self.point.kind, PointKind::Eager(reason) if reason.is_missing_feedback())
+    }
+
     /// Where any frame of the stack is, in each function inlined there, innermost first.
     pub fn sites_in(&self, vm: &Vm, frame: Frame) -> Vec<Site> {
         self.code_space.sites(vm, frame)

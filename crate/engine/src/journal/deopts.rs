@@ -98,8 +98,7 @@ impl Journal {
             tick: vm.ticks(),
             forced,
             keeps_code,
-            warm_up: !forced
-                && matches!(point.kind, PointKind::Eager(reason) if reason.is_missing_feedback()),
+            warm_up: deoptimization.is_warm_up(),
             summary: String::new(),
             explanation: listed_point.explanation.clone(),
             advice: None,

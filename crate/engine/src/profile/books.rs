@@ -12,6 +12,7 @@ use bailout_emulator::Emulator;
 use bailout_optimizer::ir::{Graph, Reason};
 use bailout_optimizer::{History, Record};
 use bailout_runtime::ledger::price;
+use bailout_runtime::speculation::Assumption::{FieldClass, FieldRepresentation, NotDeprecated};
 use bailout_runtime::speculation::Broker;
 use bailout_runtime::{Address, FunctionId, Site, Vm};
 use rustc_hash::FxHashMap;
@@ -47,6 +48,7 @@ pub struct Books {
     /// What each function had cost in the interpreter when it was first compiled.
     pub cost_of_warming_up: FxHashMap<FunctionId, u64>,
     deopts: u32,
+    pub warm_up_deopts: u32,
     last_guard: Option<(u32, Site)>,
     /// For each built-in that is written in JavaScript: how many ticks were seen in it, by the user's call.
     pub(super) builtin_callers: BTreeMap<(FunctionId, Site), u64>,
@@ -72,7 +74,7 @@ pub struct Loss {
 #[derive(Clone, Copy, PartialEq)]
 pub enum LossKind {
     Guard(Reason),
-    Invalidation { changed_at: Option<Site> },
+    Invalidation { changed_at: Option<Site>, of_field_type: bool },
 }
 
 impl Books {
@@ -170,7 +172,8 @@ impl Listener for RefCell<Books> {
         });
     }
 
-    fn deoptimized(&self, vm: &Vm, &Deoptimization { installed, point, forced, .. }: &Deoptimization) {
+    fn deoptimized(&self, vm: &Vm, deoptimization: &Deoptimization) {
+        let &Deoptimization { installed, point, forced, .. } = deoptimization;
         if installed.is_builtin {
             return;
         }
@@ -183,6 +186,7 @@ impl Listener for RefCell<Books> {
         let site = std::iter::once(point.site).chain(frames).find(|site| vm.is_user_function(site.function));
         let (site, number) = (site.unwrap_or(point.site), books.deopts);
         books.deopts = number.saturating_add(1);
+        books.warm_up_deopts += u32::from(deoptimization.is_warm_up());
         books.last_guard = (point.kind != PointKind::Lazy && !forced).then_some((number, site));
         if point.kind == PointKind::Lazy
             && let Some(loss) = books.losses.iter_mut().rfind(|loss| loss.compilation == installed.id)
@@ -217,9 +221,19 @@ impl Listener for RefCell<Books> {
             (Cause::AssumptionEnded(assumption, _), _) => {
                 let site =
                     installed.site_relying_on(assumption).filter(|site| vm.is_user_function(site.function));
-                (site.unwrap_or(start), LossKind::Invalidation { changed_at: vm.current_site() }, None)
+                let of_field_type = matches!(
+                    assumption,
+                    FieldRepresentation { .. } | FieldClass { .. } | NotDeprecated { .. }
+                );
+                (
+                    site.unwrap_or(start),
+                    LossKind::Invalidation { changed_at: vm.current_site(), of_field_type },
+                    None,
+                )
             }
-            (Cause::Died(_), _) => (start, LossKind::Invalidation { changed_at: None }, None),
+            (Cause::Died(_), _) => {
+                (start, LossKind::Invalidation { changed_at: None, of_field_type: false }, None)
+            }
             (
                 Cause::GuardFailed { .. }
                 | Cause::SameGuard { .. }

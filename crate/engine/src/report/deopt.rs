@@ -25,7 +25,7 @@ pub struct Deopt {
     pub forced: bool,
     /// The guard really failed, but the code stays: it was made for a loop, and the guard comes after that.
     pub keeps_code: bool,
-    /// It is part of getting hot, and no fault of the program's: the code had never run before, or a loop ended.
+    /// It is part of getting hot, and no fault of the program's: the code had never run before.
     pub warm_up: bool,
     /// What happened, in one plain sentence.
     pub summary: String,

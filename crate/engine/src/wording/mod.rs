@@ -12,5 +12,5 @@ mod prose;
 mod shapes;
 mod values;
 
-pub use prose::{capitalized, code, count, figure, list, percent};
+pub use prose::{capitalized, code, count, figure, list, percent, rough};
 pub use values::{context, exception, number, value};

@@ -20,6 +20,16 @@ pub fn figure(number: u64) -> String {
     }
 }
 
+/// An estimate, to two digits: "33", "330,000", "100 million".
+pub fn rough(number: u64) -> String {
+    let unit = 10u64.pow(number.max(10).ilog10() - 1);
+    match (number + unit / 2) / unit * unit {
+        small @ ..1_000_000 => figure(small),
+        large @ ..1_000_000_000 => format!("{} million", large as f64 / 1e6),
+        huge => format!("{} billion", huge as f64 / 1e9),
+    }
+}
+
 /// "62%".
 pub fn percent(part: u64, whole: u64) -> String {
     format!("{:.0}%", 100.0 * part as f64 / whole.max(1) as f64)

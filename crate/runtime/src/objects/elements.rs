@@ -218,10 +218,7 @@ impl Vm {
 
     fn widen_elements(&mut self, object: Value, from: ElementsKind, to: ElementsKind) -> Result<()> {
         if from.holds_doubles() != to.holds_doubles() {
-            self.bill_for(
-                Purpose::Widening,
-                price::WIDENING + u64::from(self.elements_end(object)) * price::ELEMENT,
-            );
+            self.settle(Purpose::Other, Value::UNDEFINED);
             let old = self.elements(object);
             let new = self.new_elements(to, self.heap.capacity(old))?;
             for index in 0..self.elements_end(object).min(self.heap.capacity(new)) {
@@ -229,6 +226,8 @@ impl Vm {
                 self.write_item(new, to, index, value);
             }
             self.heap.set_field(object, object::ELEMENTS, new);
+            self.spend(price::WIDENING + u64::from(self.elements_end(object)) * price::ELEMENT);
+            self.settle(Purpose::Widening, Value::UNDEFINED);
         }
         self.note_widened_array(object, to);
         self.report_to_allocation_site(object, to);

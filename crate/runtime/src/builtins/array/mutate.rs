@@ -3,6 +3,7 @@
 use super::like::{ArrayLike, check_growth, first_of_either};
 use super::species_of;
 use crate::builtins::support::{or_undefined, relative_index, relative_range};
+use crate::ledger::price;
 use crate::objects::Direction;
 use crate::{Arguments, Result, Value, Vm};
 use bailout_heap::layout::{WORD, fixed_array, object};
@@ -97,6 +98,7 @@ pub fn fill(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     } else if !range.is_empty() {
         // The first store settles the elements kind, and the rest are copies of its bytes.
         array.put(vm, range.start, Some(call.get(0)))?;
+        vm.spend((range.end - range.start) * price::ELEMENT);
         let (bytes, size) = element_bytes(vm, array.object, range);
         repeat_first(bytes, size);
     }
