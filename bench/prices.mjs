@@ -32,8 +32,13 @@ const PROBES = [
     "s += i",
     "function f(n) { return n } %NeverOptimizeFunction(work); %NeverOptimizeFunction(f);",
   ],
-  ["OBJECT", "kept[i & 7] = { x: i, y: i }", "kept[i & 7] = points[i]"],
-  ["OBJECT, a box", "kept[i & 7] = i * 0.37", "kept[i & 7] = i"],
+  ["OBJECT", "p = { x: p.y, y: i }; s += p.x", "p.x = p.y; p.y = i; s += p.x"],
+  ["SPARSE_STORE", "far[i] = i", "numbers[i] = i", "const far = numbers.slice(); far[5e6] = 1;"],
+  ["PROXY_ACCESS", "s += proxies[i & 1].x", "s += points[i & 1].x", "const proxies = [0, 1].map((i) => new Proxy(points[i], {}));"],
+  ["NEW_REGEXP", "kept[0] = new RegExp('^w')", "kept[0] = points[i]"],
+  ["FLOAT_REMAINDER", "s = (s * 31 + i) % 1000000007", "s = (s * 31 + i) % 1000003"],
+  ["KEPT_OBJECT", "kept[i & 7] = { x: i, y: i }", "kept[i & 7] = points[i]"],
+  ["KEPT_OBJECT, a box", "kept[i & 7] = i * 0.37", "kept[i & 7] = i"],
   ["OBJECT_BY_RUNTIME", "kept[i & 7] = numbers.slice(0, 3)", "kept[i & 7] = points[i]"],
   ["EIGHT_BYTES", "kept[i & 7] = numbers.slice()", "kept[i & 7] = numbers.slice(0, 3)"],
   [
@@ -58,10 +63,10 @@ const PROBES = [
   ],
   [
     "DICTIONARY_ENTRY",
-    "const p = { x: i, y: i, z: i }; delete p.x; kept[0] = p",
+    "const o = { x: i, y: i, z: i }; delete o.x; kept[0] = o",
     "kept[0] = { x: i, y: i, z: i }",
   ],
-  ["SPARSE_ACCESS", "s += far[i]", "s += numbers[i]", "const far = numbers.slice(); far[5e6] = 1;"],
+  ["SPARSE_LOAD", "s += far[i]", "s += numbers[i]", "const far = numbers.slice(); far[5e6] = 1;"],
   ["INDEX_AS_NAME", "if (numbers[-1]) s++", "if (numbers[1]) s++"],
   ["CHARACTER_BY_CALL", "if (text.charCodeAt(2 * i) === 32) s++", "if (text.charCodeAt(i) === 32) s++"],
   [
@@ -96,7 +101,7 @@ const PROBES = [
 
 const [cli, ...wanted] = process.argv.slice(2);
 const program = (body, setup = "") =>
-  `${SETUP}\nfunction work() { let s = 0; for (let i = 0; i < ${LENGTH}; i++) { ${body} } return s; }\n${setup}\n`;
+  `${SETUP}\nfunction work() { let s = 0, p = { x: 0, y: 0 }; for (let i = 0; i < ${LENGTH}; i++) { ${body} } return s; }\n${setup}\n`;
 
 /** For one turn of the loop, once it is warm. */
 function instructions(body, setup) {

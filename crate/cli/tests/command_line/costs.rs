@@ -44,7 +44,7 @@ fn diff_shows_the_gain_and_what_went_or_came() {
     };
     has(
         &diff("a.js", "b.js").output,
-        &["The first costs", "went  a.js:11:", "came  b.js:17:23  overflow in square"],
+        &["The first costs", "went  a.js:11:", "came  b.js:18:23  overflow in square"],
     );
     has(&diff("b.js", "a.js").output, &["The second costs", "came  a.js:11:"]);
     has(&diff("a.js", "a.js").output, &["about the same", "stays a.js:11:", "deopts: no change"]);

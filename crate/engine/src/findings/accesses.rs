@@ -4,7 +4,7 @@ use bailout_bytecode::{Instruction, Intrinsic, Opcode};
 use bailout_runtime::feedback::{AccessFeedback, Feedback, KeyFeedback};
 use bailout_runtime::ledger::{Purpose, price};
 use bailout_runtime::speculation::Broker;
-use bailout_runtime::{ElementsKind, Site};
+use bailout_runtime::{InstanceType, Site, Value};
 
 use super::draft::{Cause, Draft, Evidence, Words, how_often};
 use super::shapes::{self, FAST_ACCESS};
@@ -34,6 +34,8 @@ pub fn find(evidence: &Evidence, site: Site, account: &Account) -> Option<Draft>
     };
     let draft = match () {
         () if explains(Purpose::SparseElements) => access.dictionary_elements(),
+        () if explains(Purpose::LockedElements) => access.locked_elements(),
+        () if explains(Purpose::Proxy) => access.proxy(),
         () if explains(Purpose::Dictionary) => access.dictionary(),
         () if explains(Purpose::OutOfBounds) || access.reads_past_end() => access.out_of_bounds(),
         () if explains(Purpose::Hole) => access.holes(),
@@ -176,6 +178,31 @@ impl Access<'_> {
         )
     }
 
+    fn locked_elements(&self) -> Draft {
+        let message = format!(
+            "A frozen or sealed array has its own kind of elements, which optimized code leaves to a general routine. {}",
+            how_often(self.runs, self.paid, FAST_ELEMENT)
+        );
+        let title = format!("{} meets a frozen or sealed array", self.evidence.place(self.site));
+        let words = Words::new(title, "frozen array", message, "Give the hot code a plain copy, made once.");
+        self.draft(FindingKind::ElementsKind, FAST_ELEMENT, words)
+    }
+
+    fn proxy(&self) -> Draft {
+        let message = format!(
+            "A proxy has no shape that says where a property is, so each access asks its handler. {}",
+            how_often(self.runs, self.paid, FAST_ACCESS)
+        );
+        let title = format!("{} goes through a proxy", self.evidence.place(self.site));
+        let words = Words::new(
+            title,
+            "proxy",
+            message,
+            "Read the values into variables before the loop, or give it the plain object.",
+        );
+        self.draft(FindingKind::Megamorphic, FAST_ACCESS, words)
+    }
+
     fn holes(&self) -> Draft {
         let message = format!(
             "Where an array has a gap, its prototypes may have that element. Usually the engine knows that they have none, but here it must look. {}",
@@ -242,15 +269,15 @@ impl Access<'_> {
     }
 
     fn reads_past_end(&self) -> bool {
-        let is_array = |feedback: &AccessFeedback| {
-            let vm = self.evidence.vm;
-            feedback.shapes.iter().any(|&shape| {
-                vm.heap.type_in(shape) != bailout_runtime::InstanceType::Object
-                    && vm.heap.kind_in(shape) != ElementsKind::Sparse
-            })
+        let heap = &self.evidence.vm.heap;
+        let has_length = |&shape: &Value| match heap.type_in(shape) {
+            InstanceType::Array => heap.kind_in(shape).is_fast(),
+            other => other == InstanceType::TypedArray || other.is_string(),
         };
         self.evidence.opcode(self.site) == Opcode::GetKeyed
-            && self.feedback.is_some_and(|feedback| feedback.out_of_bounds && is_array(feedback))
+            && self
+                .feedback
+                .is_some_and(|feedback| feedback.out_of_bounds && feedback.shapes.iter().any(has_length))
     }
 
     fn has_many_names(&self) -> bool {

@@ -69,7 +69,7 @@ pub fn boxing(evidence: &Evidence, site: Site, account: &Account) -> Option<Draf
 pub fn allocation(evidence: &Evidence, account: &Account) -> Option<Draft> {
     let is_allocation = |entry: &Entry| matches!(entry.role(), Some(Role::Allocation { .. }));
     let dearest = account.dearest(is_allocation)?;
-    let Some(Role::Allocation { whole, made_at, escape }) = dearest.role() else { return None };
+    let Some(Role::Allocation { whole, made_at, escape, .. }) = dearest.role() else { return None };
     let is_kept = matches!(escape.kind, UseKind::Field | UseKind::Element);
     let entries = account.entries.iter().filter(|entry| is_allocation(entry));
     // An object that the program keeps must be filled in, even if an old one is used again.
@@ -120,9 +120,16 @@ pub fn allocation(evidence: &Evidence, account: &Account) -> Option<Draft> {
         "The optimizer removes {thing} that never leaves the optimized code. This one escapes: {why}. So it is really made, and collected later. {}",
         how_often(times, cost, 0)
     );
-    let title = format!("{} allocates {things}", evidence.place(made_at));
+    // An `arguments` object and a function's own variables are made before its first statement.
+    let has_text = evidence.program.quote_site(evidence.vm, made_at).is_some();
+    let (site, maker) = if has_text {
+        (made_at, evidence.place(made_at))
+    } else {
+        (escape.site, evidence.function(made_at.function))
+    };
+    let title = format!("{maker} allocates {things}");
     let draft =
-        Draft::new(FindingKind::Allocation, made_at, cost, Words::new(title, "allocates", message, advice));
+        Draft::new(FindingKind::Allocation, site, cost, Words::new(title, "allocates", message, advice));
     let is_placed =
         matches!(escape.kind, UseKind::Variable | UseKind::Field | UseKind::Element | UseKind::Argument);
     Some(Draft {

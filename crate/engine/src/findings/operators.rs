@@ -1,5 +1,5 @@
 //! Instructions that optimized code leaves to a general routine: an operator that has met several kinds of
-//! value, and a name that `with` or `eval` hides.
+//! value, `%` on doubles, and a name that `with` or `eval` hides.
 
 use bailout_bytecode::{Instruction, Intrinsic};
 use bailout_runtime::Site;
@@ -46,6 +46,22 @@ pub fn find(evidence: &Evidence, site: Site, account: &Account) -> Option<Draft>
             cause: Cause::In(site.function),
             ..Draft::new(FindingKind::Megamorphic, site, paid, words)
         });
+    }
+    if 2 * account.times(|entry| entry.role() == Some(Role::FloatRemainder)) > runs {
+        let message = format!(
+            "It has met a fraction or a number that is too large for an integer. For those, `%` calls the maths library. {}",
+            how_often(runs, paid, FAST_OPERATOR)
+        );
+        let title = format!("{} takes the remainder of doubles", evidence.place(site));
+        let advice =
+            "If whole numbers are meant, keep them below 2³¹, with smaller factors, `Math.imul` or `| 0`.";
+        let cost = paid.saturating_sub(runs * FAST_OPERATOR);
+        return Some(Draft::new(
+            FindingKind::Polymorphic,
+            site,
+            cost,
+            Words::new(title, "slow remainder", message, advice),
+        ));
     }
     let Feedback::Operands(seen) = evidence.vm.feedback(site) else { return None };
     let kinds: Vec<&str> = KINDS.iter().filter(|kind| seen.intersects(kind.0)).map(|kind| kind.1).collect();

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Cause, Draft, Evidence, Words, how_often};
 use crate::jit::Summary;
-use crate::profile::{Account, Entry, Item, Loss, LossKind};
+use crate::profile::{Account, Entry, Item, Loss, LossKind, Role};
 use crate::report::{FindingKind, Report, WarmUp};
 use crate::wording::{figure, rough};
 
@@ -120,7 +120,10 @@ impl<'a> Losses<'a> {
             account.compiled().any(|(id, runs, _)| id == loss.compilation && runs >= LEAST_RUNS)
         });
         let mut change = 0;
-        for (&site, account) in accounts() {
+        // The instructions of a built-in's loop run many times for one run of its call.
+        let is_comparable =
+            |account: &Account| account.entries.iter().all(|entry| entry.role() != Some(Role::InBuiltin));
+        for (&site, account) in accounts().filter(|(_, account)| is_comparable(account)) {
             // The lost code may have had nothing to do there. Further on, it may never have got that far.
             let was_free = site.offset <= loss.site.offset && self.evidence.are_on_one_line(site, loss.site);
             let before = match account.compiled().find(|&(id, ..)| id == loss.compilation) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bailout_emulator::Emulator;
-use bailout_runtime::ledger::Purpose;
+use bailout_runtime::ledger::{Purpose, price};
 use bailout_runtime::{FunctionId, Site, Vm};
 
 use super::books::Books;
@@ -79,12 +79,17 @@ impl Account {
         interpreted + self.compiled().map(|(_, runs, _)| runs).sum::<u64>()
     }
 
-    /// For each compilation: how often the instruction ran there, and what it cost with all that it called.
+    /// For each compilation: how often the instruction ran there, and what it cost. A built-in's own work
+    /// is left out, since that goes by its arguments.
     pub fn compiled(&self) -> impl Iterator<Item = (u32, u64, u64)> {
         self.entries.chunk_by(|a, b| a.compilation == b.compilation).filter_map(|entries| {
             let own = entries.iter().filter(|entry| entry.is_own_work());
             let runs = own.clone().filter(|entry| entry.role().is_some()).map(|entry| entry.times).max()?;
-            Some((entries[0].compilation?, runs, own.map(Entry::cost).sum()))
+            let cost = |entry: &Entry| match entry.purpose() {
+                Some(Purpose::Builtin) => entry.times * price::LEAF_CALL,
+                _ => entry.cost(),
+            };
+            Some((entries[0].compilation?, runs, own.map(cost).sum()))
         })
     }
 

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use bailout_codegen::{Caused, RuntimeEntry};
-use bailout_optimizer::ir::NodeId;
+use bailout_optimizer::ir::{MathFunction, NodeId};
 use bailout_runtime::ledger::{Bill, Purpose, price};
 use bailout_runtime::{Address, Site};
 use rustc_hash::FxHashMap;
@@ -71,7 +71,8 @@ impl PricedCode {
             parts.x86 += count;
             match instruction.causes {
                 Some(Caused::Allocation { bytes }) => {
-                    parts.allocation += count * (price::OBJECT + u64::from(bytes) / 8 * price::EIGHT_BYTES);
+                    parts.allocation +=
+                        count * (price::OBJECT + u64::from(bytes) / 8 * price::COLLECTED_EIGHT_BYTES);
                     *times = count.max(*times);
                 }
                 Some(Caused::Call(entry)) => parts.runtime += count * self.price_of(entry),
@@ -82,9 +83,14 @@ impl PricedCode {
         for (&(site, role), (times, mut parts)) in
             self.pieces.iter().zip(sums).filter(|(_, sum)| sum.1.x86 > 0)
         {
-            if let Role::Lookup { is_keyed } = role {
-                parts.runtime += times * if is_keyed { price::KEYED_HIT } else { price::MEGAMORPHIC_HIT };
-            }
+            parts.runtime += times
+                * match role {
+                    Role::Lookup { is_keyed: true } => price::KEYED_HIT,
+                    Role::Lookup { is_keyed: false } => price::MEGAMORPHIC_HIT,
+                    Role::FloatRemainder => price::FLOAT_REMAINDER,
+                    _ => 0,
+                };
+            parts.allocation += if role.is_kept() { times * price::KEPT_OBJECT } else { 0 };
             visit(Entry { site, compilation: self.id, item: Item::Code(role), times, parts });
         }
     }
@@ -107,6 +113,8 @@ impl PricedCode {
         match entry {
             Generic(_) if self.id.is_none() => 0,
             Generic(_) => price::GENERIC,
+            // Its node has the price, however the x86 gets its result.
+            Math(MathFunction::Mod) => 0,
             Math(_) => price::MATH,
             Random => price::RANDOM,
             Deoptimize | StackOverflow | Tick | NotCallable | Allocate | AssertType | CallLeaf => 0,

@@ -1,16 +1,19 @@
 //! What each node of a compiled graph is for, and which of the user's instructions pays for it.
 
-use bailout_optimizer::ir::{Allocation, Graph, NodeId, Op};
+use bailout_optimizer::ir::{Allocation, Graph, MathFunction, NodeId, Op};
 use bailout_optimizer::{Objection, Record};
 use bailout_runtime::{FunctionId, Site, Vm};
 use rustc_hash::FxHashMap;
 
-use super::uses::{Use, Uses};
+use super::uses::{Use, UseKind, Uses};
 use crate::jit::Installed;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Plain,
+    /// The same, in the code of an inlined built-in.
+    InBuiltin,
+    FloatRemainder,
     /// Moves, jumps and the frame, which belong to no node.
     Glue,
     /// A look into the table of megamorphic sites.
@@ -29,10 +32,23 @@ pub enum Role {
     /// `whole` is the outermost new object that it is a part of.
     Allocation {
         whole: Allocation,
+        is_whole: bool,
         made_at: Site,
         escape: Use,
     },
     Call(Callee),
+}
+
+impl Role {
+    /// Whether what it allocates is stored in something older.
+    pub fn is_kept(self) -> bool {
+        let (Role::Boxing { stop: place, .. } | Role::Allocation { is_whole: true, escape: place, .. }) =
+            self
+        else {
+            return false;
+        };
+        matches!(place.kind, UseKind::Variable | UseKind::Field | UseKind::Element)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,22 +101,30 @@ impl<'a> Roles<'a> {
                 let is_integer = self.graph[node].op == Op::ChangeInt32ToTagged;
                 Role::Boxing { is_integer, stop: Use { kind, site: self.site(user) } }
             }
-            Op::Allocate(_) => self.allocation(node),
+            Op::Allocate(_) => self.allocation(node, node),
             Op::StoreField(access) if access.makes_box => {
-                self.allocation(self.graph.original(self.graph[node].inputs[0]))
+                self.allocation(node, self.graph.original(self.graph[node].inputs[0]))
             }
             Op::Call(info) => Role::Call(match self.refusals.get(&self.graph[node].site) {
                 _ if info.shared.is_none() => Callee::Unknown,
                 refusal => refusal.copied().unwrap_or(Callee::Native),
             }),
+            Op::Float64Call(MathFunction::Mod) => Role::FloatRemainder,
+            _ if self.callers.contains_key(&node) => Role::InBuiltin,
             _ => Role::Plain,
         }
     }
 
-    fn allocation(&self, node: NodeId) -> Role {
-        let (outermost, kind, user) = self.uses.follow(node);
+    /// `node` allocates the object, or a box for one of its fields.
+    fn allocation(&self, node: NodeId, object: NodeId) -> Role {
+        let (outermost, kind, user) = self.uses.follow(object);
         let Op::Allocate(whole) = self.graph[outermost].op else { return Role::Plain };
-        Role::Allocation { whole, made_at: self.site(outermost), escape: Use { kind, site: self.site(user) } }
+        Role::Allocation {
+            whole,
+            is_whole: node == outermost,
+            made_at: self.site(outermost),
+            escape: Use { kind, site: self.site(user) },
+        }
     }
 }
 

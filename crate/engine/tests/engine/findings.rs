@@ -64,7 +64,7 @@ fn an_origin_is_where_the_cause_was_made() {
     use FindingKind::*;
     for (name, expected) in [
         ("six-shapes", (Megamorphic, 12, Some(6))),
-        ("class-per-call", (Megamorphic, 9, Some(4))),
+        ("class-per-call", (Megamorphic, 4, Some(4))),
         ("deleted-key", (DictionaryObject, 11, Some(5))),
         ("far-apart-indices", (DictionaryElements, 8, Some(5))),
         ("null-among-doubles", (BoxedNumbers, 6, Some(4))),
@@ -103,7 +103,7 @@ fn a_deopt_is_priced_with_the_code_that_followed_it() {
     let (finding, profile) = (&report.findings[0], report.profile.as_ref().unwrap());
     let deopt = &report.deopts[finding.deopt.unwrap() as usize];
     assert_eq!((deopt.reason.as_str(), deopt.warm_up), ("out of bounds", false));
-    assert!(finding.cost > 10 * (profile.parts.deopts + profile.parts.compiling));
+    assert!(finding.cost > 4 * (profile.parts.deopts + profile.parts.compiling));
     assert_mentions(&deopt.explanation, &["% of the run"]);
 }
 

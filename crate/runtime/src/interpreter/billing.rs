@@ -50,11 +50,16 @@ impl Vm {
         let number = key.and_then(|key| self.as_number(key));
         let is_indexed = self.is_array(object) || self.is_string(object);
         match number {
+            _ if self.is_proxy(object) => return Some((Purpose::Proxy, price::PROXY_ACCESS, None)),
             Some(number) if is_indexed && f64::from(number as u32) != number => {
                 return Some((Purpose::OutOfBounds, price::INDEX_AS_NAME, None));
             }
             Some(_) if self.is_receiver(object) && self.elements_kind(object) == ElementsKind::Sparse => {
-                return Some((Purpose::SparseElements, price::SPARSE_ACCESS, self.origin_of_sparse(object)));
+                let price = if is_load { price::SPARSE_LOAD } else { price::SPARSE_STORE };
+                return Some((Purpose::SparseElements, price, self.origin_of_sparse(object)));
+            }
+            Some(_) if self.is_receiver(object) && self.elements_kind(object).is_locked() => {
+                return Some((Purpose::LockedElements, 0, None));
             }
             Some(number) if is_load && is_indexed && self.is_out_of_bounds(object, number as u32) => {
                 return Some((Purpose::OutOfBounds, 0, None));

@@ -34,6 +34,9 @@ pub enum Purpose {
     SparseElements,
     OutOfBounds,
     Hole,
+    /// Of a frozen, sealed or non-extensible array.
+    LockedElements,
+    Proxy,
     Widening,
     GeneratedCode,
     Exception,

@@ -21,11 +21,13 @@ pub const COMPILED_BYTECODE: u64 = 400;
 pub const DEOPT: u64 = 60_000;
 
 // Memory.
-/// Collecting an object that x86 has made.
-pub const OBJECT: u64 = 30;
-/// Making one outside of x86, besides that.
-pub const OBJECT_BY_RUNTIME: u64 = 20;
-/// Filling and collecting 8 bytes.
+/// Collecting an object that x86 has made, and each 8 bytes of it.
+pub const OBJECT: u64 = 10;
+pub const COLLECTED_EIGHT_BYTES: u64 = 4;
+/// And telling the collector, if it is stored in an object or a variable that is older.
+pub const KEPT_OBJECT: u64 = 40;
+/// Making and collecting an object outside of x86, and each 8 bytes of it.
+pub const OBJECT_BY_RUNTIME: u64 = 40;
 pub const EIGHT_BYTES: u64 = 10;
 
 // Properties and elements.
@@ -44,7 +46,10 @@ pub const NEW_SHAPE: u64 = 3_000;
 pub const DICTIONARY_ACCESS: u64 = 45;
 /// For each property of an object that becomes a dictionary, or whose keys are listed as one.
 pub const DICTIONARY_ENTRY: u64 = 400;
-pub const SPARSE_ACCESS: u64 = 200;
+pub const SPARSE_LOAD: u64 = 200;
+pub const SPARSE_STORE: u64 = 500;
+/// An access that a proxy passes on, besides its trap.
+pub const PROXY_ACCESS: u64 = 200;
 /// An index that is negative or a fraction, and so is looked up as a name.
 pub const INDEX_AS_NAME: u64 = 1_000;
 /// A gap that has to be looked for on the prototypes.
@@ -66,9 +71,13 @@ pub const SEARCHED_ELEMENT: u64 = 8;
 /// Finding a key in a `Map` or a `Set`.
 pub const HASH_LOOKUP: u64 = 130;
 pub const REGEXP_STEP: u64 = 15;
+/// `new RegExp`, for a pattern that has been compiled before.
+pub const NEW_REGEXP: u64 = 800;
 pub const NUMBER_TO_STRING: u64 = 1_200;
 /// `Math.sin`, `Math.pow` and their like.
 pub const MATH: u64 = 220;
+/// `%` on doubles. V8 always calls the maths library for it.
+pub const FLOAT_REMAINDER: u64 = 110;
 pub const RANDOM: u64 = 90;
 /// Queueing and running a promise's reaction.
 pub const JOB: u64 = 300;
@@ -84,7 +93,7 @@ pub const NEW_ERROR: u64 = 35_000;
 
 /// The whole price of an allocation outside of x86.
 pub fn of_allocation(objects: u64, bytes: u64) -> u64 {
-    objects * (OBJECT + OBJECT_BY_RUNTIME) + bytes / 8 * EIGHT_BYTES
+    objects * OBJECT_BY_RUNTIME + bytes / 8 * EIGHT_BYTES
 }
 
 pub fn of_bytecode(opcode: Opcode) -> u64 {

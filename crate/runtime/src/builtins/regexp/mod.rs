@@ -10,6 +10,7 @@ pub use pattern::{Pattern, new_regexp};
 pub use replace::{Found, Replacer};
 
 use super::support::{StringBuilder, incompatible_receiver};
+use crate::ledger::price;
 use crate::speculation::Expect;
 use crate::{Arguments, Attributes, Builtin, Result, Value, Vm};
 use bailout_regexp::Flags;
@@ -75,6 +76,7 @@ pub fn is_regexp(vm: &mut Vm, value: Value) -> Result<bool> {
 }
 
 fn construct(vm: &mut Vm, call: &Arguments) -> Result<Value> {
+    vm.spend(price::NEW_REGEXP);
     let (mut source, mut flags) = (call.get(0), call.get(1));
     let is_regexp = is_regexp(vm, source)?;
     let is_plain_call = call.new_target.is_undefined();
