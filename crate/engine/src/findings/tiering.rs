@@ -120,10 +120,16 @@ impl<'a> Losses<'a> {
             account.compiled().any(|(id, runs, _)| id == loss.compilation && runs >= LEAST_RUNS)
         });
         let mut change = 0;
-        // The instructions of a built-in's loop run many times for one run of its call.
-        let is_comparable =
-            |account: &Account| account.entries.iter().all(|entry| entry.role() != Some(Role::InBuiltin));
-        for (&site, account) in accounts().filter(|(_, account)| is_comparable(account)) {
+        let is_comparable = |site: Site, entry: &Entry| match entry.role() {
+            // The instructions of a built-in's loop run many times for one run of its call.
+            Some(Role::InBuiltin) => false,
+            // What is inlined changes from one compilation to the next, deopt or no deopt.
+            Some(Role::Call(_)) => site == loss.site,
+            _ => true,
+        };
+        for (&site, account) in accounts()
+            .filter(|(site, account)| account.entries.iter().all(|entry| is_comparable(**site, entry)))
+        {
             // The lost code may have had nothing to do there. Further on, it may never have got that far.
             let was_free = site.offset <= loss.site.offset && self.evidence.are_on_one_line(site, loss.site);
             let before = match account.compiled().find(|&(id, ..)| id == loss.compilation) {
@@ -173,7 +179,12 @@ impl<'a> Losses<'a> {
                     Reason::Hole => {
                         (FindingKind::ElementsKind, format!("{place} meets a gap in an array"), "holey array")
                     }
-                    _ => (FindingKind::Deopt, format!("{place} made {name} slower"), "deopt"),
+                    _ if slowdown > price => {
+                        (FindingKind::Deopt, format!("{place} made {name} slower"), "deopt")
+                    }
+                    _ => {
+                        (FindingKind::Deopt, format!("{place} sent {name} back to the interpreter"), "deopt")
+                    }
                 };
                 let advice = advice.unwrap_or_else(|| advice_for(reason).to_owned());
                 Draft::new(kind, loss.site, cost, Words::new(title, label, message, advice))

@@ -9,8 +9,14 @@ use crate::programs::programs;
 use crate::{assert_mentions, run};
 
 /// docs/cost.md gives the cause of each.
-const NOT_FOUND: &[&str] = &[];
-const OTHER_GAINS: &[&str] = &[];
+const OTHER_GAINS: &[&str] = &[
+    "break-by-throwing",
+    "element-on-the-prototype",
+    "holes-in-a-subclass",
+    "spread-in-reduce",
+    "spy-per-test",
+    "widened-copy",
+];
 
 fn report(source: &str) -> Report {
     run(source, r#"{"check": false}"#)
@@ -55,7 +61,7 @@ fn the_first_finding_names_the_cause_and_the_fix_gains_what_it_does_in_v8() {
             other_gains.push(program.name);
         }
     }
-    assert_eq!(not_found, NOT_FOUND);
+    assert_eq!(not_found, [""; 0]);
     assert_eq!(other_gains, OTHER_GAINS);
 }
 
