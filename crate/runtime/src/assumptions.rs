@@ -230,7 +230,7 @@ impl Vm {
 
     fn name_field(&self, owner: Value) -> String {
         let name = self.heap.shape(owner).last_entry().map(|(key, _)| self.key_text(Key::Name(key)));
-        format!("the field `{}` of {}", name.unwrap_or_default(), self.describe(owner))
+        format!("the field `{}` of shape #{}", name.unwrap_or_default(), self.heap.shape(owner).id)
     }
 
     pub(crate) fn flush_caches(&mut self) {

@@ -183,7 +183,7 @@ pub fn copies(evidence: &Evidence, site: Site, account: &Account) -> Option<Draf
         ),
         _ => (
             "This makes a new object or array, and the optimizer cannot remove one that a built-in makes",
-            "If it is the same each time, make it once, outside the loop. If it is a copy, see whether the original will do.",
+            "If it is the same each time, make it once, outside the loop. If you need only part of it, use a call that makes less: an index for `slice`, `test` for `match`.",
         ),
     };
     let message = format!("{what}. {}", how_often(times, cost, 0));

@@ -25,6 +25,7 @@ const LEAST_PRICE_ALONE: u64 = 2_000_000;
 const PIECES_OF_A_HABIT: u64 = 20;
 /// With fewer runs than this, the lost code says too little of what an instruction cost in it.
 const LEAST_RUNS: u64 = 16;
+const MOST_FOR_ONE_RUN: u64 = 5_000;
 /// Optimized code takes about a tenth of the interpreter's instructions.
 const GAIN_OF_OPTIMIZING: u64 = 10;
 
@@ -125,7 +126,8 @@ impl<'a> Losses<'a> {
             Some(Role::InBuiltin) => false,
             // What is inlined changes from one compilation to the next, deopt or no deopt.
             Some(Role::Call(_)) => site == loss.site,
-            _ => true,
+            // So much work, as a spread's, goes by the data and not by the code.
+            _ => entry.purpose().is_none() || entry.cost() <= entry.times * MOST_FOR_ONE_RUN,
         };
         for (&site, account) in accounts()
             .filter(|(site, account)| account.entries.iter().all(|entry| is_comparable(**site, entry)))

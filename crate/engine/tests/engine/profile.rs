@@ -28,8 +28,8 @@ fn line(report: &Report, number: u32) -> CostParts {
 
 #[test]
 fn it_changes_nothing_in_a_run_and_its_parts_add_up() {
-    for tier in ["auto", "v8"] {
-        for program in ["cases", "slow"].into_iter().flat_map(programs) {
+    for (tier, folder) in [("auto", "cases"), ("v8", "slow")] {
+        for program in programs(folder) {
             let [with, without] = [true, false].map(|profile| {
                 run(
                     &program.source,

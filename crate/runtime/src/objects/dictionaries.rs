@@ -12,6 +12,9 @@ const MAX_FAST_PROPERTIES: u32 = 128;
 const MAX_COMPUTED_PROPERTIES: u32 = 12;
 /// V8 makes room for this many at a time, and counts only when it has run out.
 const FIELDS_ADDED: u32 = 3;
+const OBJECTS_WITH_SLACK: u64 = 7;
+const SLACK: u32 = 8;
+const FIELDS_OF_EMPTY_CONSTRUCTOR: u32 = 2;
 
 impl Vm {
     /// It leaves a watched object as it is.
@@ -36,10 +39,11 @@ impl Vm {
     pub(crate) fn expect_computed_name(&mut self, object: Value, name: Value) -> Result<()> {
         let shape = self.shape_of(object);
         let data = self.heap.shape(shape);
-        let limit = MAX_COMPUTED_PROPERTIES.max(data.root.room.into());
-        if data.mode == Mode::Shared
-            && !data.root.lazy
-            && outside_when_full(data).is_some_and(|outside| outside > limit)
+        if data.mode != Mode::Shared || data.root.lazy || data.property_count() <= MAX_COMPUTED_PROPERTIES {
+            return Ok(());
+        }
+        let room = self.room_with_slack(shape).unwrap_or(data.root.room.into());
+        if outside_when_full(data, room).is_some_and(|outside| outside > MAX_COMPUTED_PROPERTIES.max(room))
             && data.find(name).is_none()
             && self.heap.find_transition(shape, Edge::data(name, Attributes::ALL)).is_none()
         {
@@ -72,9 +76,21 @@ impl Vm {
         !new.attributes.contains(Attributes::ACCESSOR) || self.heap.shape(owner).edge().is_some_and(adds_half)
     }
 
+    /// V8 gives a constructor's first few objects more room than it expects them to need.
+    fn room_with_slack(&self, shape: Value) -> Option<u32> {
+        let prototype = Some(self.prototype_in(shape)).filter(|&prototype| self.is_receiver(prototype))?;
+        let constructor = self.peek_own(prototype, self.names.constructor.name())?;
+        let function = self.function_of(constructor).filter(|&function| self.is_user_function(function))?;
+        let expected = match self.expected_properties(constructor) {
+            0 => FIELDS_OF_EMPTY_CONSTRUCTOR,
+            expected => expected.into(),
+        };
+        (1..=OBJECTS_WITH_SLACK).contains(&self.counters(function).calls).then_some(expected + SLACK)
+    }
+
     fn is_crowded(&self, shape: &Shape) -> bool {
         let limit = MAX_FAST_PROPERTIES + u32::from(shape.root.room);
-        if shape.property_count() <= limit || outside_when_full(shape).is_none() {
+        if shape.property_count() <= limit || outside_when_full(shape, shape.root.room.into()).is_none() {
             return shape.property_count() >= MAX_PROPERTIES;
         }
         let owners = std::iter::successors(Some(shape), |shape| Some(self.heap.shape(shape.parent?)));
@@ -85,6 +101,6 @@ impl Vm {
 }
 
 /// How many fields lie outside the object, if V8 would have no room for another.
-fn outside_when_full(shape: &Shape) -> Option<u32> {
-    shape.property_count().checked_sub(shape.root.room.into()).filter(|outside| outside % FIELDS_ADDED == 0)
+fn outside_when_full(shape: &Shape, room: u32) -> Option<u32> {
+    shape.property_count().checked_sub(room).filter(|outside| outside % FIELDS_ADDED == 0)
 }

@@ -145,12 +145,15 @@ impl Vm {
 
     /// With room for what the constructor and those of its base classes seem to assign.
     pub(crate) fn initial_shape(&mut self, new_target: Value, prototype: Value) -> Result<Value> {
-        let constructors =
-            self.chain(new_target).filter_map(|link| self.program_function(self.function_of(link)?));
-        let expected =
-            constructors.fold(0u16, |sum, bytecode| sum.saturating_add(bytecode.expected_properties));
+        let expected = self.expected_properties(new_target);
         let fields = if expected == 0 { SPARE_FIELDS } else { expected };
         self.root_shape(Root::new(InstanceType::Object, prototype, fields))
+    }
+
+    pub(super) fn expected_properties(&self, constructor: Value) -> u16 {
+        let constructors =
+            self.chain(constructor).filter_map(|link| self.program_function(self.function_of(link)?));
+        constructors.fold(0, |sum, bytecode| sum.saturating_add(bytecode.expected_properties))
     }
 
     pub(crate) fn declared_name(&self, function: FunctionId) -> String {

@@ -107,7 +107,7 @@ fn a_method_is_a_constant_until_its_chain_changes() {
 #[test]
 fn a_field_is_reported_each_time_that_it_widens_in_place() {
     let heard = after_planning("x", "object.x = 1; object.x = 2; new B().x = 'text'; object.x = 0.5").1;
-    assert!(heard.iter().all(|words| words.starts_with("the field `x` of shape#")));
+    assert!(heard.iter().all(|words| words.starts_with("the field `x` of shape #")));
     assert!(
         matches!(&heard[..], [first, second] if first.contains("was changed") && second.contains("no small integer"))
     );
