@@ -143,12 +143,14 @@ impl<'a> Losses<'a> {
             };
             let later = account.compiled().filter(|&(id, ..)| id >= loss.later);
             let (runs, cost) = later.fold((0, 0), |sum, (_, runs, cost)| (sum.0 + runs, sum.1 + cost));
-            let difference =
-                i128::from(cost) - i128::from(old_cost) * i128::from(runs) / i128::from(old_runs);
-            if difference != 0 {
+            let as_before = i128::from(old_cost) * i128::from(runs) / i128::from(old_runs);
+            // Where code has two copies of an instruction, as around a loop's entry, only one's runs are known.
+            let may_be_copies =
+                i128::from(cost) <= 2 * as_before && !self.evidence.are_on_one_line(site, loss.site);
+            if i128::from(cost) != as_before && !may_be_copies {
                 explained.insert(site);
+                change += i128::from(cost) - as_before;
             }
-            change += difference;
         }
         change.max(0) as u64
     }
