@@ -7,7 +7,14 @@ import { offline } from "./build/offline.ts";
 
 export default defineConfig({
   base: "./",
-  plugins: [engineFacts(), lessonFiles(), manualPage("bailout-and-v8"), manualPage("cost"), manualPage("lessons"), offline()],
+  plugins: [
+    engineFacts(),
+    lessonFiles(),
+    manualPage("bailout-and-v8"),
+    manualPage("cost"),
+    manualPage("lessons"),
+    offline(),
+  ],
   resolve: {
     alias: {
       "bailout.wasm?url": `${fileURLToPath(new URL("../dist/pkg/bailout_bg.wasm", import.meta.url))}?url`,
