@@ -32,7 +32,14 @@ function program(statement, length) {
 
 function timeOfRun(source, tier) {
   const start = performance.now();
-  const report = run(source, { tier, check: false, timeout: 0, disable: ["osr"], translate: "never" });
+  const report = run(source, {
+    tier,
+    check: false,
+    profile: false,
+    timeout: 0,
+    disable: ["osr"],
+    translate: "never",
+  });
   const milliseconds = performance.now() - start;
   const compilations = report.compilations.filter((compilation) => compilation.function === "f");
   if (report.status !== "ok" || compilations.length !== (tier === "auto" ? 1 : 0)) {

@@ -7,16 +7,17 @@ import { runInThisContext } from "node:vm";
 /** Each loads its engine, and gives a function from a script to the lines that it passes to `print`. */
 const engines = {
   bailout: () => loadBailout("auto"),
+  profiled: () => loadBailout("auto", true),
   interpreter: () => loadBailout("interpreter"),
   quickjs: loadQuickJs,
   node: loadNode,
 };
 
-async function loadBailout(tier) {
+async function loadBailout(tier, profile = false) {
   const { initSync, run } = await import("../dist/pkg/bailout.js");
   initSync({ module: readFileSync(new URL("../dist/pkg/bailout_bg.wasm", import.meta.url)) });
   return (source) => {
-    const report = run(source, { tier, check: false, timeout: 0 });
+    const report = run(source, { tier, profile, check: false, timeout: 0 });
     if (report.status !== "ok") throw new Error(report.error?.message ?? report.status);
     return report.output;
   };

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { initSync, type Options, run } from "../../dist/pkg/bailout.js";
-import { expect, test } from "./fixtures.ts";
+import { bailout, expect, test } from "./fixtures.ts";
 
 initSync({ module: readFileSync(new URL("../../dist/pkg/bailout_bg.wasm", import.meta.url)) });
 
@@ -23,12 +23,12 @@ for (const [name, modes] of Object.entries(MODES)) {
       for (const file of readdirSync(folder).filter((file) => file.endsWith(".js"))) {
         const source = readFileSync(new URL(file, folder), "utf8");
         const stepped = run(source, { ...mode, check: false, translate: "never" });
-        const { status, output, deopts, statistics } = run(source, {
+        const { status, output, deopts, profile, statistics } = run(source, {
           ...mode,
           check: false,
           translate: "always",
         });
-        expect(stepped, file).toMatchObject({ status, output, deopts });
+        expect(stepped, file).toMatchObject({ status, output, deopts, profile });
         expect(stepped.statistics, file).toEqual({ ...statistics, translated: 0, untranslatable: 0 });
         expect(statistics.untranslatable, file).toBe(0);
         translated += statistics.translated;
@@ -37,3 +37,13 @@ for (const [name, modes] of Object.entries(MODES)) {
     });
   }
 }
+
+test("the package, which translates, gives the profile and the findings of the CLI, which steps", () => {
+  const folder = new URL("../slow/", import.meta.url);
+  for (const file of readdirSync(folder).filter((file) => file.endsWith(".js"))) {
+    const source = readFileSync(new URL(file, folder), "utf8").replace(/(?<=const TURNS = )\d+/, "60");
+    const { profile, findings } = run(source, { check: false });
+    const stepped = JSON.parse(bailout(["run", "--no-check", "--report", "-", "-"], source).stdout);
+    expect({ profile, findings }, file).toEqual({ profile: stepped.profile, findings: stepped.findings });
+  }
+});

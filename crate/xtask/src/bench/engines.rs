@@ -17,11 +17,12 @@ const SUITES: [(Suite, &[&str]); 3] = [
 ];
 
 /// Each says how many times as fast the first engine is as the second.
-const RATIOS: [(Engine, Engine); 4] = [
+const RATIOS: [(Engine, Engine); 5] = [
     (Engine::Bailout, Engine::Quickjs),
     (Engine::Bailout, Engine::Jitless),
     (Engine::Bailout, Engine::Node),
     (Engine::Interpreter, Engine::Quickjs),
+    (Engine::Bailout, Engine::Profiled),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,8 +34,10 @@ enum Suite {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum Engine {
-    /// Bailout with the checker off.
+    /// Bailout with the checker and the profile off.
     Bailout,
+    /// The same with the profile on.
+    Profiled,
     /// Bailout's interpreter alone.
     Interpreter,
     /// QuickJS in WebAssembly.
@@ -63,7 +66,9 @@ pub fn compare(shell: &Shell, arguments: &Arguments) -> Result<()> {
         engines.sort();
         engines.dedup();
         // The loop would keep the interpreters busy for minutes.
-        engines.retain(|engine| suite != Suite::Loop || matches!(engine, Engine::Bailout | Engine::Node));
+        engines.retain(|engine| {
+            suite != Suite::Loop || matches!(engine, Engine::Bailout | Engine::Profiled | Engine::Node)
+        });
         let mut rows = Vec::new();
         for &name in names.iter().filter(|name| arguments.wants(name)) {
             if rows.is_empty() {

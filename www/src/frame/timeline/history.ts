@@ -101,10 +101,7 @@ function stretchesOf(report: Report, entry: FunctionReport, events: TimedEvent[]
   return [...stretches, current];
 }
 
-/** A guard that is made to fail keeps its code. So can one after a loop, which shows when that code fails again. */
-function keepsCode({ deopts }: Report, { compilation, deopt: index }: TierEvent): boolean {
-  const deopt = deopts[index ?? -1];
-  const last =
-    deopt && deopts.findLast((other) => other.compilation === compilation && other.kind === "eager");
-  return Boolean(deopt?.forced) || (deopt?.kind === "eager" && deopt !== last);
+function keepsCode({ deopts }: Report, event: TierEvent): boolean {
+  const deopt = deopts[event.deopt ?? -1];
+  return deopt !== undefined && (deopt.forced || deopt.keepsCode);
 }
