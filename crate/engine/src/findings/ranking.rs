@@ -11,8 +11,8 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::draft::{Cause, Draft, Evidence};
-use super::tiering::{self, Losses};
-use super::{accesses, calls, exceptions, memory, operators};
+use super::tiering::Losses;
+use super::{accesses, calls, exceptions, memory, operators, unoptimized};
 use crate::jit::Summary;
 use crate::journal::shape_entry;
 use crate::profile::Entry;
@@ -31,8 +31,8 @@ pub fn add_findings(report: &mut Report, evidence: &Evidence, summary: &Summary)
     let mut drafts = drafts_of_sites(evidence);
     let losses = Losses::new(evidence);
     losses.explain(report, &mut drafts);
-    drafts.extend(tiering::never_optimized(evidence, report, summary));
-    drafts.extend(tiering::generated_code(evidence));
+    drafts.extend(unoptimized::never_optimized(evidence, report, summary));
+    drafts.extend(unoptimized::generated_code(evidence));
     drafts.sort_by_key(|draft| Reverse(draft.cost));
 
     let mut groups: IndexMap<(FindingKind, Cause), Vec<Draft>, FxBuildHasher> = IndexMap::default();

@@ -8,12 +8,11 @@ use bailout_runtime::feedback::MAX_POLYMORPHISM;
 use bailout_runtime::ledger::{Census, SeenShape};
 use bailout_runtime::{InstanceType, ShapeReport, Site};
 
+use super::access::FAST_ACCESS;
 use super::draft::{Cause, Draft, Evidence, Words, how_often};
 use crate::report::FindingKind;
 use crate::wording::{code, figure, list};
 
-/// A shape check and a load.
-pub const FAST_ACCESS: u64 = 4;
 const MAX_SHOWN_SHAPES: usize = 8;
 const MAX_NAMED: usize = 3;
 

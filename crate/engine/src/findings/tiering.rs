@@ -1,4 +1,4 @@
-//! Code that was thrown away or never made: deopts, deopt loops, invalidations, functions that stay interpreted.
+//! Code that was thrown away: deopts, deopt loops and invalidations.
 //!
 //! A deopt itself is cheap. What it costs is the next compilation, the time in the interpreter until then, and
 //! above all the more general code that runs from then on. That is measured: each instruction's cost for one run
@@ -7,13 +7,12 @@
 use std::collections::BTreeMap;
 
 use bailout_optimizer::ir::Reason;
-use bailout_runtime::ledger::{Purpose, price};
+use bailout_runtime::ledger::price;
 use bailout_runtime::{FunctionId, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::draft::{Cause, Draft, Evidence, Words, how_often};
-use crate::jit::Summary;
-use crate::profile::{Account, Entry, Item, Loss, LossKind, Role};
+use super::draft::{Cause, Draft, Evidence, Words};
+use crate::profile::{Entry, Loss, LossKind, Role};
 use crate::report::{FindingKind, Report, WarmUp};
 use crate::wording::{figure, rough};
 
@@ -21,13 +20,10 @@ use crate::wording::{figure, rough};
 const LOSSES_OF_A_LOOP: usize = 5;
 /// A single loss that leaves the code as fast as it was is worth a word only from here on.
 const LEAST_PRICE_ALONE: u64 = 2_000_000;
-/// From this many on, a place that generates code does so over and over.
-const PIECES_OF_A_HABIT: u64 = 20;
 /// With fewer runs than this, the lost code says too little of what an instruction cost in it.
 const LEAST_RUNS: u64 = 16;
+/// Of the runtime's work for an instruction that is compared.
 const MOST_FOR_ONE_RUN: u64 = 5_000;
-/// Optimized code takes about a tenth of the interpreter's instructions.
-const GAIN_OF_OPTIMIZING: u64 = 10;
 
 /// With what each of the books' losses took by itself.
 pub struct Losses<'a> {
@@ -47,8 +43,10 @@ impl<'a> Losses<'a> {
         }
         let interpreting: FxHashMap<FunctionId, u64> = (by_function.iter())
             .map(|(&function, &(_, losses))| {
-                let since =
-                    interpreted(evidence, function).saturating_sub(books.cost_of_warming_up[&function]);
+                let since = evidence
+                    .accounts
+                    .interpreted(function)
+                    .saturating_sub(books.cost_of_warming_up[&function]);
                 (function, since / losses.max(1))
             })
             .collect();
@@ -255,78 +253,8 @@ impl<'a> Losses<'a> {
     }
 }
 
-/// Only where something stands in the way. A function that merely never got hot has cost little.
-pub fn never_optimized(evidence: &Evidence, report: &Report, summary: &Summary) -> Vec<Draft> {
-    let functions =
-        evidence.vm.interpreted_functions().filter(|&function| evidence.vm.is_user_function(function));
-    let draft = |function: FunctionId| {
-        let standing = summary.standings.get(&function);
-        let advice = match () {
-            () if !summary.policy.optimizes => "Switch the optimizer on.",
-            () if evidence.vm.is_never_optimized(function) => "Take out `%NeverOptimizeFunction`.",
-            () if standing.is_some_and(|standing| standing.obstacle.is_some()) => {
-                "Move its hot loop into a small function of its own."
-            }
-            () if !summary.policy.enters_loops
-                && !evidence.books.cost_of_warming_up.contains_key(&function) =>
-            {
-                "Switch on-stack replacement on again, or move the loop's body into a function."
-            }
-            () => return None,
-        };
-        let paid = Some(interpreted(evidence, function)).filter(|&paid| evidence.counts(paid))?;
-        let accounts = evidence.accounts.of_function(function);
-        let (&site, _) = accounts
-            .max_by_key(|(_, account)| account.cost(|entry| matches!(entry.item, Item::Interpreted)))?;
-        let message = format!(
-            "It took about {} instructions in the interpreter, and optimized code usually takes a tenth as many. {}",
-            rough(paid),
-            evidence.why(report, function)?
-        );
-        let title = format!("{} was never optimized", evidence.function(function));
-        let words = Words::new(title, "never optimized", message, advice);
-        Some(Draft::new(FindingKind::NeverOptimized, site, paid - paid / GAIN_OF_OPTIMIZING, words))
-    };
-    functions.filter_map(draft).collect()
-}
-
-/// Each piece that `eval` or `Function` makes starts cold, so one that runs briefly is only ever interpreted.
-pub fn generated_code(evidence: &Evidence) -> Vec<Draft> {
-    let pieces = |account: &Account| account.times_for(Purpose::GeneratedCode);
-    let all_pieces: u64 = evidence.accounts.by_site.values().map(pieces).sum();
-    let functions =
-        evidence.vm.interpreted_functions().filter(|&function| evidence.program.is_generated(function));
-    let interpreting: u64 = functions.map(|function| interpreted(evidence, function)).sum();
-    let makers = evidence.accounts.by_site.iter().filter(|(_, account)| pieces(account) >= PIECES_OF_A_HABIT);
-    let draft = |(&site, account): (&Site, &Account)| {
-        let cost = account.cost(Entry::is_own_work) + interpreting / all_pieces * pieces(account);
-        let message = format!(
-            "Each piece of code that is made from text must be compiled, and then starts in the interpreter, with nothing learned from the last. {}",
-            how_often(pieces(account), cost, 0)
-        );
-        let title = format!("{} makes new code each time", evidence.place(site));
-        let words = Words::new(
-            title,
-            "new code",
-            message,
-            "Make the function once, and pass it what changes as arguments.",
-        );
-        Draft::new(FindingKind::NeverOptimized, site, cost, words)
-    };
-    makers.map(draft).collect()
-}
-
 fn is_warm_up(loss: &Loss) -> bool {
     matches!(loss.kind, LossKind::Guard(reason) if reason.is_missing_feedback())
-}
-
-fn interpreted(evidence: &Evidence, function: FunctionId) -> u64 {
-    evidence
-        .accounts
-        .of_function(function)
-        .flat_map(|(_, account)| &account.entries)
-        .map(|entry| entry.parts.interpreter)
-        .sum()
 }
 
 fn change(report: &Report, loss: &Loss) -> String {

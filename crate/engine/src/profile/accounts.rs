@@ -45,6 +45,14 @@ impl Accounts {
         self.by_site.range(Site { function, offset: 0 }..=Site { function, offset: u32::MAX })
     }
 
+    /// What the interpreter took for it.
+    pub fn interpreted(&self, function: FunctionId) -> u64 {
+        self.of_function(function)
+            .flat_map(|(_, account)| &account.entries)
+            .map(|entry| entry.parts.interpreter)
+            .sum()
+    }
+
     fn add(&mut self, entry: Entry) {
         self.total += entry.parts;
         self.by_site.entry(entry.site).or_default().entries.push(entry);

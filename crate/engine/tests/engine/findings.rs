@@ -142,3 +142,9 @@ fn a_finding_keeps_its_identity_when_lines_move() {
         [report(source), report(&format!("\n\n{source}"))].map(|mut report| report.findings.remove(0));
     assert_eq!((&first.identity, first.range.line + 2), (&moved.identity, moved.range.line));
 }
+
+#[test]
+fn arguments_that_alias_their_parameters_are_no_hash_table() {
+    let source = "function add(a, b) { a++; return arguments[0] + arguments[1] }\nfor (let i = 0; i < 20000; i++) add(i, 1);";
+    assert!(report(source).findings.iter().all(|finding| finding.kind != FindingKind::DictionaryElements));
+}

@@ -3,7 +3,7 @@
 use super::operation::Code;
 use crate::feedback::KeyFeedback;
 use crate::ledger::{Payer, Purpose, price, site_of};
-use crate::{ElementsKind, Site, Value, Vm};
+use crate::{ElementsKind, InstanceType, Site, Value, Vm};
 use bailout_bytecode::Opcode;
 
 impl Code {
@@ -50,6 +50,8 @@ impl Vm {
         let number = key.and_then(|key| self.as_number(key));
         let is_indexed = self.is_array(object) || self.is_string(object);
         match number {
+            // Its elements are sparse here, to alias the parameters, but not in V8.
+            Some(_) if self.instance_type(object) == InstanceType::Arguments => return None,
             _ if self.is_proxy(object) => return Some((Purpose::Proxy, price::PROXY_ACCESS, None)),
             Some(number) if is_indexed && f64::from(number as u32) != number => {
                 return Some((Purpose::OutOfBounds, price::INDEX_AS_NAME, None));
