@@ -119,11 +119,11 @@ export const CLAIMS: Record<string, [lesson: Claims, experiment: Claims]> = {
     { prints: "4.5", shows: ["Nothing was optimized"], timeline: / 0% in x86/ },
   ],
   "deopt-loops": [
-    { prints: "42", deopts: ["not a Smi", "not a"], timeline: /compilation 2$/ },
+    { prints: "42", deopts: ["not a Smi", "not a"], timeline: /compilation 2(?!.*(not a|compilation))/ },
     {
       prints: "42",
       deopts: ["not a String"],
-      timeline: /compilation 1$/,
+      timeline: /compilation 1(?!.*(not a|compilation))/,
       shows: ["not a String"],
       also: async ({ page, panel }) => {
         await page

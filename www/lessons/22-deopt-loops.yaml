@@ -17,6 +17,7 @@ program: |
     %OptimizeFunctionOnNextCall(twice);
   }
   console.log(twice(21));
+view: { tab: table }
 question: >-
   How many deopts are there if the string comes first?
 choices: [None, One, Two]
