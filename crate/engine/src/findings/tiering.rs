@@ -94,7 +94,7 @@ impl<'a> Losses<'a> {
                     draft.kind != FindingKind::Allocation && evidence.are_on_one_line(draft.site, loss.site)
                 };
                 match drafts[..others].iter_mut().filter(is_cause).max_by_key(|draft| draft.cost) {
-                    Some(draft) if draft.cost >= slowdown => {
+                    Some(draft) if draft.cost >= slowdown.max(price) => {
                         draft.cost += slowdown + price;
                         draft.deopt = draft.deopt.or(loss.deopt);
                     }

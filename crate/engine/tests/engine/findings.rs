@@ -148,3 +148,13 @@ fn arguments_that_alias_their_parameters_are_no_hash_table() {
     let source = "function add(a, b) { a++; return arguments[0] + arguments[1] }\nfor (let i = 0; i < 20000; i++) add(i, 1);";
     assert!(report(source).findings.iter().all(|finding| finding.kind != FindingKind::DictionaryElements));
 }
+
+#[test]
+fn a_deopt_does_not_make_a_finding_of_what_costs_next_to_nothing() {
+    let source = "function f(o) { return o.x }
+        for (const o of [{ x: 1 }, { a: 1, x: 1 }, { b: 1, x: 1 }, { c: 1, x: 1 }, { d: 1, x: 1 }]) {
+          %PrepareFunctionForOptimization(f); f(o); %OptimizeFunctionOnNextCall(f); f(o);
+        }";
+    let report = report(source);
+    assert_eq!((report.deopts.len(), report.findings.len()), (4, 0));
+}
