@@ -23,7 +23,8 @@ test("Chromium and the CLI give the same output and report", async ({ playground
     expect(await playground.printed()).toBe(expected);
 
     const file = test.info().outputPath("report.json");
-    const cli = bailout(["run", "-", "--report", file, "--print", "bytecode,ir,cps,asm"], source);
+    // A script's folder is a string on the heap, and so moves addresses. In the package that folder is the root.
+    const cli = bailout(["run", "-", "--report", file, "--print", "bytecode,ir,cps,asm"], source, "/");
     expect([cli.status, cli.stdout]).toEqual([0, expected]);
     const inChromium = await playground.page.evaluate(
       async ({ source, url }) => {

@@ -68,9 +68,9 @@ export function linkTo(permalink: Permalink): string {
 }
 
 /** Runs the CLI that `cargo test` has built. */
-export function bailout(parameters: string[], input = "") {
+export function bailout(parameters: string[], input = "", cwd = ROOT) {
   const binary = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/bailout");
-  const result = spawnSync(binary, parameters, { input, encoding: "utf8" });
+  const result = spawnSync(binary, parameters, { input, cwd, encoding: "utf8" });
   if (result.error) throw result.error;
   return result;
 }

@@ -42,8 +42,8 @@ test("the package, which translates, gives the profile and the findings of the C
   const folder = new URL("../slow/", import.meta.url);
   for (const file of readdirSync(folder).filter((file) => file.endsWith(".js"))) {
     const source = readFileSync(new URL(file, folder), "utf8").replace(/(?<=const TURNS = )\d+/, "60");
-    const { profile, findings } = run(source, { check: false });
-    const stepped = JSON.parse(bailout(["run", "--no-check", "--report", "-", "-"], source).stdout);
+    const { profile, findings } = run(source, { check: false, main: "<stdin>" });
+    const stepped = JSON.parse(bailout(["run", "--no-check", "--report", "-", "-"], source, "/").stdout);
     expect({ profile, findings }, file).toEqual({ profile: stepped.profile, findings: stepped.findings });
   }
 });

@@ -24,7 +24,7 @@ fn the_jit_knows_none_of_its_listeners() {
     {
         for import in imports {
             assert!(
-                !["journal", "checker", "tracer", "wording"].contains(&&*import[0]),
+                !["journal", "profile", "findings", "checker", "tracer", "wording"].contains(&&*import[0]),
                 "{module:?} uses {import:?}"
             );
         }

@@ -43,7 +43,7 @@ impl Journal {
                 operator: range.value.map(|node| graph[node].op.name().to_owned()),
                 name: computed
                     .and_then(|_| forms.find_map(|node| name_of(node).or_else(|| names.get(&node).cloned()))),
-                range: computed.and_then(|node| self.user_range(vm, installed, graph[node].site)),
+                range: computed.and_then(|node| installed.user_range(&self.program, vm, graph[node].site)),
             }
         });
         self.report.compilations[installed.id as usize].live_ranges = ranges.collect();
