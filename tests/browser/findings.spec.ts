@@ -156,3 +156,13 @@ test("a run that is stopped keeps its profile", async ({ playground }) => {
   await expect(playground.verdict).toHaveText("Stopped");
   await expect(playground.panel).toContainText(/You stopped this run.*6 shapes/);
 });
+
+test("a short benchmark opens on its dearest finding, though that is small and it has a deopt", async ({
+  playground,
+  page,
+}) => {
+  const source = readFileSync(new URL("../../bench/programs/words.js", import.meta.url), "utf8");
+  await playground.open(linkTo({ source, options: { check: false } }));
+  await expect(openTab(page)).toHaveText("Findings");
+  await expect(page.locator(".finding-card.open")).toContainText(/remainder.*\b1\d% of the run/);
+});

@@ -82,7 +82,10 @@ const CONDITIONS = {
   below({ limit }, { operands }, { why, fact }, expect) {
     const [index, end] = operands.map(({ value }) => numberIn(value));
     expect(!(index >= 0 && index < end), `${index} is inside ${end}`);
-    expect(!/seen only/.test(why), "shapes and callees are no reason to expect an index in bounds");
+    expect(
+      !/seen only (?!indices within bounds)/.test(why),
+      "shapes and callees are no reason to expect an index in bounds",
+    );
     const length = Number(fact.match(/the length (\d+)/)?.[1] ?? Number.NaN);
     expect(Number.isNaN(length) || length === end - (limit === "past-the-end"), "the length is another");
     expect(limit !== "largest-smi" || end === SMI_MAX, "the limit is not the largest Smi");

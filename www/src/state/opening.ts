@@ -7,6 +7,8 @@ const SHORT_LINES = 40;
 const LONG_TICKS = 20_000;
 /** A short program that deoptimizes is about that deopt, unless a finding has this share of its cost. */
 const TELLING_SHARE = 0.2;
+/** Or unless it has any finding and costs this much, which is a benchmark's work. */
+const BENCHMARK_COST = 100_000_000;
 
 export function isShort(texts: string[]): boolean {
   return (
@@ -24,7 +26,8 @@ export function isLong({ statistics, findings }: Report): boolean {
 export function opensOnFindings(report: Report, short: boolean): boolean {
   const { profile, findings, deopts, verdict } = report;
   if (!profile || verdict.kind === "mismatch") return false;
-  const isExperiment = short && deopts.some(({ warmUp }) => !warmUp);
+  const isBenchmark = findings.length > 0 && profile.cost >= BENCHMARK_COST;
+  const isExperiment = short && !isBenchmark && deopts.some(({ warmUp }) => !warmUp);
   return isExperiment ? (findings[0]?.cost ?? 0) >= TELLING_SHARE * profile.cost : isLong(report);
 }
 
