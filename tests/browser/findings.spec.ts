@@ -164,5 +164,5 @@ test("a short benchmark opens on its dearest finding, though that is small and i
   const source = readFileSync(new URL("../../bench/programs/words.js", import.meta.url), "utf8");
   await playground.open(linkTo({ source, options: { check: false } }));
   await expect(openTab(page)).toHaveText("Findings");
-  await expect(page.locator(".finding-card.open")).toContainText(/remainder.*\b1\d% of the run/);
+  await expect(page.locator(".finding-card.open")).toContainText(/remainder.*line [67]\s*1\d% of the run/);
 });
