@@ -135,6 +135,7 @@ impl Emulator {
     }
 
     #[cfg(target_arch = "wasm32")]
+    #[inline]
     fn run_freely(&self, cpu: &mut Cpu, host: &mut impl Host, fuel: &mut u32) -> Result<Flow, Fault> {
         crate::tiering::run(self, cpu, host, fuel)
     }
@@ -165,6 +166,7 @@ impl Emulator {
         self.code.borrow_mut().find(address).ok_or(Fault { kind: FaultKind::OutsideCode, address })
     }
 
+    #[inline]
     fn is_debugging(&self) -> bool {
         self.single_stepping.get() || !self.breakpoints.borrow().is_empty()
     }

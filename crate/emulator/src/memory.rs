@@ -11,7 +11,7 @@ pub(crate) struct Memory<'a> {
 }
 
 impl<'a> Memory<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(bytes: &'a mut [u8]) -> Self {
         assert!(bytes.len() > PADDING, "guest memory is a power of two of bytes, plus padding");
         let size = 1_usize << (bytes.len() - PADDING).ilog2();
@@ -20,7 +20,7 @@ impl<'a> Memory<'a> {
 
     /// The address in the wasm memory, and the mask.
     #[cfg(target_arch = "wasm32")]
-    #[inline]
+    #[inline(always)]
     pub fn extent(&self) -> (u32, u32) {
         (self.bytes.as_ptr().expose_provenance() as u32, self.mask)
     }

@@ -43,7 +43,7 @@ pub(crate) struct Space {
 
 impl Heap {
     /// An object with undefined contents, which must be filled in before the next collection.
-    #[inline]
+    #[inline(always)]
     pub fn allocate(&mut self, size: u32) -> Allocation {
         let size = size.min(CAPACITY + 1).next_multiple_of(ALIGNMENT);
         let (objects, bytes) = self.space.by_host;
@@ -64,6 +64,7 @@ impl Heap {
     }
 
     /// Counts bytes that the host holds for the guest toward the next collection and the limit.
+    #[inline]
     pub fn charge(&mut self, bytes: usize) -> Allocation<()> {
         self.count_allocation(u32::try_from(bytes).unwrap_or(u32::MAX));
         if self.bytes_in_use() > CAPACITY {
@@ -73,6 +74,7 @@ impl Heap {
     }
 
     /// What the last collection kept, and all that has been handed out since.
+    #[inline]
     pub fn bytes_in_use(&self) -> u32 {
         self.space.allocated.saturating_add(self.statistics.live_bytes)
     }
@@ -133,6 +135,7 @@ impl Heap {
         self.space.filled[..full].iter().cloned().chain(in_use)
     }
 
+    #[inline]
     fn count_allocation(&mut self, bytes: u32) {
         self.space.allocated = self.space.allocated.saturating_add(bytes);
         if self.space.allocated >= self.space.budget || self.space.stress {

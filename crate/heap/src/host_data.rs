@@ -1,8 +1,10 @@
 //! Rust values that guest objects own.
 
+#![expect(unsafe_code, reason = "a downcast that needs no dynamic call")]
+
 use crate::layout::{SHAPE, host_data};
 use crate::{Allocation, Heap, Value};
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 /// What an entry in the host's tables costs before its contents, roughly.
 pub(crate) const OVERHEAD: usize = 64;
@@ -47,31 +49,57 @@ pub trait HostData: Any {
     }
 }
 
+/// Knows its type, since asking the data would be a dynamic call at each use of a map or a promise.
+pub(crate) struct Owned {
+    type_id: TypeId,
+    data: Box<dyn HostData>,
+}
+
+impl Owned {
+    pub fn data(&self) -> &dyn HostData {
+        self.data.as_ref()
+    }
+
+    pub fn data_mut(&mut self) -> &mut dyn HostData {
+        self.data.as_mut()
+    }
+}
+
 impl Heap {
     /// A guest object that keeps `data` alive.
-    pub fn new_host_data(&mut self, data: Box<dyn HostData>) -> Allocation {
-        self.charge(OVERHEAD + data.size())?;
+    #[inline]
+    pub fn new_host_data<T: HostData>(&mut self, data: Box<T>) -> Allocation {
+        self.adopt(data.size(), Owned { type_id: TypeId::of::<T>(), data })
+    }
+
+    #[inline(always)]
+    pub fn host_data<T: HostData>(&self, handle: Value) -> Option<&T> {
+        let Owned { type_id, data } = self.host_data.get(self.host_data_index(handle)?)?;
+        // SAFETY: the data has the type that is recorded with it.
+        (*type_id == TypeId::of::<T>()).then(|| unsafe { &*(&raw const **data).cast::<T>() })
+    }
+
+    pub fn any_host_data(&self, handle: Value) -> Option<&dyn HostData> {
+        Some(self.host_data.get(self.host_data_index(handle)?)?.data())
+    }
+
+    #[inline(always)]
+    pub fn host_data_mut<T: HostData>(&mut self, handle: Value) -> Option<&mut T> {
+        let Owned { type_id, data } = self.host_data.get_mut(self.host_data_index(handle)?)?;
+        // SAFETY: as for reading.
+        (*type_id == TypeId::of::<T>()).then(|| unsafe { &mut *(&raw mut **data).cast::<T>() })
+    }
+
+    fn adopt(&mut self, size: usize, owned: Owned) -> Allocation {
+        self.charge(OVERHEAD + size)?;
         let handle = self.allocate(host_data::SIZE)?;
-        let index = self.host_data.insert(handle, data);
+        let index = self.host_data.insert(handle, owned);
         self.set_field(handle, SHAPE, Value::HOST_DATA_SHAPE);
         self.memory.write_u32(handle.field(host_data::INDEX), index);
         Ok(handle)
     }
 
-    pub fn host_data<T: HostData>(&self, handle: Value) -> Option<&T> {
-        let data: &dyn Any = self.any_host_data(handle)?;
-        data.downcast_ref()
-    }
-
-    pub fn any_host_data(&self, handle: Value) -> Option<&dyn HostData> {
-        Some(self.host_data.get(self.host_data_index(handle)?)?.as_ref())
-    }
-
-    pub fn host_data_mut<T: HostData>(&mut self, handle: Value) -> Option<&mut T> {
-        let data: &mut dyn Any = self.host_data.get_mut(self.host_data_index(handle)?)?.as_mut();
-        data.downcast_mut()
-    }
-
+    #[inline(always)]
     fn host_data_index(&self, handle: Value) -> Option<u32> {
         (self.shape_of(handle) == Value::HOST_DATA_SHAPE)
             .then(|| self.memory.read_u32(handle.field(host_data::INDEX)))

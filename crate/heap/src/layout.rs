@@ -31,8 +31,10 @@ pub mod heap_number {
 pub mod string {
     /// A Smi: the number of UTF-16 code units.
     pub const LENGTH: u32 = 4;
-    /// Raw; 0 until it is needed.
+    /// Raw, in an internalized string.
     pub const HASH: u32 = 8;
+    /// In a flat string: the equal internalized one, or Smi 0 until that has been looked up.
+    pub const TWIN: u32 = 8;
     /// The code units of a flat or internalized string.
     pub const UNITS: u32 = 12;
     /// The halves of a rope. Once flattened, its left is the flat string and its right is Smi 0.

@@ -12,6 +12,8 @@ mod fields;
 mod host_data;
 pub mod layout;
 mod loan;
+mod marking;
+mod marks;
 mod memory;
 mod objects;
 mod own_shapes;
@@ -23,11 +25,13 @@ mod transitions;
 mod value;
 
 pub use address_space::Address;
+pub use marking::Marking;
 pub use fields::{Field, FieldRepresentation, FieldType};
 pub use host_data::{HostData, Parts};
 pub use loan::Loan;
 pub use memory::Memory;
 pub use shape::{Attributes, Entry, Mode, Origin, Root, Shape};
+pub use strings::are_equal;
 pub use transitions::{Edge, ShapeChange};
 pub use value::Value;
 
@@ -49,10 +53,10 @@ pub struct HeapStatistics {
 pub struct Heap {
     pub memory: Memory,
     space: allocator::Space,
-    marks: collector::Marks,
+    marks: marks::Marks,
     shapes: shape::Shapes,
     internalized: hashbrown::HashTable<Value>,
-    host_data: slab::Slab<Box<dyn HostData>>,
+    host_data: slab::Slab<host_data::Owned>,
     /// The sum of all loans.
     lent: std::rc::Rc<std::cell::Cell<u64>>,
     statistics: HeapStatistics,
@@ -64,7 +68,7 @@ impl Heap {
         let mut heap = Heap {
             memory: Memory::new(),
             space: allocator::Space::new(stress),
-            marks: collector::Marks::default(),
+            marks: marks::Marks::default(),
             shapes: shape::Shapes::new(),
             internalized: hashbrown::HashTable::with_capacity(1024),
             host_data: slab::Slab::default(),

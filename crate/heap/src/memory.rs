@@ -60,27 +60,27 @@ impl Memory {
     }
 
     /// Shorter than asked if the region ends first.
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self, address: Address, length: u32) -> &[u8] {
         // SAFETY: the range is clamped to the region, and the borrow keeps writers away.
         unsafe { std::slice::from_raw_parts(self.pointer(address), self.clamp(address, length)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes_mut(&mut self, address: Address, length: u32) -> &mut [u8] {
         // SAFETY: as for `bytes`.
         unsafe { std::slice::from_raw_parts_mut(self.pointer(address), self.clamp(address, length)) }
     }
 
     /// The UTF-16 code units at an even address.
-    #[inline]
+    #[inline(always)]
     pub fn units(&self, address: Address, count: u32) -> &[u16] {
         let bytes = self.bytes(address & !1, count.saturating_mul(2));
         // SAFETY: the region and the address are aligned, and any two bytes are a code unit.
         unsafe { std::slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len() / 2) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn units_mut(&mut self, address: Address, count: u32) -> &mut [u16] {
         let bytes = self.bytes_mut(address & !1, count.saturating_mul(2));
         // SAFETY: as for `units`.
@@ -88,8 +88,28 @@ impl Memory {
     }
 
     /// The ranges may overlap.
-    #[inline]
+    #[inline(always)]
     pub fn copy(&mut self, from: Address, to: Address, length: u32) {
+        // In wasm a copy of any length is a call into the browser. A short one is two words that may overlap.
+        macro_rules! in_two_parts {
+            ($read:ident, $write:ident, $size:literal) => {{
+                let last = length - $size;
+                let parts = (self.$read(from), self.$read(from.wrapping_add(last)));
+                self.$write(to, parts.0);
+                self.$write(to.wrapping_add(last), parts.1);
+            }};
+        }
+        match length {
+            0 => {}
+            2..4 => in_two_parts!(read_u16, write_u16, 2),
+            4..8 => in_two_parts!(read_u32, write_u32, 4),
+            8..=16 => in_two_parts!(read_u64, write_u64, 8),
+            _ => self.copy_many(from, to, length),
+        }
+    }
+
+    #[inline(never)]
+    fn copy_many(&mut self, from: Address, to: Address, length: u32) {
         let length = self.clamp(from, length).min(self.clamp(to, length));
         // SAFETY: both ranges are clamped to the region.
         unsafe { std::ptr::copy(self.pointer(from), self.pointer(to), length) }
@@ -101,6 +121,7 @@ impl Memory {
     }
 
     /// The whole address space as it is now, and the padding after it.
+    #[inline(always)]
     pub fn as_mut_slice(&mut self) -> &mut [u8] {
         // SAFETY: the region has at least this size.
         unsafe { std::slice::from_raw_parts_mut(self.region.base(), self.mask as usize + 1 + PADDING) }
@@ -121,7 +142,8 @@ impl Memory {
     pub(crate) fn extend_heap(&mut self, end: Address) -> Allocation<()> {
         if end > self.mask + 1 {
             let size = SIZES.into_iter().find(|&size| size >= end).ok_or(OutOfMemory)?;
-            self.region.grow(size).ok_or(OutOfMemory)?;
+            let used = [0..self.code_end, STACK.start..self.heap_end];
+            self.region.grow(size, &used).ok_or(OutOfMemory)?;
             self.mask = size - 1;
         }
         self.heap_end = self.heap_end.max(end);

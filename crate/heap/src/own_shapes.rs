@@ -4,14 +4,14 @@
 //! table as the first item of its property array, and its values after that.
 
 use crate::layout::{SHAPE, object};
-use crate::shape::ENTRY_BYTES;
+use crate::shape::{ENTRY_BYTES, name_bit};
 use crate::{Allocation, Attributes, Entry, Heap, Mode, Root, Shape, Value};
 use std::cell::RefCell;
 use std::rc::Rc;
 
 impl Heap {
     /// What lists the object's named properties.
-    #[inline]
+    #[inline(always)]
     pub fn properties(&self, object: Value) -> &Shape {
         match self.shape(self.shape_of(object)) {
             shape if shape.mode == Mode::Dictionary => self.shape(self.table_of_dictionary(object)),
@@ -70,6 +70,7 @@ impl Heap {
         let entry = Entry { slot, attributes, owner: None, reassigned: false, order: table.additions };
         table.table.borrow_mut().insert(key, entry);
         table.additions = table.additions.wrapping_add(1);
+        table.names |= name_bit(key);
         table.count += 1;
         if let Some(index) = self.shape(self.shape_of(object)).item_of_slot(slot)
             && index >= self.capacity(self.field(object, object::PROPERTIES))
@@ -118,8 +119,8 @@ impl Heap {
     fn take_table(&mut self, object: Value, root: Root, mode: Mode) -> Allocation {
         self.leave(self.shape_of(object), None);
         let old = self.properties_mut(object);
-        let mut new =
-            Shape { count: old.count, slots: old.slots, additions: old.additions, ..Shape::new(root, mode) };
+        let mut new = Shape::new(root, mode);
+        (new.count, new.slots, new.additions, new.names) = (old.count, old.slots, old.additions, old.names);
         let is_copy = old.mode == Mode::Shared;
         if is_copy {
             let table = old.entries().into_iter().map(|(key, entry)| (key, Entry { owner: None, ..entry }));

@@ -3,6 +3,7 @@
 #![expect(unsafe_code, reason = "guest memory access")]
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::ptr::NonNull;
 
 /// An access that starts at the last address ends in the padding.
@@ -36,12 +37,15 @@ impl Region {
         self.base.as_ptr()
     }
 
-    /// Keeps the contents, but may move them. `None` if the host has no room.
-    pub fn grow(&mut self, size: u32) -> Option<()> {
+    /// Keeps the contents of the `used` parts, but may move them. `None` if the host has no room.
+    pub fn grow(&mut self, size: u32, used: &[Range<u32>]) -> Option<()> {
         if size > self.size && self.grow_in_place(size).is_none() {
             let larger = Region::reserve(size)?;
-            // SAFETY: these are two regions, and both have this many bytes.
-            unsafe { larger.base.copy_from_nonoverlapping(self.base, self.size as usize + PADDING) };
+            for part in used.iter().filter(|part| !part.is_empty() && part.end <= self.size) {
+                let start = part.start as usize;
+                // SAFETY: these are two regions, and the part lies in both.
+                unsafe { larger.base.add(start).copy_from_nonoverlapping(self.base.add(start), part.len()) };
+            }
             *self = larger;
         }
         Some(())

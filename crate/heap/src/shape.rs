@@ -7,12 +7,17 @@ use crate::slab::Slab;
 use crate::{Address, Allocation, Edge, Field, FieldType, Heap, ShapeChange, Value};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::cell::RefCell;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 /// What the host's record of a shape, and of one property, cost. Roughly, but the same on every host.
 const SHAPE_BYTES: usize = 256;
 pub(crate) const ENTRY_BYTES: usize = 48;
+/// Up to this many properties are searched one by one, which is quicker than hashing.
+const MOST_SCANNED: u32 = 8;
+/// The limit does not count a shape's own list of its properties, so only a short one is kept.
+const MOST_LISTED: u32 = 64;
+const RECENT_ROOTS: usize = 32;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -64,6 +69,7 @@ pub struct Root {
 
 impl Root {
     /// With room for at least `fields` in the object.
+    #[inline]
     pub fn new(instance_type: InstanceType, prototype: Value, fields: u16) -> Root {
         let size = instance_type.first_field() + u32::from(fields.min(127)) * WORD;
         Root {
@@ -123,10 +129,15 @@ pub struct Shape {
     /// A chain of transitions shares one table, of which each shape sees the first `count` entries.
     pub(crate) table: Rc<RefCell<Table>>,
     pub(crate) count: u32,
+    /// Has [`name_bit`] set for each name that it ever had, so most searches for a missing one end at once.
+    pub(crate) names: u64,
+    listed: OnceCell<Rc<[(Value, Entry)]>>,
     /// How many entries were copied to start that table, where this shape branches off a chain.
     pub(crate) copied: u32,
     /// Weak: a shape that no object or cache uses is collected.
     pub(crate) transitions: FxHashMap<Edge, Value>,
+    /// The one of them that was looked up last.
+    pub(crate) recent_transition: Cell<Option<(Edge, Value)>>,
     /// How many slots and how many properties were ever handed out, and the slots that `delete` gave back.
     pub(crate) slots: u32,
     pub(crate) additions: u32,
@@ -148,8 +159,11 @@ impl Shape {
             was_left: false,
             table: Rc::default(),
             count: 0,
+            names: 0,
+            listed: OnceCell::new(),
             copied: 0,
             transitions: FxHashMap::default(),
+            recent_transition: Cell::new(None),
             slots: 0,
             additions: 0,
             free_slots: Vec::new(),
@@ -162,12 +176,17 @@ impl Shape {
         self.mode == Mode::Shared && !self.was_left && !self.deprecated
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, key: Value) -> Option<Entry> {
-        if self.count == 0 {
-            return None;
-        }
+        if self.names & name_bit(key) == 0 { None } else { self.search(key) }
+    }
+
+    #[inline(never)]
+    fn search(&self, key: Value) -> Option<Entry> {
         let table = self.table.borrow();
+        if self.count <= MOST_SCANNED {
+            return table.iter().take(self.count as usize).find(|(name, _)| **name == key).map(|(_, entry)| *entry);
+        }
         let (index, _, entry) = table.get_full(&key)?;
         (index < self.count as usize).then_some(*entry)
     }
@@ -177,8 +196,17 @@ impl Shape {
         let table = self.table.borrow();
         let mut entries: Vec<_> =
             table.iter().take(self.count as usize).map(|(key, entry)| (*key, *entry)).collect();
-        entries.sort_unstable_by_key(|(_, entry)| entry.order);
+        if self.mode != Mode::Shared {
+            entries.sort_unstable_by_key(|(_, entry)| entry.order);
+        }
         entries
+    }
+
+    /// The same, and for most shared shapes without a new list each time.
+    #[inline]
+    pub fn shared_entries(&self) -> Rc<[(Value, Entry)]> {
+        let list = || self.entries().into();
+        if self.mode == Mode::Shared && self.count <= MOST_LISTED { Rc::clone(self.listed.get_or_init(list)) } else { list() }
     }
 
     pub fn has_any(&self, attributes: Attributes) -> bool {
@@ -189,6 +217,7 @@ impl Shape {
             .any(|entry| entry.attributes.contains(attributes))
     }
 
+    #[inline]
     pub fn property_count(&self) -> u32 {
         self.count
     }
@@ -199,6 +228,7 @@ impl Shape {
     }
 
     /// How many items the property array of an object with this shared shape has.
+    #[inline]
     pub fn property_capacity(&self) -> u32 {
         self.slots.saturating_sub(self.root.in_object_fields()).next_multiple_of(4)
     }
@@ -242,9 +272,16 @@ impl Shape {
     }
 }
 
+#[inline(always)]
+pub(crate) fn name_bit(name: Value) -> u64 {
+    1 << (name.0.wrapping_mul(0x9e37_79b9) >> 26)
+}
+
 pub(crate) struct Shapes {
     pub all: Slab<Shape>,
     pub roots: FxHashMap<Root, Value>,
+    /// Some of those, since hashing a root takes longer than making an object.
+    pub recent_roots: [Option<(Root, Value)>; RECENT_ROOTS],
     pub dictionaries: FxHashMap<Root, Value>,
     pub changes: Vec<ShapeChange>,
     /// Stands for the shapes of primitives, and for whatever is no shape at all.
@@ -258,6 +295,7 @@ impl Shapes {
         Shapes {
             all: Slab::default(),
             roots: FxHashMap::default(),
+            recent_roots: [None; RECENT_ROOTS],
             dictionaries: FxHashMap::default(),
             changes: Vec::new(),
             fallback: Shape::new(Root::new(InstanceType::Object, Value::NULL, 0), Mode::Table),
@@ -268,7 +306,7 @@ impl Shapes {
 }
 
 impl Heap {
-    #[inline]
+    #[inline(always)]
     pub fn shape(&self, shape: Value) -> &Shape {
         self.shapes.all.get(self.memory.read_u32(shape.field(shape::INDEX))).unwrap_or(&self.shapes.fallback)
     }
@@ -297,6 +335,7 @@ impl Heap {
         !self.shapes.unplaced.is_empty() || !self.shapes.changes.is_empty()
     }
 
+    #[inline]
     pub fn field_of(&self, shape: Value, entry: Entry) -> Field {
         let root = &self.shape(shape).root;
         let ty = entry.owner.map_or(FieldType::ANY, |owner| self.shape(owner).field_type);
@@ -306,6 +345,14 @@ impl Heap {
             }
             Some(index) => Field { in_object: false, offset: fixed_array::ITEMS + index * WORD, ty },
         }
+    }
+
+    /// The field that a shared shape added to its parent.
+    #[inline]
+    pub fn added_field(&self, shape: Value) -> Field {
+        let slot = self.shape(shape).count.saturating_sub(1);
+        let entry = Entry { slot, attributes: Attributes::ALL, owner: Some(shape), reassigned: false, order: slot };
+        self.field_of(shape, entry)
     }
 
     #[inline]
@@ -318,17 +365,16 @@ impl Heap {
     }
 
     /// Makes the property array at least this large.
+    #[inline]
     pub fn grow_properties(&mut self, object: Value, capacity: u32) -> Allocation<()> {
         let old = self.field(object, object::PROPERTIES);
-        if self.capacity(old) < capacity {
-            let new = self.new_store(Value::FIXED_ARRAY_SHAPE, capacity)?;
-            self.memory.copy(
-                old.field(fixed_array::ITEMS),
-                new.field(fixed_array::ITEMS),
-                self.capacity(old) * WORD,
-            );
-            self.set_field(object, object::PROPERTIES, new);
-        }
+        if self.capacity(old) < capacity { self.enlarge_properties(object, old, capacity) } else { Ok(()) }
+    }
+
+    fn enlarge_properties(&mut self, object: Value, old: Value, capacity: u32) -> Allocation<()> {
+        let new = self.new_store(Value::FIXED_ARRAY_SHAPE, capacity)?;
+        self.memory.copy(old.field(fixed_array::ITEMS), new.field(fixed_array::ITEMS), self.capacity(old) * WORD);
+        self.set_field(object, object::PROPERTIES, new);
         Ok(())
     }
 
@@ -356,12 +402,14 @@ impl Heap {
         shapes.all.sweep(|shape| marks.is_live(shape), |_, dead| bereaved.extend(dead.parent));
         shapes.roots.retain(|_, shape| marks.is_live(*shape));
         shapes.dictionaries.retain(|_, shape| marks.is_live(*shape));
+        shapes.recent_roots.fill(None);
         shapes.unplaced.clear();
         bereaved.sort_unstable();
         bereaved.dedup();
         for parent in bereaved.into_iter().filter(|parent| marks.is_live(*parent)) {
             if let Some(parent) = shapes.all.get_mut(self.memory.read_u32(parent.field(shape::INDEX))) {
                 parent.transitions.retain(|_, child| marks.is_live(*child));
+                parent.recent_transition.set(None);
             }
         }
     }

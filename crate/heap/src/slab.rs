@@ -14,6 +14,7 @@ impl<T> Default for Slab<T> {
 }
 
 impl<T> Slab<T> {
+    #[inline]
     pub fn insert(&mut self, owner: Value, item: T) -> u32 {
         let index = self.free.pop().unwrap_or_else(|| {
             self.entries.push(None);
@@ -24,12 +25,12 @@ impl<T> Slab<T> {
     }
 
     /// The index comes from guest memory, so it may be wrong.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: u32) -> Option<&T> {
         self.entries.get(index as usize)?.as_ref().map(|(_, item)| item)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, index: u32) -> Option<&mut T> {
         self.entries.get_mut(index as usize)?.as_mut().map(|(_, item)| item)
     }

@@ -27,7 +27,7 @@ impl Heap {
     }
 
     /// The code units of a string that is no rope.
-    #[inline]
+    #[inline(always)]
     pub fn units(&self, flat: Value) -> &[u16] {
         units_in(&self.memory, flat)
     }
@@ -117,25 +117,47 @@ impl Heap {
     }
 
     pub fn find_internalized(&self, units: &[u16]) -> Option<Value> {
-        self.internalized.find(spread(hash(units)), |&known| self.units(known) == units).copied()
+        self.find_by_hash(hash(units), units)
     }
 
+    #[inline(always)]
     pub fn internalize(&mut self, string: Value) -> Allocation {
+        match self.field(string, SHAPE) {
+            Value::INTERNALIZED_STRING_SHAPE => Ok(string),
+            Value::FLAT_STRING_SHAPE if !self.field(string, string::TWIN).is_smi() => {
+                Ok(self.field(string, string::TWIN))
+            }
+            _ => self.look_up(string),
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, string: Value) -> Allocation {
         let flat = self.flatten(string)?;
         match self.field(flat, SHAPE) {
             Value::INTERNALIZED_STRING_SHAPE => return Ok(flat),
             Value::SLICED_STRING_SHAPE => return self.internalize_slice(flat),
+            _ if !self.field(flat, string::TWIN).is_smi() => return Ok(self.field(flat, string::TWIN)),
             _ => {}
         }
-        if self.memory.read_u32(flat.field(string::HASH)) == 0 {
-            self.memory.write_u32(flat.field(string::HASH), hash(self.units(flat)));
+        let hash = hash(self.units(flat));
+        if let Some(twin) = self.find_by_hash(hash, self.units(flat)) {
+            self.set_field(flat, string::TWIN, twin);
+            return Ok(twin);
         }
-        let memory = &self.memory;
-        let stored_hash = |string: &Value| spread(memory.read_u32(string.field(string::HASH)));
-        let same = |&known: &Value| units_in(memory, known) == units_in(memory, flat);
-        let known = *self.internalized.entry(stored_hash(&flat), same, stored_hash).or_insert(flat).get();
-        self.set_field(known, SHAPE, Value::INTERNALIZED_STRING_SHAPE);
-        Ok(known)
+        self.set_field(flat, SHAPE, Value::INTERNALIZED_STRING_SHAPE);
+        self.memory.write_u32(flat.field(string::HASH), hash);
+        let stored_hash = |string: &Value| spread(self.memory.read_u32(string.field(string::HASH)));
+        self.internalized.insert_unique(spread(hash), flat, stored_hash);
+        Ok(flat)
+    }
+
+    #[inline(always)]
+    fn find_by_hash(&self, hash: u32, units: &[u16]) -> Option<Value> {
+        let is_same = |&known: &Value| {
+            self.memory.read_u32(known.field(string::HASH)) == hash && are_equal(self.units(known), units)
+        };
+        self.internalized.find(spread(hash), is_same).copied()
     }
 
     pub(crate) fn create_character_strings(&mut self) -> Allocation<()> {
@@ -171,15 +193,17 @@ impl Heap {
     fn flatten_rope(&mut self, rope: Value) -> Allocation {
         let mut end = self.string_length(rope);
         let flat = self.allocate_string(end)?;
-        let mut pending = vec![rope];
+        let (mut piece, mut pending) = (rope, Vec::new());
         for _ in 0..end.saturating_mul(2) {
-            let Some(piece) = pending.pop() else { break };
-            if let Some(piece) = self.as_flat(piece) {
-                let length = self.string_length(piece).min(end);
+            if let Some(leaf) = self.as_flat(piece) {
+                let length = self.string_length(leaf).min(end);
                 end -= length;
-                self.copy_units(piece, 0, flat, end, length);
+                self.copy_units(leaf, 0, flat, end, length);
+                let Some(next) = pending.pop() else { break };
+                piece = next;
             } else {
-                pending.extend([self.field(piece, string::LEFT), self.field(piece, string::RIGHT)]);
+                pending.push(self.field(piece, string::LEFT));
+                piece = self.field(piece, string::RIGHT);
             }
         }
         self.set_field(rope, string::LEFT, flat);
@@ -198,14 +222,16 @@ impl Heap {
         Ok(flat)
     }
 
+    #[inline(always)]
     fn allocate_string(&mut self, length: u32) -> Allocation {
         let flat = self.allocate(length.saturating_mul(2).saturating_add(string::UNITS))?;
         self.set_field(flat, SHAPE, Value::FLAT_STRING_SHAPE);
         self.set_field(flat, string::LENGTH, Value::smi(length as i32));
-        self.memory.write_u32(flat.field(string::HASH), 0);
+        self.set_field(flat, string::TWIN, Value::smi(0));
         Ok(flat)
     }
 
+    #[inline(always)]
     fn copy_units(&mut self, from: Value, from_index: u32, to: Value, to_index: u32, count: u32) {
         let (from, to) =
             (unit_address(&self.memory, from, from_index), unit_address(&self.memory, to, to_index));
@@ -213,19 +239,19 @@ impl Heap {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn units_in(memory: &Memory, flat: Value) -> &[u16] {
     memory.units(unit_address(memory, flat, 0), memory.read_u32(flat.field(string::LENGTH)) >> 1)
 }
 
-#[inline]
+#[inline(always)]
 fn unit_address(memory: &Memory, flat: Value, index: u32) -> Address {
     let (holder, first) = home(memory, flat);
     holder.field(first.wrapping_add(index).wrapping_mul(2).wrapping_add(string::UNITS))
 }
 
 /// The string that holds this one's code units, and the index there of the first.
-#[inline]
+#[inline(always)]
 fn home(memory: &Memory, flat: Value) -> (Value, u32) {
     if memory.read(flat.field(SHAPE)) == Value::SLICED_STRING_SHAPE {
         (memory.read(flat.field(string::PARENT)), memory.read_u32(flat.field(string::START)) >> 1)
@@ -234,15 +260,22 @@ fn home(memory: &Memory, flat: Value) -> (Value, u32) {
     }
 }
 
-/// FNV-1a. It is stored in guest memory, so it must be the same on every host, and never 0.
+/// Most strings are short, and for those the library's comparison costs more than it saves.
+#[inline]
+pub fn are_equal(left: &[u16], right: &[u16]) -> bool {
+    left.len() == right.len() && left.iter().zip(right).all(|(left, right)| left == right)
+}
+
+/// FNV-1a. It is stored in guest memory, so it must be the same on every host.
+#[inline(always)]
 fn hash(units: &[u16]) -> u32 {
     units
         .iter()
         .fold(0x811c_9dc5, |hash: u32, &unit| (hash ^ u32::from(unit)).wrapping_mul(0x0100_0193))
-        .max(1)
 }
 
 /// The table wants good bits at both ends of a host word.
+#[inline(always)]
 fn spread(hash: u32) -> u64 {
     u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ u64::from(hash) << 32
 }

@@ -4,7 +4,8 @@
 //! replays the object's properties from another root, and ends at the shape that an object built
 //! that way from the start would have. Values stay where they are, since the order does.
 
-use crate::layout::SHAPE;
+use crate::layout::{ALIGNMENT, SHAPE};
+use crate::shape::name_bit;
 use crate::{Allocation, Attributes, Entry, FieldType, Heap, Mode, Root, Shape, Value};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -19,6 +20,7 @@ pub struct Edge {
 }
 
 impl Edge {
+    #[inline]
     pub fn data(key: Value, attributes: Attributes) -> Edge {
         Edge { key, attributes, accessors: [Value::UNDEFINED; 2] }
     }
@@ -37,18 +39,34 @@ pub enum ShapeChange {
 
 impl Heap {
     /// The shared shape without properties.
+    #[inline]
     pub fn root_shape(&mut self, root: Root) -> Allocation {
+        let place = (root.prototype.0 / ALIGNMENT + u32::from(root.room)) as usize % self.shapes.recent_roots.len();
+        match self.shapes.recent_roots[place] {
+            Some((known, shape)) if known == root => Ok(shape),
+            _ => self.find_or_make_root(root).inspect(|&shape| self.shapes.recent_roots[place] = Some((root, shape))),
+        }
+    }
+
+    fn find_or_make_root(&mut self, root: Root) -> Allocation {
         if let Some(&shape) = self.shapes.roots.get(&root) {
             return Ok(shape);
         }
         // A function that gets its properties has not changed as far as the program can tell.
-        let shape = self.new_shape(Shape { was_left: root.lazy, ..Shape::new(root, Mode::Shared) }, true)?;
+        let mut data = Shape::new(root, Mode::Shared);
+        data.was_left = root.lazy;
+        let shape = self.new_shape(data, true)?;
         self.shapes.roots.insert(root, shape);
         Ok(shape)
     }
 
+    #[inline]
     pub fn find_transition(&self, shape: Value, edge: Edge) -> Option<Value> {
-        self.shape(shape).transitions.get(&edge).copied()
+        let data = self.shape(shape);
+        match data.recent_transition.get() {
+            Some((known, child)) if known == edge => Some(child),
+            _ => data.transitions.get(&edge).copied().inspect(|&child| data.recent_transition.set(Some((edge, child)))),
+        }
     }
 
     /// The shape after adding a property whose field covers `ty`.
@@ -139,6 +157,7 @@ impl Heap {
             let data = self.shape_mut(shape);
             data.deprecated = true;
             deprecated.push((data.id, shape));
+            data.recent_transition.set(None);
             pending.extend(std::mem::take(&mut data.transitions).into_values());
         }
         // The order of a hash map must not show.
@@ -161,11 +180,14 @@ impl Heap {
         (child.parent, child.field_type, child.table) = (Some(parent), ty, Rc::clone(&table));
         (child.count, child.slots, child.additions) = (count + 1, count + 1, count + 1);
         (child.accessors, child.copied) = (edge.accessors, if extends_chain { 0 } else { count });
+        child.names = data.names | name_bit(edge.key);
         let child = self.new_shape(child, !extends_chain)?;
         let Edge { key, attributes, .. } = edge;
         let entry = Entry { slot: count, attributes, owner: Some(child), reassigned: false, order: count };
         table.borrow_mut().insert(key, entry);
-        self.shape_mut(parent).transitions.insert(edge, child);
+        let parent = self.shape_mut(parent);
+        parent.transitions.insert(edge, child);
+        parent.recent_transition.set(None);
         Ok(child)
     }
 }

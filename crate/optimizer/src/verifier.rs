@@ -56,8 +56,8 @@ pub fn verify(graph: &Graph, after: Pass) -> Verdict {
     let mut verifier = Verifier {
         graph,
         flow: ControlFlow::new(graph),
-        positions: SecondaryMap::new(),
-        verified_at: SecondaryMap::new(),
+        positions: graph.per_node(),
+        verified_at: graph.per_node(),
         is_typed: matches!(after, Pass::Typer | Pass::LoopVariables | Pass::Folding),
         is_lowered: matches!(
             after,

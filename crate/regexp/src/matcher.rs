@@ -59,6 +59,7 @@ enum Entry {
 
 impl Matcher {
     /// The work of all its searches so far.
+    #[inline]
     pub fn steps(&self) -> u64 {
         (self.steps_granted - self.steps_left as i64) as u64
     }
@@ -80,7 +81,9 @@ impl Matcher {
         let text = Text { units, is_unicode: regexp.flags.is_unicode() };
         let found = Search { memory: self, regexp, text, may_go_on }.find(start, is_sticky);
         self.stack.clear();
-        self.stack.shrink_to(KEPT_ENTRIES);
+        if self.stack.capacity() > KEPT_ENTRIES {
+            self.stack.shrink_to(KEPT_ENTRIES);
+        }
         Ok(found?.then(|| &self.registers[..2 * regexp.group_count()]))
     }
 }
@@ -194,7 +197,7 @@ impl Search<'_> {
     }
 
     /// Takes the latest choice that is left.
-    #[inline]
+    #[inline(always)]
     fn backtrack(&mut self) -> Option<(Label, usize)> {
         loop {
             let (run, reached) = match self.memory.stack.pop()? {
@@ -262,7 +265,7 @@ impl Search<'_> {
         (taken, position)
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(&mut self, label: Label, run: &Run, position: usize) -> Option<usize> {
         let Run { class, count, after, is_possessive } = run;
         let (taken, shortest) = self.many(class, position, count.min);

@@ -22,7 +22,7 @@ impl Vm {
     }
 
     /// Where a call of this closure goes.
-    #[inline(always)]
+    #[inline]
     pub fn entry_of(&self, closure: Value) -> Address {
         let shared = self.heap.field(closure, function::SHARED);
         match self.heap.memory.read_u32(shared.field(shared_function::ENTRY)) {

@@ -10,7 +10,7 @@ use bailout_heap::address_space::cell;
 
 impl Vm {
     /// Keeps a value alive until the running native returns.
-    #[inline]
+    #[inline(always)]
     pub fn root(&mut self, value: Value) -> Value {
         if !value.is_smi() {
             self.roots.push(value);
@@ -19,7 +19,7 @@ impl Vm {
     }
 
     /// Drops the roots that `body` makes.
-    #[inline]
+    #[inline(always)]
     pub fn scope<T>(&mut self, body: impl FnOnce(&mut Vm) -> T) -> T {
         let length = self.roots.len();
         let result = body(self);
@@ -43,7 +43,7 @@ impl Vm {
     }
 
     /// A safepoint, at which `in_flight` is in no frame yet.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn collect_if_wanted(&mut self, in_flight: Value) -> Result<Value> {
         if self.heap.wants_collection() {
             self.collect(in_flight)?;
@@ -72,8 +72,10 @@ impl Vm {
         self.trace_program(visit);
         self.functions.iter().for_each(|function| function.trace(visit));
         self.trace_stack(visit);
+        let mut marking = self.heap.start_marking();
+        marking.add(&self.heap, std::mem::take(&mut roots));
         if self.start_full_collection_if_due() {
-            self.drop_weak_holds(roots.clone());
+            self.drop_weak_holds(&mut marking);
         }
         let visit = &mut |value: Value| roots.push(value);
         self.assumptions.trace(visit);
@@ -83,7 +85,7 @@ impl Vm {
         if let Some(tier) = &self.tier {
             tier.visit_roots(visit);
         }
-        let outcome = self.with_heap(|heap| heap.collect(roots));
+        let outcome = self.with_heap(|heap| heap.finish_collection(marking, roots));
         self.caches.forget_shared(&mut self.heap.memory);
         self.assumptions.sweep(&self.heap);
         self.buffers.sweep(&self.heap);

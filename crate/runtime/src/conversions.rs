@@ -1,6 +1,6 @@
 //! Telling the types of values apart, and converting between them.
 
-use crate::builtins::number_text::{number_to_string, string_to_number};
+use crate::builtins::number_text::{integer_units, number_to_string, string_to_number};
 use crate::ledger::price;
 use crate::{InstanceType, Key, Result, Value, Vm, number};
 use bailout_bytecode::TypeName;
@@ -124,10 +124,12 @@ impl Vm {
         }
     }
 
+    #[inline(always)]
     pub fn to_primitive(&mut self, value: Value, hint: Hint) -> Result<Value> {
-        if !self.is_receiver(value) {
-            return Ok(value);
-        }
+        if self.is_receiver(value) { self.convert_to_primitive(value, hint) } else { Ok(value) }
+    }
+
+    fn convert_to_primitive(&mut self, value: Value, hint: Hint) -> Result<Value> {
         let convert = self.get(value, self.names.to_primitive)?;
         if convert.is_nullish() {
             return self.ordinary_to_primitive(value, hint);
@@ -203,7 +205,12 @@ impl Vm {
         Ok((self.to_integer(value)? as u64).min((1 << 53) - 1))
     }
 
+    #[inline]
     pub fn to_string(&mut self, value: Value) -> Result<Value> {
+        if self.is_string(value) { Ok(value) } else { self.convert_to_string(value) }
+    }
+
+    fn convert_to_string(&mut self, value: Value) -> Result<Value> {
         let primitive = self.to_primitive(value, Hint::String)?;
         match self.view(primitive) {
             View::String => Ok(primitive),
@@ -232,6 +239,7 @@ impl Vm {
         self.flatten(string).map(|flat| self.units(flat).to_vec())
     }
 
+    #[inline]
     pub fn to_object(&mut self, value: Value) -> Result<Value> {
         if self.is_receiver(value) {
             return Ok(value);
@@ -267,11 +275,13 @@ impl Vm {
     }
 
     /// The key that an internalized string or a symbol stands for.
+    #[inline]
     pub(crate) fn key_of_name(&self, name: Value) -> Key {
         let index = if self.is_symbol(name) { None } else { array_index(self.units(name)) };
         index.map_or(Key::Name(name), Key::Index)
     }
 
+    #[inline]
     pub fn index_key(&mut self, index: u64) -> Result<Key> {
         match u32::try_from(index) {
             Ok(index) if index != u32::MAX => Ok(Key::Index(index)),
@@ -280,6 +290,7 @@ impl Vm {
     }
 
     /// A string or a symbol.
+    #[inline]
     pub fn key_value(&mut self, key: Key) -> Result<Value> {
         match key {
             Key::Index(index) => self.integer_to_string(index.into()),
@@ -288,24 +299,20 @@ impl Vm {
     }
 
     fn integer_to_string(&mut self, integer: i64) -> Result<Value> {
-        let mut units = [u16::from(b'-'); 20];
-        let (mut start, mut rest) = (units.len(), integer.unsigned_abs());
-        loop {
-            start -= 1;
-            units[start] = u16::from(b'0') + (rest % 10) as u16;
-            rest /= 10;
-            if rest == 0 {
-                return self.new_string_from_units(&units[start - usize::from(integer < 0)..]);
-            }
-        }
+        self.new_string_from_units(integer_units(integer, &mut [0; _]))
     }
 }
 
 const NO_PRIMITIVE: &str = "Cannot convert object to primitive value";
 
 /// The index that a string is the one spelling of.
+#[inline(always)]
 fn array_index(units: &[u16]) -> Option<u32> {
-    if units.is_empty() || (units[0] == u16::from(b'0') && units.len() > 1) {
+    if matches!(units.first(), Some(0x30..=0x39)) { index_of_digits(units) } else { None }
+}
+
+fn index_of_digits(units: &[u16]) -> Option<u32> {
+    if units[0] == u16::from(b'0') && units.len() > 1 {
         return None;
     }
     let digit = |unit: u16| char::from_u32(unit.into())?.to_digit(10);

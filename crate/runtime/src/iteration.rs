@@ -1,7 +1,7 @@
 //! The iterator protocol, and the keys of for-in.
 
 use crate::builtins::iterator::{Yields, resume_array};
-use crate::{Abrupt, Attributes, ElementsKind, Key, Result, Value, Vm};
+use crate::{Abrupt, Attributes, ElementsKind, InstanceType, Key, Result, Value, Vm};
 use bailout_bytecode::{Instruction, Opcode};
 use bailout_heap::{Entry, Mode};
 use rustc_hash::FxHashSet;
@@ -87,6 +87,13 @@ impl Vm {
     /// The enumerable string keys of the value and its prototypes, each once.
     pub(crate) fn for_in_keys(&mut self, value: Value) -> Result<Value> {
         let mut names = Vec::new();
+        if let Some(fields) = self.plain_fields(value).filter(|_| !self.has_keys_outside_shape(value)) {
+            for &(name, _) in fields.entries() {
+                self.poll()?;
+                names.push(name);
+            }
+            return self.new_filled_array(ElementsKind::PackedObject, &names);
+        }
         let holders: Vec<Value> = if value.is_nullish() { Vec::new() } else { self.chain(value).collect() };
         if holders.last().is_some_and(|&last| self.is_proxy(last)) {
             return self.for_in_keys_by_traps(value);
@@ -116,15 +123,15 @@ impl Vm {
         }
         let shape =
             Some(self.heap.shape(self.shape_of(object))).filter(|shape| shape.mode == Mode::Shared)?;
-        let is_listed = |(key, entry): &(Value, Entry)| {
+        let is_listed = |(key, entry): &&(Value, Entry)| {
             entry.attributes.contains(Attributes::ENUMERABLE) && !self.is_symbol(*key)
         };
-        Some(shape.entries().into_iter().filter(is_listed).count() as u32)
+        Some(shape.shared_entries().iter().filter(is_listed).count() as u32)
     }
 
     fn has_keys_outside_shape(&self, object: Value) -> bool {
         self.wrapped_value(object).is_some()
-            || !self.first_element_indices(object, 1).is_empty()
+            || self.has_elements(object)
             || self
                 .chain(object)
                 .skip(1)
@@ -176,7 +183,13 @@ impl Vm {
         self.is_string(value)
             || self.wrapped_value(value).is_some()
             || self.heap.properties(value).has_any(Attributes::ENUMERABLE)
-            || !self.first_element_indices(value, 1).is_empty()
+            || self.has_elements(value)
+    }
+
+    #[inline]
+    fn has_elements(&self, value: Value) -> bool {
+        let is_bare = self.instance_type(value) == InstanceType::Object && self.elements(value) == Value::EMPTY_FIXED_ARRAY;
+        !is_bare && !self.first_element_indices(value, 1).is_empty()
     }
 
     fn iterate_by_index(
@@ -190,11 +203,7 @@ impl Vm {
                 return Ok(());
             }
             self.poll()?;
-            let value =
-                match self.is_fast_array(array).then(|| self.array_element(array, index)).transpose()? {
-                    Some(Value::HOLE) | None => self.get(array, Key::Index(index))?,
-                    Some(value) => self.root(value),
-                };
+            let value = self.get(array, Key::Index(index))?;
             if let Err(abrupt) = each(self, value) {
                 let iterator = self.array_iterator_to_close(array, Value::smi(index as i32 + 1))?;
                 return Err(if iterator.is_undefined() {

@@ -151,6 +151,7 @@ impl Builtin {
 
 impl Vm {
     /// The declaration of the built-in that this function object is.
+    #[inline]
     pub(crate) fn builtin_of(&self, value: Value) -> Option<&Builtin> {
         self.record(self.function_of(value)?).builtin.as_ref()
     }

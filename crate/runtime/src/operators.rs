@@ -2,23 +2,24 @@
 
 use crate::{Hint, Key, Result, Value, View, Vm, number};
 use bailout_bytecode::Opcode;
-use std::cmp::Ordering;
+use bailout_heap::are_equal;
+use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 impl Vm {
     /// Any operator that gathers [`crate::feedback::Seen`]. One with a single operand ignores `right`.
     pub(crate) fn operate(&mut self, operator: Opcode, left: Value, right: Value) -> Result<Value> {
-        let ordered = |vm: &mut Vm, holds: fn(Ordering) -> bool| {
-            Ok(Value::boolean(vm.compare(left, right)?.is_some_and(holds)))
+        let ordered = |vm: &mut Vm, wanted: [Ordering; 2]| {
+            Ok(Value::boolean(vm.compare(left, right)?.is_some_and(|order| wanted.contains(&order))))
         };
         match operator {
             Opcode::Add => self.add(left, right),
             Opcode::ToString => self.to_string(left),
             Opcode::Equal => self.loose_equals(left, right).map(Value::boolean),
             Opcode::StrictEqual => self.strict_equals(left, right).map(Value::boolean),
-            Opcode::LessThan => ordered(self, Ordering::is_lt),
-            Opcode::LessThanOrEqual => ordered(self, Ordering::is_le),
-            Opcode::GreaterThan => ordered(self, Ordering::is_gt),
-            Opcode::GreaterThanOrEqual => ordered(self, Ordering::is_ge),
+            Opcode::LessThan => ordered(self, [Less; 2]),
+            Opcode::LessThanOrEqual => ordered(self, [Less, Equal]),
+            Opcode::GreaterThan => ordered(self, [Greater; 2]),
+            Opcode::GreaterThanOrEqual => ordered(self, [Greater, Equal]),
             Opcode::ToNumber | Opcode::ToNumeric if self.is_number(left) => Ok(left),
             Opcode::ToNumber => self.to_number(left).and_then(|number| self.number(number)),
             Opcode::ToNumeric => self.to_numeric(left).and_then(|numeric| match self.as_number(numeric) {
@@ -69,7 +70,7 @@ impl Vm {
             return Ok(false);
         }
         let (left, right) = (self.flatten(left)?, self.flatten(right)?);
-        Ok(self.units(left) == self.units(right))
+        Ok(are_equal(self.units(left), self.units(right)))
     }
 
     pub fn same_value(&mut self, left: Value, right: Value) -> Result<bool> {

@@ -41,6 +41,10 @@ realm! {
     pub bigint_prototype,
     pub iterator_prototype,
     pub array_iterator_prototype,
+    pub(crate) map_iterator_prototype,
+    pub(crate) set_iterator_prototype,
+    pub(crate) string_iterator_prototype,
+    pub(crate) regexp_iterator_prototype,
     /// The getter and setter of what strict code may not touch.
     pub throw_type_error,
     pub(crate) empty_object_shape,
@@ -74,6 +78,8 @@ realm! {
     array_shapes: ElementsKind::Sparse as usize + 1,
     /// The closure shapes, by [`bailout_bytecode::coroutine::Resumable`].
     resumable_shapes: 3,
+    /// An array iterator keeps its state under these private names, where optimized code can reach it.
+    array_iterator_fields: 4,
     /// Sloppy, then strict.
     arguments_shapes: 2,
     /// The first values of an arguments object's `Symbol.iterator` and, in strict code, its `callee`.

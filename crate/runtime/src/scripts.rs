@@ -175,6 +175,7 @@ impl Vm {
             .collect()
     }
 
+    #[inline]
     pub fn function_of(&self, value: Value) -> Option<FunctionId> {
         self.is_callable(value).then(|| self.id_in(self.heap.field(value, function::SHARED)))
     }
@@ -211,6 +212,7 @@ impl Vm {
         self.record(function).builtin.is_some_and(|builtin| builtin.inline == Some(Inline::ArrayLoop))
     }
 
+    #[inline]
     pub fn is_user_function(&self, function: FunctionId) -> bool {
         let record = self.record(function);
         record.bytecode.is_some() && self.scripts[record.script].number != Position::BUILTIN

@@ -20,6 +20,7 @@ impl Vm {
         self.new_string_from_units(&encode(text))
     }
 
+    #[inline]
     pub fn new_string_from_units(&mut self, units: &[u16]) -> Result<Value> {
         if units.len() > MAX_STRING_LENGTH as usize {
             return Err(self.invalid_string_length());
@@ -32,6 +33,7 @@ impl Vm {
     }
 
     /// The one value that stands for all strings equal to this one.
+    #[inline]
     pub fn internalize(&mut self, string: Value) -> Result<Value> {
         self.make(|heap| heap.internalize(string))
     }
@@ -62,6 +64,7 @@ impl Vm {
         }
     }
 
+    #[inline]
     pub fn concat(&mut self, left: Value, right: Value) -> Result<Value> {
         if self.string_length(left).saturating_add(self.string_length(right)) > MAX_STRING_LENGTH {
             return Err(self.invalid_string_length());

@@ -55,6 +55,11 @@ pub trait Tier {
     /// Where a frame is in each function inlined there, innermost first.
     fn sites(&self, vm: &Vm, frame: Frame) -> Vec<Site>;
 
+    /// The first of those.
+    fn innermost_site(&self, vm: &Vm, frame: Frame) -> Option<Site> {
+        self.sites(vm, frame).first().copied()
+    }
+
     /// The calls that a frame stands for while it waits for another, innermost first. The runtime
     /// adds what the caller of the outermost has pushed.
     fn calls_in(&self, vm: &mut Vm, frame: Frame) -> Result<Vec<CallInProgress>>;

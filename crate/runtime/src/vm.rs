@@ -1,6 +1,7 @@
 //! The state of one run, and the ways in which a run can be cut short.
 
 use crate::assumptions::Assumptions;
+use crate::builtins::regexp::Matching;
 use crate::interpreter::{Caches, Meter, Operation, Stack, Ticks};
 use crate::ledger::{Ledger, Purpose, price};
 use crate::modules::{Modules, Place};
@@ -98,6 +99,7 @@ pub struct Vm {
     pub(crate) allocation_sites: AllocationSites,
     pub(crate) buffers: Buffers,
     pub(crate) inherited: InheritedNames,
+    pub(crate) matching: Matching,
     /// What the running natives and slow paths have been handed.
     pub(crate) roots: Vec<Value>,
     pub(crate) throw_site: Option<Site>,
@@ -130,6 +132,7 @@ impl Vm {
             allocation_sites: AllocationSites::default(),
             buffers: Buffers::default(),
             inherited: InheritedNames::default(),
+            matching: Matching::default(),
             roots: Vec::new(),
             throw_site: None,
             random_state: 0,
@@ -169,6 +172,7 @@ impl Vm {
     }
 
     /// Ends the run. Should the caller be unable to pass that on, the next tick does.
+    #[cold]
     pub fn stop(&mut self, reason: Stop) -> Abrupt {
         if self.stopped.is_none() {
             self.stopped = Some((reason, self.current_site()));
@@ -194,7 +198,7 @@ impl Vm {
     }
 
     /// Runs an allocating operation of the heap, and stops the run if that is full.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn with_heap<T>(
         &mut self,
         operation: impl FnOnce(&mut Heap) -> std::result::Result<T, OutOfMemory>,
@@ -203,7 +207,7 @@ impl Vm {
     }
 
     /// The same, keeping the result alive for the caller.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn make(
         &mut self,
         operation: impl FnOnce(&mut Heap) -> bailout_heap::Allocation,
@@ -213,11 +217,13 @@ impl Vm {
     }
 
     /// Room for an object that machine code will fill in.
+    #[inline]
     pub fn allocate(&mut self, size: u32) -> Result<Value> {
         self.with_heap(|heap| heap.allocate(size))
     }
 
     /// Counts bytes that host data has grown by toward the next collection and the memory limit.
+    #[inline]
     pub fn charge(&mut self, bytes: usize) -> Result<()> {
         self.with_heap(|heap| heap.charge(bytes))
     }

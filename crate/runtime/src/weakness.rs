@@ -4,7 +4,7 @@
 //! the program itself can reach, and has the caches and the tier forget the rest.
 
 use crate::{Value, Vm};
-use bailout_heap::Mode;
+use bailout_heap::{Marking, Mode};
 
 /// A full collection is due when this much is live, and twice as much as after the last.
 const SMALLEST_FULL_HEAP: u32 = 32 << 20;
@@ -32,18 +32,18 @@ impl Vm {
         is_due
     }
 
-    /// `roots` are those of the program.
-    pub(crate) fn drop_weak_holds(&mut self, mut roots: Vec<Value>) {
-        let is_reached = self.heap.reached_from(roots.clone());
+    /// `marking` has what the program reaches, and the collection goes on with it.
+    pub(crate) fn drop_weak_holds(&mut self, marking: &mut Marking) {
         // A shape whose prototype is gone will never have an object again.
-        let may_come_back = |shape: Value| is_reached(self.prototype_in(shape));
-        roots
-            .extend(self.heap.all_shapes().filter(|&shape| self.is_permanent(shape) && may_come_back(shape)));
+        let may_come_back = |shape: Value| marking.has_reached(self.prototype_in(shape));
+        let mut roots: Vec<Value> =
+            self.heap.all_shapes().filter(|&shape| self.is_permanent(shape) && may_come_back(shape)).collect();
         let tier = self.tier.clone();
         if let Some(tier) = &tier {
             tier.visit_strong_roots(self, &may_come_back, &mut |value| roots.push(value));
         }
-        let is_live = self.heap.reached_from(roots);
+        marking.add(&self.heap, roots);
+        let is_live = |value| marking.has_reached(value);
         if let Some(tier) = &tier {
             tier.forget_dead(self, &is_live);
         }

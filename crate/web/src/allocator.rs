@@ -14,13 +14,15 @@ use talc::cell::TalcSyncCell;
 use talc::source::Source;
 use talc::wasm::WasmBinning;
 
+use crate::recycling::Recycling;
+
 const PAGE: usize = 1 << 16;
 const FIRST_STEP: usize = 8 << 20;
 const LARGEST_STEP: usize = 64 << 20;
 
 #[global_allocator]
-static ALLOCATOR: TalcSyncCell<Doubling, WasmBinning> =
-    TalcSyncCell::new_wasm(Doubling { step: FIRST_STEP, end: None });
+static ALLOCATOR: Recycling<TalcSyncCell<Doubling, WasmBinning>> =
+    Recycling::new(TalcSyncCell::new_wasm(Doubling { step: FIRST_STEP, end: None }));
 
 #[derive(Debug)]
 struct Doubling {

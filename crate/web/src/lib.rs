@@ -3,6 +3,8 @@
 #[cfg(target_arch = "wasm32")]
 mod allocator;
 mod limits;
+#[cfg(target_arch = "wasm32")]
+mod recycling;
 mod stack;
 mod values;
 

@@ -5,13 +5,14 @@ use js_sys::{Array, JSON, Object, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde::de::value::MapDeserializer;
-use serde_wasm_bindgen::{Deserializer, Error, Serializer};
+use serde_wasm_bindgen::{Deserializer, Error};
 use wasm_bindgen::prelude::*;
 
 type Fields = Vec<(String, JsValue)>;
 
 pub fn to_javascript(value: &impl Serialize) -> Result<JsValue, JsError> {
-    Ok(value.serialize(&Serializer::json_compatible())?)
+    // One call of `JSON.parse` is several times as fast as a call out of wasm for each field.
+    JSON::parse(&serde_json::to_string(value)?).map_err(|_| JsError::new("the result is too large"))
 }
 
 pub fn read_options(options: &JsValue) -> Result<Option<Options>, String> {

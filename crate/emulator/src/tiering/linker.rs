@@ -22,8 +22,10 @@ thread_local! {
 /// Sets nothing up until the first translation, since most runs are too short for one.
 #[derive(Default)]
 pub(crate) struct Linker {
+    /// The slots that translations read, and then the address that each was predicted for.
     call_cache: OnceCell<Box<[Cell<u32>]>>,
-    tables: OnceCell<Tables>,
+    tables: RefCell<Option<Tables>>,
+    gateway: Cell<u32>,
 }
 
 struct Tables {
@@ -39,21 +41,29 @@ struct Tables {
 impl Linker {
     /// Returns the translation's slot.
     pub fn link(&self, module: &[u8], dispatcher: usize) -> Result<u32, JsValue> {
-        let tables = match self.tables.get() {
+        let mut tables = self.tables.borrow_mut();
+        let tables = match &mut *tables {
             Some(tables) => tables,
-            None => {
-                let tables = Tables::new(dispatcher as u32)?;
-                self.tables.get_or_init(|| tables)
-            }
+            none => none.insert(Tables::new(dispatcher as u32)?),
         };
+        self.gateway.set(tables.gateway);
         let function = instantiate(module, &tables.imports)?;
         let slot = tables.take_slot()?;
         tables.own.set(slot, &function)?;
         Ok(slot)
     }
 
-    pub fn unlink(&self, slot: u32) {
-        if let Some(tables) = self.tables.get() {
+    /// Forgets all translations, and the dispatcher.
+    pub fn reset(&self) {
+        self.tables.take();
+        self.call_cache.get().into_iter().flatten().for_each(|word| word.set(0));
+    }
+
+    pub fn unlink(&self, address: u32, slot: u32) {
+        if self.predicted(address).is_some() {
+            self.predict(address, 0);
+        }
+        if let Some(tables) = &*self.tables.borrow() {
             tables.own.set(slot, &tables.dispatcher).expect("the slot is in the table");
             tables.free_slots.borrow_mut().push(slot);
         }
@@ -61,19 +71,30 @@ impl Linker {
 
     /// Sends translated calls of `address` straight to `slot`.
     pub fn predict(&self, address: u32, slot: u32) {
-        self.cache()[(address & Environment::CALL_CACHE_MASK) as usize / 4].set(slot);
+        self.cache()[entry_of(address)].set(slot);
+        self.cache()[CALL_CACHE_ENTRIES + entry_of(address)].set(address);
+    }
+
+    /// The slot of the translation that starts at `address`, if it has been predicted.
+    #[inline(always)]
+    pub fn predicted(&self, address: u32) -> Option<u32> {
+        let cache = self.call_cache.get()?;
+        let slot = cache[entry_of(address)].get();
+        (slot != 0 && cache[CALL_CACHE_ENTRIES + entry_of(address)].get() == address).then_some(slot)
     }
 
     pub fn call_cache(&self) -> u32 {
         self.cache().as_ptr().expose_provenance() as u32
     }
 
+    /// Only once something has been linked.
+    #[inline(always)]
     pub fn gateway(&self) -> usize {
-        self.tables.get().expect("something has been linked").gateway as usize
+        self.gateway.get() as usize
     }
 
     fn cache(&self) -> &[Cell<u32>] {
-        self.call_cache.get_or_init(|| vec![Cell::new(0); CALL_CACHE_ENTRIES].into())
+        self.call_cache.get_or_init(|| vec![Cell::new(0); 2 * CALL_CACHE_ENTRIES].into())
     }
 }
 
@@ -109,6 +130,11 @@ impl Drop for Tables {
             SPARE_GATEWAYS.with_borrow_mut(|spare| spare.push(self.gateway));
         }
     }
+}
+
+#[inline(always)]
+fn entry_of(address: u32) -> usize {
+    (address & Environment::CALL_CACHE_MASK) as usize / 4
 }
 
 fn instantiate(module: &[u8], imports: &Object) -> Result<Function, JsValue> {

@@ -36,8 +36,8 @@ const NOWHERE: u32 = 0;
 #[derive(Default)]
 pub(crate) struct Tiering {
     linker: Linker,
-    /// Where guest memory was when the translations were made.
-    memory_extent: Cell<(u32, u32)>,
+    /// Where guest memory was when the translations were made, and the dispatcher that they call.
+    built_in: Cell<((u32, u32), usize)>,
     /// How many runs are in progress.
     nesting: Cell<u32>,
 }
@@ -64,10 +64,10 @@ struct Linked {
 
 /// One call of [`Emulator::run`]. Translated code has its address, and knows its first field.
 #[repr(C)]
-struct Run<'a> {
+struct Run<'a, H> {
     state: State,
     emulator: &'a Emulator,
-    host: &'a mut dyn WatchedHost,
+    host: &'a mut H,
     environment: Environment,
     /// The emulator's epoch when this run last had no wasm frames.
     epoch: u32,
@@ -76,41 +76,20 @@ struct Run<'a> {
     outcome: Result<Flow, Fault>,
 }
 
-/// A host call and the looks at memory around it, in one dynamic call, as those are slow in wasm.
-trait WatchedHost: Host {
-    fn call_and_watch(&mut self, cpu: &mut Cpu, environment: &Environment) -> Watched;
-}
-
-struct Watched {
-    flow: Flow,
-    has_memory_moved: bool,
-    /// What was on top of the stack before the call.
-    return_address: u32,
-}
-
-impl<H: Host> WatchedHost for H {
-    fn call_and_watch(&mut self, cpu: &mut Cpu, environment: &Environment) -> Watched {
-        let return_address = top_of_stack(self, cpu);
-        let flow = self.call(cpu);
-        let extent = Memory::new(self.memory()).extent();
-        let has_memory_moved = extent != (environment.memory_base, environment.memory_mask);
-        Watched { flow, has_memory_moved, return_address }
-    }
-}
-
 #[inline(always)]
-fn top_of_stack(host: &mut (impl Host + ?Sized), cpu: &Cpu) -> u32 {
+fn top_of_stack(host: &mut impl Host, cpu: &Cpu) -> u32 {
     u32::from_le_bytes(Memory::new(host.memory()).read(cpu[Gpr::Esp]))
 }
 
 /// Runs until the host stops it, or until something has changed that the caller must look at.
-pub(crate) fn run(
+#[inline]
+pub(crate) fn run<H: Host>(
     emulator: &Emulator,
     cpu: &mut Cpu,
-    host: &mut impl Host,
+    host: &mut H,
     fuel: &mut u32,
 ) -> Result<Flow, Fault> {
-    let environment = emulator.environment(&Memory::new(host.memory()));
+    let environment = emulator.environment(&Memory::new(host.memory()), dispatch::<H> as *const () as usize);
     let mut run = Run {
         state: State { cpu: cpu.clone(), entry: 0, iterations: ITERATIONS },
         emulator,
@@ -132,9 +111,9 @@ pub(crate) fn run(
 
 /// Translated code calls this in place of a callee that it has no translation for. It runs the
 /// guest until that callee seems to have returned.
-extern "C" fn dispatch(run: *mut Run, depth: i32, eip: u32) -> u32 {
+extern "C" fn dispatch<H: Host>(run: *mut Run<H>, depth: i32, eip: u32) -> u32 {
     // SAFETY: translations pass on the pointer that `enter` gave them, and use it no further until
-    // this returns.
+    // this returns. A run enters only those that were linked to the dispatcher for its own kind of host.
     let run = unsafe { &mut *run };
     run.state.cpu.eip = eip;
     let frame = run.state.cpu[Gpr::Esp];
@@ -149,9 +128,24 @@ extern "C" fn dispatch(run: *mut Run, depth: i32, eip: u32) -> u32 {
     if run.is_unwinding { NOWHERE } else { run.state.cpu.eip }
 }
 
-impl Run<'_> {
-    #[inline(never)]
+impl<H: Host> Run<'_, H> {
+    #[inline(always)]
     fn advance(&mut self, depth: i32) {
+        let eip = self.state.cpu.eip;
+        match self.emulator.tiering.linker.predicted(eip) {
+            Some(slot) if depth > 0 && self.keeps_margin(Gpr::Esp) => {
+                self.enter(slot, 0, depth);
+                if !self.is_unwinding && (self.state.cpu.eip == eip || self.state.iterations < 0 || self.fuel == 0) {
+                    return self.advance_slowly(depth);
+                }
+                self.fuel = self.fuel.saturating_sub(1);
+            }
+            _ => self.advance_slowly(depth),
+        }
+    }
+
+    #[inline(never)]
+    fn advance_slowly(&mut self, depth: i32) {
         if self.environment.host_entries.contains(&self.state.cpu.eip) {
             self.call_host();
         } else if let Err(fault) = self.execute(depth) {
@@ -163,8 +157,10 @@ impl Run<'_> {
     /// Gives the call's return address.
     #[inline(always)]
     fn call_host(&mut self) -> u32 {
-        let Watched { flow, has_memory_moved, return_address } =
-            self.host.call_and_watch(&mut self.state.cpu, &self.environment);
+        let return_address = top_of_stack(self.host, &self.state.cpu);
+        let flow = self.host.call(&mut self.state.cpu);
+        let has_memory_moved = Memory::new(self.host.memory()).extent()
+            != (self.environment.memory_base, self.environment.memory_mask);
         self.fuel = self.emulator.runaway_limit.get();
         // The wasm frames below may be of code that is gone.
         if flow == Flow::Stop || self.epoch != self.emulator.epoch.get() || has_memory_moved {
@@ -174,7 +170,7 @@ impl Run<'_> {
         return_address
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn execute(&mut self, depth: i32) -> Result<(), Fault> {
         let eip = self.state.cpu.eip;
         let position = self.emulator.find(eip)?;
@@ -228,22 +224,24 @@ impl Run<'_> {
     }
 
     fn can_enter(&self, index: usize, entries: &[u32]) -> bool {
-        let keeps_margin = |register| {
-            self.state.cpu[register].wrapping_sub(self.environment.stack_margin())
-                < self.environment.stack_span()
-        };
-        keeps_margin(Gpr::Esp) && (index == 0 || entries[index] != 0 && keeps_margin(Gpr::Ebp))
+        self.keeps_margin(Gpr::Esp) && (index == 0 || entries[index] != 0 && self.keeps_margin(Gpr::Ebp))
     }
 
+    #[inline(always)]
+    fn keeps_margin(&self, register: Gpr) -> bool {
+        self.state.cpu[register].wrapping_sub(self.environment.stack_margin()) < self.environment.stack_span()
+    }
+
+    #[inline(always)]
     fn enter(&mut self, slot: u32, entry: u32, depth: i32) {
-        type Gateway = extern "C" fn(*mut Run, i32, u32, u32) -> u32;
+        type Gateway<R> = extern "C" fn(*mut R, i32, u32, u32) -> u32;
         self.state.entry = entry;
         let eip = self.state.cpu.eip;
         // SAFETY: a function pointer is an index in the function table, where the linker put a
         // function of this type. Translations touch only `state`, the call cache, their tallies and guest memory,
         // which has not moved since they were made, and nothing else refers to those meanwhile.
         let gateway =
-            unsafe { std::mem::transmute::<usize, Gateway>(self.emulator.tiering.linker.gateway()) };
+            unsafe { std::mem::transmute::<usize, Gateway<Self>>(self.emulator.tiering.linker.gateway()) };
         let next = gateway(self, depth, eip, slot);
         if !self.is_unwinding {
             self.state.cpu.eip = next;
@@ -292,7 +290,7 @@ impl Run<'_> {
             statistics.declined += 1;
             return None;
         };
-        let Ok(slot) = linker.link(&translation.module, dispatch as *const () as usize) else {
+        let Ok(slot) = linker.link(&translation.module, self.emulator.tiering.built_in.get().1) else {
             statistics.failed += 1;
             return None;
         };
@@ -308,25 +306,30 @@ impl Run<'_> {
 }
 
 impl Emulator {
-    /// Translations have the place of guest memory built in, so they go if it moves.
-    fn environment(&self, memory: &Memory) -> Environment {
+    #[inline]
+    fn environment(&self, memory: &Memory, dispatcher: usize) -> Environment {
         let (memory_base, memory_mask) = memory.extent();
-        if self.tiering.memory_extent.replace(memory.extent()) != memory.extent() {
-            let starts = self.code.borrow().starts();
-            for start in starts {
-                self.unlink(start);
-                self.code.borrow_mut().refresh(start);
-            }
-            self.advance_epoch();
+        if self.tiering.built_in.replace((memory.extent(), dispatcher)) != (memory.extent(), dispatcher) {
+            self.drop_translations();
         }
         Environment { host_entries: self.host_entries.clone(), memory_base, memory_mask, call_cache: 0 }
+    }
+
+    #[cold]
+    fn drop_translations(&self) {
+        let starts = self.code.borrow().starts();
+        for start in starts {
+            self.code.borrow_mut().refresh(start);
+        }
+        self.tiering.linker.reset();
+        self.advance_epoch();
     }
 
     pub(crate) fn unlink(&self, start: u32) {
         if let Some(function) = self.code.borrow().get(start)
             && let Some(linked) = &*function.tier.translation.borrow()
         {
-            self.tiering.linker.unlink(linked.slot);
+            self.tiering.linker.unlink(start, linked.slot);
         }
     }
 }

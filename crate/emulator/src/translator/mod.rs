@@ -52,11 +52,13 @@ impl Environment {
     pub const CALL_CACHE_MASK: u32 = 0x3_fffc;
 
     /// A stack pointer at least this far from both ends of memory needs no mask for nearby slots.
+    #[inline(always)]
     pub fn stack_margin(&self) -> u32 {
         (self.memory_mask / 16 + 1).min(1 << 16).min(self.memory_base)
     }
 
     /// `pointer - margin` is below this if the pointer keeps the margin.
+    #[inline(always)]
     pub fn stack_span(&self) -> u32 {
         self.memory_mask - 2 * self.stack_margin()
     }

@@ -13,6 +13,7 @@ use bailout_runtime::speculation::Assumption;
 use bailout_runtime::{Frame, FrameKind, FunctionId, InstanceType, Site, Vm};
 
 const ALIGNMENT: u32 = 16;
+const RECENT_SITES: usize = 31;
 
 /// One compilation, for as long as its code may run.
 pub struct Installed {
@@ -59,6 +60,8 @@ impl Installed {
 #[derive(Default)]
 pub struct CodeSpace {
     by_address: BTreeMap<Address, Rc<Installed>>,
+    /// By return address. `new Array` asks for its site at every call.
+    recent_sites: [Cell<Option<(Address, Site)>>; RECENT_SITES],
 }
 
 impl CodeSpace {
@@ -80,6 +83,7 @@ impl CodeSpace {
 
     pub fn remove(&mut self, code: &Code) {
         self.by_address.remove(&code.data_address);
+        self.recent_sites = Default::default();
     }
 
     /// The code that a return address belongs to. The last call's is the code's very end.
@@ -103,6 +107,16 @@ impl CodeSpace {
         let Some((installed, pc)) = self.activation(vm, frame) else { return Vec::new() };
         let start = Site { function: installed.function, offset: 0 };
         installed.code.safepoint(pc).map_or_else(|| vec![start], |safepoint| safepoint.sites.clone())
+    }
+
+    pub fn innermost_site(&self, vm: &Vm, frame: Frame) -> Option<Site> {
+        let FrameKind::Machine { pc_slot } = frame.kind else { return None };
+        let pc = vm.heap.memory.read_u32(pc_slot);
+        let recent = &self.recent_sites[pc as usize % RECENT_SITES];
+        match recent.get() {
+            Some((known, site)) if known == pc => Some(site),
+            _ => self.sites(vm, frame).first().copied().inspect(|&site| recent.set(Some((pc, site)))),
+        }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Rc<Installed>> {

@@ -32,6 +32,7 @@ struct Machine<'a> {
 }
 
 impl bailout_emulator::Host for Machine<'_> {
+    #[inline(always)]
     fn memory(&mut self) -> &mut [u8] {
         self.vm.heap.memory.as_mut_slice()
     }
@@ -57,6 +58,10 @@ impl bailout_emulator::Host for Machine<'_> {
                         let site = Site { function: FunctionId(cpu[Gpr::Ecx]), offset: cpu[Gpr::Edx] };
                         self.vm.transfer_generic(site, cpu[Gpr::Eax])
                     }
+                    Some(RuntimeEntry::CallLeaf) => match self.call_leaf(cpu) {
+                        Ok(()) => return Flow::Continue,
+                        Err(abrupt) => self.vm.abrupt_transfer(abrupt),
+                    },
                     entry => match self.serve(cpu, entry) {
                         Ok(None) => return Flow::Continue,
                         Ok(Some(transfer)) => transfer,
@@ -70,6 +75,8 @@ impl bailout_emulator::Host for Machine<'_> {
                 (cpu[Gpr::Eax], cpu.eip, cpu[Gpr::Ebp], cpu[Gpr::Esp]) = (value.0, to, frame, stack);
                 Flow::Continue
             }
+            Transfer::Call(call) if self.vm.entry_of(call.callee) != CALL_INTERPRETER => self.follow(cpu, transfer),
+            Transfer::Return { to: RETURN_TO_RUNTIME, .. } => self.leave(transfer),
             // The interpreter runs inside this call, so that the translated callers stay on the host's stack.
             _ => {
                 let transfer = self.vm.run_outside_machine(transfer);
@@ -100,6 +107,7 @@ impl bailout_emulator::Host for Machine<'_> {
 
 impl Machine<'_> {
     /// Goes on in machine code if the transfer leads there, and otherwise leaves.
+    #[inline]
     fn follow(&mut self, cpu: &mut Cpu, transfer: Transfer) -> Flow {
         let (target, frame, stack) = match transfer {
             Transfer::Call(call) => {
@@ -122,6 +130,7 @@ impl Machine<'_> {
         Flow::Continue
     }
 
+    #[inline]
     fn leave(&mut self, transfer: Transfer) -> Flow {
         self.leaving = transfer;
         Flow::Stop
@@ -135,7 +144,7 @@ impl Machine<'_> {
         let Some(entry) = entry else { return Err(lost(vm, cpu.eip)) };
         vm.start_bill();
         let (arguments, result) = match entry {
-            RuntimeEntry::Generic(_) => unreachable!("it is too frequent to come this far"),
+            RuntimeEntry::Generic(_) | RuntimeEntry::CallLeaf => unreachable!("it is too frequent to come this far"),
             RuntimeEntry::NotCallable => {
                 let site = self.jit.at_safepoint(vm, vm.top_frame(), |call| call.sites[0]);
                 let site = site.ok_or_else(|| lost(vm, cpu.eip))?;
@@ -176,11 +185,6 @@ impl Machine<'_> {
                 vm.transition_elements(first, vm.heap.kind_in(second))?;
                 (2, None)
             }
-            RuntimeEntry::CallLeaf => {
-                let (count, receiver) = (first.0, cpu[Gpr::Esp].wrapping_add(3 * WORD));
-                let result = vm.call_leaf_on(second, receiver, count).transpose()?;
-                (count.wrapping_add(3), Some(result.unwrap_or(Value::HOLE).0))
-            }
             RuntimeEntry::AssertType => {
                 let caller = self.jit.code_space.borrow().containing(vm.heap.memory.read_u32(cpu[Gpr::Esp]));
                 let assertion =
@@ -208,13 +212,26 @@ impl Machine<'_> {
         if !matches!(entry, RuntimeEntry::Allocate | RuntimeEntry::Tick) {
             self.vm.settle(Purpose::Other, Value::UNDEFINED);
         }
+        self.return_from_helper(cpu, arguments, result);
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn call_leaf(&mut self, cpu: &mut Cpu) -> Result<()> {
+        let (count, callee) = (self.argument(cpu, 0).0, self.argument(cpu, 1));
+        let result = self.vm.call_leaf_on(callee, cpu[Gpr::Esp].wrapping_add(3 * WORD), count).transpose()?;
+        self.return_from_helper(cpu, count.wrapping_add(3), Some(result.unwrap_or(Value::HOLE).0));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn return_from_helper(&mut self, cpu: &mut Cpu, arguments: u32, result: Option<u32>) {
         cpu.eip = self.vm.heap.memory.read_u32(cpu[Gpr::Esp]);
         cpu[Gpr::Esp] = cpu[Gpr::Esp].wrapping_add((1 + arguments) * WORD);
         if let Some(word) = result {
             cpu[Gpr::Esp] = cpu[Gpr::Esp].wrapping_sub(WORD);
             self.vm.heap.memory.write_u32(cpu[Gpr::Esp], word);
         }
-        Ok(None)
     }
 
     #[inline(always)]

@@ -103,6 +103,10 @@ impl Tier for Jit {
         self.code_space.borrow().sites(vm, frame)
     }
 
+    fn innermost_site(&self, vm: &Vm, frame: Frame) -> Option<Site> {
+        self.code_space.borrow().innermost_site(vm, frame)
+    }
+
     fn calls_in(&self, vm: &mut Vm, frame: Frame) -> Result<Vec<CallInProgress>> {
         let Some((installed, point, blueprint)) = self.read_waiting_frame(vm, frame) else {
             return Ok(Vec::new());

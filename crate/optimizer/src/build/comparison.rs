@@ -47,7 +47,9 @@ impl Builder<'_, '_> {
         if Seen::BIGINTS.contains(seen) {
             return Ok(self.compare_bigints(op, swapped, seen));
         }
-        let Some(mut numbers) = self.numbers(seen, false) else { return self.on_any_values(seen) };
+        let Some(mut numbers) = self.numbers(seen, false) else {
+            return if SEEN_STRINGS.contains(seen) { self.order_strings(op, swapped) } else { self.on_any_values(seen) };
+        };
         if swapped {
             numbers.reverse();
         }

@@ -1,9 +1,10 @@
-//! Making strings: `+`, and the conversion that a template does.
+//! Operators on strings: `+`, `<` and its kin, and the conversion that a template does.
 
 use super::operators::SEEN_STRINGS;
 use super::{Builder, Built};
 use crate::ir::{Class, FieldAccess, NodeId, NumberOp, Op, StringOp};
 use crate::types::Type;
+use bailout_heap::Value;
 use bailout_speculation::MAX_STRING_LENGTH;
 use bailout_speculation::feedback::Seen;
 
@@ -34,6 +35,26 @@ impl Builder<'_, '_> {
     /// V8 keeps no feedback for this, so it has no guard.
     pub(super) fn convert_to_string(&mut self, value: NodeId) -> Built {
         self.with_text(value, |_, text| Ok(text))
+    }
+
+    /// Lexers compare single characters, as in `c >= "0"`. Longer strings are left to the runtime.
+    pub(super) fn order_strings(&mut self, op: NumberOp, swapped: bool) -> Built {
+        let inputs = self.inputs();
+        let strings = [inputs[0], inputs[1]].map(|input| self.check(input, Class::String));
+        let (zero, one) = (self.number(0), self.number(1));
+        let [first, second] = strings.map(|string| {
+            let length = self.load_immutable(string, FieldAccess::STRING_LENGTH);
+            self.exact(NumberOp::Equal, &[length, one])
+        });
+        let are_characters = self.choose(first, |_| Ok(second), |builder| Ok(builder.oddball(Value::FALSE)))?;
+        let compare_codes = |builder: &mut Self| {
+            let [left, right] = strings.map(|string| {
+                let character = builder.pin(string, Type::STRING);
+                builder.char_code_at(character, zero)
+            });
+            Ok(builder.exact(op, &if swapped { [right, left] } else { [left, right] }))
+        };
+        self.choose(are_characters, compare_codes, |builder| builder.generic_on(&strings, true))
     }
 
     /// Goes on with a string, or with a number written out. Any other value leaves the instruction to the runtime.

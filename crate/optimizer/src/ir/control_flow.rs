@@ -50,15 +50,15 @@ impl Loop {
 impl ControlFlow {
     pub fn new(graph: &Graph) -> ControlFlow {
         let mut flow = ControlFlow {
-            predecessors: SecondaryMap::new(),
-            immediate_dominator: SecondaryMap::new(),
-            children: SecondaryMap::new(),
+            predecessors: graph.per_block(),
+            immediate_dominator: graph.per_block(),
+            children: graph.per_block(),
             loops: Vec::new(),
-            loop_of: SecondaryMap::new(),
-            position: SecondaryMap::new(),
-            depth: SecondaryMap::new(),
-            leap: SecondaryMap::new(),
-            interval: SecondaryMap::new(),
+            loop_of: graph.per_block(),
+            position: graph.per_block(),
+            depth: graph.per_block(),
+            leap: graph.per_block(),
+            interval: graph.per_block(),
         };
         for (position, &block) in graph.order.iter().enumerate() {
             flow.position[block] = position;

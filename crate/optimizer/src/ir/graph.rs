@@ -4,7 +4,7 @@ use super::{Op, Proof, Representation};
 use crate::types::Type;
 use bailout_heap::Value;
 use bailout_speculation::{FunctionId, Site};
-use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::ops::{Index, IndexMut};
@@ -203,6 +203,9 @@ impl Graph {
     pub fn replace(&mut self, old: NodeId, new: NodeId) {
         let new = self.resolve(new);
         if old != new {
+            if self.replacements.get(old).is_none() {
+                self.replacements.resize(self.nodes.len());
+            }
             self.replacements[old] = Some(new);
             self.has_replacements_to_apply = true;
         }
@@ -263,9 +266,18 @@ impl Graph {
         }
     }
 
+    /// A table with room for every node. One that grew entry by entry would cost more than most passes do.
+    pub fn per_node<T: Clone + Default>(&self) -> SecondaryMap<NodeId, T> {
+        table_of(self.nodes.len())
+    }
+
+    pub fn per_block<T: Clone + Default>(&self) -> SecondaryMap<BlockId, T> {
+        table_of(self.blocks.len())
+    }
+
     /// The block that each parameter and scheduled node is in.
     pub fn homes(&self) -> SecondaryMap<NodeId, Option<BlockId>> {
-        let mut homes = SecondaryMap::new();
+        let mut homes = self.per_node();
         for &block in &self.order {
             for node in self[block].values() {
                 homes[node] = Some(block);
@@ -276,7 +288,7 @@ impl Graph {
 
     /// For each phi, its block and its index among the parameters.
     pub fn phi_positions(&self) -> SecondaryMap<NodeId, Option<(BlockId, usize)>> {
-        let mut positions = SecondaryMap::new();
+        let mut positions = self.per_node();
         for &block in &self.order {
             for (index, &phi) in self[block].parameters.iter().enumerate() {
                 positions[phi] = Some((block, index));
@@ -299,6 +311,13 @@ impl Graph {
     }
 }
 
+fn table_of<K: EntityRef, T: Clone + Default>(length: usize) -> SecondaryMap<K, T> {
+    let mut table = SecondaryMap::new();
+    table.resize(length);
+    table
+}
+
+#[inline]
 fn resolve(replacements: &SecondaryMap<NodeId, Option<NodeId>>, mut node: NodeId) -> NodeId {
     while let Some(next) = replacements[node] {
         node = next;
@@ -309,12 +328,14 @@ fn resolve(replacements: &SecondaryMap<NodeId, Option<NodeId>>, mut node: NodeId
 impl Index<NodeId> for Graph {
     type Output = Node;
 
+    #[inline(always)]
     fn index(&self, node: NodeId) -> &Node {
         &self.nodes[node]
     }
 }
 
 impl IndexMut<NodeId> for Graph {
+    #[inline(always)]
     fn index_mut(&mut self, node: NodeId) -> &mut Node {
         &mut self.nodes[node]
     }
@@ -323,12 +344,14 @@ impl IndexMut<NodeId> for Graph {
 impl Index<BlockId> for Graph {
     type Output = Block;
 
+    #[inline(always)]
     fn index(&self, block: BlockId) -> &Block {
         &self.blocks[block]
     }
 }
 
 impl IndexMut<BlockId> for Graph {
+    #[inline(always)]
     fn index_mut(&mut self, block: BlockId) -> &mut Block {
         &mut self.blocks[block]
     }

@@ -11,7 +11,7 @@ use crate::ir::{BlockId, Graph, NodeId, Terminator};
 use cranelift_entity::SecondaryMap;
 
 pub fn run(graph: &mut Graph) {
-    let mut predecessors: SecondaryMap<BlockId, Vec<BlockId>> = SecondaryMap::new();
+    let mut predecessors: SecondaryMap<BlockId, Vec<BlockId>> = graph.per_block();
     let mut order = std::mem::take(&mut graph.order);
     let entry = order[0];
     order.retain(|&block| {
@@ -31,9 +31,9 @@ fn remove_trivial_phis(graph: &mut Graph, predecessors: &SecondaryMap<BlockId, V
     let positions = graph.phi_positions();
     let mut pending: Vec<NodeId> =
         graph.order.iter().rev().flat_map(|&block| graph[block].parameters.iter().rev()).copied().collect();
-    let mut removed: SecondaryMap<NodeId, bool> = SecondaryMap::new();
+    let mut removed: SecondaryMap<NodeId, bool> = graph.per_node();
     // The phis that may choose nothing once this value is replaced.
-    let mut waiting: SecondaryMap<NodeId, Vec<NodeId>> = SecondaryMap::new();
+    let mut waiting: SecondaryMap<NodeId, Vec<NodeId>> = graph.per_node();
     while let Some(phi) = pending.pop() {
         let Some((block, index)) = positions[phi].filter(|_| !removed[phi]) else { continue };
         let mut others = graph
@@ -56,7 +56,7 @@ fn remove_trivial_phis(graph: &mut Graph, predecessors: &SecondaryMap<BlockId, V
 }
 
 fn join_blocks(graph: &mut Graph, predecessors: &SecondaryMap<BlockId, Vec<BlockId>>) {
-    let mut absorbed: SecondaryMap<BlockId, bool> = SecondaryMap::new();
+    let mut absorbed: SecondaryMap<BlockId, bool> = graph.per_block();
     for block in graph.order.clone() {
         while let Terminator::Goto { target, .. } = graph[block].terminator
             && predecessors[target].len() == 1

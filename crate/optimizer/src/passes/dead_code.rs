@@ -38,7 +38,7 @@ pub fn sweep(graph: &mut Graph) {
     let values = graph.order.iter().flat_map(|&block| graph[block].values());
     let mut pending: Vec<NodeId> = values.filter(|&node| graph[node].op.effects().required).collect();
     pending.extend(graph.order.iter().filter_map(|&block| graph[block].terminator.operand()));
-    let mut live: SecondaryMap<NodeId, bool> = SecondaryMap::new();
+    let mut live: SecondaryMap<NodeId, bool> = graph.per_node();
     while let Some(node) = pending.pop() {
         if !std::mem::replace(&mut live[node], true) {
             pending.extend(graph[node].inputs.iter().copied().chain(graph[node].state));

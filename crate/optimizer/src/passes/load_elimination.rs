@@ -51,7 +51,7 @@ struct Shapes {
 
 pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     let flow = ControlFlow::new(&compilation.graph);
-    let mut at_end: SecondaryMap<BlockId, Facts> = SecondaryMap::new();
+    let mut at_end: SecondaryMap<BlockId, Facts> = compilation.graph.per_block();
     for block in compilation.graph.order.clone() {
         let forward = flow.predecessors[block].iter().filter(|&&from| !flow.is_back_edge(from, block));
         let mut facts = forward.map(|&from| at_end[from].clone()).reduce(Facts::common).unwrap_or_default();

@@ -13,7 +13,7 @@ use crate::ir::{Block, BlockId, ControlFlow, Graph, NodeId, Terminator};
 use cranelift_entity::SecondaryMap;
 
 pub fn run(graph: &mut Graph) {
-    let mut uses: SecondaryMap<NodeId, u32> = SecondaryMap::new();
+    let mut uses: SecondaryMap<NodeId, u32> = graph.per_node();
     let terminators = graph.order.iter().flat_map(|&block| graph[block].terminator.inputs());
     for &input in graph.nodes.values().flat_map(|node| &node.inputs).chain(terminators) {
         uses[input] += 1;

@@ -100,7 +100,7 @@ impl<'a> Typer<'a> {
         let graph = &mut compilation.graph;
         let values: Vec<NodeId> = graph.order.iter().flat_map(|&block| graph[block].values()).collect();
         let phis = graph.phi_positions();
-        let mut users: SecondaryMap<NodeId, SmallVec<_>> = SecondaryMap::new();
+        let mut users: SecondaryMap<NodeId, SmallVec<_>> = graph.per_node();
         for (index, &value) in values.iter().enumerate() {
             graph[value].ty = Type::NONE;
             let passed = phis[value]

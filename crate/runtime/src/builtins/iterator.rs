@@ -22,29 +22,24 @@ pub fn install(vm: &mut Vm) -> Result<()> {
     vm.install(vm.realm.iterator_prototype, &[itself])?;
     vm.install(vm.realm.array_iterator_prototype, &[ARRAY_NEXT])?;
     define_tag(vm, vm.realm.array_iterator_prototype, "Array Iterator")?;
-    let [array, index, keys, values] =
-        ["$array", "$index", "$yieldsKeys", "$yieldsValues"].map(|name| vm.private_name(name));
-    vm.state::<ArrayIteratorFields>().0 = vec![array?, index?, keys?, values?];
+    for (position, name) in ["$array", "$index", "$yieldsKeys", "$yieldsValues"].into_iter().enumerate() {
+        vm.realm.array_iterator_fields[position] = vm.private_name(name)?.name();
+    }
 
-    install_prototype(vm, "$stringIteratorPrototype", "String Iterator", STRING_NEXT)?;
+    vm.realm.string_iterator_prototype = new_prototype(vm, "String Iterator", STRING_NEXT)?;
     vm.install_hidden(&[
-        Builtin::native("$stepStringIterator", 1, step_string_iterator),
+        Builtin::native("$stepStringIterator", 1, step_string_iterator).leaf_if(|vm, call| vm.host_data::<StringIterator>(call.get(0)).is_some()),
         Builtin::native("$throwNoArrayIterator", 1, |vm, call| {
             Err(incompatible_iterator(vm, "Array", call.get(0)))
         }),
     ])
 }
 
-pub fn install_prototype(vm: &mut Vm, hidden_name: &str, tag: &str, next: Builtin) -> Result<()> {
+pub fn new_prototype(vm: &mut Vm, tag: &str, next: Builtin) -> Result<Value> {
     let prototype = vm.new_prototype(vm.realm.iterator_prototype)?;
     vm.install(prototype, &[next])?;
-    define_tag(vm, prototype, tag)?;
-    vm.define_hidden(hidden_name, prototype)
+    define_tag(vm, prototype, tag).map(|()| prototype)
 }
-
-/// An array iterator keeps its state in private fields, which optimized code can reach.
-#[derive(Default)]
-struct ArrayIteratorFields(Vec<Key>);
 
 pub fn iterate_array(vm: &mut Vm, array: Value, yields: Yields) -> Result<Value> {
     resume_array(vm, array, yields, Value::smi(0))
@@ -55,9 +50,8 @@ pub fn resume_array(vm: &mut Vm, array: Value, yields: Yields, index: Value) -> 
     let [keys, values] = [Yields::Values, Yields::Keys].map(|only| Value::boolean(yields != only));
     let state = [vm.to_object(array)?, index, keys, values];
     let iterator = vm.new_object_with_prototype(vm.realm.array_iterator_prototype)?;
-    for (position, value) in state.into_iter().enumerate() {
-        let key = vm.state::<ArrayIteratorFields>().0[position];
-        vm.define_value(iterator, key, value, Attributes::WRITABLE)?;
+    for (name, value) in vm.realm.array_iterator_fields.into_iter().zip(state) {
+        vm.define_value(iterator, Key::Name(name), value, Attributes::WRITABLE)?;
     }
     Ok(iterator)
 }
@@ -80,7 +74,7 @@ impl HostData for StringIterator {
 }
 
 pub fn iterate_string(vm: &mut Vm, flat: Value) -> Result<Value> {
-    vm.new_host_object(vm.hidden("$stringIteratorPrototype"), StringIterator { flat, position: 0 })
+    vm.new_host_object(vm.realm.string_iterator_prototype, StringIterator { flat, position: 0 })
 }
 
 fn step_string_iterator(vm: &mut Vm, call: &Arguments) -> Result<Value> {

@@ -7,8 +7,28 @@ pub fn number_to_string(number: f64) -> String {
     ryu_js::Buffer::new().format(number).to_owned()
 }
 
+/// The decimal digits of an integer of at most 32 bits, signed or not.
+#[inline]
+pub fn integer_units(integer: i64, room: &mut [u16; 11]) -> &[u16] {
+    let (mut start, mut rest) = (room.len(), integer.unsigned_abs() as u32);
+    while start == room.len() || rest != 0 {
+        start -= 1;
+        room[start] = u16::from(b'0') + (rest % 10) as u16;
+        rest /= 10;
+    }
+    if integer < 0 {
+        start -= 1;
+        room[start] = b'-'.into();
+    }
+    &room[start..]
+}
+
 /// `Number(text)`.
 pub fn string_to_number(text: &[u16]) -> f64 {
+    // Most are small integers.
+    if text.len() < 10 && text.iter().all(|unit| matches!(unit, 0x30..=0x39)) {
+        return text.iter().fold(0, |number, &digit| number * 10 + u32::from(digit - 0x30)).into();
+    }
     let text = trim_end(trim_start(text));
     let radix = match text {
         [] => return 0.0,

@@ -1,5 +1,6 @@
 //! Steps that the specification repeats in many built-ins.
 
+use super::number_text::integer_units;
 use crate::natives::Role;
 use crate::{Abrupt, Arguments, Attributes, ErrorKind, Key, MAX_STRING_LENGTH, Result, Stop, Value, Vm};
 use bailout_bytecode::TypeName;
@@ -14,6 +15,7 @@ pub fn path_of(vm: &mut Vm, call: &Arguments) -> &'static str {
 }
 
 /// Whether converting the arguments to numbers runs no JavaScript and cannot fail.
+#[inline]
 pub fn on_numbers(vm: &Vm, call: &Arguments) -> bool {
     call.values
         .iter()
@@ -62,6 +64,7 @@ pub fn require_new(vm: &mut Vm, call: &Arguments) -> Result<()> {
     Ok(())
 }
 
+#[inline]
 pub fn require_receiver(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     if call.this.is_nullish() {
         let path = path_of(vm, call);
@@ -164,6 +167,7 @@ pub fn checked_species(vm: &mut Vm, species: Value) -> Result<Value> {
 }
 
 /// A position in `0..=length` that counts from the end if it is negative, as `slice` takes it.
+#[inline]
 pub fn relative_index(vm: &mut Vm, value: Value, length: u64, default: u64) -> Result<u64> {
     if value.is_undefined() {
         return Ok(default);
@@ -206,6 +210,7 @@ pub fn or_undefined(element: Value) -> Value {
 pub const ROOM_FOR_UNITS: u64 = (HEAP.end - HEAP.start) as u64 / 2;
 
 /// Fails before the host is asked for the memory of a string that could never exist.
+#[inline]
 pub fn check_string_length(vm: &mut Vm, length: u64) -> Result<()> {
     match length {
         ..=ROOM_FOR_UNITS => Ok(()),
@@ -223,9 +228,19 @@ pub struct StringBuilder {
 
 impl StringBuilder {
     pub fn push_text(&mut self, text: &str) {
-        self.units.extend(text.encode_utf16());
+        if text.is_ascii() {
+            self.units.extend(text.bytes().map(u16::from));
+        } else {
+            self.units.extend(text.encode_utf16());
+        }
     }
 
+    #[inline(always)]
+    pub fn push_ascii(&mut self, byte: u8) {
+        self.units.push(byte.into());
+    }
+
+    #[inline]
     pub fn push_string(&mut self, vm: &mut Vm, string: Value) -> Result<()> {
         self.push_part(vm, string, 0..vm.string_length(string) as usize)
     }
@@ -240,8 +255,8 @@ impl StringBuilder {
     /// Converts the value to a string; a number gets there without touching the heap.
     pub fn push_value(&mut self, vm: &mut Vm, value: Value) -> Result<()> {
         match (value.as_smi(), vm.as_number(value)) {
-            (Some(integer), _) => self.push_text(&integer.to_string()),
-            (None, Some(number)) => self.push_text(&super::number_text::number_to_string(number)),
+            (Some(integer), _) => self.units.extend_from_slice(integer_units(integer.into(), &mut [0; _])),
+            (None, Some(number)) => self.push_text(ryu_js::Buffer::new().format(number)),
             (None, None) => {
                 let string = vm.to_string(value)?;
                 return self.push_string(vm, string);
@@ -251,6 +266,7 @@ impl StringBuilder {
     }
 
     /// Fails unless what it holds, and this many more code units, are within the limits.
+    #[inline]
     pub fn make_room(&mut self, vm: &mut Vm, more: u64) -> Result<()> {
         let length = more.saturating_add(self.units.len() as u64);
         check_string_length(vm, length)?;

@@ -18,6 +18,7 @@ const MAX_HOST_DEPTH: u32 = 1000;
 const DEPTH_OF_CALL: u32 = 4;
 
 impl Vm {
+    #[inline]
     pub fn call(&mut self, callee: Value, this: Value, arguments: &[Value]) -> Result<Value> {
         self.invoke(callee, this, Value::UNDEFINED, arguments)
     }
@@ -37,6 +38,7 @@ impl Vm {
         self.tail_invoke(callee, this, Value::UNDEFINED, arguments)
     }
 
+    #[inline(always)]
     pub(crate) fn tail_invoke(
         &mut self,
         callee: Value,
@@ -66,6 +68,7 @@ impl Vm {
         bytes / MAX_HOST_DEPTH * MAX_HOST_DEPTH.saturating_sub(self.stack.host_depth)
     }
 
+    #[cold]
     pub fn stack_overflow(&mut self) -> Abrupt {
         self.stack.has_overflowed = true;
         self.range_error("Maximum call stack size exceeded")
@@ -104,7 +107,7 @@ impl Vm {
 
     /// Runs a native, or interprets until control leaves the interpreter. A callee that has become hot
     /// gets its call back.
-    #[inline(never)]
+    #[inline(always)]
     pub fn call_from_machine(&mut self, call: Call) -> Transfer {
         match self.dispatch_call(call) {
             Ok(next) => next.unwrap_or(Transfer::Call(call)),
@@ -144,6 +147,7 @@ impl Vm {
         self.type_error(format!("{shown} is not a {what}"))
     }
 
+    #[inline(always)]
     fn push_call(
         &mut self,
         callee: Value,
@@ -160,7 +164,9 @@ impl Vm {
         if stack < STACK_LIMIT {
             return Err(self.stack_overflow());
         }
-        for (index, &word) in (0..).zip([Value(return_address), this].iter().chain(arguments)) {
+        self.heap.memory.write_u32(stack, return_address);
+        self.heap.memory.write(stack + WORD, this);
+        for (index, &word) in (2..).zip(arguments) {
             self.heap.memory.write(stack + index * WORD, word);
         }
         Ok(Call { callee, argument_count, new_target, frame: self.stack.top.base, stack })
@@ -172,11 +178,10 @@ impl Vm {
         self.write_header(base, call.frame, call.callee, call.argument_count);
         self.stack.top = Frame { base, kind: FrameKind::Native };
         self.stack.pointer = base.wrapping_add_signed(frame::ARGUMENT_COUNT);
-        let mut few = [Value::UNDEFINED; 4];
+        let few = self.words_from::<4>(base.wrapping_add_signed(frame::FIRST_ARGUMENT));
         let many: SmallVec<[Value; 16]>;
-        let values = if let Some(few) = few.get_mut(..call.argument_count as usize) {
-            few.iter_mut().zip(self.arguments_of(base)).for_each(|(slot, value)| *slot = value);
-            &*few
+        let values = if let Some(few) = few.get(..call.argument_count as usize) {
+            few
         } else {
             many = self.arguments_of(base).collect();
             &many
@@ -231,6 +236,7 @@ impl Vm {
         self.interpret(frame)
     }
 
+    #[inline(always)]
     fn deeper<T>(&mut self, cost: u32, body: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
         if self.stack.host_depth + cost > MAX_HOST_DEPTH {
             return Err(self.stack_overflow());

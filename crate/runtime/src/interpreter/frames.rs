@@ -144,7 +144,11 @@ impl Vm {
     }
 
     pub(crate) fn innermost_site(&self) -> Option<Site> {
-        self.sites().next()
+        let frame = self.walk().find(|frame| frame.kind != FrameKind::Native)?;
+        match (frame.kind, &self.tier) {
+            (FrameKind::Machine { .. }, Some(tier)) => tier.innermost_site(self, frame),
+            _ => Some(self.frame_site(frame.base)),
+        }
     }
 
     pub(crate) fn trace_stack(&self, visit: &mut dyn FnMut(Value)) {
@@ -228,6 +232,16 @@ impl Vm {
     pub(super) fn arguments_of(&self, frame: Address) -> impl Iterator<Item = Value> {
         (0..self.argument_count(frame))
             .map(move |index| self.word(frame + index * WORD, frame::FIRST_ARGUMENT))
+    }
+
+    /// Reading too many is harmless, and quicker than a loop.
+    #[inline(always)]
+    pub(super) fn words_from<const N: usize>(&self, first: Address) -> [Value; N] {
+        let mut words = [Value::UNDEFINED; N];
+        for (index, word) in (0..).zip(&mut words) {
+            *word = self.heap.memory.read(first.wrapping_add(index * WORD));
+        }
+        words
     }
 
     #[inline]

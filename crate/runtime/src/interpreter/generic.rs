@@ -24,6 +24,7 @@ pub(super) struct PendingCall {
 
 impl Outcome {
     /// Undefined if a call has yet to give it.
+    #[inline]
     pub(super) fn value(&self) -> Value {
         if let Outcome::Value(value) = *self { value } else { Value::UNDEFINED }
     }
@@ -68,13 +69,20 @@ impl Vm {
                 Err(abrupt) => self.abrupt_transfer(abrupt),
             };
         }
-        let transfer = self.scope(|vm| {
+        let (few, many): ([Value; 4], Vec<Value>);
+        let inputs = if input_count <= 4 {
+            few = self.words_from(pc_slot.wrapping_add(WORD));
+            &few[..input_count as usize]
+        } else {
             let count = input_count.min(STACK.end.saturating_sub(pc_slot) / WORD);
-            let mut inputs: SmallVec<[Value; 8]> = SmallVec::new();
-            for index in 0..count {
-                inputs.push(vm.root(input(vm, index)));
+            many = (0..count).map(|index| input(self, index)).collect();
+            &many
+        };
+        let transfer = self.scope(|vm| {
+            for &input in inputs {
+                vm.root(input);
             }
-            vm.transfer_of(position, &inputs)
+            vm.transfer_of(position, inputs)
         });
         transfer.unwrap_or_else(|abrupt| self.abrupt_transfer(abrupt))
     }
@@ -97,6 +105,7 @@ impl Vm {
         self.position_of(site)
     }
 
+    #[inline(always)]
     fn transfer_of(&mut self, position: usize, inputs: &[Value]) -> Result<Transfer> {
         let (base, pc_slot) = (self.stack.top.base, self.stack.pointer);
         let outcome = self.perform(position, inputs)?;
@@ -132,12 +141,43 @@ impl Vm {
         if let Slot::Data(value) = loaded { Some(value) } else { None }
     }
 
+    /// What optimized code asks for most is decided first, and without the large frame of the rest.
+    #[inline(always)]
     pub(super) fn perform(&mut self, position: usize, inputs: &[Value]) -> Result<Outcome> {
-        let (site, instruction) = self.instruction_at(position);
         let operation = &mut self.operations[position];
         if operation.code == Code::Unseen {
             operation.code = Code::Slow;
         }
+        match (operation.opcode, inputs) {
+            (Opcode::CallIntrinsic, _) => self.perform_intrinsic(position, inputs).map(Outcome::Value),
+            (opcode, &[left, .., right] | &[left @ right]) if operator_code(opcode).is_some() => {
+                self.perform_operator(position, left, right).map(Outcome::Value)
+            }
+            _ => self.perform_other(position, inputs),
+        }
+    }
+
+    #[inline]
+    fn perform_intrinsic(&mut self, position: usize, inputs: &[Value]) -> Result<Value> {
+        let (site, Instruction::CallIntrinsic { intrinsic, .. }) = self.instruction_at(position) else {
+            return Err(self.corrupt("an operation is not its instruction"));
+        };
+        match (intrinsic, inputs) {
+            (Intrinsic::HasProperty, &[key, object]) if self.is_receiver(object) => {
+                self.record_access(position, object, key)?;
+            }
+            (Intrinsic::AppendEach, &[_, list, ..]) => {
+                self.record_access(position, list, self.names.iterator.name())?;
+            }
+            _ => {}
+        }
+        self.spend(price::of_intrinsic(intrinsic));
+        self.call_intrinsic(site, intrinsic, inputs)
+    }
+
+    #[inline(never)]
+    fn perform_other(&mut self, position: usize, inputs: &[Value]) -> Result<Outcome> {
+        let (site, instruction) = self.instruction_at(position);
         let input = |index: usize| inputs.get(index).copied().unwrap_or(Value::UNDEFINED);
         let rest = |from: usize| inputs.get(from..).unwrap_or_default();
         let (first, second, third) = (input(0), input(1), input(2));
@@ -186,21 +226,7 @@ impl Vm {
                 let arguments = self.list_from_array_like(input(3))?;
                 self.start_call(position, Code::Slow, [first, second, third], &arguments)?
             }
-            Instruction::CallIntrinsic { intrinsic, .. } => {
-                if intrinsic == Intrinsic::HasProperty && self.is_receiver(second) {
-                    self.record_access(position, second, first)?;
-                } else if intrinsic == Intrinsic::AppendEach {
-                    self.record_access(position, second, self.names.iterator.name())?;
-                }
-                self.spend(price::of_intrinsic(intrinsic));
-                Outcome::Value(self.call_intrinsic(site, intrinsic, inputs)?)
-            }
             Instruction::CreateArray { .. } => Outcome::Value(self.create_array(position, inputs)?),
-            _ if operator_code(instruction.opcode()).is_some() => Outcome::Value(self.perform_operator(
-                position,
-                first,
-                inputs.get(1).copied().unwrap_or(first),
-            )?),
             _ => Outcome::Value(self.perform_simple(position, first, second)?),
         })
     }

@@ -20,15 +20,15 @@ impl Vm {
     }
 
     /// The same for a receiver at this address, with `count` arguments after it.
-    #[inline]
+    #[inline(always)]
     pub fn call_leaf_on(&mut self, callee: Value, receiver: Address, count: u32) -> Option<Result<Value>> {
         let function = self.function_of(callee)?;
         let builtin = self.record(function).builtin.as_ref()?;
         let (Some(condition), BuiltinCode::Rust(native)) = (builtin.leaf, builtin.code) else { return None };
-        let pushed = |index: usize| self.heap.memory.read(receiver.wrapping_add(index as u32 * WORD));
-        let room: [Value; MAX_LEAF_ARGUMENTS] = std::array::from_fn(|index| pushed(1 + index));
+        let (this, room) =
+            (self.heap.memory.read(receiver), self.words_from::<MAX_LEAF_ARGUMENTS>(receiver.wrapping_add(WORD)));
         let values = room.get(..count as usize)?;
-        let arguments = Arguments { callee, this: pushed(0), new_target: Value::UNDEFINED, values };
+        let arguments = Arguments { callee, this, new_target: Value::UNDEFINED, values };
         if !condition(self, &arguments) {
             self.learn_whether_leaf(function, &arguments);
             return None;

@@ -210,7 +210,7 @@ impl Vm {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn position_of(&self, site: Site) -> Option<usize> {
         let first = self.functions.get(site.function.0 as usize)?.first_operation?;
         Some(first.checked_add(site.offset)? as usize).filter(|&position| position < self.operations.len())

@@ -209,6 +209,7 @@ fn prepares_for_in(instruction: &Instruction) -> bool {
 }
 
 /// The fast path of an instruction that gathers [`Seen`].
+#[inline]
 pub(super) fn operator_code(opcode: Opcode) -> Option<Code> {
     Some(match opcode {
         Opcode::Add => Code::Add,

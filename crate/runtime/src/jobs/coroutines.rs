@@ -55,6 +55,7 @@ impl Vm {
 
     /// The generator takes the running native's place, so generators that drive each other use
     /// none of the host's stack.
+    #[inline]
     pub(crate) fn resume_generator(&mut self, coroutine: Value, mode: Mode, sent: Value) -> Result<Value> {
         match (self.resume_point(coroutine), mode) {
             (coroutine::RUNNING, _) => Err(self.type_error("Generator is already running")),
@@ -88,17 +89,20 @@ impl Vm {
         self.invoke(function, Value::UNDEFINED, coroutine, &[])
     }
 
+    #[inline]
     pub(super) fn resume_point(&self, coroutine: Value) -> i32 {
         self.heap.field(coroutine, context::slot(coroutine::POINT)).as_smi().unwrap_or(coroutine::RUNNING)
     }
 
     /// Gives the function to call.
+    #[inline]
     fn prepare_to_resume(&mut self, coroutine: Value, mode: Mode, sent: Value) -> Value {
         self.set_slot(coroutine, coroutine::MODE, Value::smi(mode as i32));
         self.set_slot(coroutine, coroutine::SENT, sent);
         self.heap.field(coroutine, context::PARENT)
     }
 
+    #[inline]
     fn set_slot(&mut self, coroutine: Value, slot: u16, value: Value) {
         self.heap.set_field(coroutine, context::slot(slot), value);
     }

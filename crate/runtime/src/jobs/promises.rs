@@ -76,6 +76,7 @@ impl Vm {
         self.new_host_object(prototype, Promise::default())
     }
 
+    #[inline]
     pub fn is_promise(&self, value: Value) -> bool {
         self.host_data::<Promise>(value).is_some()
     }
@@ -130,6 +131,10 @@ impl Vm {
 
     /// What `await` does: runs the task once the value, taken as a promise, has settled.
     pub(crate) fn after_awaiting(&mut self, value: Value, task: Task) -> Result<()> {
+        // Nobody would see the promise that a primitive is wrapped in.
+        if !self.is_receiver(value) {
+            return self.enqueue(task, Ok(value));
+        }
         let promise = self.as_promise_of(self.realm.promise_constructor, value)?;
         self.when_settled(promise, task)
     }
@@ -200,9 +205,10 @@ impl Vm {
             let site = made_at.or_else(|| self.current_site());
             self.queues().rejections.push_back((promise, site));
         }
-        reactions.into_iter().try_for_each(|task| self.enqueue(task, settled))
+        reactions.iter().try_for_each(|&task| self.enqueue(task, settled))
     }
 
+    #[inline]
     fn promise_mut(&mut self, promise: Value) -> Result<&mut Promise> {
         if !self.is_promise(promise) {
             return Err(self.corrupt("an async function has lost its promise"));

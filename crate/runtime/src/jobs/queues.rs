@@ -18,6 +18,7 @@ impl Task {
     /// What one counts for against the memory limit.
     pub const SIZE: usize = 40;
 
+    #[inline]
     pub fn new(run: fn(&mut Vm, [Value; 5], Settled) -> Result<()>, values: &[Value]) -> Task {
         let mut captured = [Value::UNDEFINED; 5];
         captured[..values.len()].copy_from_slice(values);
@@ -38,7 +39,9 @@ impl Job {
     }
 
     pub fn run(self, vm: &mut Vm) -> Result<()> {
-        vm.roots.extend(self.values());
+        let (Ok(input) | Err(input)) = self.input;
+        vm.roots.extend_from_slice(&self.task.captured);
+        vm.roots.push(input);
         (self.task.run)(vm, self.task.captured, self.input)
     }
 }
@@ -96,6 +99,7 @@ impl HostData for Queues {
 }
 
 impl Vm {
+    #[inline]
     pub(crate) fn queues(&mut self) -> &mut Queues {
         self.heap.host_data_mut(self.realm.queues).expect("the realm is made with its queues")
     }
@@ -119,6 +123,7 @@ impl Vm {
     }
 
     /// Turns an exception into a value. The end of the run stays an error.
+    #[inline]
     pub(crate) fn attempt(&mut self, result: Result<Value>) -> Result<Settled> {
         match result {
             Err(crate::Abrupt::Throw) => Ok(Err(self.take_exception())),

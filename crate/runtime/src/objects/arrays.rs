@@ -5,7 +5,7 @@ use super::{Attempt, Denial};
 use crate::ledger::price;
 use crate::{ElementsKind, InstanceType, Key, Result, Site, Stop, Value, Vm};
 use bailout_heap::Heap;
-use bailout_heap::layout::{SHAPE, array, object, shape};
+use bailout_heap::layout::{SHAPE, WORD, array, object, shape};
 use std::ops::Range;
 
 /// From this length on, `shift` moves the start of the store rather than all its elements.
@@ -13,6 +13,7 @@ const SHORTEST_TRIMMED: u32 = 64;
 
 impl Vm {
     /// The hole stands for a missing element.
+    #[inline]
     pub fn new_array(&mut self, values: &[Value]) -> Result<Value> {
         self.new_filled_array(self.kind_for_all(values), values)
     }
@@ -65,6 +66,28 @@ impl Vm {
             length if value == Value::HOLE => self.set_array_length(array, length + 1),
             length => self.write_element(array, length, value),
         }
+    }
+
+    /// Appends all of a fast array at once, if it has no holes and the result keeps its kind. Gives whether it did.
+    pub(crate) fn append_packed(&mut self, array: Value, source: Value) -> Result<bool> {
+        let (kind, count, length) = (self.elements_kind(source), self.array_length(source), self.array_length(array));
+        if kind.is_holey() || kind.holds_doubles() || count == 0 || length.saturating_add(count) > MAX_FAST_LENGTH {
+            return Ok(false);
+        }
+        // An array of objects may hold only numbers, which must not widen the result.
+        let first = self.heap.item(self.elements(source), 0);
+        let joined = self.elements_kind(array).is_fast().then(|| self.elements_kind(array).join(kind));
+        if self.kind_for(first) != kind || joined.is_none_or(ElementsKind::holds_doubles) {
+            return Ok(false);
+        }
+        self.spend(u64::from(count) * price::STEP);
+        self.poll_for_at_most(count)?;
+        self.transition_elements(array, kind)?;
+        self.reserve_elements(array, length + count)?;
+        let [from, to] = [(source, 0), (array, length)].map(|(list, at)| Heap::item_address(self.elements(list), at, WORD));
+        self.heap.memory.copy(from, to, count * WORD);
+        self.heap.set_field(array, array::LENGTH, Value::smi((length + count) as i32));
+        Ok(true)
     }
 
     pub fn array_pop(&mut self, fast: Value) -> Result<Value> {
@@ -189,10 +212,15 @@ impl Vm {
         Ok(array)
     }
 
+    #[inline]
     pub(super) fn kind_for_all(&self, values: &[Value]) -> ElementsKind {
-        values.iter().fold(ElementsKind::PackedSmi, |kind, &value| kind.join(self.kind_for(value)))
+        // The bits of the kinds: holey, then doubles, then objects.
+        let bits = values.iter().fold(0, |bits, &value| bits | self.kind_for(value) as u8);
+        let widest = if bits & ElementsKind::PackedObject as u8 == 0 { bits } else { bits & !(ElementsKind::PackedDouble as u8) };
+        ElementsKind::from_repr(widest).unwrap_or(ElementsKind::HoleyObject)
     }
 
+    #[inline]
     pub(crate) fn reserve_elements(&mut self, array: Value, length: u32) -> Result<()> {
         let capacity = self.heap.capacity(self.elements(array));
         if length <= capacity {

@@ -2,14 +2,14 @@
 
 use crate::ledger::price;
 use crate::{Attributes, Key, Result, Value, Vm};
-use bailout_heap::layout::{InstanceType, SHAPE};
+use bailout_heap::layout::SHAPE;
 use bailout_heap::{Entry, Mode};
 
 impl Vm {
     pub(crate) fn copy_properties(&mut self, target: Value, source: Value, excluded: &[Value]) -> Result<()> {
         let excluded = excluded.iter().map(|&key| self.to_key(key)).collect::<Result<Vec<Key>>>()?;
         if let Some(fields) = self.plain_fields(source) {
-            return self.copy_fields(target, source, &fields, &excluded);
+            return self.copy_fields(target, source, fields.entries(), &excluded);
         }
         for key in self.own_keys(source)? {
             self.poll()?;
@@ -20,18 +20,6 @@ impl Vm {
             }
         }
         Ok(())
-    }
-
-    /// An object's properties, if assignments under string names could have made them all. Reading those runs no code.
-    fn plain_fields(&self, object: Value) -> Option<Vec<(Value, Entry)>> {
-        let shape = self.heap.shape(self.shape_of(self.is_receiver(object).then_some(object)?));
-        let is_plain = shape.mode == Mode::Shared
-            && !shape.deprecated
-            && shape.root.instance_type == InstanceType::Object
-            && self.elements(object) == Value::EMPTY_FIXED_ARRAY;
-        let is_assigned =
-            |&(name, entry): &(Value, Entry)| entry.attributes == Attributes::ALL && !self.is_symbol(name);
-        is_plain.then(|| shape.entries()).filter(|fields| fields.iter().all(is_assigned))
     }
 
     fn copy_fields(

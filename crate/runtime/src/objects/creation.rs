@@ -42,6 +42,7 @@ impl Vm {
         self.new_instance(InstanceType::Wrapper, prototype, primitive)
     }
 
+    #[inline]
     pub fn wrapped_value(&self, value: Value) -> Option<Value> {
         self.internal_of(value, InstanceType::Wrapper)
     }
@@ -51,10 +52,12 @@ impl Vm {
         self.new_instance(InstanceType::Host, prototype, handle)
     }
 
+    #[inline(always)]
     pub fn host_data<T: HostData>(&self, value: Value) -> Option<&T> {
         self.heap.host_data(self.internal_of(value, InstanceType::Host)?)
     }
 
+    #[inline(always)]
     pub fn host_data_mut<T: HostData>(&mut self, value: Value) -> Option<&mut T> {
         self.heap.host_data_mut(self.internal_of(value, InstanceType::Host)?)
     }
@@ -73,7 +76,7 @@ impl Vm {
         Ok(instance)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn internal_of(&self, value: Value, instance_type: InstanceType) -> Option<Value> {
         (self.instance_type(value) == instance_type).then(|| self.heap.field(value, object::INTERNAL))
     }
@@ -88,6 +91,7 @@ impl Vm {
         self.root_shape(Root::new(InstanceType::Object, self.realm.object_prototype, fields))
     }
 
+    #[inline]
     pub(crate) fn root_shape(&mut self, root: Root) -> Result<Value> {
         self.start_watching(root.prototype)?;
         let shape = self.make(|heap| heap.root_shape(root))?;

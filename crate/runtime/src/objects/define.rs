@@ -12,6 +12,11 @@ impl Vm {
         value: Value,
         attributes: Attributes,
     ) -> Result<()> {
+        if let Key::Name(name) = key
+            && self.add_plainly(object, Edge::data(name, attributes), value)?
+        {
+            return Ok(());
+        }
         self.define(object, key, Descriptor::data(value, attributes))
     }
 

@@ -36,6 +36,7 @@ impl Vm {
     }
 
     /// Comes before a store whose names vary, and turns an object that collects many into a dictionary.
+    #[inline]
     pub(crate) fn expect_computed_name(&mut self, object: Value, name: Value) -> Result<()> {
         let shape = self.shape_of(object);
         let data = self.heap.shape(shape);

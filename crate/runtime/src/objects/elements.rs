@@ -164,6 +164,7 @@ impl Vm {
         }
     }
 
+    #[inline]
     pub(crate) fn new_elements(&mut self, kind: ElementsKind, capacity: u32) -> Result<Value> {
         let shape = if kind.holds_doubles() { Value::DOUBLE_ARRAY_SHAPE } else { Value::FIXED_ARRAY_SHAPE };
         if capacity == 0 {

@@ -17,6 +17,7 @@ mod inherited;
 mod literals;
 mod locked;
 mod named;
+mod plain;
 mod properties;
 mod prototypes;
 pub(crate) mod proxy;
@@ -46,6 +47,7 @@ pub enum Key {
 
 impl Key {
     /// Of a key that is known to be a name.
+    #[inline]
     pub(crate) fn name(self) -> Value {
         match self {
             Key::Name(name) => name,
@@ -61,6 +63,7 @@ pub struct Property {
 }
 
 impl Property {
+    #[inline]
     pub(crate) fn data(value: Value, attributes: Attributes) -> Property {
         Property { slot: Slot::Data(value), attributes }
     }

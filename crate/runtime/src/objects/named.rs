@@ -6,7 +6,7 @@ use bailout_heap::{Edge, Entry, FieldType, Mode, Root};
 
 impl Vm {
     /// Where the object keeps a property, after its shape has been brought up to date.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_entry(&mut self, object: Value, name: Value) -> Result<Option<Entry>> {
         let shape = self.heap.properties(object);
         if shape.deprecated {
@@ -170,6 +170,7 @@ impl Vm {
         self.with_heap(|heap| heap.box_doubles(object))
     }
 
+    #[inline]
     pub fn grow_properties(&mut self, object: Value, capacity: u32) -> Result<()> {
         self.with_heap(|heap| heap.grow_properties(object, capacity))
     }
@@ -207,10 +208,12 @@ impl Vm {
     }
 
     /// Gives an object a shape of its own, so that no cached store can change it unnoticed.
+    #[inline]
     pub(crate) fn start_watching(&mut self, object: Value) -> Result<()> {
-        if !self.is_receiver(object) || self.is_watched(object) {
-            return Ok(());
-        }
+        if !self.is_receiver(object) || self.is_watched(object) { Ok(()) } else { self.watch_anew(object) }
+    }
+
+    fn watch_anew(&mut self, object: Value) -> Result<()> {
         self.note_inherited_names(object);
         // The global object's cells are watched instead.
         if object == self.realm.global {
@@ -283,9 +286,7 @@ impl Vm {
         };
         let new = self.with_heap(|heap| heap.transition(old, edge, ty))?;
         self.grow_properties(object, self.heap.shape(new).property_capacity())?;
-        if let Some((_, entry)) = self.heap.shape(new).last_entry() {
-            self.with_heap(|heap| heap.initialize_field(object, heap.field_of(new, entry), value))?;
-        }
+        self.with_heap(|heap| heap.initialize_field(object, heap.added_field(new), value))?;
         self.heap.set_field(object, SHAPE, new);
         self.note_shape_news();
         Ok(())

@@ -3,8 +3,8 @@
 use super::prototypes::MAX_CHAIN;
 use super::{Attempt, Denial};
 use crate::ledger::{Purpose, price};
-use crate::{Abrupt, Attributes, Descriptor, Key, Property, Result, Slot, Value, Vm};
-use bailout_heap::Loan;
+use crate::{Abrupt, Attributes, Descriptor, InstanceType, Key, Property, Result, Slot, Value, Vm};
+use bailout_heap::{Edge, Loan};
 use bailout_heap::layout::array;
 
 /// From this many links on, a search asks whether any prototype at all has the name.
@@ -30,6 +30,7 @@ enum Assignment {
 }
 
 impl Vm {
+    #[inline]
     pub fn get(&mut self, value: Value, key: Key) -> Result<Value> {
         self.get_with_receiver(value, key, value)
     }
@@ -146,7 +147,12 @@ impl Vm {
     }
 
     /// The value of a property, or the accessor whose getter must be called for it.
+    #[inline(always)]
     pub(crate) fn resolve_get(&mut self, start: Value, key: Key) -> Result<Slot> {
+        self.get_plainly(start, key).map_or_else(|| self.search_to_get(start, key), |value| Ok(Slot::Data(value)))
+    }
+
+    fn search_to_get(&mut self, start: Value, key: Key) -> Result<Slot> {
         if start.is_nullish() {
             return Err(self.nullish_access(start, &self.key_text(key), false));
         }
@@ -219,6 +225,11 @@ impl Vm {
                 )));
             }
             Found::Nothing => {
+                if let (Key::Name(name), true) = (key, start == receiver)
+                    && self.add_plainly(receiver, Edge::data(name, Attributes::ALL), value)?
+                {
+                    return Ok(Assignment::Ended(None));
+                }
                 return self.set_on_receiver(receiver, key, value, start != receiver).map(Assignment::Ended);
             }
         };
@@ -260,8 +271,23 @@ impl Vm {
         Ok(Found::Nothing)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_own(&mut self, object: Value, key: Key) -> Result<Option<Property>> {
+        match key {
+            Key::Name(name) if self.instance_type(object) == InstanceType::Object => self.find_named(object, name),
+            _ => self.find_own_of_any(object, key),
+        }
+    }
+
+    #[inline(always)]
+    fn find_named(&mut self, object: Value, name: Value) -> Result<Option<Property>> {
+        match self.find_entry(object, name)? {
+            Some(entry) => self.copy_entry(object, entry).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    fn find_own_of_any(&mut self, object: Value, key: Key) -> Result<Option<Property>> {
         if let Some(string) = self.string_in(object) {
             let length = self.string_length(string);
             match key {
@@ -296,9 +322,7 @@ impl Vm {
                 let length = self.typed_array(object).map(|array| Value::smi(array.length as i32));
                 Ok(length.map(|length| Property::data(length, Attributes::NONE)))
             }
-            Key::Name(name) => {
-                self.find_entry(object, name)?.map(|entry| self.copy_entry(object, entry)).transpose()
-            }
+            Key::Name(name) => self.find_named(object, name),
         }
     }
 

@@ -104,7 +104,7 @@ pub fn find(graph: &Graph) -> Vec<Candidate> {
 fn briefly_used(graph: &Graph) -> FxHashSet<NodeId> {
     let mut brief = FxHashSet::default();
     // Going backwards, the first use met is the last one.
-    let mut last_use: SecondaryMap<NodeId, Option<(BlockId, usize)>> = SecondaryMap::new();
+    let mut last_use: SecondaryMap<NodeId, Option<(BlockId, usize)>> = graph.per_node();
     let mut used = Vec::new();
     for &block in graph.order.iter().rev() {
         for (position, &node) in graph[block].nodes.iter().enumerate().rev() {

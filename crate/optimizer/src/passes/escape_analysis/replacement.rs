@@ -31,8 +31,8 @@ struct Replacer<'a> {
 pub fn remove(graph: &mut Graph, flow: &ControlFlow, objects: &[Candidate], first_id: u32) {
     let index_of = objects.iter().enumerate().map(|(index, object)| (object.allocation, index)).collect();
     let (mentioned, new_phis, names) = Default::default();
+    let mut at_end: SecondaryMap<BlockId, Contents> = graph.per_block();
     let mut replacer = Replacer { graph, flow, objects, index_of, first_id, mentioned, new_phis, names };
-    let mut at_end: SecondaryMap<BlockId, Contents> = SecondaryMap::new();
     let order = replacer.graph.order.clone();
     for &block in &order {
         let mut contents = replacer.enter(block, &at_end);

@@ -51,7 +51,7 @@ pub fn propagate(
     // A required node runs whether or not its value is used, so it counts as used a little.
     let mut pending: Vec<_> = required.map(|node| (node, Truncation::Word32)).collect();
     pending.extend(operands.map(|node| (node, Truncation::Exact)));
-    let mut truncations: SecondaryMap<NodeId, Truncation> = SecondaryMap::new();
+    let mut truncations: SecondaryMap<NodeId, Truncation> = graph.per_node();
     while let Some((node, needed)) = pending.pop() {
         let own = if enabled { needed } else { Truncation::Exact };
         if own <= truncations[node] {

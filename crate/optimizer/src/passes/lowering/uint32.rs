@@ -33,8 +33,8 @@ pub fn analyze(
         ty.is(Type::UNSIGNED32) && !ty.is(Type::SIGNED32) && analysis.truncations[node] != Truncation::Unused
     };
     // What a phi or a refinement is made from, as it is unsafe for them if it is unsafe itself.
-    let mut feeds: SecondaryMap<NodeId, Vec<NodeId>> = SecondaryMap::new();
-    let mut uses: SecondaryMap<NodeId, usize> = SecondaryMap::new();
+    let mut feeds: SecondaryMap<NodeId, Vec<NodeId>> = graph.per_node();
+    let mut uses: SecondaryMap<NodeId, usize> = graph.per_node();
     let mut unsafe_values = Vec::new();
     for &block in &graph.order {
         for &node in
@@ -67,7 +67,7 @@ pub fn analyze(
     if !enabled {
         unsafe_values.extend(values().filter(|&node| analysis.truncations[node] > Truncation::Word32));
     }
-    let mut not_raw: SecondaryMap<NodeId, bool> = SecondaryMap::new();
+    let mut not_raw: SecondaryMap<NodeId, bool> = graph.per_node();
     while let Some(value) = unsafe_values.pop() {
         if !std::mem::replace(&mut not_raw[value], true) {
             unsafe_values.extend(&feeds[value]);

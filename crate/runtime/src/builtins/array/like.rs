@@ -15,6 +15,7 @@ pub struct ArrayLike {
 }
 
 impl ArrayLike {
+    #[inline]
     pub fn of_this(vm: &mut Vm, call: &Arguments) -> Result<ArrayLike> {
         if vm.is_array(call.this) {
             let length = vm.array_length(call.this);
@@ -46,10 +47,12 @@ impl ArrayLike {
     }
 
     /// Whether it is a fast array, and converting the arguments has not changed its length.
+    #[inline]
     pub fn is_fast(self, vm: &Vm) -> bool {
         vm.is_fast_array(self.object) && u64::from(vm.array_length(self.object)) == self.length
     }
 
+    #[inline]
     pub fn get(self, vm: &mut Vm, index: u64) -> Result<Value> {
         vm.poll()?;
         let key = vm.index_key(index)?;
@@ -70,6 +73,16 @@ impl ArrayLike {
         range: &mut Range<u64>,
         direction: Direction,
     ) -> Result<Option<(u64, Value)>> {
+        if direction == Direction::Up
+            && !range.is_empty()
+            && let (true, Ok(index)) = (vm.is_fast_array(self.object), u32::try_from(range.start))
+            && let element = vm.array_element(self.object, index)?
+            && element != Value::HOLE
+        {
+            vm.poll()?;
+            range.start += 1;
+            return Ok(Some((index.into(), vm.root(element))));
+        }
         while let Some(index) = self.next_index(vm, range, direction)? {
             if let Some(element) = self.find(vm, index)? {
                 return Ok(Some((index, element)));
@@ -183,6 +196,7 @@ pub fn first_of_either(
     }
 }
 
+#[inline]
 pub fn check_growth(vm: &mut Vm, length: u64) -> Result<u64> {
     if length > MAX_SAFE_INTEGER { Err(vm.type_error("Invalid array length")) } else { Ok(length) }
 }

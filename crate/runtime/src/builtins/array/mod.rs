@@ -24,7 +24,7 @@ use crate::speculation::{Expect, Inline};
 use crate::{Arguments, Attributes, Builtin, Native, Result, Value, Vm};
 
 const FUNCTIONS: &[Builtin] = &[
-    Builtin::native("Array.isArray", 1, is_array),
+    Builtin::native("Array.isArray", 1, is_array).leaf_if(|vm, call| !vm.is_proxy(call.get(0))),
     script("Array.from", 1, ARRAY, "from"),
     Builtin::native("Array.of", 0, of),
     Builtin::getter("Array.@@species", |_, call| Ok(call.this)),
@@ -170,12 +170,13 @@ fn of(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 
 /// Whether this is a constructor other than `Array`.
 fn is_foreign(vm: &Vm, value: Value) -> bool {
-    vm.is_constructor(value) && value != vm.hidden("$Array")
+    vm.is_constructor(value) && value != vm.realm.array_constructor
 }
 
 /// The constructor of what `map` or `slice` makes of this object, unless that is a plain array.
 fn species_of(vm: &mut Vm, object: Value) -> Result<Option<Value>> {
-    if !vm.counts_as_array(object)? {
+    let has_own_constructor = !vm.realm.array_shapes.contains(&vm.shape_of(object));
+    if (vm.assumptions.array_species && !has_own_constructor) || !vm.counts_as_array(object)? {
         return Ok(None);
     }
     let mut species = vm.get(object, vm.names.constructor)?;
@@ -185,7 +186,7 @@ fn species_of(vm: &mut Vm, object: Value) -> Result<Option<Value>> {
             return Ok(None);
         }
     }
-    if species.is_undefined() || species == vm.hidden("$Array") {
+    if species.is_undefined() || species == vm.realm.array_constructor {
         return Ok(None);
     }
     checked_species(vm, species).map(Some)

@@ -17,7 +17,7 @@ pub fn at(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 pub fn includes(array: ArrayLike, vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let (wanted, mut range) = (call.get(0), searched_range(array, vm, call)?);
     // It differs from indexOf only for undefined and NaN, and in asking a proxy for elements that it does not have.
-    let has_proxy = vm.chain(array.object).any(|holder| vm.is_proxy(holder));
+    let has_proxy = vm.assumptions.has_proxies && vm.chain(array.object).any(|holder| vm.is_proxy(holder));
     if !has_proxy && !wanted.is_undefined() && !vm.as_number(wanted).is_some_and(f64::is_nan) {
         return Ok(Value::boolean(find_first(array, vm, wanted, range)?.is_some()));
     }
@@ -101,7 +101,9 @@ fn first_equal_item(vm: &mut Vm, array: Value, wanted: Value, mut range: Range<u
     }
     for index in range {
         vm.poll_for_at_most(1)?;
-        if vm.strict_equals(item(vm, index), wanted)? {
+        let other = item(vm, index);
+        let are_unique = [other, wanted].map(|one| vm.shape_of(one)) == [Value::INTERNALIZED_STRING_SHAPE; 2];
+        if other == wanted || (!are_unique && vm.strict_equals(other, wanted)?) {
             return Ok(Some(index));
         }
     }

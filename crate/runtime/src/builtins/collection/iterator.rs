@@ -2,7 +2,7 @@
 
 use super::table::{Cursor, Entry};
 use super::{Class, Collection, with_table};
-use crate::builtins::iterator::{Yields, incompatible_iterator, install_prototype};
+use crate::builtins::iterator::{Yields, incompatible_iterator, new_prototype};
 use crate::builtins::script::{ITERATOR, script};
 use crate::speculation::Inline;
 use crate::{Arguments, Builtin, HostData, Parts, Result, Value, Vm};
@@ -16,18 +16,19 @@ const SET_NEXT: Builtin =
 const HELPERS: &[Builtin] = &[
     Builtin::native("$iterateMap", 1, |vm, call| start_for_each(vm, call, Class::Map)),
     Builtin::native("$iterateSet", 1, |vm, call| start_for_each(vm, call, Class::Set)),
-    Builtin::native("$stepMapIterator", 2, |vm, call| step(vm, call, Class::Map)),
-    Builtin::native("$stepSetIterator", 2, |vm, call| step(vm, call, Class::Set)),
+    Builtin::native("$stepMapIterator", 2, |vm, call| step(vm, call, Class::Map)).leaf_if(|vm, call| iterator_of(vm, call, Class::Map).is_some()),
+    Builtin::native("$stepSetIterator", 2, |vm, call| step(vm, call, Class::Set)).leaf_if(|vm, call| iterator_of(vm, call, Class::Set).is_some()),
     Builtin::native("$currentValue", 1, |vm, call| {
         Ok(vm
             .host_data::<CollectionIterator>(call.get(0))
             .map_or(Value::UNDEFINED, |iterator| iterator.value))
-    }),
+    })
+    .leaf(),
 ];
 
 pub fn install(vm: &mut Vm) -> Result<()> {
-    install_prototype(vm, "$mapIteratorPrototype", "Map Iterator", MAP_NEXT)?;
-    install_prototype(vm, "$setIteratorPrototype", "Set Iterator", SET_NEXT)?;
+    vm.realm.map_iterator_prototype = new_prototype(vm, "Map Iterator", MAP_NEXT)?;
+    vm.realm.set_iterator_prototype = new_prototype(vm, "Set Iterator", SET_NEXT)?;
     let end = vm.new_object()?;
     vm.define_hidden("$end", end)?;
     vm.install_hidden(HELPERS)
@@ -60,6 +61,7 @@ impl HostData for CollectionIterator {
 }
 
 impl CollectionIterator {
+    #[inline(always)]
     pub fn advance(&mut self, vm: &Vm) -> Option<Entry> {
         let entry = vm.host_data::<Collection>(self.collection)?.table.next(&mut self.cursor);
         match entry {
@@ -72,8 +74,7 @@ impl CollectionIterator {
 
 pub fn iterate(vm: &mut Vm, call: &Arguments, class: Class, yields: Yields) -> Result<Value> {
     with_table(vm, call, class, |_| ())?;
-    let prototype =
-        vm.hidden(if class == Class::Map { "$mapIteratorPrototype" } else { "$setIteratorPrototype" });
+    let prototype = if class == Class::Map { vm.realm.map_iterator_prototype } else { vm.realm.set_iterator_prototype };
     let iterator = CollectionIterator {
         class,
         yields,
@@ -95,9 +96,13 @@ fn start_for_each(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> 
     iterate(vm, &Arguments { this, ..*call }, class, Yields::Keys)
 }
 
+#[inline(always)]
+fn iterator_of<'a>(vm: &'a Vm, call: &Arguments, class: Class) -> Option<&'a CollectionIterator> {
+    vm.host_data::<CollectionIterator>(call.get(0)).filter(|iterator| iterator.class == class)
+}
+
 fn step(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
-    let found = vm.host_data::<CollectionIterator>(call.get(0)).filter(|iterator| iterator.class == class);
-    let Some(mut iterator) = found.copied() else {
+    let Some(mut iterator) = iterator_of(vm, call, class).copied() else {
         return Err(incompatible_iterator(vm, class.into(), call.get(0)));
     };
     let entry = iterator.advance(vm);

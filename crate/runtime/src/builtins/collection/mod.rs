@@ -42,7 +42,7 @@ const MAP: &[Builtin] = &[
     Builtin::native("Map.prototype.entries", 0, |vm, call| iterate(vm, call, Map, Yields::Entries)),
     script("Map.prototype.forEach", 1, COLLECTION, "mapForEach"),
     Builtin::native("Map.prototype.keys", 0, |vm, call| iterate(vm, call, Map, Yields::Keys)),
-    Builtin::getter("Map.prototype.size", |vm, call| size(vm, call, Map)),
+    Builtin::getter("Map.prototype.size", |vm, call| size(vm, call, Map)).leaf_if(|vm, call| is_of(vm, call, Map)),
     Builtin::native("Map.prototype.values", 0, |vm, call| iterate(vm, call, Map, Yields::Values)),
 ];
 
@@ -56,7 +56,7 @@ const SET: &[Builtin] = &[
     Builtin::native("Set.prototype.clear", 0, |vm, call| clear(vm, call, Set)),
     Builtin::native("Set.prototype.entries", 0, |vm, call| iterate(vm, call, Set, Yields::Entries)),
     script("Set.prototype.forEach", 1, COLLECTION, "setForEach"),
-    Builtin::getter("Set.prototype.size", |vm, call| size(vm, call, Set)),
+    Builtin::getter("Set.prototype.size", |vm, call| size(vm, call, Set)).leaf_if(|vm, call| is_of(vm, call, Set)),
     Builtin::native("Set.prototype.values", 0, |vm, call| iterate(vm, call, Set, Yields::Values)),
 ];
 
@@ -101,10 +101,12 @@ fn install_class(vm: &mut Vm, class: Class, construct: crate::Native, methods: &
 }
 
 impl Class {
+    #[inline]
     pub fn has_values(self) -> bool {
         matches!(self, Map | WeakMap)
     }
 
+    #[inline]
     pub fn is_weak(self) -> bool {
         matches!(self, WeakMap | WeakSet)
     }
@@ -167,18 +169,25 @@ fn construct(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
             "'{adder}' returned for property '{name}' of object '{collection}' is not a function"
         )));
     }
+    let path = vm.builtin_of(adder).map(|builtin| builtin.path);
+    let is_built_in = matches!((class, path), (Map, Some("Map.prototype.set")) | (Set, Some("Set.prototype.add")));
     vm.iterate(call.get(0), &mut |vm, item| {
-        let arguments: &[Value] = if class.has_values() { &read_entry(vm, item)? } else { &[item] };
-        vm.call(adder, collection, arguments).map(drop)
+        let values: &[Value] = if class.has_values() { &read_entry(vm, item)? } else { &[item] };
+        if is_built_in {
+            return insert(vm, &Arguments { this: collection, values, ..*call }, class).map(drop);
+        }
+        vm.call(adder, collection, values).map(drop)
     })?;
     Ok(collection)
 }
 
+#[inline(always)]
 fn is_of(vm: &Vm, call: &Arguments, class: Class) -> bool {
     vm.host_data::<Collection>(call.this).is_some_and(|collection| collection.class == class)
 }
 
 /// Applies `action` to the receiver's table, if the receiver is of this class.
+#[inline(always)]
 fn with_table<T>(
     vm: &mut Vm,
     call: &Arguments,
@@ -192,10 +201,15 @@ fn with_table<T>(
 }
 
 /// The key in the form in which it is stored, and its identity.
+#[inline(always)]
 fn identify(vm: &mut Vm, key: Value) -> Result<(Value, Identity)> {
     vm.spend(price::HASH_LOOKUP);
+    let is_its_own = key.is_smi() || vm.shape_of(key) == Value::INTERNALIZED_STRING_SHAPE || vm.is_receiver(key);
+    if is_its_own { Ok((key, Identity::of_word(key))) } else { identify_by_contents(vm, key) }
+}
+
+fn identify_by_contents(vm: &mut Vm, key: Value) -> Result<(Value, Identity)> {
     let canonical = match vm.as_number(key) {
-        _ if key.is_smi() => key,
         Some(number) => match Value::try_smi(number as i32).filter(|_| f64::from(number as i32) == number) {
             Some(smi) => smi,
             None => return Ok((key, Identity::of_number(number))),
@@ -207,16 +221,19 @@ fn identify(vm: &mut Vm, key: Value) -> Result<(Value, Identity)> {
     Ok((canonical, Identity::of_word(canonical)))
 }
 
+#[inline]
 fn get(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
     let (_, identity) = identify(vm, call.get(0))?;
     with_table(vm, call, class, |table| table.get(identity).unwrap_or(Value::UNDEFINED))
 }
 
+#[inline]
 fn has(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
     let (_, identity) = identify(vm, call.get(0))?;
     with_table(vm, call, class, |table| Value::boolean(table.get(identity).is_some()))
 }
 
+#[inline]
 fn insert(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
     let (key, identity) = identify(vm, call.get(0))?;
     if class.is_weak() && !can_be_held_weakly(vm, key)? {
@@ -230,6 +247,7 @@ fn insert(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
     Ok(call.this)
 }
 
+#[inline]
 fn delete(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
     let (_, identity) = identify(vm, call.get(0))?;
     with_table(vm, call, class, |table| Value::boolean(table.remove(identity)))

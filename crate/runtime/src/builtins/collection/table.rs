@@ -1,10 +1,13 @@
 //! A hash table that keeps its entries in order of insertion, and can change while it is iterated.
 
 use crate::Value;
-use rustc_hash::FxHashMap;
+
+/// Ends a chain.
+const NONE: u32 = u32::MAX;
+const FEWEST_CHAINS: usize = 4;
 
 /// Equal for two values exactly when a map takes them for the same key.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Identity(u64);
 
 impl Identity {
@@ -13,6 +16,7 @@ impl Identity {
     }
 
     /// Objects never move, so an address will do. As a float64 the result is a NaN, but not the one above.
+    #[inline]
     pub fn of_word(value: Value) -> Identity {
         Identity(u64::MAX << 32 | u64::from(value.0))
     }
@@ -30,12 +34,18 @@ pub struct Entry {
     pub value: Value,
     /// Rises from entry to entry, so that a cursor finds its place again after they have moved.
     serial: u64,
+    identity: Identity,
+    /// The position of the next in its chain.
+    next: u32,
 }
 
+/// The entries are their own chains, so a lookup reads one word and then little more than the entry that it wants.
 #[derive(Default)]
 pub struct Table {
     entries: Vec<Entry>,
-    positions: FxHashMap<Identity, u32>,
+    /// Where each starts. There is a power of two of them, and at least one for each entry.
+    chains: Vec<u32>,
+    count: usize,
     /// All entries before this one are deleted. A queue or a cache would otherwise skip them again and again.
     first: usize,
     insertions: u64,
@@ -57,32 +67,41 @@ impl Table {
         (3 + self.entries.len()) * Self::ENTRY_SIZE
     }
 
+    #[inline]
     pub fn count(&self) -> usize {
-        self.positions.len()
+        self.count
     }
 
+    #[inline(always)]
     pub fn get(&self, identity: Identity) -> Option<Value> {
-        self.positions.get(&identity).map(|&position| self.entries[position as usize].value)
+        self.position(identity).map(|position| self.entries[position].value)
     }
 
     /// Whether the key is new.
+    #[inline]
     pub fn insert(&mut self, identity: Identity, key: Value, value: Value) -> bool {
-        let position = *self.positions.entry(identity).or_insert(self.entries.len() as u32);
-        if let Some(entry) = self.entries.get_mut(position as usize) {
-            entry.value = value;
+        if let Some(position) = self.position(identity) {
+            self.entries[position].value = value;
             return false;
         }
-        self.insertions += 1;
-        self.entries.push(Entry { key, value, serial: self.insertions });
+        if self.entries.len() == self.chains.len() {
+            self.rebuild(2 * self.count);
+        }
+        (self.insertions, self.count) = (self.insertions + 1, self.count + 1);
+        let chain = self.chain_of(identity);
+        let next = std::mem::replace(&mut self.chains[chain], self.entries.len() as u32);
+        self.entries.push(Entry { key, value, serial: self.insertions, identity, next });
         true
     }
 
     pub fn remove(&mut self, identity: Identity) -> bool {
-        let Some(position) = self.positions.remove(&identity) else { return false };
-        self.entries[position as usize].key = Value::HOLE;
+        let Some(position) = self.position(identity) else { return false };
+        self.unchain(position);
+        self.entries[position].key = Value::HOLE;
+        self.count -= 1;
         self.first += self.entries[self.first..].iter().take_while(|entry| entry.is_deleted()).count();
-        if self.entries.len() > 2 * self.count() + 8 {
-            self.compact();
+        if self.entries.len() > 2 * self.count + 8 {
+            self.rebuild(2 * self.count);
         }
         true
     }
@@ -95,6 +114,7 @@ impl Table {
         self.entries.iter().filter(|entry| !entry.is_deleted())
     }
 
+    #[inline]
     pub fn next(&self, cursor: &mut Cursor) -> Option<Entry> {
         let last_seen = self.entries.get(cursor.position.wrapping_sub(1));
         let start = match last_seen {
@@ -108,18 +128,47 @@ impl Table {
         Some(entry)
     }
 
-    fn compact(&mut self) {
-        let mut kept = 0;
-        let mut moved_to = Vec::with_capacity(self.entries.len());
-        self.entries.retain(|entry| {
-            moved_to.push(kept);
-            kept += u32::from(!entry.is_deleted());
-            !entry.is_deleted()
-        });
-        self.entries.shrink_to(2 * self.entries.len());
-        self.positions.shrink_to(2 * self.entries.len());
-        self.positions.values_mut().for_each(|position| *position = moved_to[*position as usize]);
-        self.first = 0;
+    #[inline(always)]
+    fn chain_of(&self, Identity(bits): Identity) -> usize {
+        let hash = (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        hash as usize & self.chains.len().wrapping_sub(1)
+    }
+
+    #[inline(always)]
+    fn position(&self, identity: Identity) -> Option<usize> {
+        let mut position = *self.chains.get(self.chain_of(identity))? as usize;
+        loop {
+            let entry = self.entries.get(position)?;
+            if entry.identity == identity {
+                return Some(position);
+            }
+            position = entry.next as usize;
+        }
+    }
+
+    fn unchain(&mut self, position: usize) {
+        let Entry { identity, next, .. } = self.entries[position];
+        let chain = self.chain_of(identity);
+        let mut link = &mut self.chains[chain];
+        while *link as usize != position {
+            let before = *link as usize;
+            link = &mut self.entries[before].next;
+        }
+        *link = next;
+    }
+
+    /// Drops the deleted entries, and makes room for this many in all.
+    #[inline(never)]
+    fn rebuild(&mut self, room: usize) {
+        let room = room.max(FEWEST_CHAINS).next_power_of_two();
+        self.entries.retain(|entry| !entry.is_deleted());
+        self.entries.shrink_to(room);
+        self.entries.reserve_exact(room - self.entries.len());
+        (self.chains, self.first) = (vec![NONE; room], 0);
+        for position in 0..self.entries.len() {
+            let chain = self.chain_of(self.entries[position].identity);
+            self.entries[position].next = std::mem::replace(&mut self.chains[chain], position as u32);
+        }
     }
 }
 
@@ -131,6 +180,7 @@ impl Cursor {
 }
 
 impl Entry {
+    #[inline]
     fn is_deleted(&self) -> bool {
         self.key == Value::HOLE
     }

@@ -4,13 +4,15 @@ use super::{array_length, outermost_holder};
 use crate::builtins::number_text::string_to_number;
 use crate::builtins::object::enumerable_names;
 use crate::{Abrupt, Attributes, Descriptor, Key, Result, Value, Vm};
+use bailout_heap::Loan;
+use std::borrow::Cow;
 
-/// What the host holds for a property until its object ends.
-const PROPERTY_BYTES: usize = 16;
+/// What the host holds for a member until its container ends.
+const MEMBER_BYTES: usize = 16;
 
 pub fn parse(vm: &mut Vm, text: Value, reviver: Value) -> Result<Value> {
     let text = vm.to_units(text)?;
-    let value = Parser { vm, text: &text, position: 0 }.document()?;
+    let value = Parser { vm, text: &text, position: 0, keys: Vec::new(), values: Vec::new() }.document()?;
     drop(text);
     if !vm.is_callable(reviver) {
         return Ok(value);
@@ -46,27 +48,43 @@ struct Parser<'a> {
     vm: &'a mut Vm,
     text: &'a [u16],
     position: usize,
+    /// The members of the open containers, outermost first.
+    keys: Vec<Key>,
+    values: Vec<Value>,
 }
 
 /// An array or an object whose end has not come yet.
-enum Open {
-    Array(Value),
-    /// It is made at its end, with the shape of a literal of that many properties.
-    Object {
-        properties: Vec<(Key, Value)>,
-        waiting: Key,
-    },
+#[derive(Clone, Copy)]
+struct Open {
+    is_array: bool,
+    /// Where its members start among the values.
+    start: usize,
 }
 
-impl Parser<'_> {
+fn new_object(vm: &mut Vm, keys: &[Key], values: &[Value]) -> Result<Value> {
+    let names = keys.iter().filter(|key| matches!(key, Key::Name(_))).count();
+    let shape = vm.literal_shape(names.try_into().unwrap_or(u16::MAX))?;
+    let object = vm.new_object_of_shape(shape)?;
+    for (&key, &value) in keys.iter().zip(values) {
+        vm.poll()?;
+        if let Key::Index(index) = key {
+            vm.expect_index_in_literal(object, index)?;
+        }
+        vm.define_value(object, key, value, Attributes::ALL)?;
+    }
+    Ok(object)
+}
+
+impl<'a> Parser<'a> {
     /// Keeps its own stack, so that no depth of nesting can overflow the host's.
     fn document(&mut self) -> Result<Value> {
-        let mut open = Vec::new();
+        let (mut open, mut loan) = (Vec::new(), Loan::default());
         loop {
             self.vm.poll()?;
+            self.vm.lend(&mut loan, (self.values.len() + open.len()) * MEMBER_BYTES)?;
             let Some(mut value) = self.begin_value(&mut open)? else { continue };
             loop {
-                let Some(innermost) = open.last_mut() else {
+                let Some(&innermost) = open.last() else {
                     return match self.next_token() {
                         None => Ok(value),
                         Some(_) => Err(self.complain("Unexpected non-whitespace character after")),
@@ -86,7 +104,7 @@ impl Parser<'_> {
         let closing = match self.next_token() {
             Some(b'[') => b']',
             Some(b'{') => b'}',
-            Some(b'"') => return self.string().map(Some),
+            Some(b'"') => return self.string().and_then(|units| self.vm.new_string_from_units(&units)).map(Some),
             Some(b'-' | b'0'..=b'9') => return self.number().map(Some),
             Some(b't') => return self.word("true", Value::TRUE),
             Some(b'f') => return self.word("false", Value::FALSE),
@@ -97,69 +115,71 @@ impl Parser<'_> {
         match (closing, self.skip_token(closing)) {
             (b']', true) => return self.vm.new_array(&[]).map(Some),
             (_, true) => return self.vm.new_object().map(Some),
-            (b']', false) => open.push(Open::Array(self.vm.new_array(&[])?)),
-            (_, false) => {
-                let waiting = self.key("Expected property name or '}' in")?;
-                open.push(Open::Object { properties: Vec::new(), waiting });
-            }
+            (b']', false) => {}
+            (_, false) => self.key("Expected property name or '}' in")?,
         }
+        open.push(Open { is_array: closing == b']', start: self.values.len() });
         Ok(None)
     }
 
-    fn close(&mut self, open: &Open) -> Result<Value> {
-        let properties = match open {
-            &Open::Array(array) => return Ok(array),
-            Open::Object { properties, .. } => properties,
+    /// An object gets the shape of a literal of that many properties.
+    fn close(&mut self, Open { is_array, start }: Open) -> Result<Value> {
+        let values = &self.values[start..];
+        let container = if is_array {
+            self.vm.new_array(values)?
+        } else {
+            let first_key = self.keys.len() - values.len();
+            let object = new_object(self.vm, &self.keys[first_key..], values)?;
+            self.keys.truncate(first_key);
+            object
         };
-        let names = properties.iter().filter(|(key, _)| matches!(key, Key::Name(_))).count();
-        let shape = self.vm.literal_shape(names.try_into().unwrap_or(u16::MAX))?;
-        let object = self.vm.new_object_of_shape(shape)?;
-        for &(key, value) in properties {
-            self.vm.poll()?;
-            if let Key::Index(index) = key {
-                self.vm.expect_index_in_literal(object, index)?;
-            }
-            self.vm.define_value(object, key, value, Attributes::ALL)?;
-        }
-        Ok(object)
+        self.values.truncate(start);
+        Ok(container)
     }
 
     /// Whether another value follows in this container.
-    fn add(&mut self, open: &mut Open, value: Value) -> Result<bool> {
-        let (closing, complaint) = match open {
-            Open::Object { properties, waiting } => {
-                self.vm.charge(PROPERTY_BYTES)?;
-                properties.push((*waiting, value));
-                (b'}', "Expected ',' or '}' after property value in")
-            }
-            Open::Array(array) => {
-                self.vm.array_push(*array, value)?;
-                (b']', "Expected ',' or ']' after array element in")
-            }
+    #[inline(always)]
+    fn add(&mut self, open: Open, value: Value) -> Result<bool> {
+        self.values.push(value);
+        let (closing, complaint) = match open.is_array {
+            true => (b']', "Expected ',' or ']' after array element in"),
+            false => (b'}', "Expected ',' or '}' after property value in"),
         };
         if self.skip_token(b',') {
-            if let Open::Object { waiting, .. } = open {
-                *waiting = self.key("Expected double-quoted property name in")?;
+            if !open.is_array {
+                self.key("Expected double-quoted property name in")?;
             }
             return Ok(true);
         }
         if self.skip_token(closing) { Ok(false) } else { Err(self.complain(complaint)) }
     }
 
-    fn key(&mut self, complaint: &str) -> Result<Key> {
+    fn key(&mut self, complaint: &str) -> Result<()> {
         if self.next_token() != Some(b'"') {
             return Err(self.complain(complaint));
         }
         let name = self.string()?;
-        if self.skip_token(b':') {
-            self.vm.to_key(name)
-        } else {
-            Err(self.complain("Expected ':' after property name in"))
+        if !self.skip_token(b':') {
+            return Err(self.complain("Expected ':' after property name in"));
         }
+        let name = self.vm.make(|heap| heap.intern(&name))?;
+        self.keys.push(self.vm.key_of_name(name));
+        Ok(())
     }
 
-    fn string(&mut self) -> Result<Value> {
-        let mut units = Vec::new();
+    #[inline(always)]
+    fn string(&mut self) -> Result<Cow<'a, [u16]>> {
+        let rest = &self.text[self.position + 1..];
+        let (plain, rest) = rest.split_at(rest.iter().take_while(|unit| !matches!(unit, ..0x20 | 0x22 | 0x5c)).count());
+        self.position += plain.len();
+        if rest.first() != Some(&b'"'.into()) {
+            return self.rest_of_string(plain.to_vec()).map(Cow::Owned);
+        }
+        self.position += 2;
+        Ok(Cow::Borrowed(plain))
+    }
+
+    fn rest_of_string(&mut self, mut units: Vec<u16>) -> Result<Vec<u16>> {
         loop {
             self.position += 1;
             units.push(match self.peek() {
@@ -171,7 +191,7 @@ impl Parser<'_> {
             });
         }
         self.position += 1;
-        self.vm.new_string_from_units(&units)
+        Ok(units)
     }
 
     fn escape(&mut self) -> Result<u16> {
@@ -215,7 +235,7 @@ impl Parser<'_> {
 
     fn digits(&mut self, complaint: &str) -> Result<()> {
         let start = self.position;
-        while self.skip(b"0123456789") {}
+        self.skip_while(|byte| byte.is_ascii_digit());
         if self.position > start { Ok(()) } else { Err(self.complain(complaint)) }
     }
 
@@ -224,26 +244,38 @@ impl Parser<'_> {
     }
 
     /// All units beyond Latin-1 look alike to the grammar.
+    #[inline(always)]
     fn peek(&self) -> Option<u8> {
         self.text.get(self.position).map(|&unit| unit.min(0xff) as u8)
     }
 
+    #[inline(always)]
     fn skip(&mut self, any_of: &[u8]) -> bool {
-        let found = self.peek().is_some_and(|byte| any_of.contains(&byte));
+        let found = self.peek().is_some_and(|byte| any_of.iter().any(|&wanted| wanted == byte));
         self.position += usize::from(found);
         found
     }
 
+    #[inline(always)]
+    fn skip_while(&mut self, is_skipped: impl Fn(u8) -> bool) {
+        while self.peek().is_some_and(&is_skipped) {
+            self.position += 1;
+        }
+    }
+
+    #[inline(always)]
     fn next_token(&mut self) -> Option<u8> {
-        while self.skip(b" \t\n\r") {}
+        self.skip_while(|byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r'));
         self.peek()
     }
 
+    #[inline(always)]
     fn skip_token(&mut self, token: u8) -> bool {
         self.next_token();
         self.skip(&[token])
     }
 
+    #[cold]
     fn complain(&mut self, complaint: &str) -> Abrupt {
         self.vm.syntax_error(format!("{complaint} JSON at position {}", self.position))
     }

@@ -21,7 +21,7 @@ pub fn stringify(vm: &mut Vm, value: Value, replacer: Value, space: Value) -> Re
         text: StringBuilder::default(),
     };
     let (holder, key) = outermost_holder(vm, value)?;
-    let Some(value) = writer.prepare(vm, holder, key)? else { return Ok(Value::UNDEFINED) };
+    let Some(value) = writer.prepare(vm, holder, key, value)? else { return Ok(Value::UNDEFINED) };
     writer.write(vm, key, value)?;
     writer.text.finish(vm)
 }
@@ -47,6 +47,7 @@ fn gap(vm: &mut Vm, space: Value) -> Result<Vec<u16>> {
     })
 }
 
+#[inline]
 fn unwrap(vm: &mut Vm, value: Value) -> Result<Value> {
     match vm.wrapped_value(value).map(|primitive| vm.view(primitive)) {
         Some(View::Number(_)) => vm.to_number(value).and_then(|number| vm.number(number)),
@@ -66,11 +67,19 @@ struct Writer {
     text: StringBuilder,
 }
 
+/// A container that is being written.
+struct List {
+    container: Value,
+    is_array: bool,
+    /// Of its first member in the text.
+    start: usize,
+}
+
 impl Writer {
     /// The value to write for a property, after `toJSON` and the replacer, if JSON has a form for it.
-    fn prepare(&self, vm: &mut Vm, holder: Value, key: Key) -> Result<Option<Value>> {
+    #[inline(always)]
+    fn prepare(&self, vm: &mut Vm, holder: Value, key: Key, mut value: Value) -> Result<Option<Value>> {
         vm.poll()?;
-        let mut value = vm.get(holder, key)?;
         if vm.is_receiver(value) || vm.is_bigint(value) {
             let to_json = vm.get(value, vm.names.to_json)?;
             if vm.is_callable(to_json) {
@@ -91,7 +100,15 @@ impl Writer {
             View::Object => vm.nested(|vm| self.write_container(vm, key, value)),
             View::String => self.write_string(vm, value),
             View::BigInt => Err(vm.type_error("Do not know how to serialize a BigInt")),
-            View::Number(number) if !number.is_finite() => self.text.push_value(vm, Value::NULL),
+            View::Number(number) if !number.is_finite() => self.write(vm, key, Value::NULL),
+            View::Null | View::Boolean(_) => {
+                self.text.push_text(match value {
+                    Value::TRUE => "true",
+                    Value::FALSE => "false",
+                    _ => "null",
+                });
+                Ok(())
+            }
             _ => self.text.push_value(vm, value),
         }
     }
@@ -101,36 +118,55 @@ impl Writer {
             return Err(circular_error(vm, &self.path[start..], key));
         }
         let is_array = vm.counts_as_array(container)?;
+        let fields = vm.plain_fields(container).filter(|_| self.allowed.is_none());
         let (length, names) = match &self.allowed {
             _ if is_array => (array_length(vm, container)?, Vec::new()),
             Some(allowed) => (0, allowed.clone()),
+            None if fields.is_some() => (0, Vec::new()),
             None => (0, enumerable_names(vm, container)?),
         };
-        self.text.push_text(if is_array { "[" } else { "{" });
-        let start = self.text.units.len();
+        self.text.push_ascii(if is_array { b'[' } else { b'{' });
+        let list = List { container, is_array, start: self.text.units.len() };
         self.path.push((key, container));
+        if let Some(fields) = &fields {
+            for &field in fields.entries() {
+                vm.poll()?;
+                vm.scope(|vm| {
+                    let value = fields.get(vm, container, field)?;
+                    self.write_member(vm, &list, Key::Name(field.0), value)
+                })?;
+            }
+        }
         for key in (0..length).map(Key::Index).chain(names) {
-            vm.scope(|vm| {
-                let value = self.prepare(vm, container, key)?.or(is_array.then_some(Value::NULL));
-                let Some(value) = value else { return Ok(()) };
-                self.text.push_text(if self.text.units.len() > start { "," } else { "" });
-                self.new_line();
-                if !is_array {
-                    let name = vm.key_value(key)?;
-                    self.write_string(vm, name)?;
-                    self.text.push_text(if self.gap.is_empty() { ":" } else { ": " });
-                }
-                self.write(vm, key, value)
-            })?;
+            vm.scope(|vm| vm.get(container, key).and_then(|value| self.write_member(vm, &list, key, value)))?;
         }
         self.path.pop();
-        if self.text.units.len() > start {
+        if self.text.units.len() > list.start {
             self.new_line();
         }
-        self.text.push_text(if is_array { "]" } else { "}" });
+        self.text.push_ascii(if is_array { b']' } else { b'}' });
         self.text.make_room(vm, 0)
     }
 
+    fn write_member(&mut self, vm: &mut Vm, list: &List, key: Key, value: Value) -> Result<()> {
+        let value = self.prepare(vm, list.container, key, value)?.or(list.is_array.then_some(Value::NULL));
+        let Some(value) = value else { return Ok(()) };
+        if self.text.units.len() > list.start {
+            self.text.push_ascii(b',');
+        }
+        self.new_line();
+        if !list.is_array {
+            let name = vm.key_value(key)?;
+            self.write_string(vm, name)?;
+            self.text.push_ascii(b':');
+            if !self.gap.is_empty() {
+                self.text.push_ascii(b' ');
+            }
+        }
+        self.write(vm, key, value)
+    }
+
+    #[inline]
     fn new_line(&mut self) {
         if !self.gap.is_empty() {
             self.text.push_text("\n");
@@ -141,8 +177,12 @@ impl Writer {
     fn write_string(&mut self, vm: &mut Vm, string: Value) -> Result<()> {
         let flat = vm.flatten(string)?;
         let text = &mut self.text;
-        text.push_text("\"");
-        for decoded in char::decode_utf16(vm.units(flat).iter().copied()) {
+        text.push_ascii(b'"');
+        let units = vm.units(flat);
+        let is_plain = |&&unit: &&u16| !matches!(unit, ..0x20 | 0x22 | 0x5c | 0xd800..0xe000);
+        let (plain, rest) = units.split_at(units.iter().take_while(is_plain).count());
+        text.units.extend(plain.iter().copied());
+        for decoded in char::decode_utf16(rest.iter().copied()) {
             match decoded {
                 Ok('"') => text.push_text("\\\""),
                 Ok('\\') => text.push_text("\\\\"),
@@ -159,7 +199,7 @@ impl Writer {
                 break;
             }
         }
-        text.push_text("\"");
+        text.push_ascii(b'"');
         text.make_room(vm, 0)
     }
 }

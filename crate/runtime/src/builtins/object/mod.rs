@@ -3,18 +3,20 @@
 pub mod descriptor;
 
 use super::date::Date;
+use super::iterator::Yields;
 use super::support::{define_named, invoke, require_receiver};
 use crate::speculation::Inline;
 use crate::{
     Arguments, Attributes, Builtin, Descriptor, InstanceType, Key, Property, Result, Slot, Value, View, Vm,
 };
+use smallvec::SmallVec;
 
 const FUNCTIONS: &[Builtin] = &[
     Builtin::native("Object.assign", 2, assign),
     Builtin::native("Object.create", 2, create),
     Builtin::native("Object.defineProperties", 2, descriptor::define_properties),
     Builtin::native("Object.defineProperty", 3, descriptor::define_property),
-    Builtin::native("Object.entries", 1, |vm, call| list_enumerable(vm, call.get(0), entry)),
+    Builtin::native("Object.entries", 1, |vm, call| list_enumerable(vm, call.get(0), Yields::Entries)),
     Builtin::native("Object.freeze", 1, |vm, call| restrict(vm, call.get(0), Vm::freeze)),
     Builtin::native("Object.fromEntries", 1, from_entries),
     Builtin::native("Object.getOwnPropertyDescriptor", 2, descriptor::get_own_property_descriptor),
@@ -30,15 +32,13 @@ const FUNCTIONS: &[Builtin] = &[
     }),
     Builtin::native("Object.isFrozen", 1, |vm, call| forbids(vm, call.get(0), Attributes::HIDDEN)),
     Builtin::native("Object.isSealed", 1, |vm, call| forbids(vm, call.get(0), Attributes::CONFIGURABLE)),
-    Builtin::native("Object.keys", 1, |vm, call| {
-        list_enumerable(vm, call.get(0), |vm, _, key| vm.key_value(key))
-    }),
+    Builtin::native("Object.keys", 1, |vm, call| list_enumerable(vm, call.get(0), Yields::Keys)),
     Builtin::native("Object.preventExtensions", 1, |vm, call| {
         restrict(vm, call.get(0), Vm::prevent_extensions)
     }),
     Builtin::native("Object.seal", 1, |vm, call| restrict(vm, call.get(0), Vm::seal)),
     Builtin::native("Object.setPrototypeOf", 2, set_prototype_of),
-    Builtin::native("Object.values", 1, |vm, call| list_enumerable(vm, call.get(0), Vm::get)),
+    Builtin::native("Object.values", 1, |vm, call| list_enumerable(vm, call.get(0), Yields::Values)),
 ];
 
 const METHODS: &[Builtin] = &[
@@ -97,8 +97,15 @@ fn assign(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let target = vm.to_object(call.get(0))?;
     for &source in call.rest(1).iter().filter(|source| !source.is_nullish()) {
         let source = vm.to_object(source)?;
-        for key in vm.own_keys(source)? {
-            if is_enumerable(vm, source, key)? {
+        let (shape, fields) = (vm.shape_of(source), vm.plain_fields(source));
+        let keys = match &fields {
+            Some(fields) => fields.entries().iter().map(|&(name, _)| Key::Name(name)).collect(),
+            None => vm.own_keys(source)?,
+        };
+        for key in keys {
+            // A setter may change the source.
+            let is_as_listed = fields.is_some() && vm.shape_of(source) == shape;
+            if if is_as_listed { vm.poll().map(|()| true)? } else { is_enumerable(vm, source, key)? } {
                 let value = vm.get(source, key)?;
                 if let Key::Name(name) = key {
                     vm.expect_computed_name(target, name)?;
@@ -139,25 +146,35 @@ pub fn read_entry(vm: &mut Vm, entry: Value) -> Result<[Value; 2]> {
     Ok([vm.get(entry, Key::Index(0))?, vm.get(entry, Key::Index(1))?])
 }
 
-fn entry(vm: &mut Vm, object: Value, key: Key) -> Result<Value> {
-    let pair = [vm.key_value(key)?, vm.get(object, key)?];
-    vm.new_array(&pair)
-}
-
-fn list_enumerable(
-    vm: &mut Vm,
-    value: Value,
-    item: fn(&mut Vm, Value, Key) -> Result<Value>,
-) -> Result<Value> {
+fn list_enumerable(vm: &mut Vm, value: Value, yields: Yields) -> Result<Value> {
     let object = vm.to_object(value)?;
-    let mut items = Vec::new();
+    let mut items = SmallVec::<[Value; 16]>::new();
+    if let Some(fields) = vm.plain_fields(object) {
+        for &field in fields.entries() {
+            vm.poll()?;
+            items.push(item(vm, Key::Name(field.0), yields, |vm| fields.get(vm, object, field))?);
+        }
+        return vm.new_array(&items);
+    }
     // A getter may delete or hide a later property, so each is looked at only in its turn.
     for key in vm.own_keys(object)? {
         if !is_symbol_key(vm, key) && is_enumerable(vm, object, key)? {
-            items.push(item(vm, object, key)?);
+            items.push(item(vm, key, yields, |vm| vm.get(object, key))?);
         }
     }
     vm.new_array(&items)
+}
+
+#[inline]
+fn item(vm: &mut Vm, key: Key, yields: Yields, value: impl FnOnce(&mut Vm) -> Result<Value>) -> Result<Value> {
+    match yields {
+        Yields::Keys => vm.key_value(key),
+        Yields::Values => value(vm),
+        Yields::Entries => {
+            let pair = [vm.key_value(key)?, value(vm)?];
+            vm.new_array(&pair)
+        }
+    }
 }
 
 fn list_own(vm: &mut Vm, value: Value, symbols: bool) -> Result<Value> {

@@ -6,7 +6,7 @@
 use super::pattern::{LAST_INDEX, Pattern};
 use super::regexp_and_string;
 use crate::ledger::price;
-use crate::{Attributes, ElementsKind, Key, Result, Stop, Value, Vm};
+use crate::{Attributes, ElementsKind, Result, Stop, Value, Vm};
 use bailout_heap::Loan;
 use bailout_heap::layout::{SHAPE, object};
 use bailout_regexp::{Flags, Interrupted, Matcher, UNSET, next_position};
@@ -20,7 +20,7 @@ pub type Spans = SmallVec<[u32; 20]>;
 pub struct Matching {
     matcher: Matcher,
     /// Of the last match that succeeded. Its string is the realm's `last_match_subject`.
-    pub last_spans: Spans,
+    pub(super) last_spans: Vec<u32>,
 }
 
 pub fn install(vm: &mut Vm) -> Result<()> {
@@ -35,6 +35,7 @@ pub fn install(vm: &mut Vm) -> Result<()> {
 }
 
 /// Untouched means that it has its first shape, a Smi as `lastIndex`, and the built-in methods.
+#[inline]
 pub fn flags_if_untouched(vm: &Vm, value: Value) -> Option<Flags> {
     let is_untouched = !vm.assumptions.regexp_is_patched && small_last_index(vm, value).is_some();
     is_untouched.then(|| pattern(vm, value).flags())
@@ -126,9 +127,8 @@ pub fn find(
     start: usize,
     is_sticky: bool,
 ) -> Result<Option<Spans>> {
-    let mut matcher = std::mem::take(&mut vm.state::<Matching>().matcher);
-    let (handle, mut reason, steps_before) = (handle(vm, regexp), Stop::Host, matcher.steps());
-    let Vm { heap, host, .. } = vm;
+    let (handle, mut reason, steps_before) = (handle(vm, regexp), Stop::Host, vm.matching.matcher.steps());
+    let Vm { heap, host, matching: Matching { matcher, last_spans }, .. } = vm;
     let mut loan = Loan::default();
     let may_go_on = &mut |bytes| {
         if heap.lend(&mut loan, bytes).is_err() {
@@ -138,18 +138,23 @@ pub fn find(
         !host.should_stop()
     };
     let pattern: &Pattern = heap.host_data(handle).expect("the caller has checked for a pattern");
-    let found = matcher.find(&pattern.regexp, heap.units(string), start, is_sticky, may_go_on);
-    let spans = found.map_err(|Interrupted| vm.stop(reason))?.map(Spans::from_slice);
-    vm.spend((matcher.steps() - steps_before) * price::REGEXP_STEP);
-    let matching = vm.state::<Matching>();
-    matching.matcher = matcher;
-    if let Some(spans) = &spans {
-        matching.last_spans.clone_from(spans);
+    let is_found = match matcher.find(&pattern.regexp, heap.units(string), start, is_sticky, may_go_on) {
+        Ok(Some(spans)) => {
+            last_spans.clear();
+            last_spans.extend(spans.iter().copied());
+            true
+        }
+        Ok(None) => false,
+        Err(Interrupted) => return Err(vm.stop(reason)),
+    };
+    vm.spend((vm.matching.matcher.steps() - steps_before) * price::REGEXP_STEP);
+    if is_found {
         (vm.realm.last_match_subject, vm.realm.last_match_input) = (string, string);
     }
-    Ok(spans)
+    Ok(is_found.then(|| Spans::from_slice(&vm.matching.last_spans)))
 }
 
+#[inline]
 pub fn last_index(vm: &mut Vm, regexp: Value) -> Result<u64> {
     match small_last_index(vm, regexp) {
         Some(index) => Ok(index.max(0) as u64),
@@ -166,16 +171,18 @@ pub fn set_last_index(vm: &mut Vm, regexp: Value, index: u64) -> Result<()> {
     Ok(())
 }
 
+#[inline]
 fn small_last_index(vm: &Vm, value: Value) -> Option<i32> {
     (vm.shape_of(value) == vm.realm.regexp_shape).then(|| vm.heap.field(value, LAST_INDEX))?.as_smi()
 }
 
 /// Each group's text, or undefined.
 pub fn captures(vm: &mut Vm, string: Value, spans: &[u32]) -> Result<SmallVec<[Value; 10]>> {
-    let capture = |group: Option<Range<u32>>| {
-        group.map_or(Ok(Value::UNDEFINED), |group| vm.substring(string, group.start, group.end))
-    };
-    groups(spans).map(capture).collect()
+    let mut captures = SmallVec::new();
+    for group in groups(spans) {
+        captures.push(group.map_or(Ok(Value::UNDEFINED), |group| vm.substring(string, group.start, group.end))?);
+    }
+    Ok(captures)
 }
 
 pub fn groups(spans: &[u32]) -> impl Iterator<Item = Option<Range<u32>>> {
@@ -184,11 +191,8 @@ pub fn groups(spans: &[u32]) -> impl Iterator<Item = Option<Range<u32>>> {
 
 /// An object that has the values of the named groups, or undefined if the pattern has none.
 pub fn named_groups(vm: &mut Vm, handle: Value, values: &[Value]) -> Result<Value> {
-    let names: Vec<(Key, usize)> =
-        vm.heap.host_data::<Pattern>(handle).map(|pattern| pattern.names.clone()).unwrap_or_default();
-    if names.is_empty() {
-        return Ok(Value::UNDEFINED);
-    }
+    let pattern = vm.heap.host_data::<Pattern>(handle).filter(|pattern| !pattern.names.is_empty());
+    let Some(names) = pattern.map(|pattern| pattern.names.clone()) else { return Ok(Value::UNDEFINED) };
     let groups = vm.new_object_with_prototype(Value::NULL)?;
     for (name, group) in names {
         vm.define_value(groups, name, values[group], Attributes::ALL)?;
@@ -207,10 +211,12 @@ fn indices(vm: &mut Vm, regexp: Value, spans: &[u32]) -> Result<Value> {
 }
 
 /// Of the [`Pattern`] that a regular expression has now.
+#[inline]
 pub fn handle(vm: &Vm, regexp: Value) -> Value {
     vm.heap.field(regexp, object::INTERNAL)
 }
 
+#[inline]
 pub fn pattern(vm: &Vm, regexp: Value) -> &Pattern {
     vm.host_data(regexp).expect("the caller has checked for a pattern")
 }

@@ -1,6 +1,6 @@
 //! `RegExp.$1` and its kin, which tell of the last match that succeeded.
 
-use super::exec::{Matching, groups};
+use super::exec::groups;
 use crate::{Arguments, Builtin, Descriptor, Result, Value, Vm};
 
 const INPUT: &[Builtin] = &[
@@ -54,7 +54,7 @@ fn group(vm: &mut Vm, number: usize) -> Result<Value> {
 }
 
 fn last_group(vm: &mut Vm, _: &Arguments) -> Result<Value> {
-    let count = vm.state::<Matching>().last_spans.len() / 2;
+    let count = vm.matching.last_spans.len() / 2;
     group(vm, count.saturating_sub(1).max(1))
 }
 
@@ -70,5 +70,5 @@ fn after(vm: &mut Vm, _: &Arguments) -> Result<Value> {
 
 /// Empty for a group that took no part or does not exist.
 fn span(vm: &mut Vm, number: usize) -> std::ops::Range<u32> {
-    groups(&vm.state::<Matching>().last_spans).nth(number).flatten().unwrap_or_default()
+    groups(&vm.matching.last_spans).nth(number).flatten().unwrap_or_default()
 }

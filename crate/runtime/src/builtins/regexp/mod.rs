@@ -6,6 +6,7 @@ mod pattern;
 mod protocols;
 mod replace;
 
+pub(crate) use exec::Matching;
 pub use pattern::{Pattern, new_regexp};
 pub use replace::{Found, Replacer};
 
@@ -65,6 +66,7 @@ pub fn install(vm: &mut Vm) -> Result<()> {
 }
 
 /// Whether a value has a truthy `Symbol.match`, or else is a regular expression.
+#[inline]
 pub fn is_regexp(vm: &mut Vm, value: Value) -> Result<bool> {
     if !vm.is_receiver(value) {
         return Ok(false);
@@ -73,6 +75,10 @@ pub fn is_regexp(vm: &mut Vm, value: Value) -> Result<bool> {
         Value::UNDEFINED => vm.host_data::<Pattern>(value).is_some(),
         matcher => vm.to_boolean(matcher),
     })
+}
+
+pub fn is_untouched_and_global(vm: &Vm, value: Value) -> bool {
+    exec::flags_if_untouched(vm, value).is_some_and(|flags| flags.contains(Flags::GLOBAL))
 }
 
 fn construct(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -178,11 +184,13 @@ fn this_regexp(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     }
 }
 
+#[inline]
 fn this_object(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     if vm.is_receiver(call.this) { Ok(call.this) } else { Err(incompatible_receiver(vm, call)) }
 }
 
 /// The receiver and the first argument as a string, with which most methods start.
+#[inline]
 fn regexp_and_string(vm: &mut Vm, call: &Arguments) -> Result<(Value, Value)> {
     let regexp = this_object(vm, call)?;
     let string = vm.to_string(call.get(0))?;

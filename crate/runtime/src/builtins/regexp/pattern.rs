@@ -23,6 +23,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    #[inline]
     pub fn flags(&self) -> Flags {
         self.regexp.flags()
     }
@@ -79,6 +80,11 @@ pub fn install(vm: &mut Vm) -> Result<()> {
 /// What a literal makes, or `new RegExp` of anything but a regular expression.
 pub fn new_regexp(vm: &mut Vm, source: Value, flags: Value) -> Result<Value> {
     let pattern = compile(vm, source, flags)?;
+    with_pattern(vm, pattern)
+}
+
+/// `pattern` is the handle of a [`Pattern`].
+pub fn with_pattern(vm: &mut Vm, pattern: Value) -> Result<Value> {
     let regexp = vm.new_object_of_shape(vm.realm.regexp_shape)?;
     vm.heap.set_field(regexp, object::INTERNAL, pattern);
     vm.heap.set_field(regexp, LAST_INDEX, Value::smi(0));

@@ -1,17 +1,17 @@
 //! What `match`, `matchAll`, `search` and `split` do with a regular expression.
 
 use super::exec::{self, exec, flags_if_untouched, last_index, set_last_index};
+use super::pattern::with_pattern;
 use super::regexp_and_string;
-use crate::builtins::iterator::install_prototype;
+use crate::builtins::iterator::new_prototype;
 use crate::builtins::support::{found_at, species_constructor};
 use crate::{Arguments, Builtin, ElementsKind, HostData, Key, Parts, Result, Value, Vm};
 use bailout_regexp::{Flags, next_position};
 
-const ITERATOR_PROTOTYPE: &str = "$regExpStringIteratorPrototype";
-
 pub fn install(vm: &mut Vm) -> Result<()> {
     let next = Builtin::native("%RegExpStringIterator%.prototype.next", 0, next);
-    install_prototype(vm, ITERATOR_PROTOTYPE, "RegExp String Iterator", next)
+    vm.realm.regexp_iterator_prototype = new_prototype(vm, "RegExp String Iterator", next)?;
+    Ok(())
 }
 
 /// A walk over the matches in a flat string, by way of the object's own `exec` and `lastIndex`.
@@ -108,7 +108,7 @@ pub fn match_all(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let matches = with_copy(vm, regexp, string, false)?;
     let index = last_index(vm, regexp)?;
     set_last_index(vm, matches.regexp, index)?;
-    vm.new_host_object(vm.hidden(ITERATOR_PROTOTYPE), matches)
+    vm.new_host_object(vm.realm.regexp_iterator_prototype, matches)
 }
 
 fn next(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -244,6 +244,11 @@ impl Pieces {
 /// A walk that leaves the regular expression alone, and uses a copy that its class makes.
 fn with_copy(vm: &mut Vm, regexp: Value, string: Value, is_sticky: bool) -> Result<Matches> {
     let constructor = species_constructor(vm, regexp, vm.realm.regexp_constructor)?;
+    if let Some(flags) = flags_if_untouched(vm, regexp).filter(|_| constructor == vm.realm.regexp_constructor && !is_sticky) {
+        let (is_global, is_unicode) = (flags.contains(Flags::GLOBAL), flags.is_unicode());
+        let regexp = with_pattern(vm, exec::handle(vm, regexp))?;
+        return Ok(Matches { regexp, string, is_global, is_unicode, is_done: false });
+    }
     let mut letters = letters(vm, regexp)?;
     if is_sticky && !letters.contains('y') {
         letters.push('y');

@@ -39,8 +39,8 @@ const METHODS: &[Builtin] = &[
         .leaf_if(on_string_and_numbers),
     Builtin::native("String.prototype.concat", 1, concat).expecting(&[Expect::String, Expect::String]),
     Builtin::native("String.prototype.endsWith", 1, search::ends_with),
-    Builtin::native("String.prototype.includes", 1, search::includes).expecting(SEARCH),
-    Builtin::native("String.prototype.indexOf", 1, search::index_of).expecting(SEARCH),
+    Builtin::native("String.prototype.includes", 1, search::includes).expecting(SEARCH).leaf_if(on_two_strings),
+    Builtin::native("String.prototype.indexOf", 1, search::index_of).expecting(SEARCH).leaf_if(on_two_strings),
     Builtin::native("String.prototype.isWellFormed", 0, unicode::is_well_formed),
     Builtin::native("String.prototype.lastIndexOf", 1, search::last_index_of),
     Builtin::native("String.prototype.localeCompare", 1, unicode::locale_compare),
@@ -57,8 +57,8 @@ const METHODS: &[Builtin] = &[
     Builtin::native("String.prototype.search", 1, |vm, call| search::by_pattern(vm, call, vm.names.search)),
     Builtin::native("String.prototype.slice", 2, slice).expecting(RANGE).leaf_if(on_string_and_numbers),
     Builtin::native("String.prototype.split", 2, search::split),
-    Builtin::native("String.prototype.startsWith", 1, search::starts_with).expecting(SEARCH),
-    Builtin::native("String.prototype.substr", 2, substr).expecting(RANGE),
+    Builtin::native("String.prototype.startsWith", 1, search::starts_with).expecting(SEARCH).leaf_if(on_two_strings),
+    Builtin::native("String.prototype.substr", 2, substr).expecting(RANGE).leaf_if(on_string_and_numbers),
     Builtin::native("String.prototype.substring", 2, substring)
         .expecting(RANGE)
         .leaf_if(on_string_and_numbers),
@@ -100,18 +100,21 @@ fn construct(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 }
 
 /// The receiver as a flat string, and its length.
+#[inline]
 fn this_string(vm: &mut Vm, call: &Arguments) -> Result<(Value, u32)> {
     let receiver = require_receiver(vm, call)?;
     let string = flat_string(vm, receiver)?;
     Ok((string, vm.string_length(string)))
 }
 
+#[inline]
 fn flat_string(vm: &mut Vm, value: Value) -> Result<Value> {
     let string = if vm.is_string(value) { value } else { vm.to_string(value)? };
     vm.flatten(string)
 }
 
 /// A position in `0..=length`, as `substring` takes it.
+#[inline]
 fn clamped_index(vm: &mut Vm, value: Value, length: u32, default: u32) -> Result<u32> {
     Ok(if value.is_undefined() { default } else { length.min(vm.to_integer(value)? as u32) })
 }
@@ -125,6 +128,10 @@ fn this_and_position(vm: &mut Vm, call: &Arguments) -> Result<(Value, Option<u32
 
 fn on_string_and_numbers(vm: &Vm, call: &Arguments) -> bool {
     vm.is_string(call.this) && on_numbers(vm, call)
+}
+
+fn on_two_strings(vm: &Vm, call: &Arguments) -> bool {
+    vm.is_string(call.this) && vm.is_string(call.get(0)) && call.rest(1).iter().all(|&value| vm.is_number(value))
 }
 
 fn from_char_code(vm: &mut Vm, call: &Arguments) -> Result<Value> {

@@ -1,9 +1,10 @@
 //! The methods that look for one string in another.
 
 use super::{clamped_index, flat_string, this_string};
-use crate::builtins::regexp::{Found, Replacer, is_regexp, new_regexp};
+use crate::builtins::regexp::{Found, Replacer, is_regexp, is_untouched_and_global, new_regexp};
 use crate::builtins::support::{found_at, get_method, not_callable, path_of, require_receiver};
 use crate::{Arguments, Key, Result, Value, Vm};
+use bailout_heap::are_equal;
 
 pub fn index_of(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let (string, length) = this_string(vm, call)?;
@@ -45,7 +46,8 @@ pub fn ends_with(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let (string, length) = this_string(vm, call)?;
     let wanted = plain_search_string(vm, call)?;
     let end = clamped_index(vm, call.get(1), length, length)?;
-    Ok(Value::boolean(vm.units(string)[..end as usize].ends_with(vm.units(wanted))))
+    let start = end.checked_sub(vm.string_length(wanted));
+    Ok(Value::boolean(start.is_some_and(|start| stands_at(vm, string, wanted, start))))
 }
 
 pub fn split(vm: &mut Vm, call: &Arguments) -> Result<Value> {
@@ -124,7 +126,7 @@ fn pattern_method(vm: &mut Vm, call: &Arguments, symbol: Key) -> Result<Option<V
 
 fn require_global(vm: &mut Vm, call: &Arguments) -> Result<()> {
     require_receiver(vm, call)?;
-    if is_regexp(vm, call.get(0))? {
+    if !is_untouched_and_global(vm, call.get(0)) && is_regexp(vm, call.get(0))? {
         let flags = vm.get(call.get(0), vm.names.flags)?;
         if flags.is_nullish() || !vm.to_text(flags)?.contains('g') {
             let path = path_of(vm, call);
@@ -158,6 +160,8 @@ fn find(vm: &mut Vm, string: Value, wanted: Value, mut position: u32) -> Result<
     }
 }
 
+#[inline]
 fn stands_at(vm: &Vm, string: Value, wanted: Value, position: u32) -> bool {
-    vm.units(string)[position as usize..].starts_with(vm.units(wanted))
+    let (rest, wanted) = (&vm.units(string)[position as usize..], vm.units(wanted));
+    rest.get(..wanted.len()).is_some_and(|start| are_equal(start, wanted))
 }

@@ -61,6 +61,7 @@ impl Vm {
     }
 
     /// What `Array.isArray` says.
+    #[inline]
     pub fn counts_as_array(&mut self, value: Value) -> Result<bool> {
         let mut layer = value;
         for _ in 0..MOST_LAYERS {
