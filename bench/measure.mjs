@@ -7,6 +7,7 @@ import { runInThisContext } from "node:vm";
 /** Each loads its engine, and gives a function from a script to the lines that it passes to `print`. */
 const engines = {
   bailout: () => loadBailout("auto"),
+  warm: loadWarmBailout,
   profiled: () => loadBailout("auto", true),
   interpreter: () => loadBailout("interpreter"),
   quickjs: loadQuickJs,
@@ -23,6 +24,13 @@ async function loadBailout(tier, profile = false) {
   };
 }
 
+async function loadWarmBailout() {
+  const run = await loadBailout("auto");
+  run(source);
+  run(source);
+  return run;
+}
+
 async function loadQuickJs() {
   const { getQuickJS } = await import("quickjs-emscripten");
   const context = (await getQuickJS()).newContext();
@@ -33,6 +41,7 @@ async function loadQuickJs() {
   context.setProp(context.global, "print", print);
   return (source) => {
     context.unwrapResult(context.evalCode(source, "script.js", { type: "global" }));
+    context.unwrapResult(context.runtime.executePendingJobs());
     return output;
   };
 }
@@ -42,8 +51,9 @@ function loadNode() {
   globalThis.print = (line) => {
     output += `${line}\n`;
   };
-  return (source) => {
+  return async (source) => {
     runInThisContext(source);
+    await new Promise(setImmediate);
     return output;
   };
 }
@@ -51,5 +61,5 @@ function loadNode() {
 const source = readFileSync(process.stdin.fd, "utf8");
 const run = await engines[process.argv[2]]();
 const start = performance.now();
-const output = run(source);
+const output = await run(source);
 console.log(JSON.stringify({ milliseconds: performance.now() - start, output }));

@@ -1,7 +1,10 @@
 const MAX_MESSAGE_CHARACTERS = 2000;
 
+/** `toLocaleString` would make a formatter for each number. */
+export const withCommas = new Intl.NumberFormat("en").format;
+
 export function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  return `${withCommas(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 export function megabytes(bytes: number): string {

@@ -1,5 +1,7 @@
 //! The way from a run to the program that embeds the engine.
 
+use std::rc::Rc;
+
 use crate::files::FileTree;
 use crate::report::Report;
 
@@ -23,8 +25,9 @@ pub trait Host {
     /// Receives the report so far, without the output, ever more rarely during a long run that has a profile.
     fn interim(&mut self, _report: &Report) {}
 
-    /// Receives the report when the program has ended and the check is about to start.
-    fn before_check(&mut self, _report: &Report) {}
+    /// Receives the report when the program has ended and the check is about to start. A weak reference to it
+    /// holds until the check's own run has ended.
+    fn before_check(&mut self, _report: &Rc<Report>) {}
 
     /// Hears now and then how far the check has come, from 0 to 1.
     fn check_progress(&mut self, _fraction: f64) {}

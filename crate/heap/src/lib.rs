@@ -25,10 +25,10 @@ mod transitions;
 mod value;
 
 pub use address_space::Address;
-pub use marking::Marking;
 pub use fields::{Field, FieldRepresentation, FieldType};
 pub use host_data::{HostData, Parts};
 pub use loan::Loan;
+pub use marking::Marking;
 pub use memory::Memory;
 pub use shape::{Attributes, Entry, Mode, Origin, Root, Shape};
 pub use strings::are_equal;

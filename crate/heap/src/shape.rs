@@ -185,7 +185,11 @@ impl Shape {
     fn search(&self, key: Value) -> Option<Entry> {
         let table = self.table.borrow();
         if self.count <= MOST_SCANNED {
-            return table.iter().take(self.count as usize).find(|(name, _)| **name == key).map(|(_, entry)| *entry);
+            return table
+                .iter()
+                .take(self.count as usize)
+                .find(|(name, _)| **name == key)
+                .map(|(_, entry)| *entry);
         }
         let (index, _, entry) = table.get_full(&key)?;
         (index < self.count as usize).then_some(*entry)
@@ -206,7 +210,11 @@ impl Shape {
     #[inline]
     pub fn shared_entries(&self) -> Rc<[(Value, Entry)]> {
         let list = || self.entries().into();
-        if self.mode == Mode::Shared && self.count <= MOST_LISTED { Rc::clone(self.listed.get_or_init(list)) } else { list() }
+        if self.mode == Mode::Shared && self.count <= MOST_LISTED {
+            Rc::clone(self.listed.get_or_init(list))
+        } else {
+            list()
+        }
     }
 
     pub fn has_any(&self, attributes: Attributes) -> bool {
@@ -351,7 +359,8 @@ impl Heap {
     #[inline]
     pub fn added_field(&self, shape: Value) -> Field {
         let slot = self.shape(shape).count.saturating_sub(1);
-        let entry = Entry { slot, attributes: Attributes::ALL, owner: Some(shape), reassigned: false, order: slot };
+        let entry =
+            Entry { slot, attributes: Attributes::ALL, owner: Some(shape), reassigned: false, order: slot };
         self.field_of(shape, entry)
     }
 
@@ -373,7 +382,11 @@ impl Heap {
 
     fn enlarge_properties(&mut self, object: Value, old: Value, capacity: u32) -> Allocation<()> {
         let new = self.new_store(Value::FIXED_ARRAY_SHAPE, capacity)?;
-        self.memory.copy(old.field(fixed_array::ITEMS), new.field(fixed_array::ITEMS), self.capacity(old) * WORD);
+        self.memory.copy(
+            old.field(fixed_array::ITEMS),
+            new.field(fixed_array::ITEMS),
+            self.capacity(old) * WORD,
+        );
         self.set_field(object, object::PROPERTIES, new);
         Ok(())
     }

@@ -269,9 +269,7 @@ pub fn are_equal(left: &[u16], right: &[u16]) -> bool {
 /// FNV-1a. It is stored in guest memory, so it must be the same on every host.
 #[inline(always)]
 fn hash(units: &[u16]) -> u32 {
-    units
-        .iter()
-        .fold(0x811c_9dc5, |hash: u32, &unit| (hash ^ u32::from(unit)).wrapping_mul(0x0100_0193))
+    units.iter().fold(0x811c_9dc5, |hash: u32, &unit| (hash ^ u32::from(unit)).wrapping_mul(0x0100_0193))
 }
 
 /// The table wants good bits at both ends of a host word.

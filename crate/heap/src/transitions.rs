@@ -41,10 +41,13 @@ impl Heap {
     /// The shared shape without properties.
     #[inline]
     pub fn root_shape(&mut self, root: Root) -> Allocation {
-        let place = (root.prototype.0 / ALIGNMENT + u32::from(root.room)) as usize % self.shapes.recent_roots.len();
+        let place =
+            (root.prototype.0 / ALIGNMENT + u32::from(root.room)) as usize % self.shapes.recent_roots.len();
         match self.shapes.recent_roots[place] {
             Some((known, shape)) if known == root => Ok(shape),
-            _ => self.find_or_make_root(root).inspect(|&shape| self.shapes.recent_roots[place] = Some((root, shape))),
+            _ => self
+                .find_or_make_root(root)
+                .inspect(|&shape| self.shapes.recent_roots[place] = Some((root, shape))),
         }
     }
 
@@ -65,7 +68,11 @@ impl Heap {
         let data = self.shape(shape);
         match data.recent_transition.get() {
             Some((known, child)) if known == edge => Some(child),
-            _ => data.transitions.get(&edge).copied().inspect(|&child| data.recent_transition.set(Some((edge, child)))),
+            _ => data
+                .transitions
+                .get(&edge)
+                .copied()
+                .inspect(|&child| data.recent_transition.set(Some((edge, child)))),
         }
     }
 

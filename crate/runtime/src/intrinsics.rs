@@ -236,7 +236,10 @@ impl Vm {
             let values = self.list_from_array_like(iterable)?;
             return values.into_iter().try_for_each(|value| self.array_push(array, value));
         }
-        if self.is_plain_array(iterable) && self.is_fast_array(iterable) && self.append_packed(array, iterable)? {
+        if self.is_plain_array(iterable)
+            && self.is_fast_array(iterable)
+            && self.append_packed(array, iterable)?
+        {
             return Ok(());
         }
         self.iterate_some(iterable, Some(text), usize::MAX, &mut |vm, value| vm.array_push(array, value))

@@ -188,7 +188,8 @@ impl Vm {
 
     #[inline]
     fn has_elements(&self, value: Value) -> bool {
-        let is_bare = self.instance_type(value) == InstanceType::Object && self.elements(value) == Value::EMPTY_FIXED_ARRAY;
+        let is_bare = self.instance_type(value) == InstanceType::Object
+            && self.elements(value) == Value::EMPTY_FIXED_ARRAY;
         !is_bare && !self.first_element_indices(value, 1).is_empty()
     }
 

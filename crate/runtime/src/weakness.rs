@@ -36,8 +36,11 @@ impl Vm {
     pub(crate) fn drop_weak_holds(&mut self, marking: &mut Marking) {
         // A shape whose prototype is gone will never have an object again.
         let may_come_back = |shape: Value| marking.has_reached(self.prototype_in(shape));
-        let mut roots: Vec<Value> =
-            self.heap.all_shapes().filter(|&shape| self.is_permanent(shape) && may_come_back(shape)).collect();
+        let mut roots: Vec<Value> = self
+            .heap
+            .all_shapes()
+            .filter(|&shape| self.is_permanent(shape) && may_come_back(shape))
+            .collect();
         let tier = self.tier.clone();
         if let Some(tier) = &tier {
             tier.visit_strong_roots(self, &may_come_back, &mut |value| roots.push(value));

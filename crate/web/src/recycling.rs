@@ -40,7 +40,9 @@ impl<A: GlobalAlloc> Recycling<A> {
         for (class, list) in self.lists.iter().enumerate().take_while(|_| size >= LARGE) {
             while !list.get().is_null() {
                 // SAFETY: a listed block came from `inner` with its class's layout, and nobody uses it.
-                unsafe { self.inner.dealloc(list.replace(list.get().cast::<*mut u8>().read()), layout_of(class)) }
+                unsafe {
+                    self.inner.dealloc(list.replace(list.get().cast::<*mut u8>().read()), layout_of(class))
+                }
             }
         }
     }
@@ -52,7 +54,9 @@ unsafe impl<A: GlobalAlloc> GlobalAlloc for Recycling<A> {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         match class_of(layout).map(|class| &self.lists[class]) {
-            Some(list) if !list.get().is_null() => list.replace(unsafe { list.get().cast::<*mut u8>().read() }),
+            Some(list) if !list.get().is_null() => {
+                list.replace(unsafe { list.get().cast::<*mut u8>().read() })
+            }
             _ => self.allocate_unlisted(layout),
         }
     }

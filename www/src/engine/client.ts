@@ -1,4 +1,4 @@
-import type { RunEvent } from "bailout";
+import type { Options, Report, RunEvent } from "bailout";
 import { compiled, retryLoading } from "./loading.ts";
 import type { Calls, Reply, Request } from "./protocol.ts";
 import { returnWorker, takeWorker } from "./workers.ts";
@@ -7,6 +7,10 @@ import { returnWorker, takeWorker } from "./workers.ts";
 export class Engine {
   #worker: Worker | undefined;
   #current: object | undefined;
+
+  async run(source: string, options: Options, onEvent?: (event: RunEvent) => void): Promise<Report> {
+    return JSON.parse(await this.call("runAsJson", [source, options], onEvent));
+  }
 
   /** Abandons the call in progress, if any; an abandoned call never settles. */
   async call<Name extends keyof Calls>(

@@ -1,8 +1,8 @@
-import type { Options, Permalink, Report, RunEvent, Term, V8Run } from "bailout";
+import type { Options, Permalink, RunEvent, Term, V8Run } from "bailout";
 
 /** What a worker can be asked to do. */
 export interface Calls {
-  run(source: string, options: Options): Report;
+  runAsJson(source: string, options: Options): string;
   encodePermalink(permalink: Permalink): string;
   decodePermalink(link: string): Permalink;
   readV8Log(text: string): V8Run;

@@ -1,8 +1,16 @@
-import { decodePermalink, encodePermalink, glossary, initSync, type RunEvent, readV8Log, run } from "bailout";
+import {
+  decodePermalink,
+  encodePermalink,
+  glossary,
+  initSync,
+  type RunEvent,
+  readV8Log,
+  runAsJson,
+} from "bailout";
 import type { Calls, Reply, Request } from "./protocol.ts";
 
 const calls: Calls = {
-  run: (source, options) => run(source, options, tell),
+  runAsJson: (source, options) => runAsJson(source, options, tell),
   encodePermalink,
   decodePermalink,
   readV8Log,

@@ -64,7 +64,7 @@ function Panel({ tab, report }: { tab: Tab; report: Report }) {
     return <Message title="Nothing ran" text={report.error?.message ?? ""} />;
   }
   if (tab === "findings") return <Findings report={report} />;
-  if (tab === "bytecode") return <Bytecode report={report} />;
+  if (tab === "bytecode") return hasListings.value ? <Bytecode report={report} /> : <NoReport />;
   if (tab === "shapes") return <Shapes report={report} />;
   if (tab === "v8") return <AgainstV8 report={report} />;
   if (!compilation) return <NothingOptimized report={report} />;

@@ -1,6 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import { report } from "../state/run.ts";
-import { count } from "../text.ts";
+import { count, withCommas } from "../text.ts";
 import { lengthOf, type Track, trackName, tracksOf } from "./timeline/history.ts";
 import { Tracks } from "./timeline/Tracks.tsx";
 import { useZoom, type Zoom } from "./timeline/zoom.ts";
@@ -34,7 +34,7 @@ export function Timeline() {
             <input
               type="search"
               aria-label="Find a function in the timeline"
-              placeholder={`Find among ${all.length.toLocaleString("en")}`}
+              placeholder={`Find among ${withCommas(all.length)}`}
               value={typed}
               onInput={({ currentTarget }) => setTyped(currentTarget.value)}
             />

@@ -53,7 +53,7 @@ export function useReportOf(program: Before): { report?: Report; failure?: strin
   useEffect(() => {
     if (reports.has(program)) return;
     const { source, files, options } = pack(...unpack(program));
-    engine.call("run", [source, { ...options, files, check: false, profile: true }]).then(
+    engine.run(source, { ...options, files, check: false, profile: true }).then(
       (report) => {
         reports.set(program, report);
         setOutcome({ program });

@@ -1,5 +1,6 @@
 // How the page names and writes costs.
 import type { CostParts } from "bailout";
+import { withCommas } from "../text.ts";
 
 export const PARTS: Record<keyof CostParts, { name: string; explanation: string }> = {
   x86: { name: "x86", explanation: "The instructions that optimized code ran. They are counted." },
@@ -38,7 +39,7 @@ const SCALES = [
 export function amount(number: number): string {
   const rounded = Number(number.toPrecision(3));
   const [scale, unit] = SCALES.find(([scale]) => rounded >= scale) ?? [];
-  return scale ? `${rounded / scale} ${unit}` : Math.round(rounded).toLocaleString("en");
+  return scale ? `${rounded / scale} ${unit}` : withCommas(Math.round(rounded));
 }
 
 export function percent(part: number, total: number): string {

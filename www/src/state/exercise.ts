@@ -44,7 +44,7 @@ function originalOf(lesson: Lesson): Signal<Attempt | undefined> {
   const program = programOf(lesson);
   const options = { ...program.options, files: program.files, check: false };
   latest = { lesson, run };
-  engine.call("run", [program.source, options]).then(
+  engine.run(program.source, options).then(
     (report) => {
       run.value = { report, options, sources: sourcesOf(program) };
     },

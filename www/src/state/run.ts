@@ -9,6 +9,7 @@ import { view } from "./view.ts";
 const TYPING_PAUSE_MILLISECONDS = 250;
 /** A run that ends sooner replaces the last one's results without a blank in between. */
 const STALE_MILLISECONDS = 300;
+const LONG_CHARACTERS = 40_000;
 
 export type Phase =
   | { kind: "running" }
@@ -46,10 +47,12 @@ export const pending = computed(() => busy.value || typing.value);
 /** Whether the report holds what the current tab shows. */
 export const hasListings = computed(() => covers(result.value?.options));
 
-/** The IR is large, so a run lists it only for a tab that shows it. */
+const isLong = computed(() => files.value.reduce((sum, { text }) => sum + text.length, 0) > LONG_CHARACTERS);
+/** The IR is large, as is a long program's bytecode, so a run lists those only for a view that shows them. */
 const listings = computed((): Listing[] => {
-  const { tab = "table", form, ranges } = view.value;
-  const always: Listing[] = ["bytecode", "asm", "shapes", "memory", "cpuprofile"];
+  const { tab = "table", form, ranges, step } = view.value;
+  const always: Listing[] = ["asm", "shapes", "memory", "cpuprofile"];
+  if (!isLong.value || tab === "bytecode" || step !== undefined) always.push("bytecode");
   if (ranges) always.push("live-ranges");
   if (tab === "ir" && form === "cps") return [...always, "ir", "cps"];
   return ["ir", "graph", "compare"].includes(tab) ? [...always, "ir"] : always;
@@ -77,8 +80,10 @@ export function runOnChange() {
     last = now;
     clearTimeout(typingTimer);
     typing.value = onlyTyped;
-    if (onlyTyped) typingTimer = window.setTimeout(run, TYPING_PAUSE_MILLISECONDS);
-    else untracked(run);
+    if (!onlyTyped) return untracked(run);
+    // Drawing a report that is already out of date would hold up the next key.
+    engine.stop();
+    typingTimer = window.setTimeout(run, TYPING_PAUSE_MILLISECONDS);
   });
   effect(() => {
     const traced = stepping.value === requested.step && view.value.reach === requested.stepReach;
@@ -140,7 +145,7 @@ async function start(repeated?: Finished) {
   if (!repeated)
     staleTimer = window.setTimeout(() => settle(undefined, { kind: "running" }), STALE_MILLISECONDS);
   try {
-    settle(await engine.call("run", [program.source, request.options], onEvent), { kind: "done" });
+    settle(await engine.run(program.source, request.options, onEvent), { kind: "done" });
   } catch (error) {
     settle(undefined, { kind: "crashed", message: messageOf(error) });
   }

@@ -6,7 +6,7 @@ import { pinned } from "../state/linking.ts";
 import { saveFile } from "../state/saving.ts";
 import { selection } from "../state/selection.ts";
 import { selectPoint } from "../state/view.ts";
-import { classes, count, hexOffset, spacedBytes, times } from "../text.ts";
+import { classes, count, hexOffset, spacedBytes, times, withCommas } from "../text.ts";
 import { FollowPlace } from "./following.tsx";
 import { LiveRangesButton, useLiveRanges } from "./LiveRanges.tsx";
 import { CompilationPicker, type Shown } from "./pickers.tsx";
@@ -64,11 +64,11 @@ function Runs({ runs, most }: { runs: number | null; most: number }) {
   if (runs === null) return null;
   const style = {
     "--share": `${(100 * runs) / Math.max(most, 1)}%`,
-    width: `${most.toLocaleString("en").length + 1}ch`,
+    width: `${withCommas(most).length + 1}ch`,
   };
   return (
     <span class="runs heat" style={style} title={runs > 0 ? `It ran ${times(runs)}` : "It never ran"}>
-      {runs > 0 && `${runs.toLocaleString("en")}×`}
+      {runs > 0 && `${withCommas(runs)}×`}
     </span>
   );
 }

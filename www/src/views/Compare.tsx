@@ -115,7 +115,7 @@ function useVariant(key: string, options: Options | undefined): { report?: Repor
   useEffect(() => {
     setState({ status: "Running…" });
     if (!ran || !options) return;
-    engine.call("run", [ran.files[0].text, { ...options, force: [], step: undefined, check: false }]).then(
+    engine.run(ran.files[0].text, { ...options, force: [], step: undefined, check: false }).then(
       (report) => setState({ report }),
       (error) => setState({ status: `The engine crashed. ${sentence(messageOf(error))}` }),
     );

@@ -135,7 +135,9 @@ impl<H: Host> Run<'_, H> {
         match self.emulator.tiering.linker.predicted(eip) {
             Some(slot) if depth > 0 && self.keeps_margin(Gpr::Esp) => {
                 self.enter(slot, 0, depth);
-                if !self.is_unwinding && (self.state.cpu.eip == eip || self.state.iterations < 0 || self.fuel == 0) {
+                if !self.is_unwinding
+                    && (self.state.cpu.eip == eip || self.state.iterations < 0 || self.fuel == 0)
+                {
                     return self.advance_slowly(depth);
                 }
                 self.fuel = self.fuel.saturating_sub(1);

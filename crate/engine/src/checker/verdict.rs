@@ -43,7 +43,6 @@ pub fn check(
         return;
     };
     report.verdict = unchecked("the check has not finished");
-    host.borrow_mut().before_check(report);
 
     let share = if live.completion.ending == Ending::Stopped { SHARE_OF_TIME_FOR_A_CUT_RUN } else { 1.0 };
     let role = Role::Reference { live_polls: live.transcript.polls.max(1) };
@@ -53,7 +52,10 @@ pub fn check(
     realm.add_jit(&interpreter_only, Vec::new());
     let evidence = Rc::new(evidence);
     let inspector = Inspector::attach(&mut realm.vm, &realm.program, &evidence);
+    let so_far = Rc::new(std::mem::take(report));
+    host.borrow_mut().before_check(&so_far);
     let reference = realm.execute();
+    *report = Rc::unwrap_or_clone(so_far);
     let faults = inspector.faults();
 
     let overflowed = live.overflowed_stack || reference.overflowed_stack;

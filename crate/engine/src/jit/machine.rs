@@ -75,7 +75,9 @@ impl bailout_emulator::Host for Machine<'_> {
                 (cpu[Gpr::Eax], cpu.eip, cpu[Gpr::Ebp], cpu[Gpr::Esp]) = (value.0, to, frame, stack);
                 Flow::Continue
             }
-            Transfer::Call(call) if self.vm.entry_of(call.callee) != CALL_INTERPRETER => self.follow(cpu, transfer),
+            Transfer::Call(call) if self.vm.entry_of(call.callee) != CALL_INTERPRETER => {
+                self.follow(cpu, transfer)
+            }
             Transfer::Return { to: RETURN_TO_RUNTIME, .. } => self.leave(transfer),
             // The interpreter runs inside this call, so that the translated callers stay on the host's stack.
             _ => {
@@ -144,7 +146,9 @@ impl Machine<'_> {
         let Some(entry) = entry else { return Err(lost(vm, cpu.eip)) };
         vm.start_bill();
         let (arguments, result) = match entry {
-            RuntimeEntry::Generic(_) | RuntimeEntry::CallLeaf => unreachable!("it is too frequent to come this far"),
+            RuntimeEntry::Generic(_) | RuntimeEntry::CallLeaf => {
+                unreachable!("it is too frequent to come this far")
+            }
             RuntimeEntry::NotCallable => {
                 let site = self.jit.at_safepoint(vm, vm.top_frame(), |call| call.sites[0]);
                 let site = site.ok_or_else(|| lost(vm, cpu.eip))?;

@@ -48,7 +48,11 @@ impl Builder<'_, '_> {
             return Ok(self.compare_bigints(op, swapped, seen));
         }
         let Some(mut numbers) = self.numbers(seen, false) else {
-            return if SEEN_STRINGS.contains(seen) { self.order_strings(op, swapped) } else { self.on_any_values(seen) };
+            return if SEEN_STRINGS.contains(seen) {
+                self.order_strings(op, swapped)
+            } else {
+                self.on_any_values(seen)
+            };
         };
         if swapped {
             numbers.reverse();

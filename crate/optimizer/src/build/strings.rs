@@ -46,7 +46,8 @@ impl Builder<'_, '_> {
             let length = self.load_immutable(string, FieldAccess::STRING_LENGTH);
             self.exact(NumberOp::Equal, &[length, one])
         });
-        let are_characters = self.choose(first, |_| Ok(second), |builder| Ok(builder.oddball(Value::FALSE)))?;
+        let are_characters =
+            self.choose(first, |_| Ok(second), |builder| Ok(builder.oddball(Value::FALSE)))?;
         let compare_codes = |builder: &mut Self| {
             let [left, right] = strings.map(|string| {
                 let character = builder.pin(string, Type::STRING);

@@ -28,7 +28,8 @@ pub fn install(vm: &mut Vm) -> Result<()> {
 
     vm.realm.string_iterator_prototype = new_prototype(vm, "String Iterator", STRING_NEXT)?;
     vm.install_hidden(&[
-        Builtin::native("$stepStringIterator", 1, step_string_iterator).leaf_if(|vm, call| vm.host_data::<StringIterator>(call.get(0)).is_some()),
+        Builtin::native("$stepStringIterator", 1, step_string_iterator)
+            .leaf_if(|vm, call| vm.host_data::<StringIterator>(call.get(0)).is_some()),
         Builtin::native("$throwNoArrayIterator", 1, |vm, call| {
             Err(incompatible_iterator(vm, "Array", call.get(0)))
         }),

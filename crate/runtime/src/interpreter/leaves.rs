@@ -25,8 +25,10 @@ impl Vm {
         let function = self.function_of(callee)?;
         let builtin = self.record(function).builtin.as_ref()?;
         let (Some(condition), BuiltinCode::Rust(native)) = (builtin.leaf, builtin.code) else { return None };
-        let (this, room) =
-            (self.heap.memory.read(receiver), self.words_from::<MAX_LEAF_ARGUMENTS>(receiver.wrapping_add(WORD)));
+        let (this, room) = (
+            self.heap.memory.read(receiver),
+            self.words_from::<MAX_LEAF_ARGUMENTS>(receiver.wrapping_add(WORD)),
+        );
         let values = room.get(..count as usize)?;
         let arguments = Arguments { callee, this, new_target: Value::UNDEFINED, values };
         if !condition(self, &arguments) {

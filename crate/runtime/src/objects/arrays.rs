@@ -70,8 +70,13 @@ impl Vm {
 
     /// Appends all of a fast array at once, if it has no holes and the result keeps its kind. Gives whether it did.
     pub(crate) fn append_packed(&mut self, array: Value, source: Value) -> Result<bool> {
-        let (kind, count, length) = (self.elements_kind(source), self.array_length(source), self.array_length(array));
-        if kind.is_holey() || kind.holds_doubles() || count == 0 || length.saturating_add(count) > MAX_FAST_LENGTH {
+        let (kind, count, length) =
+            (self.elements_kind(source), self.array_length(source), self.array_length(array));
+        if kind.is_holey()
+            || kind.holds_doubles()
+            || count == 0
+            || length.saturating_add(count) > MAX_FAST_LENGTH
+        {
             return Ok(false);
         }
         // An array of objects may hold only numbers, which must not widen the result.
@@ -84,7 +89,8 @@ impl Vm {
         self.poll_for_at_most(count)?;
         self.transition_elements(array, kind)?;
         self.reserve_elements(array, length + count)?;
-        let [from, to] = [(source, 0), (array, length)].map(|(list, at)| Heap::item_address(self.elements(list), at, WORD));
+        let [from, to] = [(source, 0), (array, length)]
+            .map(|(list, at)| Heap::item_address(self.elements(list), at, WORD));
         self.heap.memory.copy(from, to, count * WORD);
         self.heap.set_field(array, array::LENGTH, Value::smi((length + count) as i32));
         Ok(true)
@@ -216,7 +222,11 @@ impl Vm {
     pub(super) fn kind_for_all(&self, values: &[Value]) -> ElementsKind {
         // The bits of the kinds: holey, then doubles, then objects.
         let bits = values.iter().fold(0, |bits, &value| bits | self.kind_for(value) as u8);
-        let widest = if bits & ElementsKind::PackedObject as u8 == 0 { bits } else { bits & !(ElementsKind::PackedDouble as u8) };
+        let widest = if bits & ElementsKind::PackedObject as u8 == 0 {
+            bits
+        } else {
+            bits & !(ElementsKind::PackedDouble as u8)
+        };
         ElementsKind::from_repr(widest).unwrap_or(ElementsKind::HoleyObject)
     }
 

@@ -41,7 +41,8 @@ impl Vm {
             && self.elements(object) == Value::EMPTY_FIXED_ARRAY;
         let is_assigned =
             |&(name, entry): &(Value, Entry)| entry.attributes == Attributes::ALL && !self.is_symbol(name);
-        let entries = is_plain.then(|| data.shared_entries()).filter(|entries| entries.iter().all(is_assigned))?;
+        let entries =
+            is_plain.then(|| data.shared_entries()).filter(|entries| entries.iter().all(is_assigned))?;
         // The shape keeps the names alive.
         Some(PlainFields { shape: self.root(shape), entries })
     }
@@ -53,7 +54,8 @@ impl Vm {
             Key::Name(name) => self.get_plain_name(start, name),
             Key::Index(index) => {
                 let kind = self.elements_kind(start);
-                let is_stored = self.is_array(start) && kind.is_fast() && index < self.heap.count(start, array::LENGTH);
+                let is_stored =
+                    self.is_array(start) && kind.is_fast() && index < self.heap.count(start, array::LENGTH);
                 let item = is_stored.then(|| self.read_item(self.elements(start), kind, index).ok())??;
                 (item != Value::HOLE).then_some(item)
             }
@@ -97,7 +99,9 @@ impl Vm {
     pub(super) fn add_plainly(&mut self, object: Value, edge: Edge, value: Value) -> Result<bool> {
         let old = self.shape_of(object);
         let is_plain = self.heap.type_in(old) == InstanceType::Object && self.heap.shape(old).root.extensible;
-        let Some(new) = is_plain.then(|| self.heap.find_transition(old, edge)).flatten() else { return Ok(false) };
+        let Some(new) = is_plain.then(|| self.heap.find_transition(old, edge)).flatten() else {
+            return Ok(false);
+        };
         let field = self.heap.added_field(new);
         if !self.heap.fits(field.ty, value) {
             return Ok(false);

@@ -4,8 +4,8 @@ use super::prototypes::MAX_CHAIN;
 use super::{Attempt, Denial};
 use crate::ledger::{Purpose, price};
 use crate::{Abrupt, Attributes, Descriptor, InstanceType, Key, Property, Result, Slot, Value, Vm};
-use bailout_heap::{Edge, Loan};
 use bailout_heap::layout::array;
+use bailout_heap::{Edge, Loan};
 
 /// From this many links on, a search asks whether any prototype at all has the name.
 const LONG_CHAIN: usize = 16;
@@ -149,7 +149,8 @@ impl Vm {
     /// The value of a property, or the accessor whose getter must be called for it.
     #[inline(always)]
     pub(crate) fn resolve_get(&mut self, start: Value, key: Key) -> Result<Slot> {
-        self.get_plainly(start, key).map_or_else(|| self.search_to_get(start, key), |value| Ok(Slot::Data(value)))
+        self.get_plainly(start, key)
+            .map_or_else(|| self.search_to_get(start, key), |value| Ok(Slot::Data(value)))
     }
 
     fn search_to_get(&mut self, start: Value, key: Key) -> Result<Slot> {
@@ -274,7 +275,9 @@ impl Vm {
     #[inline(always)]
     pub(crate) fn find_own(&mut self, object: Value, key: Key) -> Result<Option<Property>> {
         match key {
-            Key::Name(name) if self.instance_type(object) == InstanceType::Object => self.find_named(object, name),
+            Key::Name(name) if self.instance_type(object) == InstanceType::Object => {
+                self.find_named(object, name)
+            }
             _ => self.find_own_of_any(object, key),
         }
     }

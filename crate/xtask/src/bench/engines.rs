@@ -10,24 +10,43 @@ use xshell::{Shell, cmd};
 use super::Arguments;
 use crate::octane;
 
-const SUITES: [(Suite, &[&str]); 3] = [
-    (Suite::Octane, &["richards", "deltablue", "crypto", "raytrace", "navier-stokes", "splay"]),
-    (Suite::Modern, &["particles", "pipelines", "closures", "words"]),
+const OCTANE: [&str; 6] = ["richards", "deltablue", "crypto", "raytrace", "navier-stokes", "splay"];
+/// For each of those, about as much work as a program that someone pastes.
+const SHORT_ITERATIONS: [u32; 6] = [150, 100, 6, 15, 8, 200];
+const MODERN: [&str; 10] = [
+    "particles",
+    "pipelines",
+    "closures",
+    "words",
+    "generators",
+    "tasks",
+    "logs",
+    "records",
+    "routes",
+    "calculator",
+];
+
+const SUITES: [(Suite, &[&str]); 4] = [
+    (Suite::Short, &OCTANE),
+    (Suite::Long, &OCTANE),
+    (Suite::Modern, &MODERN),
     (Suite::Loop, &["hash-loop"]),
 ];
 
 /// Each says how many times as fast the first engine is as the second.
-const RATIOS: [(Engine, Engine); 5] = [
+const RATIOS: [(Engine, Engine); 6] = [
     (Engine::Bailout, Engine::Quickjs),
     (Engine::Bailout, Engine::Jitless),
     (Engine::Bailout, Engine::Node),
-    (Engine::Interpreter, Engine::Quickjs),
+    (Engine::Bailout, Engine::Interpreter),
     (Engine::Bailout, Engine::Profiled),
+    (Engine::Warm, Engine::Jitless),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Suite {
-    Octane,
+    Short,
+    Long,
     Modern,
     Loop,
 }
@@ -36,7 +55,9 @@ enum Suite {
 pub enum Engine {
     /// Bailout with the checker and the profile off.
     Bailout,
-    /// The same with the profile on.
+    /// Its third run in one process, when V8 has compiled Bailout's own wasm, as on the page.
+    Warm,
+    /// The first run with the profile on.
     Profiled,
     /// Bailout's interpreter alone.
     Interpreter,
@@ -56,8 +77,9 @@ struct Measurement {
 /// Milliseconds.
 type Times = BTreeMap<Engine, f64>;
 
-pub fn programs() -> impl Iterator<Item = &'static str> {
-    SUITES.iter().flat_map(|(_, names)| names.iter().copied())
+/// What can be asked for: suites and programs.
+pub fn parts() -> impl Iterator<Item = &'static str> {
+    ["short", "long", "modern", "hash-loop"].into_iter().chain(OCTANE).chain(MODERN)
 }
 
 pub fn compare(shell: &Shell, arguments: &Arguments) -> Result<()> {
@@ -70,7 +92,8 @@ pub fn compare(shell: &Shell, arguments: &Arguments) -> Result<()> {
             suite != Suite::Loop || matches!(engine, Engine::Bailout | Engine::Profiled | Engine::Node)
         });
         let mut rows = Vec::new();
-        for &name in names.iter().filter(|name| arguments.wants(name)) {
+        let wants_suite = arguments.wants(&format!("{suite:?}").to_lowercase());
+        for &name in names.iter().filter(|name| wants_suite || arguments.wants(name)) {
             if rows.is_empty() {
                 print_heading(suite, &engines);
             }
@@ -94,7 +117,12 @@ pub fn time_in_node(shell: &Shell, name: &str, runs: u8) -> Result<f64> {
 
 fn read_program(shell: &Shell, suite: Suite, name: &str) -> Result<String> {
     match suite {
-        Suite::Octane => octane::source(shell, name, "bench/octane-driver.js"),
+        Suite::Short => {
+            let index = OCTANE.iter().position(|&known| known == name).context("not one of Octane")?;
+            let source = read_program(shell, Suite::Long, name)?;
+            Ok(format!("globalThis.ITERATIONS = {};\n{source}", SHORT_ITERATIONS[index]))
+        }
+        Suite::Long => octane::source(shell, name, "bench/octane-driver.js"),
         Suite::Modern | Suite::Loop => Ok(shell.read_file(format!("bench/programs/{name}.js"))?),
     }
 }

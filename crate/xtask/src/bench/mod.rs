@@ -14,11 +14,11 @@ use crate::{announce, build, tools};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The programs to time, or `compile`, `page` or `scaling`; all by default.
-    #[arg(value_parser = engines::programs().chain(["compile", "page", "scaling"]).collect::<Vec<_>>())]
+    /// The suites or programs to time, or `compile`, `page` or `scaling`; all by default.
+    #[arg(value_parser = engines::parts().chain(["compile", "page", "scaling"]).collect::<Vec<_>>())]
     parts: Vec<String>,
     /// The engines to time. Plain Node always runs, since its output is the reference.
-    #[arg(long, value_delimiter = ',', default_value = "bailout,profiled,interpreter,quickjs,jitless")]
+    #[arg(long, value_delimiter = ',', default_value = "bailout,warm,profiled,interpreter,quickjs,jitless")]
     engines: Vec<Engine>,
     /// How often to run each program in each engine. The median counts.
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
@@ -76,14 +76,18 @@ fn time_page(shell: &Shell, runs: u8) -> Result<()> {
     #[serde(rename_all = "camelCase")]
     struct PageTimes {
         run_to_table: f64,
+        key: f64,
+        slowest_key: f64,
         hash_loop: f64,
     }
     let json = cmd!(shell, "node bench/page.mjs").env("CHROMIUM", tools::chromium(shell)?).read()?;
-    let PageTimes { run_to_table, hash_loop } = serde_json::from_str(&json)?;
+    let PageTimes { run_to_table, key, slowest_key, hash_loop } = serde_json::from_str(&json)?;
     let node = engines::time_in_node(shell, "hash-loop", runs)?;
     println!("\n| Chromium       |    page |    node | page vs node |");
     println!("| -------------- | ------: | ------: | -----------: |");
-    println!("| Run to table   | {run_to_table:7.0} |         |              |");
+    for (what, time) in [("Run to table", run_to_table), ("Median key", key), ("Slowest key", slowest_key)] {
+        println!("| {what:14} | {time:7.0} |         |              |");
+    }
     println!("| hash-loop      | {hash_loop:7.0} | {node:7.0} | {:12.2} |", node / hash_loop);
     Ok(())
 }

@@ -5,7 +5,7 @@ import { goTo, lights, pin } from "../../state/linking.ts";
 import { lineOf } from "../../state/places.ts";
 import { markOf } from "../../state/v8.ts";
 import { jumpTo, show, showCompilation, showDeopt } from "../../state/view.ts";
-import { classes, count, shortReason } from "../../text.ts";
+import { classes, count, shortReason, withCommas } from "../../text.ts";
 import { type Stretch, type TimedEvent, type Track, trackName } from "./history.ts";
 import { type Label, placeLabels } from "./labels.ts";
 import type { Zoom } from "./zoom.ts";
@@ -198,5 +198,5 @@ function describe({ deopts, compilations }: Report, event: TimedEvent): string {
 }
 
 function tickOf(time: number): string {
-  return Math.floor(time).toLocaleString("en");
+  return withCommas(Math.floor(time));
 }

@@ -1,6 +1,7 @@
 import type { Report } from "bailout";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useFirst } from "../../parts/useFirst.tsx";
+import { withCommas } from "../../text.ts";
 import type { Track } from "./history.ts";
 import { TrackRow } from "./TrackRow.tsx";
 import { axisOf, type Zoom } from "./zoom.ts";
@@ -48,7 +49,7 @@ export function Tracks({ report, tracks, zoom }: { report: Report; tracks: Track
     setDrag(undefined);
   };
 
-  const markWidth = (Math.round(zoom.to).toLocaleString("en").length + 5) * 0.5 * size.font;
+  const markWidth = (withCommas(Math.round(zoom.to)).length + 5) * 0.5 * size.font;
   const marks = axisOf(zoom, size.width / markWidth).map((tick) => ({
     tick,
     left: (tick - zoom.from) / ticksPerPixel,
@@ -62,7 +63,7 @@ export function Tracks({ report, tracks, zoom }: { report: Report; tracks: Track
             ({ tick, left }) =>
               left + 0.7 * markWidth < size.width && (
                 <span key={tick} style={{ left: `${left}px` }}>
-                  {tick.toLocaleString("en")}
+                  {withCommas(tick)}
                 </span>
               ),
           )}

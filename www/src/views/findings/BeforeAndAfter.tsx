@@ -8,7 +8,7 @@ import { amount, percent } from "../../state/cost.ts";
 import { unpack } from "../../state/files.ts";
 import { files, options } from "../../state/program.ts";
 import { result } from "../../state/run.ts";
-import { count, sentence, shortReason, times } from "../../text.ts";
+import { count, sentence, shortReason, times, withCommas } from "../../text.ts";
 import { CostBar } from "./CostBar.tsx";
 import { type Change, changedLines, changedOptions, deoptChanges, findingChanges } from "./differences.ts";
 
@@ -94,7 +94,7 @@ function Verdict({ before, after }: Sides<Report>) {
 }
 
 function describeGain(before: number, after: number): string {
-  const factor = (ratio: number) => Number(ratio.toPrecision(2)).toLocaleString("en");
+  const factor = (ratio: number) => withCommas(Number(ratio.toPrecision(2)));
   if (after === before) return "It costs the same as before.";
   if (before >= 2 * after && after > 0) return `It is ${factor(before / after)} times cheaper than before.`;
   if (after >= 2 * before && before > 0) return `It costs ${factor(after / before)} times as much as before.`;

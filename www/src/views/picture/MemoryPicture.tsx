@@ -1,7 +1,7 @@
 import type { HeapBlock, HeapWord } from "bailout";
 import { useState } from "preact/hooks";
 import { Prose } from "../../parts/Prose.tsx";
-import { classes, count } from "../../text.ts";
+import { classes, count, withCommas } from "../../text.ts";
 import { Links } from "./Links.tsx";
 
 /** An object as it lies in memory: its own words, and below it the blocks that those point to. */
@@ -43,7 +43,7 @@ export function MemoryPicture({ blocks, address }: { blocks: HeapBlock[]; addres
             ))}
             {block.leftOut > 0 && (
               <tr class="unused">
-                <td class="rest">… and {block.leftOut.toLocaleString("en")} more</td>
+                <td class="rest">… and {withCommas(block.leftOut)} more</td>
               </tr>
             )}
           </tbody>

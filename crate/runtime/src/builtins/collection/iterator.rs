@@ -16,8 +16,10 @@ const SET_NEXT: Builtin =
 const HELPERS: &[Builtin] = &[
     Builtin::native("$iterateMap", 1, |vm, call| start_for_each(vm, call, Class::Map)),
     Builtin::native("$iterateSet", 1, |vm, call| start_for_each(vm, call, Class::Set)),
-    Builtin::native("$stepMapIterator", 2, |vm, call| step(vm, call, Class::Map)).leaf_if(|vm, call| iterator_of(vm, call, Class::Map).is_some()),
-    Builtin::native("$stepSetIterator", 2, |vm, call| step(vm, call, Class::Set)).leaf_if(|vm, call| iterator_of(vm, call, Class::Set).is_some()),
+    Builtin::native("$stepMapIterator", 2, |vm, call| step(vm, call, Class::Map))
+        .leaf_if(|vm, call| iterator_of(vm, call, Class::Map).is_some()),
+    Builtin::native("$stepSetIterator", 2, |vm, call| step(vm, call, Class::Set))
+        .leaf_if(|vm, call| iterator_of(vm, call, Class::Set).is_some()),
     Builtin::native("$currentValue", 1, |vm, call| {
         Ok(vm
             .host_data::<CollectionIterator>(call.get(0))
@@ -74,7 +76,8 @@ impl CollectionIterator {
 
 pub fn iterate(vm: &mut Vm, call: &Arguments, class: Class, yields: Yields) -> Result<Value> {
     with_table(vm, call, class, |_| ())?;
-    let prototype = if class == Class::Map { vm.realm.map_iterator_prototype } else { vm.realm.set_iterator_prototype };
+    let prototype =
+        if class == Class::Map { vm.realm.map_iterator_prototype } else { vm.realm.set_iterator_prototype };
     let iterator = CollectionIterator {
         class,
         yields,

@@ -42,7 +42,8 @@ const MAP: &[Builtin] = &[
     Builtin::native("Map.prototype.entries", 0, |vm, call| iterate(vm, call, Map, Yields::Entries)),
     script("Map.prototype.forEach", 1, COLLECTION, "mapForEach"),
     Builtin::native("Map.prototype.keys", 0, |vm, call| iterate(vm, call, Map, Yields::Keys)),
-    Builtin::getter("Map.prototype.size", |vm, call| size(vm, call, Map)).leaf_if(|vm, call| is_of(vm, call, Map)),
+    Builtin::getter("Map.prototype.size", |vm, call| size(vm, call, Map))
+        .leaf_if(|vm, call| is_of(vm, call, Map)),
     Builtin::native("Map.prototype.values", 0, |vm, call| iterate(vm, call, Map, Yields::Values)),
 ];
 
@@ -56,7 +57,8 @@ const SET: &[Builtin] = &[
     Builtin::native("Set.prototype.clear", 0, |vm, call| clear(vm, call, Set)),
     Builtin::native("Set.prototype.entries", 0, |vm, call| iterate(vm, call, Set, Yields::Entries)),
     script("Set.prototype.forEach", 1, COLLECTION, "setForEach"),
-    Builtin::getter("Set.prototype.size", |vm, call| size(vm, call, Set)).leaf_if(|vm, call| is_of(vm, call, Set)),
+    Builtin::getter("Set.prototype.size", |vm, call| size(vm, call, Set))
+        .leaf_if(|vm, call| is_of(vm, call, Set)),
     Builtin::native("Set.prototype.values", 0, |vm, call| iterate(vm, call, Set, Yields::Values)),
 ];
 
@@ -170,7 +172,8 @@ fn construct(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
         )));
     }
     let path = vm.builtin_of(adder).map(|builtin| builtin.path);
-    let is_built_in = matches!((class, path), (Map, Some("Map.prototype.set")) | (Set, Some("Set.prototype.add")));
+    let is_built_in =
+        matches!((class, path), (Map, Some("Map.prototype.set")) | (Set, Some("Set.prototype.add")));
     vm.iterate(call.get(0), &mut |vm, item| {
         let values: &[Value] = if class.has_values() { &read_entry(vm, item)? } else { &[item] };
         if is_built_in {
@@ -204,7 +207,8 @@ fn with_table<T>(
 #[inline(always)]
 fn identify(vm: &mut Vm, key: Value) -> Result<(Value, Identity)> {
     vm.spend(price::HASH_LOOKUP);
-    let is_its_own = key.is_smi() || vm.shape_of(key) == Value::INTERNALIZED_STRING_SHAPE || vm.is_receiver(key);
+    let is_its_own =
+        key.is_smi() || vm.shape_of(key) == Value::INTERNALIZED_STRING_SHAPE || vm.is_receiver(key);
     if is_its_own { Ok((key, Identity::of_word(key))) } else { identify_by_contents(vm, key) }
 }
 

@@ -104,7 +104,9 @@ impl<'a> Parser<'a> {
         let closing = match self.next_token() {
             Some(b'[') => b']',
             Some(b'{') => b'}',
-            Some(b'"') => return self.string().and_then(|units| self.vm.new_string_from_units(&units)).map(Some),
+            Some(b'"') => {
+                return self.string().and_then(|units| self.vm.new_string_from_units(&units)).map(Some);
+            }
             Some(b'-' | b'0'..=b'9') => return self.number().map(Some),
             Some(b't') => return self.word("true", Value::TRUE),
             Some(b'f') => return self.word("false", Value::FALSE),
@@ -170,7 +172,8 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     fn string(&mut self) -> Result<Cow<'a, [u16]>> {
         let rest = &self.text[self.position + 1..];
-        let (plain, rest) = rest.split_at(rest.iter().take_while(|unit| !matches!(unit, ..0x20 | 0x22 | 0x5c)).count());
+        let (plain, rest) =
+            rest.split_at(rest.iter().take_while(|unit| !matches!(unit, ..0x20 | 0x22 | 0x5c)).count());
         self.position += plain.len();
         if rest.first() != Some(&b'"'.into()) {
             return self.rest_of_string(plain.to_vec()).map(Cow::Owned);

@@ -166,7 +166,12 @@ fn list_enumerable(vm: &mut Vm, value: Value, yields: Yields) -> Result<Value> {
 }
 
 #[inline]
-fn item(vm: &mut Vm, key: Key, yields: Yields, value: impl FnOnce(&mut Vm) -> Result<Value>) -> Result<Value> {
+fn item(
+    vm: &mut Vm,
+    key: Key,
+    yields: Yields,
+    value: impl FnOnce(&mut Vm) -> Result<Value>,
+) -> Result<Value> {
     match yields {
         Yields::Keys => vm.key_value(key),
         Yields::Values => value(vm),

@@ -180,7 +180,8 @@ fn small_last_index(vm: &Vm, value: Value) -> Option<i32> {
 pub fn captures(vm: &mut Vm, string: Value, spans: &[u32]) -> Result<SmallVec<[Value; 10]>> {
     let mut captures = SmallVec::new();
     for group in groups(spans) {
-        captures.push(group.map_or(Ok(Value::UNDEFINED), |group| vm.substring(string, group.start, group.end))?);
+        captures
+            .push(group.map_or(Ok(Value::UNDEFINED), |group| vm.substring(string, group.start, group.end))?);
     }
     Ok(captures)
 }

@@ -244,7 +244,9 @@ impl Pieces {
 /// A walk that leaves the regular expression alone, and uses a copy that its class makes.
 fn with_copy(vm: &mut Vm, regexp: Value, string: Value, is_sticky: bool) -> Result<Matches> {
     let constructor = species_constructor(vm, regexp, vm.realm.regexp_constructor)?;
-    if let Some(flags) = flags_if_untouched(vm, regexp).filter(|_| constructor == vm.realm.regexp_constructor && !is_sticky) {
+    if let Some(flags) =
+        flags_if_untouched(vm, regexp).filter(|_| constructor == vm.realm.regexp_constructor && !is_sticky)
+    {
         let (is_global, is_unicode) = (flags.contains(Flags::GLOBAL), flags.is_unicode());
         let regexp = with_pattern(vm, exec::handle(vm, regexp))?;
         return Ok(Matches { regexp, string, is_global, is_unicode, is_done: false });

@@ -39,8 +39,12 @@ const METHODS: &[Builtin] = &[
         .leaf_if(on_string_and_numbers),
     Builtin::native("String.prototype.concat", 1, concat).expecting(&[Expect::String, Expect::String]),
     Builtin::native("String.prototype.endsWith", 1, search::ends_with),
-    Builtin::native("String.prototype.includes", 1, search::includes).expecting(SEARCH).leaf_if(on_two_strings),
-    Builtin::native("String.prototype.indexOf", 1, search::index_of).expecting(SEARCH).leaf_if(on_two_strings),
+    Builtin::native("String.prototype.includes", 1, search::includes)
+        .expecting(SEARCH)
+        .leaf_if(on_two_strings),
+    Builtin::native("String.prototype.indexOf", 1, search::index_of)
+        .expecting(SEARCH)
+        .leaf_if(on_two_strings),
     Builtin::native("String.prototype.isWellFormed", 0, unicode::is_well_formed),
     Builtin::native("String.prototype.lastIndexOf", 1, search::last_index_of),
     Builtin::native("String.prototype.localeCompare", 1, unicode::locale_compare),
@@ -57,7 +61,9 @@ const METHODS: &[Builtin] = &[
     Builtin::native("String.prototype.search", 1, |vm, call| search::by_pattern(vm, call, vm.names.search)),
     Builtin::native("String.prototype.slice", 2, slice).expecting(RANGE).leaf_if(on_string_and_numbers),
     Builtin::native("String.prototype.split", 2, search::split),
-    Builtin::native("String.prototype.startsWith", 1, search::starts_with).expecting(SEARCH).leaf_if(on_two_strings),
+    Builtin::native("String.prototype.startsWith", 1, search::starts_with)
+        .expecting(SEARCH)
+        .leaf_if(on_two_strings),
     Builtin::native("String.prototype.substr", 2, substr).expecting(RANGE).leaf_if(on_string_and_numbers),
     Builtin::native("String.prototype.substring", 2, substring)
         .expecting(RANGE)
@@ -131,7 +137,9 @@ fn on_string_and_numbers(vm: &Vm, call: &Arguments) -> bool {
 }
 
 fn on_two_strings(vm: &Vm, call: &Arguments) -> bool {
-    vm.is_string(call.this) && vm.is_string(call.get(0)) && call.rest(1).iter().all(|&value| vm.is_number(value))
+    vm.is_string(call.this)
+        && vm.is_string(call.get(0))
+        && call.rest(1).iter().all(|&value| vm.is_number(value))
 }
 
 fn from_char_code(vm: &mut Vm, call: &Arguments) -> Result<Value> {
