@@ -9,10 +9,9 @@
 
 use crate::Intrinsic;
 use crate::operand::{
-    ConstantIndex, Destination, FunctionIndex, Offset, Operand, Reference, Register, Registers, Roles,
+    ConstantIndex, Destination, FunctionIndex, Inputs, Offset, Operand, Reference, Register, Registers,
     Target, TypeName,
 };
-use smallvec::SmallVec;
 use std::fmt;
 
 macro_rules! opcodes {
@@ -40,6 +39,18 @@ macro_rules! opcodes {
             pub fn opcode(&self) -> Opcode {
                 match self {
                     $(Instruction::$name { .. } => Opcode::$name,)*
+                }
+            }
+
+            pub fn output(&self) -> Option<Register> {
+                match self {
+                    $(Instruction::$name { $($field),* } => None$(.or($field.output()))*,)*
+                }
+            }
+
+            pub fn jump_target(&self) -> Option<Offset> {
+                match self {
+                    $(Instruction::$name { $($field),* } => None$(.or($field.target()))*,)*
                 }
             }
 
@@ -237,16 +248,10 @@ opcodes! {
 
 impl Instruction {
     /// The registers that the instruction reads, in the order of its operands.
-    pub fn inputs(&self) -> SmallVec<[Register; 6]> {
-        self.roles().inputs
-    }
-
-    pub fn output(&self) -> Option<Register> {
-        self.roles().output
-    }
-
-    pub fn jump_target(&self) -> Option<Offset> {
-        self.roles().target
+    pub fn inputs(&self) -> Inputs {
+        let mut inputs = Inputs::new();
+        self.each_operand(&mut |operand| operand.add_inputs(&mut inputs));
+        inputs
     }
 
     pub(crate) fn target_mut(&mut self) -> Option<&mut Target> {
@@ -269,12 +274,6 @@ impl Instruction {
             operands.push(operand.reference().and_then(name).unwrap_or_else(|| operand.to_string()));
         });
         format!("{} {}", self.opcode(), operands.join(", "))
-    }
-
-    fn roles(&self) -> Roles {
-        let mut roles = Roles::default();
-        self.each_operand(&mut |operand| operand.add_role(&mut roles));
-        roles
     }
 }
 

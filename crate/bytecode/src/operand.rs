@@ -62,13 +62,7 @@ pub enum TypeName {
     BigInt,
 }
 
-/// What an instruction reads, writes and jumps to, gathered from its operands' types.
-#[derive(Default)]
-pub(crate) struct Roles {
-    pub inputs: SmallVec<[Register; 6]>,
-    pub output: Option<Register>,
-    pub target: Option<Offset>,
-}
+pub(crate) type Inputs = SmallVec<[Register; 6]>;
 
 /// An operand that means something only in its function or script.
 pub(crate) enum Reference {
@@ -76,8 +70,17 @@ pub(crate) enum Reference {
     Function(FunctionIndex),
 }
 
+/// An operand's type says whether the instruction reads it, writes it or jumps there.
 pub(crate) trait Operand: fmt::Display {
-    fn add_role(&self, _roles: &mut Roles) {}
+    fn add_inputs(&self, _inputs: &mut Inputs) {}
+
+    fn output(&self) -> Option<Register> {
+        None
+    }
+
+    fn target(&self) -> Option<Offset> {
+        None
+    }
 
     fn reference(&self) -> Option<Reference> {
         None
@@ -85,26 +88,26 @@ pub(crate) trait Operand: fmt::Display {
 }
 
 impl Operand for Register {
-    fn add_role(&self, roles: &mut Roles) {
-        roles.inputs.push(*self);
+    fn add_inputs(&self, inputs: &mut Inputs) {
+        inputs.push(*self);
     }
 }
 
 impl Operand for Registers {
-    fn add_role(&self, roles: &mut Roles) {
-        roles.inputs.extend(self.iter());
+    fn add_inputs(&self, inputs: &mut Inputs) {
+        inputs.extend(self.iter());
     }
 }
 
 impl Operand for Destination {
-    fn add_role(&self, roles: &mut Roles) {
-        roles.output = Some(self.0);
+    fn output(&self) -> Option<Register> {
+        Some(self.0)
     }
 }
 
 impl Operand for Target {
-    fn add_role(&self, roles: &mut Roles) {
-        roles.target = Some(self.0);
+    fn target(&self) -> Option<Offset> {
+        Some(self.0)
     }
 }
 

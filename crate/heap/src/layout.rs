@@ -205,6 +205,8 @@ pub enum InstanceType {
     Error,
     /// A primitive in an object, as `new Number(1)` makes.
     Wrapper,
+    /// Its internal word is its coroutine, where optimized code can reach it.
+    Generator,
     /// A map, a date or another object whose state is host data.
     Host,
     /// A proxy that cannot be called. One that can is a function, whose shape says that it is a proxy.

@@ -364,7 +364,7 @@ impl Heap {
         self.field_of(shape, entry)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slot_address(&self, object: Value, slot: u32) -> Address {
         let shape = self.shape(self.shape_of(object));
         match shape.item_of_slot(slot) {

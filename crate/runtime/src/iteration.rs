@@ -1,6 +1,7 @@
 //! The iterator protocol, and the keys of for-in.
 
 use crate::builtins::iterator::{Yields, resume_array};
+use crate::ledger::price;
 use crate::{Abrupt, Attributes, ElementsKind, InstanceType, Key, Result, Value, Vm};
 use bailout_bytecode::{Instruction, Opcode};
 use bailout_heap::{Entry, Mode};
@@ -29,9 +30,15 @@ impl Vm {
         }
         let iterator = self.get_iterator(iterable, text)?;
         let next = self.get(iterator, self.names.next)?;
+        let built_in = self.builtin_of(next).and_then(|builtin| builtin.step);
+        let step = |vm: &mut Vm| match built_in {
+            Some(step) => step(vm, iterator),
+            None => vm.step_iterator(iterator, next),
+        };
         for _ in 0..limit {
             self.poll()?;
-            let Some(value) = self.scope(|vm| vm.step_iterator(iterator, next))? else { return Ok(()) };
+            self.spend(if built_in.is_some() { price::LEAF_CALL } else { 0 });
+            let Some(value) = self.scope(step)? else { return Ok(()) };
             self.root(value);
             if let Err(abrupt) = each(self, value) {
                 return Err(self.close_after(iterator, abrupt));

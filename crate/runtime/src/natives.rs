@@ -7,6 +7,9 @@ pub type Native = fn(&mut Vm, &Arguments) -> Result<Value>;
 /// A test of a call's receiver and arguments, which has no effect.
 pub type Condition = fn(&Vm, &Arguments) -> bool;
 
+/// Takes an iterator's next value, if it has one.
+pub type Step = fn(&mut Vm, Value) -> Result<Option<Value>>;
+
 pub struct Arguments<'a> {
     pub callee: Value,
     /// The hole under `new`.
@@ -38,6 +41,7 @@ pub struct Builtin {
     pub(crate) inline: Option<Inline>,
     pub(crate) expects: &'static [Expect],
     pub(crate) leaf: Option<Condition>,
+    pub(crate) step: Option<Step>,
     pub(crate) never_optimize: bool,
     /// Whether optimized code may bet on that condition. It may not once a call has failed it.
     pub(crate) is_worth_a_bet: bool,
@@ -68,6 +72,7 @@ impl Builtin {
             inline: None,
             expects: &[],
             leaf: None,
+            step: None,
             never_optimize: false,
             is_worth_a_bet: false,
         }
@@ -83,6 +88,11 @@ impl Builtin {
 
     pub const fn getter(path: &'static str, native: Native) -> Builtin {
         Builtin { role: Role::Getter, ..Builtin::native(path, 0, native) }
+    }
+
+    /// The getter of a constructor's `Symbol.species`.
+    pub const fn species(path: &'static str) -> Builtin {
+        Builtin::getter(path, |_, call| Ok(call.this)).leaf()
     }
 
     /// For [`Vm::new_native_closure`].
@@ -128,9 +138,21 @@ impl Builtin {
         Builtin { leaf: Some(condition), ..self }
     }
 
+    /// For an iterator's `next`: does the same for other built-ins, without a call or a result object.
+    pub const fn stepping(self, step: Step) -> Builtin {
+        Builtin { step: Some(step), ..self }
+    }
+
     pub(crate) fn facts(&self, id: FunctionId) -> BuiltinFacts {
         let Builtin { path, inline, expects, .. } = *self;
-        BuiltinFacts { id, path, inline, expects, is_leaf: self.is_worth_a_bet }
+        BuiltinFacts {
+            id,
+            path,
+            inline,
+            expects,
+            is_constructor: self.role == Role::Constructor,
+            is_leaf: self.is_worth_a_bet,
+        }
     }
 
     pub(crate) fn name(&self) -> String {

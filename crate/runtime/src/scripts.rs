@@ -8,6 +8,7 @@ use crate::{Abrupt, Builtin, Counters, FunctionId, Result, Site, Stop, Value, Vm
 use bailout_bytecode::{Constant, Function, FunctionIndex, FunctionKind, Options, Script, SourceText, Span};
 use bailout_heap::address_space::CALL_INTERPRETER;
 use bailout_heap::layout::{SHAPE, function, shared_function};
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -175,7 +176,7 @@ impl Vm {
             .collect()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn function_of(&self, value: Value) -> Option<FunctionId> {
         self.is_callable(value).then(|| self.id_in(self.heap.field(value, function::SHARED)))
     }
@@ -271,13 +272,7 @@ impl Vm {
         else {
             return Err(self.corrupt("a native function was taken for bytecode"));
         };
-        let source = format!("'use strict';({text})");
-        let mut compiled = bailout_bytecode::compile(&source, Options { builtin: true })
-            .unwrap_or_else(|refusal| panic!("the built-in {path} does not compile: {refusal:?}"));
-        // The first function only evaluates the second, which is the built-in.
-        if let Some(bytecode) = Rc::get_mut(&mut compiled.functions[1]) {
-            path.clone_into(&mut bytecode.label);
-        }
+        let (source, compiled) = compile_builtin(path, text);
         let bytecode = Rc::clone(&compiled.functions[1]);
         let mut functions = vec![function; 2];
         functions.extend(
@@ -288,7 +283,6 @@ impl Vm {
         let script = self.scripts.len();
         let record = self.record_mut(function);
         (record.bytecode, record.script) = (Some(Rc::clone(&bytecode)), script);
-        let (source, compiled) = (Arc::new(SourceText::new(path, source)), Rc::new(compiled));
         self.scripts.push(ScriptRecord {
             source,
             number: Position::BUILTIN,
@@ -352,6 +346,23 @@ impl Vm {
         self.heap.memory.write_u32(shared.field(shared_function::FIRST_OPERATION), u32::MAX);
         Ok(shared)
     }
+}
+
+/// Once for all runs.
+fn compile_builtin(path: &'static str, text: &'static str) -> (Arc<SourceText>, Rc<Script>) {
+    type Compiled = FxHashMap<&'static str, (Arc<SourceText>, Rc<Script>)>;
+    thread_local!(static COMPILED: RefCell<Compiled> = RefCell::default());
+    let compile = || {
+        let source = format!("'use strict';({text})");
+        let mut compiled = bailout_bytecode::compile(&source, Options { builtin: true })
+            .unwrap_or_else(|refusal| panic!("the built-in {path} does not compile: {refusal:?}"));
+        // The first function only evaluates the second, which is the built-in.
+        if let Some(bytecode) = Rc::get_mut(&mut compiled.functions[1]) {
+            path.clone_into(&mut bytecode.label);
+        }
+        (Arc::new(SourceText::new(path, source)), Rc::new(compiled))
+    };
+    COMPILED.with_borrow_mut(|all| all.entry(path).or_insert_with(compile).clone())
 }
 
 fn is_hidden_name(units: &[u16]) -> bool {

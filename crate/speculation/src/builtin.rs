@@ -14,6 +14,8 @@ pub struct BuiltinFacts {
     /// For listings and remarks only: `Math.floor`, `Array.prototype.push`.
     pub path: &'static str,
     pub inline: Option<Inline>,
+    /// It makes its own receiver under `new`.
+    pub is_constructor: bool,
     /// What optimized code bets on before it calls: for the receiver, and then for each argument.
     pub expects: &'static [Expect],
     /// Every call of it so far has been a leaf call: one that neither throws nor calls JavaScript, nor
@@ -53,6 +55,8 @@ pub enum Inline {
     ArrayLoop,
     /// JavaScript that is inlined like a function of the program.
     IteratorNext,
+    /// A call of the generator's own function, if it is suspended.
+    GeneratorNext,
     /// Where a run of holes ends, for an [`Inline::ArrayLoop`].
     EndOfHoles,
     /// The array that `map` fills. As in V8, it is holey where `map` is inlined.

@@ -282,6 +282,8 @@ impl Selector<'_> {
             Class::String => by_instance_type(self, Condition::BelowOrEqual, InstanceType::LAST_STRING),
             Class::Receiver => by_instance_type(self, Condition::AboveOrEqual, InstanceType::FIRST_RECEIVER),
             Class::Callable => by_instance_type(self, Condition::Equal, InstanceType::CALLABLE),
+            Class::Array => by_instance_type(self, Condition::Equal, InstanceType::Array),
+            Class::Generator => by_instance_type(self, Condition::Equal, InstanceType::Generator),
             Class::Boolean => either_twin(self, Value::FALSE),
             Class::Nullish => either_twin(self, Value::UNDEFINED),
             Class::TypeOfObject => {

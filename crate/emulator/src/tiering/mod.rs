@@ -14,8 +14,10 @@ use linker::Linker;
 
 /// Translating costs about as much as stepping this many instructions, plus so many for each of the
 /// function's own.
-const HOT: u64 = 20_000;
-const HOT_PER_INSTRUCTION: u64 = 100;
+const HOT: u64 = 40_000;
+const HOT_PER_INSTRUCTION: u64 = 200;
+/// A program that steps fewer in all has ended before it would gain from any translation.
+const LEAST_STEPS: u64 = 400_000;
 /// A translation is replaced when the paths that it left out have been stepped this many times as
 /// long, and each further time it takes as many times longer.
 const PATIENCE: u64 = 4;
@@ -40,6 +42,8 @@ pub(crate) struct Tiering {
     built_in: Cell<((u32, u32), usize)>,
     /// How many runs are in progress.
     nesting: Cell<u32>,
+    /// The heat of all functions that has been looked at.
+    steps: Cell<u64>,
 }
 
 /// What tiering knows of a function.
@@ -266,7 +270,11 @@ impl<H: Host> Run<'_, H> {
                 return;
             }
         }
-        tier.heat.set(0);
+        let steps = &self.emulator.tiering.steps;
+        steps.set(steps.get() + tier.heat.replace(0));
+        if steps.get() < LEAST_STEPS && self.emulator.translate.get() == Translate::WhenHot {
+            return;
+        }
         let (old, has_run) = (tier.translation.borrow().clone(), tier.has_run.borrow());
         if old.as_ref().is_some_and(|old| !old.left_out.iter().any(|&index| has_run[index])) {
             return;

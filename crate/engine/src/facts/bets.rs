@@ -421,7 +421,7 @@ fn kinds_of(class: Class) -> Option<&'static [ValueKind]> {
         Class::Nullish => &[Null, Undefined],
         Class::Receiver => &[Object],
         Class::Callable => &[Function],
-        Class::TypeOfObject => return None,
+        Class::Array | Class::Generator | Class::TypeOfObject => return None,
     })
 }
 

@@ -170,9 +170,14 @@ pub fn place(program: &Program, vm: &Vm, site: Site) -> String {
 }
 
 fn is_literal(text: &str) -> bool {
-    let digits = text.strip_prefix('-').unwrap_or(text).replace("e-", "e").replace("e+", "e");
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    let is_part = |(at, digit): (usize, char)| {
+        digit.is_ascii_alphanumeric()
+            || matches!(digit, '.' | '_')
+            || (matches!(digit, '-' | '+') && digits[..at].ends_with('e'))
+    };
     let is_number = digits.trim_start_matches('.').starts_with(|first: char| first.is_ascii_digit())
-        && digits.chars().all(|digit| digit.is_ascii_alphanumeric() || matches!(digit, '.' | '_'));
+        && digits.char_indices().all(is_part);
     let is_quoted = |quote: char| {
         let inside = text.strip_prefix(quote).and_then(|rest| rest.strip_suffix([quote, '…']));
         inside.is_some_and(|inside| !inside.contains(quote))

@@ -21,6 +21,23 @@ fn a_generator_deoptimizes_after_a_yield_with_its_variables() {
 }
 
 #[test]
+fn a_caller_that_resumes_a_generator_itself_deoptimizes_lazily_with_its_result() {
+    let report = checked(
+        "function* steps() { for (;;) if (yield 7) %DeoptimizeFunction(take); }
+         function take(from, leaves) { return from.next(leaves).value + 1; }
+         const all = steps();
+         take(all, false); take(all, false);
+         %OptimizeFunctionOnNextCall(take);
+         print(take(all, false), take(all, true));",
+        "{}",
+    );
+    let [deopt] = &report.deopts[..] else { panic!("{:?}", reasons(&report)) };
+    assert_eq!((report.output.as_str(), deopt.kind), ("8 8\n", DeoptKind::Lazy));
+    let remarks = &report.compilations[0].remarks;
+    assert!(remarks.iter().any(|remark| remark.text.contains("resumed directly")), "{remarks:?}");
+}
+
+#[test]
 fn an_async_generator_deoptimizes_lazily_after_an_await() {
     let report = checked(
         "var step = 1;

@@ -26,9 +26,15 @@ impl Builder<'_, '_> {
             (Some(constructor), _) | (None, CallTarget::Closure(constructor)) => constructor,
             _ => return self.generic(),
         };
+        let is_constant = self.heap_constant(callee).is_some();
         let constructs_itself = self.original(callee) == self.original(new_target);
         let known_target = if constructs_itself { Some(expected) } else { self.heap_constant(new_target) };
         let broker = &mut *self.compilation.broker;
+        if is_constant
+            && matches!(broker.callee(expected), Some(Callee::Native(builtin)) if builtin.is_constructor)
+        {
+            return Ok(self.oddball(Value::HOLE));
+        }
         let is_derived = matches!(broker.callee(expected),
             Some(Callee::Bytecode(function)) if broker.bytecode(function).kind == FunctionKind::DerivedConstructor);
         let plan =

@@ -17,8 +17,14 @@ impl Builder<'_, '_> {
     ) -> Option<Built> {
         let inline = builtin.inline?;
         // These can do without guards.
-        let needs_guards =
-            !matches!(inline, Inline::FunctionCall | Inline::ArrayPush | Inline::CharCodeAt | Inline::CharAt);
+        let needs_guards = !matches!(
+            inline,
+            Inline::FunctionCall
+                | Inline::GeneratorNext
+                | Inline::ArrayPush
+                | Inline::CharCodeAt
+                | Inline::CharAt
+        );
         if needs_guards && !self.may_bet_on_builtin() {
             return None;
         }
@@ -40,6 +46,7 @@ impl Builder<'_, '_> {
             }
             Inline::ViewGet(kind) => self.get_from_view(callee, call, kind)?,
             Inline::ViewSet(kind) => self.set_in_view(callee, call, kind)?,
+            Inline::GeneratorNext => return Some(self.resume_generator(callee, call)),
             Inline::EndOfHoles => return self.end_of_holes(builtin, callee, call),
             Inline::MapResult => return self.array_to_map_into(callee, call),
             Inline::Throws => {

@@ -264,7 +264,12 @@ impl Builder<'_, '_> {
         self.join(returns.unwrap_or_default())
     }
 
-    fn emit_call(&mut self, callee: NodeId, shared: Option<Value>, invocation: &Invocation) -> Built {
+    pub(super) fn emit_call(
+        &mut self,
+        callee: NodeId,
+        shared: Option<Value>,
+        invocation: &Invocation,
+    ) -> Built {
         let info = CallInfo { shared, catches: self.catching_frame().is_some() };
         let Invocation { new_target, receiver, ref arguments } = *invocation;
         let call = CallOp::Call { info, callee, new_target, receiver, arguments: arguments[..].into() };

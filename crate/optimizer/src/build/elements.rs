@@ -230,7 +230,12 @@ impl Builder<'_, '_> {
         let all_plain =
             !shapes.is_empty() && shapes.iter().all(|&shape| self.plain_array_kind(shape).is_some());
         if !all_plain || !self.compilation.broker.holds(Assumption::ArrayIteration) {
-            return self.harmless_generic();
+            let is_array = self.is(value, Class::Array);
+            return self.choose(
+                is_array,
+                Self::harmless_generic,
+                |builder| Ok(builder.oddball(Value::FALSE)),
+            );
         }
         self.compilation.assume(Assumption::ArrayIteration, self.site());
         // V8 loads the iterator as it does any other method.

@@ -55,6 +55,7 @@ impl FieldAccess {
         Self::tagged(function::CONTEXT, Region::Immutable("context"), Type::ANY);
     pub const CLOSURE_SHARED: Self =
         Self::tagged(function::SHARED, Region::Immutable("shared"), Type::INTERNAL);
+    pub const COROUTINE: Self = Self::tagged(object::INTERNAL, Region::Immutable("coroutine"), Type::ANY);
     pub const CONTEXT_PARENT: Self =
         Self::tagged(layout::context::PARENT, Region::Immutable("parent"), Type::ANY);
     /// A shape's prototype is fixed: an object that gets another prototype gets another shape.
@@ -147,6 +148,8 @@ pub enum Class {
     /// An object or a function.
     Receiver,
     Callable,
+    Array,
+    Generator,
     /// Null, or an object that is no function.
     TypeOfObject,
 }
@@ -166,6 +169,7 @@ impl Class {
             Class::Nullish => Type::of(Kinds::NULLISH),
             Class::Receiver => Type::RECEIVER,
             Class::Callable => Type::of(Kinds::FUNCTION),
+            Class::Array | Class::Generator => Type::of(Kinds::OBJECT),
             Class::TypeOfObject => Type::of(Kinds::OBJECT | Kinds::NULL),
         }
     }
@@ -173,6 +177,12 @@ impl Class {
     /// Whether every value of [`Self::ty`] passes. Types do not say how a number or a string is stored.
     pub fn is_decided_by_type(self) -> bool {
         !matches!(self, Class::Smi | Class::HeapObject | Class::InternalizedString)
+            && !self.is_kind_of_object()
+    }
+
+    /// Nor do they tell these from other objects.
+    pub fn is_kind_of_object(self) -> bool {
+        matches!(self, Class::Array | Class::Generator)
     }
 
     pub fn is_certain_for(self, ty: Type) -> bool {
@@ -195,6 +205,8 @@ impl Class {
             | Class::BigInt
             | Class::Boolean
             | Class::Nullish
+            | Class::Array
+            | Class::Generator
             | Class::TypeOfObject => Reason::WrongInstanceType,
         }
     }

@@ -18,7 +18,7 @@ const BUFFER_FUNCTIONS: &[Builtin] = &[
             vm.typed_array(call.get(0)).is_some() || vm.host_data::<DataView>(call.get(0)).is_some(),
         ))
     }),
-    Builtin::getter("ArrayBuffer.@@species", |_, call| Ok(call.this)),
+    Builtin::species("ArrayBuffer.@@species"),
 ];
 
 const BUFFER_METHODS: &[Builtin] = &[

@@ -1,14 +1,16 @@
 //! The prototypes of generators, of async generators, and of the three kinds of resumable function.
 
 use super::support::{define_tag, incompatible_receiver, path_of};
-use crate::jobs::{AsyncGenerator, Generator};
-use crate::{Arguments, Attributes, Builtin, Result, Value, Vm};
+use crate::jobs::AsyncGenerator;
+use crate::speculation::Inline;
+use crate::{Arguments, Attributes, Builtin, InstanceType, Result, Value, Vm};
 use bailout_bytecode::coroutine::{Mode, Resumable};
 use bailout_heap::{Edge, FieldType};
 use strum::VariantArray;
 
 const GENERATOR: &[Builtin] = &[
-    Builtin::native("[Generator].prototype.next", 1, |vm, call| resume(vm, call, Mode::Next)),
+    Builtin::native("[Generator].prototype.next", 1, |vm, call| resume(vm, call, Mode::Next))
+        .inlined(Inline::GeneratorNext),
     Builtin::native("[Generator].prototype.return", 1, |vm, call| resume(vm, call, Mode::Return)),
     Builtin::native("[Generator].prototype.throw", 1, |vm, call| resume(vm, call, Mode::Throw)),
 ];
@@ -71,8 +73,8 @@ fn create_result_shape(vm: &mut Vm) -> Result<()> {
 }
 
 fn resume(vm: &mut Vm, call: &Arguments, mode: Mode) -> Result<Value> {
-    match vm.host_data(call.this) {
-        Some(&Generator { coroutine }) => vm.resume_generator(coroutine, mode, call.get(0)),
+    match vm.internal_of(call.this, InstanceType::Generator) {
+        Some(coroutine) => vm.resume_generator(coroutine, mode, call.get(0)),
         None => Err(incompatible_receiver(vm, call)),
     }
 }

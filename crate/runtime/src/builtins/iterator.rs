@@ -3,7 +3,7 @@
 use super::script::{ITERATOR, script};
 use super::support::define_tag;
 use crate::speculation::Inline;
-use crate::{Abrupt, Arguments, Attributes, Builtin, HostData, Key, Parts, Result, Value, Vm};
+use crate::{Abrupt, Attributes, Builtin, HostData, Key, Parts, Result, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Yields {
@@ -14,11 +14,12 @@ pub enum Yields {
 
 const ARRAY_NEXT: Builtin =
     script("ArrayIterator.prototype.next", 0, ITERATOR, "arrayIteratorNext").inlined(Inline::IteratorNext);
-const STRING_NEXT: Builtin =
-    script("StringIterator.prototype.next", 0, ITERATOR, "stringIteratorNext").inlined(Inline::IteratorNext);
+const STRING_NEXT: Builtin = script("StringIterator.prototype.next", 0, ITERATOR, "stringIteratorNext")
+    .inlined(Inline::IteratorNext)
+    .stepping(step_string_iterator);
 
 pub fn install(vm: &mut Vm) -> Result<()> {
-    let itself = Builtin::native("Iterator.prototype.@@iterator", 0, |_, call| Ok(call.this));
+    let itself = Builtin::native("Iterator.prototype.@@iterator", 0, |_, call| Ok(call.this)).leaf();
     vm.install(vm.realm.iterator_prototype, &[itself])?;
     vm.install(vm.realm.array_iterator_prototype, &[ARRAY_NEXT])?;
     define_tag(vm, vm.realm.array_iterator_prototype, "Array Iterator")?;
@@ -28,8 +29,10 @@ pub fn install(vm: &mut Vm) -> Result<()> {
 
     vm.realm.string_iterator_prototype = new_prototype(vm, "String Iterator", STRING_NEXT)?;
     vm.install_hidden(&[
-        Builtin::native("$stepStringIterator", 1, step_string_iterator)
-            .leaf_if(|vm, call| vm.host_data::<StringIterator>(call.get(0)).is_some()),
+        Builtin::native("$stepStringIterator", 1, |vm, call| {
+            Ok(step_string_iterator(vm, call.get(0))?.unwrap_or(Value::UNDEFINED))
+        })
+        .leaf_if(|vm, call| vm.host_data::<StringIterator>(call.get(0)).is_some()),
         Builtin::native("$throwNoArrayIterator", 1, |vm, call| {
             Err(incompatible_iterator(vm, "Array", call.get(0)))
         }),
@@ -78,19 +81,19 @@ pub fn iterate_string(vm: &mut Vm, flat: Value) -> Result<Value> {
     vm.new_host_object(vm.realm.string_iterator_prototype, StringIterator { flat, position: 0 })
 }
 
-fn step_string_iterator(vm: &mut Vm, call: &Arguments) -> Result<Value> {
-    let Some(&StringIterator { flat, position }) = vm.host_data(call.get(0)) else {
-        return Err(incompatible_iterator(vm, "String", call.get(0)));
+fn step_string_iterator(vm: &mut Vm, object: Value) -> Result<Option<Value>> {
+    let Some(&StringIterator { flat, position }) = vm.host_data(object) else {
+        return Err(incompatible_iterator(vm, "String", object));
     };
     let Some(character) = char::decode_utf16(vm.units(flat)[position as usize..].iter().copied()).next()
     else {
-        return Ok(Value::UNDEFINED);
+        return Ok(None);
     };
     let end = position + character.map_or(1, char::len_utf16) as u32;
-    if let Some(iterator) = vm.host_data_mut::<StringIterator>(call.get(0)) {
+    if let Some(iterator) = vm.host_data_mut::<StringIterator>(object) {
         iterator.position = end;
     }
-    vm.substring(flat, position, end)
+    vm.substring(flat, position, end).map(Some)
 }
 
 pub fn incompatible_iterator(vm: &mut Vm, class: &str, receiver: Value) -> Abrupt {

@@ -36,6 +36,12 @@ impl Collation {
         if left == right {
             return Some(Ordering::Equal);
         }
+        if !self.numeric && is_printable_ascii(left) && is_printable_ascii(right) {
+            let is_upper = |&unit: &u16| self.heeds_case && (unit as u8).is_ascii_uppercase();
+            let by_letters =
+                left.iter().map(|&unit| rank(unit as u8)).cmp(right.iter().map(|&unit| rank(unit as u8)));
+            return Some(by_letters.then_with(|| left.iter().map(is_upper).cmp(right.iter().map(is_upper))));
+        }
         Some(self.sort_key(left)?.cmp(&self.sort_key(right)?))
     }
 
@@ -50,10 +56,8 @@ impl Collation {
                 let digits =
                     run.iter().map(|letter| u32::from(letter.base)).skip_while(|&digit| digit == DIGITS);
                 bases.extend([DIGITS, digits.clone().count() as u32].into_iter().chain(digits));
-            } else if base.is_ascii_alphanumeric() {
-                bases.push(base.to_ascii_lowercase().into());
-            } else if let Some(rank) = SIGNS.find(base) {
-                bases.push(rank as u32);
+            } else if let Some(rank) = rank(base as u8) {
+                bases.push(rank);
             } else {
                 continue;
             }
@@ -62,6 +66,19 @@ impl Collation {
         }
         Some([bases, accents, cases])
     }
+}
+
+/// Most names are, and those need no sort key.
+fn is_printable_ascii(text: &[u16]) -> bool {
+    text.iter().all(|unit| (0x20..0x7f).contains(unit))
+}
+
+/// Of an ASCII character. The order ignores most control characters.
+fn rank(base: u8) -> Option<u32> {
+    if base.is_ascii_alphanumeric() {
+        return Some(base.to_ascii_lowercase().into());
+    }
+    SIGNS.bytes().position(|sign| sign == base).map(|rank| rank as u32)
 }
 
 pub fn normalize(text: &[u16], composed: bool) -> Option<String> {

@@ -83,7 +83,11 @@ pub fn to_fixed(number: f64, fraction_digits: usize) -> String {
     if !number.is_finite() || number.abs() >= 1e21 {
         return number_to_string(number);
     }
-    let mut decimal = Decimal::exact(number);
+    // Rust rounds as JavaScript does but for a tie, and only a number with so few binary places can be one.
+    if libm::ldexp(number, fraction_digits as i32 + 1).fract() != 0.0 {
+        return format!("{number:.fraction_digits$}");
+    }
+    let mut decimal = Decimal::read(&format!("{:.*e}", fraction_digits + 22, number.abs()));
     decimal.round_to(decimal.point + fraction_digits as i32);
     format!("{}{}", sign_of(number), decimal.positional(fraction_digits))
 }
@@ -263,6 +267,9 @@ fn integer_prefix(text: &[u16], radix: u32) -> (f64, usize) {
     let count = digits.clone().count();
     if count == 0 || (radix == 10 && count > 19) {
         return (parse_ascii(&text[..count]), count);
+    }
+    if count <= 12 {
+        return (digits.fold(0, |sum, digit| sum * u64::from(radix) + u64::from(digit)) as f64, count);
     }
     // Digits past the first 120 bits only scale the result, and decide a tie.
     let (mut leading, mut scale) = (0u128, 1.0);

@@ -14,9 +14,7 @@ use bailout_heap::layout::{SHAPE, array, string};
 impl Vm {
     /// Gives the value, or the accessor whose getter must be called.
     pub(super) fn load(&mut self, position: usize, object: Value, key: Value) -> Result<Slot> {
-        // An operation that has been flushed must miss, to be quickened again.
-        let cache =
-            self.caches.access_index(position).filter(|_| self.operations[position].code != Code::Slow);
+        let cache = self.cache_to_try(position);
         if let Some(slot) = cache.and_then(|cache| self.try_load(cache, object, key)) {
             return Ok(slot);
         }
@@ -47,8 +45,7 @@ impl Vm {
         key: Value,
         value: Value,
     ) -> Result<Option<Value>> {
-        let cache =
-            self.caches.access_index(position).filter(|_| self.operations[position].code != Code::Slow);
+        let cache = self.cache_to_try(position);
         if let Some(setter) = cache.and_then(|cache| self.try_store(cache, object, key, value)) {
             return Ok(setter);
         }
@@ -96,6 +93,12 @@ impl Vm {
 
     /// It is cached like the load of a constant, with the hole for a name.
     pub(super) fn test_plain_array(&mut self, position: usize, value: Value) -> Result<Value> {
+        let cache = self.cache_to_try(position);
+        if let Some(Slot::Data(answer)) =
+            cache.and_then(|cache| self.try_load_named(cache, value, Value::HOLE))
+        {
+            return Ok(answer);
+        }
         let (cache, shape) = self.record_access(position, value, Value::HOLE)?;
         let answer = Value::boolean(self.is_plain_array(value));
         let is_decided = !self.is_array(value) || self.heap.shape(shape).mode == Mode::Shared;
@@ -107,6 +110,12 @@ impl Vm {
             is_decided.then_some(Plan { action: Load::Constant(answer), assumptions }),
         );
         Ok(answer)
+    }
+
+    /// An operation that has been flushed must miss, to be quickened again.
+    #[inline]
+    fn cache_to_try(&self, position: usize) -> Option<u32> {
+        self.caches.access_index(position).filter(|_| self.operations[position].code != Code::Slow)
     }
 
     /// A load that needs no change to the feedback, and runs no JavaScript.

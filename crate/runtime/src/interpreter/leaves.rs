@@ -22,14 +22,23 @@ impl Vm {
     /// The same for a receiver at this address, with `count` arguments after it.
     #[inline(always)]
     pub fn call_leaf_on(&mut self, callee: Value, receiver: Address, count: u32) -> Option<Result<Value>> {
-        let function = self.function_of(callee)?;
-        let builtin = self.record(function).builtin.as_ref()?;
-        let (Some(condition), BuiltinCode::Rust(native)) = (builtin.leaf, builtin.code) else { return None };
         let (this, room) = (
             self.heap.memory.read(receiver),
             self.words_from::<MAX_LEAF_ARGUMENTS>(receiver.wrapping_add(WORD)),
         );
-        let values = room.get(..count as usize)?;
+        self.call_leaf_with(callee, this, room.get(..count as usize)?)
+    }
+
+    #[inline(always)]
+    pub(super) fn call_leaf_with(
+        &mut self,
+        callee: Value,
+        this: Value,
+        values: &[Value],
+    ) -> Option<Result<Value>> {
+        let function = self.function_of(callee)?;
+        let builtin = self.record(function).builtin.as_ref()?;
+        let (Some(condition), BuiltinCode::Rust(native)) = (builtin.leaf, builtin.code) else { return None };
         let arguments = Arguments { callee, this, new_target: Value::UNDEFINED, values };
         if !condition(self, &arguments) {
             self.learn_whether_leaf(function, &arguments);

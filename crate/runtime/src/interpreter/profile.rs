@@ -185,10 +185,14 @@ impl Vm {
         };
         (self.operations[position].expected, self.operations[position].data) = (shape, count);
         let by_shape = count == self.array_length(keys);
-        if !by_shape
-            && let Some(start) = (0..=position).rfind(|&at| prepares_for_in(&self.instruction_at(at).1))
-        {
-            self.operations[start].mark_unusual();
+        if !by_shape {
+            // It also remembers where the loop starts.
+            let known = Some(operation.extra as usize).filter(|&start| start != 0);
+            let search = || (0..=position).rfind(|&at| prepares_for_in(&self.instruction_at(at).1));
+            if let Some(start) = known.or_else(search) {
+                self.operations[position].extra = start as u32;
+                self.operations[start].mark_unusual();
+            }
         }
         by_shape
     }

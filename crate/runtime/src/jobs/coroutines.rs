@@ -2,23 +2,9 @@
 
 use super::async_generators::AsyncGenerator;
 use super::queues::{Settled, Task};
-use crate::{HostData, Parts, Result, Value, Vm};
+use crate::{InstanceType, Result, Value, Vm};
 use bailout_bytecode::coroutine::{self, Mode, Resumable};
 use bailout_heap::layout::{WORD, context, object};
-
-pub(crate) struct Generator {
-    pub coroutine: Value,
-}
-
-impl HostData for Generator {
-    fn parts(&self, parts: &mut dyn Parts) {
-        parts.value("GeneratorState", self.coroutine);
-    }
-
-    fn trace(&self, visit: &mut dyn FnMut(Value)) {
-        visit(self.coroutine);
-    }
-}
 
 impl Vm {
     pub(crate) fn start_coroutine(&mut self, coroutine: Value) -> Result<Value> {
@@ -28,7 +14,7 @@ impl Vm {
             Some(kind) => {
                 let prototype = self.prototype_for(function, self.generator_prototype(kind))?;
                 if kind == Resumable::Generator {
-                    self.new_host_object(prototype, Generator { coroutine })?
+                    self.new_instance(InstanceType::Generator, prototype, coroutine)?
                 } else {
                     self.new_host_object(prototype, AsyncGenerator::new(coroutine))?
                 }

@@ -11,7 +11,6 @@ mod queues;
 mod timers;
 
 pub(crate) use async_generators::AsyncGenerator;
-pub(crate) use coroutines::Generator;
 pub(crate) use promises::Capability;
 pub use queues::Settled;
 pub(crate) use queues::{Listener, Queues, Task};

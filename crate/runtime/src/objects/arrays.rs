@@ -61,7 +61,14 @@ impl Vm {
     /// Appends a value, or a hole, to a fast array or to one that the program has not seen yet.
     #[inline]
     pub fn array_push(&mut self, array: Value, value: Value) -> Result<()> {
-        match self.array_length(array) {
+        let (kind, store, length) =
+            (self.elements_kind(array), self.elements(array), self.array_length(array));
+        if kind.is_fast() && length < self.heap.capacity(store) && kind.join(self.kind_for(value)) == kind {
+            self.write_item(store, kind, length, value);
+            self.heap.set_field(array, array::LENGTH, Value::smi(length as i32 + 1));
+            return Ok(());
+        }
+        match length {
             u32::MAX => Err(self.range_error(INVALID_LENGTH)),
             length if value == Value::HOLE => self.set_array_length(array, length + 1),
             length => self.write_element(array, length, value),

@@ -52,17 +52,32 @@ impl Vm {
     pub(super) fn get_plainly(&mut self, start: Value, key: Key) -> Option<Value> {
         match key {
             Key::Name(name) => self.get_plain_name(start, name),
-            Key::Index(index) => {
-                let kind = self.elements_kind(start);
-                let is_stored =
-                    self.is_array(start) && kind.is_fast() && index < self.heap.count(start, array::LENGTH);
-                let item = is_stored.then(|| self.read_item(self.elements(start), kind, index).ok())??;
-                (item != Value::HOLE).then_some(item)
-            }
+            Key::Index(index) => self.get_plain_element(start, index),
         }
     }
 
-    fn get_plain_name(&mut self, mut holder: Value, name: Value) -> Option<Value> {
+    #[inline(always)]
+    pub(crate) fn get_plain_element(&mut self, array: Value, index: u32) -> Option<Value> {
+        let kind = self.elements_kind(array);
+        let is_stored =
+            self.is_array(array) && kind.is_fast() && index < self.heap.count(array, array::LENGTH);
+        let item = is_stored.then(|| self.read_item(self.elements(array), kind, index).ok())??;
+        (item != Value::HOLE).then_some(item)
+    }
+
+    fn get_plain_name(&mut self, start: Value, name: Value) -> Option<Value> {
+        let Some((holder, entry)) = self.find_plainly(start, name)? else { return Some(Value::UNDEFINED) };
+        if entry.attributes.contains(Attributes::ACCESSOR) {
+            return None;
+        }
+        let stored = self.heap.memory.read(self.heap.slot_address(holder, entry.slot));
+        let is_boxed = entry.owner.is_some_and(|owner| self.heap.shape(owner).field_type.is_boxed());
+        if is_boxed { self.make(|heap| heap.copy_number(stored)).ok() } else { Some(stored) }
+    }
+
+    /// Inside, the object on the chain that has the property, if there is one.
+    #[inline(always)]
+    pub(super) fn find_plainly(&self, mut holder: Value, name: Value) -> Option<Option<(Value, Entry)>> {
         for _ in 0..MOST_LINKS {
             let shape = self.shape_of(holder);
             let (instance_type, data) = (self.heap.type_in(shape), self.heap.properties(holder));
@@ -70,25 +85,20 @@ impl Vm {
                 InstanceType::Object => holder != self.realm.global,
                 InstanceType::Array => name != self.names.length.name(),
                 InstanceType::Function => !data.root.lazy && !data.root.is_proxy,
-                other => matches!(other, InstanceType::Host | InstanceType::Error),
+                other => matches!(other, InstanceType::Host | InstanceType::Generator | InstanceType::Error),
             };
             if !is_ordinary || data.deprecated {
                 return None;
             }
             if let Some(entry) = data.find(name) {
-                if entry.attributes.contains(Attributes::ACCESSOR) {
-                    return None;
-                }
-                let stored = self.heap.memory.read(self.heap.slot_address(holder, entry.slot));
-                let is_boxed = entry.owner.is_some_and(|owner| self.heap.shape(owner).field_type.is_boxed());
-                return if is_boxed { self.make(|heap| heap.copy_number(stored)).ok() } else { Some(stored) };
+                return Some(Some((holder, entry)));
             }
             if self.is_private(name) {
                 return None;
             }
             holder = self.heap.field(shape, shape::PROTOTYPE);
             if holder == Value::NULL {
-                return Some(Value::UNDEFINED);
+                return Some(None);
             }
         }
         None

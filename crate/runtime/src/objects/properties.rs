@@ -51,6 +51,11 @@ impl Vm {
     }
 
     pub fn has(&mut self, object: Value, key: Key) -> Result<bool> {
+        if let Key::Name(name) = key
+            && let Some(found) = self.find_plainly(object, name)
+        {
+            return Ok(found.is_some());
+        }
         match self.lookup(object, key)? {
             Found::Property { .. } => Ok(true),
             Found::Proxy(proxy) => self.proxy_has(proxy, key),
@@ -216,7 +221,8 @@ impl Vm {
         if start == receiver && self.is_typed_array_key(start, key) {
             return self.set_typed_property(start, key, value).map(|()| Assignment::Ended(None));
         }
-        let (holder, property) = match self.lookup(start, key)? {
+        let is_new = matches!(key, Key::Name(name) if matches!(self.find_plainly(start, name), Some(None)));
+        let (holder, property) = match if is_new { Found::Nothing } else { self.lookup(start, key)? } {
             Found::Property { holder, property } => (holder, property),
             Found::Proxy(proxy) => return self.proxy_set(proxy, key, value, receiver).map(Assignment::Ended),
             Found::Nothing if matches!(key, Key::Name(name) if self.is_private_name(name)) => {

@@ -120,6 +120,11 @@ impl<'a> Reader<'a> {
                 self.receiver("a wrapper", object, |reader| reader.walk.value("PrimitiveValue", internal));
             }
             InstanceType::Error => self.receiver("an error", object, |reader| reader.host_data(internal)),
+            InstanceType::Generator => {
+                self.receiver("an object with parts", object, |reader| {
+                    reader.walk.value("GeneratorState", internal)
+                });
+            }
             InstanceType::Host => {
                 self.receiver("an object with parts", object, |reader| reader.host_data(internal))
             }
@@ -275,7 +280,8 @@ impl<'a> Reader<'a> {
         let Some(code) = vm.function_of(closure) else { return };
         let name =
             self.walk.name(Name::Code(code), |walk| walk.writer.text(code_name(vm, code).encode_utf16()));
-        if self.walk.has_budget && vm.record(code).builtin.is_some() && context.is_undefined() {
+        let is_built_in = vm.record(code).builtin.is_some() && context.is_undefined();
+        if is_built_in && (self.walk.has_budget || self.is_as_installed(closure, code)) {
             self.heading("a built-in function", true);
             return self.walk.part("Code", name);
         }
@@ -283,6 +289,30 @@ impl<'a> Reader<'a> {
             reader.walk.part("Code", name);
             reader.walk.value(if vm.bound_target(closure).is_some() { "Bound" } else { "Scope" }, context);
         });
+    }
+
+    /// Nearly all built-in functions are, and spelling them out would be most of a small program's snapshot.
+    fn is_as_installed(&self, method: Value, code: FunctionId) -> bool {
+        let (vm, root) = (self.vm, self.vm.root_of(method));
+        let is_bare = root.extensible
+            && root.prototype == vm.realm.function_prototype
+            && vm.first_element_indices(method, 1).is_empty();
+        if !is_bare || root.lazy {
+            return is_bare;
+        }
+        let [(first, length), (second, name)] = vm.heap.properties(method).entries()[..] else {
+            return false;
+        };
+        let (Slot::Data(length_value), Slot::Data(text)) =
+            (vm.read_entry(method, length).slot, vm.read_entry(method, name).slot)
+        else {
+            return false;
+        };
+        [first, second] == [vm.names.length.name(), vm.names.name.name()]
+            && [length.attributes, name.attributes] == [Attributes::CONFIGURABLE; 2]
+            && vm.as_number(length_value) == Some(vm.declared_length(code).into())
+            && vm.is_string(text)
+            && vm.text(text) == vm.declared_name(code)
     }
 
     /// The optimizer may make a function's properties before the program asks for them, so a function that

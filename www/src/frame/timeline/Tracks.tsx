@@ -83,18 +83,22 @@ export function Tracks({ report, tracks, zoom }: { report: Report; tracks: Track
   );
 }
 
+/** New tracks are as wide as the last, which saves drawing them twice. */
+let lastSize = { width: 600, font: 14 };
+
 function useSize() {
   const element = useRef<HTMLDivElement>(null);
-  const [size, setSize] = useState({ width: 600, font: 14 });
+  const [size, setSize] = useState(lastSize);
   useLayoutEffect(() => {
     const measured = element.current;
     if (!measured) return;
     const measure = () => {
       const font = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+      const width = measured.clientWidth;
       // A folded pane has no width.
-      if (measured.clientWidth > 0) setSize({ width: measured.clientWidth, font });
+      if (width > 0 && (width !== lastSize.width || font !== lastSize.font)) lastSize = { width, font };
+      setSize(lastSize);
     };
-    measure();
     const observer = new ResizeObserver(measure);
     observer.observe(measured);
     return () => observer.disconnect();

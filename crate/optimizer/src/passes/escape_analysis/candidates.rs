@@ -47,7 +47,10 @@ fn only_inspects(graph: &Graph, node: NodeId) -> bool {
     if let Op::Check(class) = graph[node].op {
         return graph[graph.original(node)].ty.is(class.ty());
     }
-    matches!(graph[node].op, Op::Refine(_) | Op::CheckMaps(..) | Op::CheckNotHole | Op::ObjectIs(_))
+    if let Op::ObjectIs(class) = graph[node].op {
+        return !class.is_kind_of_object();
+    }
+    matches!(graph[node].op, Op::Refine(_) | Op::CheckMaps(..) | Op::CheckNotHole)
 }
 
 pub fn find(graph: &Graph) -> Vec<Candidate> {

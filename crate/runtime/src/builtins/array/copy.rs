@@ -42,7 +42,7 @@ pub fn concat(vm: &mut Vm, call: &Arguments) -> Result<Value> {
             source.copy_to(vm, 0..source.length, result, result.length)?;
         } else if result.length == 0 {
             result.object = vm.array_slice(item, 0..source.length as u32)?;
-        } else {
+        } else if !vm.append_packed(result.object, item)? {
             let elements = vm.array_elements(item, 0..source.length as u32)?;
             vm.array_splice(result.object, result.length as u32, 0, &elements)?;
         }

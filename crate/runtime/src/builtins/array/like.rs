@@ -55,6 +55,11 @@ impl ArrayLike {
     #[inline]
     pub fn get(self, vm: &mut Vm, index: u64) -> Result<Value> {
         vm.poll()?;
+        if let Some(item) =
+            u32::try_from(index).ok().and_then(|index| vm.get_plain_element(self.object, index))
+        {
+            return Ok(vm.root(item));
+        }
         let key = vm.index_key(index)?;
         vm.get(self.object, key)
     }

@@ -27,7 +27,7 @@ const FUNCTIONS: &[Builtin] = &[
     Builtin::native("Array.isArray", 1, is_array).leaf_if(|vm, call| !vm.is_proxy(call.get(0))),
     script("Array.from", 1, ARRAY, "from"),
     Builtin::native("Array.of", 0, of),
-    Builtin::getter("Array.@@species", |_, call| Ok(call.this)),
+    Builtin::species("Array.@@species"),
 ];
 
 const METHODS: &[Builtin] = &[
@@ -86,6 +86,10 @@ const METHODS: &[Builtin] = &[
 ];
 
 const HELPERS: &[Builtin] = &[
+    Builtin::native("$listOf", 1, |vm, call| {
+        let list = vm.new_array(&[])?;
+        vm.iterate(call.get(0), &mut |vm, item| vm.array_push(list, item)).map(|()| list)
+    }),
     Builtin::native("$arraySpecies", 1, |vm, call| {
         Ok(species_of(vm, call.get(0))?.unwrap_or(Value::UNDEFINED))
     })

@@ -156,6 +156,10 @@ pub fn repeat_first(bytes: &mut [u8], item_size: usize) {
 }
 
 pub fn reverse_items(bytes: &mut [u8], item_size: usize) {
-    bytes.reverse();
-    bytes.chunks_exact_mut(item_size).for_each(<[u8]>::reverse);
+    match item_size {
+        1 => bytes.reverse(),
+        2 => bytes.as_chunks_mut::<2>().0.reverse(),
+        4 => bytes.as_chunks_mut::<4>().0.reverse(),
+        _ => bytes.as_chunks_mut::<8>().0.reverse(),
+    }
 }

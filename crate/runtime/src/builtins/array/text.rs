@@ -77,7 +77,10 @@ fn join_elements(
         };
         let count = if vm.string_length(separator) == 0 { 0 } else { next.min(array.length - 1) - index };
         text.make_room(vm, count * u64::from(vm.string_length(separator)))?;
-        (0..count).for_each(|_| text.units.extend_from_slice(vm.units(separator)));
+        match (count, vm.units(separator)) {
+            (1, &[unit]) => text.units.push(unit),
+            (_, units) => (0..count).for_each(|_| text.units.extend_from_slice(units)),
+        }
         index = next;
     }
     Ok(())

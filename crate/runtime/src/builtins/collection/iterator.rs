@@ -7,19 +7,25 @@ use crate::builtins::script::{ITERATOR, script};
 use crate::speculation::Inline;
 use crate::{Arguments, Builtin, HostData, Parts, Result, Value, Vm};
 
-const MAP_NEXT: Builtin =
-    script("MapIterator.prototype.next", 0, ITERATOR, "mapIteratorNext").inlined(Inline::IteratorNext);
-const SET_NEXT: Builtin =
-    script("SetIterator.prototype.next", 0, ITERATOR, "setIteratorNext").inlined(Inline::IteratorNext);
+const MAP_NEXT: Builtin = script("MapIterator.prototype.next", 0, ITERATOR, "mapIteratorNext")
+    .inlined(Inline::IteratorNext)
+    .stepping(|vm, iterator| step(vm, iterator, Class::Map));
+const SET_NEXT: Builtin = script("SetIterator.prototype.next", 0, ITERATOR, "setIteratorNext")
+    .inlined(Inline::IteratorNext)
+    .stepping(|vm, iterator| step(vm, iterator, Class::Set));
 
 /// A step gives its second argument when there is no more to yield.
 const HELPERS: &[Builtin] = &[
     Builtin::native("$iterateMap", 1, |vm, call| start_for_each(vm, call, Class::Map)),
     Builtin::native("$iterateSet", 1, |vm, call| start_for_each(vm, call, Class::Set)),
-    Builtin::native("$stepMapIterator", 2, |vm, call| step(vm, call, Class::Map))
-        .leaf_if(|vm, call| iterator_of(vm, call, Class::Map).is_some()),
-    Builtin::native("$stepSetIterator", 2, |vm, call| step(vm, call, Class::Set))
-        .leaf_if(|vm, call| iterator_of(vm, call, Class::Set).is_some()),
+    Builtin::native("$stepMapIterator", 2, |vm, call| {
+        Ok(step(vm, call.get(0), Class::Map)?.unwrap_or(call.get(1)))
+    })
+    .leaf_if(|vm, call| iterator_of(vm, call.get(0), Class::Map).is_some()),
+    Builtin::native("$stepSetIterator", 2, |vm, call| {
+        Ok(step(vm, call.get(0), Class::Set)?.unwrap_or(call.get(1)))
+    })
+    .leaf_if(|vm, call| iterator_of(vm, call.get(0), Class::Set).is_some()),
     Builtin::native("$currentValue", 1, |vm, call| {
         Ok(vm
             .host_data::<CollectionIterator>(call.get(0))
@@ -100,22 +106,23 @@ fn start_for_each(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> 
 }
 
 #[inline(always)]
-fn iterator_of<'a>(vm: &'a Vm, call: &Arguments, class: Class) -> Option<&'a CollectionIterator> {
-    vm.host_data::<CollectionIterator>(call.get(0)).filter(|iterator| iterator.class == class)
+fn iterator_of(vm: &Vm, object: Value, class: Class) -> Option<&CollectionIterator> {
+    vm.host_data::<CollectionIterator>(object).filter(|iterator| iterator.class == class)
 }
 
-fn step(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
-    let Some(mut iterator) = iterator_of(vm, call, class).copied() else {
-        return Err(incompatible_iterator(vm, class.into(), call.get(0)));
+#[inline(always)]
+fn step(vm: &mut Vm, object: Value, class: Class) -> Result<Option<Value>> {
+    let Some(mut iterator) = iterator_of(vm, object, class).copied() else {
+        return Err(incompatible_iterator(vm, class.into(), object));
     };
     let entry = iterator.advance(vm);
-    if let Some(stored) = vm.host_data_mut(call.get(0)) {
+    if let Some(stored) = vm.host_data_mut(object) {
         *stored = iterator;
     }
-    match (entry, iterator.yields) {
-        (None, _) => Ok(call.get(1)),
-        (Some(entry), Yields::Keys) => Ok(entry.key),
-        (Some(entry), Yields::Values) => Ok(entry.value),
-        (Some(entry), Yields::Entries) => vm.new_array(&[entry.key, entry.value]),
-    }
+    let Some(entry) = entry else { return Ok(None) };
+    Ok(Some(match iterator.yields {
+        Yields::Keys => entry.key,
+        Yields::Values => entry.value,
+        Yields::Entries => vm.new_array(&[entry.key, entry.value])?,
+    }))
 }

@@ -39,12 +39,15 @@ const MAP: &[Builtin] = &[
     Builtin::native("Map.prototype.delete", 1, |vm, call| delete(vm, call, Map))
         .leaf_if(|vm, call| is_of(vm, call, Map)),
     Builtin::native("Map.prototype.clear", 0, |vm, call| clear(vm, call, Map)),
-    Builtin::native("Map.prototype.entries", 0, |vm, call| iterate(vm, call, Map, Yields::Entries)),
+    Builtin::native("Map.prototype.entries", 0, |vm, call| iterate(vm, call, Map, Yields::Entries))
+        .leaf_if(|vm, call| is_of(vm, call, Map)),
     script("Map.prototype.forEach", 1, COLLECTION, "mapForEach"),
-    Builtin::native("Map.prototype.keys", 0, |vm, call| iterate(vm, call, Map, Yields::Keys)),
+    Builtin::native("Map.prototype.keys", 0, |vm, call| iterate(vm, call, Map, Yields::Keys))
+        .leaf_if(|vm, call| is_of(vm, call, Map)),
     Builtin::getter("Map.prototype.size", |vm, call| size(vm, call, Map))
         .leaf_if(|vm, call| is_of(vm, call, Map)),
-    Builtin::native("Map.prototype.values", 0, |vm, call| iterate(vm, call, Map, Yields::Values)),
+    Builtin::native("Map.prototype.values", 0, |vm, call| iterate(vm, call, Map, Yields::Values))
+        .leaf_if(|vm, call| is_of(vm, call, Map)),
 ];
 
 const SET: &[Builtin] = &[
@@ -55,11 +58,13 @@ const SET: &[Builtin] = &[
     Builtin::native("Set.prototype.delete", 1, |vm, call| delete(vm, call, Set))
         .leaf_if(|vm, call| is_of(vm, call, Set)),
     Builtin::native("Set.prototype.clear", 0, |vm, call| clear(vm, call, Set)),
-    Builtin::native("Set.prototype.entries", 0, |vm, call| iterate(vm, call, Set, Yields::Entries)),
+    Builtin::native("Set.prototype.entries", 0, |vm, call| iterate(vm, call, Set, Yields::Entries))
+        .leaf_if(|vm, call| is_of(vm, call, Set)),
     script("Set.prototype.forEach", 1, COLLECTION, "setForEach"),
     Builtin::getter("Set.prototype.size", |vm, call| size(vm, call, Set))
         .leaf_if(|vm, call| is_of(vm, call, Set)),
-    Builtin::native("Set.prototype.values", 0, |vm, call| iterate(vm, call, Set, Yields::Values)),
+    Builtin::native("Set.prototype.values", 0, |vm, call| iterate(vm, call, Set, Yields::Values))
+        .leaf_if(|vm, call| is_of(vm, call, Set)),
 ];
 
 const WEAK_MAP: &[Builtin] = &[
@@ -95,7 +100,7 @@ fn install_class(vm: &mut Vm, class: Class, construct: crate::Native, methods: &
     let constructor = vm.install_constructor(Builtin::constructor(class.into(), 0, construct), prototype)?;
     if !class.is_weak() {
         let path = if class == Map { "Map.@@species" } else { "Set.@@species" };
-        vm.install(constructor, &[Builtin::getter(path, |_, call| Ok(call.this))])?;
+        vm.install(constructor, &[Builtin::species(path)])?;
     }
     vm.install(prototype, methods)?;
     define_tag(vm, prototype, class.into())?;
@@ -171,14 +176,8 @@ fn construct(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
             "'{adder}' returned for property '{name}' of object '{collection}' is not a function"
         )));
     }
-    let path = vm.builtin_of(adder).map(|builtin| builtin.path);
-    let is_built_in =
-        matches!((class, path), (Map, Some("Map.prototype.set")) | (Set, Some("Set.prototype.add")));
     vm.iterate(call.get(0), &mut |vm, item| {
         let values: &[Value] = if class.has_values() { &read_entry(vm, item)? } else { &[item] };
-        if is_built_in {
-            return insert(vm, &Arguments { this: collection, values, ..*call }, class).map(drop);
-        }
         vm.call(adder, collection, values).map(drop)
     })?;
     Ok(collection)

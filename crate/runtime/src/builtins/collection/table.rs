@@ -114,11 +114,12 @@ impl Table {
         self.entries.iter().filter(|entry| !entry.is_deleted())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next(&self, cursor: &mut Cursor) -> Option<Entry> {
         let last_seen = self.entries.get(cursor.position.wrapping_sub(1));
         let start = match last_seen {
             Some(entry) if entry.serial == cursor.serial => cursor.position,
+            _ if cursor.serial == 0 => 0,
             _ => self.entries.partition_point(|entry| entry.serial <= cursor.serial),
         };
         let position =

@@ -215,9 +215,10 @@ function from(items, callback, receiver) {
   let count = 0;
   let result;
   if (iterate !== undefined && iterate !== null) {
-    result = constructor === undefined ? $arrayWithRoom(0) : new constructor();
     const isPlain = iterate === $arrayValues && %IsPlainArray(items);
     const iterable = isPlain ? items : { [$iteratorSymbol]: () => %Call(iterate, items) };
+    if (constructor === undefined && callback === undefined) return $listOf(iterable);
+    result = constructor === undefined ? $arrayWithRoom(0) : new constructor();
     for (const item of iterable) {
       %DefineKeyed(result, count, callback === undefined ? item : %Call(callback, receiver, item, count));
       count++;

@@ -254,7 +254,7 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     fn skip(&mut self, any_of: &[u8]) -> bool {
-        let found = self.peek().is_some_and(|byte| any_of.iter().any(|&wanted| wanted == byte));
+        let found = self.peek().is_some_and(|byte| any_of.contains(&byte));
         self.position += usize::from(found);
         found
     }

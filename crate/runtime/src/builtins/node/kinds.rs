@@ -4,7 +4,7 @@ use crate::builtins::collection::Collection;
 use crate::builtins::data_view::DataView;
 use crate::builtins::date::Date;
 use crate::builtins::regexp::Pattern;
-use crate::jobs::{AsyncGenerator, Generator};
+use crate::jobs::AsyncGenerator;
 use crate::{InstanceType, Value, Vm};
 use bailout_bytecode::coroutine::Resumable;
 
@@ -15,6 +15,7 @@ pub fn kind_of(vm: &Vm, value: Value) -> &'static str {
         InstanceType::Arguments => "Arguments",
         InstanceType::Error => "Error",
         InstanceType::Wrapper => "Wrapper",
+        InstanceType::Generator => "Generator",
         InstanceType::ArrayBuffer => "ArrayBuffer",
         InstanceType::Array => "Array",
         InstanceType::TypedArray => "TypedArray",
@@ -23,7 +24,6 @@ pub fn kind_of(vm: &Vm, value: Value) -> &'static str {
         _ if vm.host_data::<Date>(value).is_some() => "Date",
         _ if vm.host_data::<Pattern>(value).is_some() => "RegExp",
         _ if vm.host_data::<DataView>(value).is_some() => "DataView",
-        _ if vm.host_data::<Generator>(value).is_some() => "Generator",
         _ if vm.host_data::<AsyncGenerator>(value).is_some() => "Generator",
         _ if vm.is_promise(value) => "Promise",
         _ => vm.host_data::<Collection>(value).map_or("Other", |collection| collection.class.into()),

@@ -105,7 +105,10 @@ fn assign(vm: &mut Vm, call: &Arguments) -> Result<Value> {
         for key in keys {
             // A setter may change the source.
             let is_as_listed = fields.is_some() && vm.shape_of(source) == shape;
-            if if is_as_listed { vm.poll().map(|()| true)? } else { is_enumerable(vm, source, key)? } {
+            if is_as_listed {
+                vm.poll()?;
+            }
+            if is_as_listed || is_enumerable(vm, source, key)? {
                 let value = vm.get(source, key)?;
                 if let Key::Name(name) = key {
                     vm.expect_computed_name(target, name)?;

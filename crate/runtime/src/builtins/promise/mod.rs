@@ -20,7 +20,7 @@ const FUNCTIONS: &[Builtin] = &[
         let capability = this_object(vm, call).and_then(|constructor| vm.private_capability(constructor))?;
         capability.settle(vm, Err(call.get(0))).map(|()| capability.promise)
     }),
-    Builtin::getter("Promise.@@species", |_, call| Ok(call.this)),
+    Builtin::species("Promise.@@species"),
 ];
 
 const METHODS: &[Builtin] = &[

@@ -74,8 +74,9 @@ pub fn exec(vm: &mut Vm, regexp: Value, string: Value) -> Result<Value> {
 pub fn builtin_exec(vm: &mut Vm, regexp: Value, string: Value) -> Result<Value> {
     let string = vm.flatten(string)?;
     let Some(spans) = next_match(vm, regexp, string)? else { return Ok(Value::NULL) };
-    let captures = captures(vm, string, &spans)?;
-    let groups = named_groups(vm, handle(vm, regexp), &captures)?;
+    let (captures, pattern) = (captures(vm, string, &spans)?, pattern(vm, regexp));
+    let (flags, has_names) = (pattern.flags(), !pattern.names.is_empty());
+    let groups = if has_names { named_groups(vm, handle(vm, regexp), &captures)? } else { Value::UNDEFINED };
     let (result, shape) =
         (vm.new_filled_array(ElementsKind::PackedObject, &captures)?, vm.realm.regexp_result_shape);
     vm.grow_properties(result, vm.heap.shape(shape).property_capacity())?;
@@ -83,7 +84,7 @@ pub fn builtin_exec(vm: &mut Vm, regexp: Value, string: Value) -> Result<Value> 
     for (slot, value) in (0..).zip([Value::smi(spans[0] as i32), string, groups]) {
         vm.heap.memory.write(vm.heap.slot_address(result, slot), value);
     }
-    if pattern(vm, regexp).flags().contains(Flags::HAS_INDICES) {
+    if flags.contains(Flags::HAS_INDICES) {
         let (key, indices) = (vm.key("indices")?, indices(vm, regexp, &spans)?);
         vm.define_value(result, key, indices, Attributes::ALL)?;
     }
@@ -127,15 +128,12 @@ pub fn find(
     start: usize,
     is_sticky: bool,
 ) -> Result<Option<Spans>> {
-    let (handle, mut reason, steps_before) = (handle(vm, regexp), Stop::Host, vm.matching.matcher.steps());
+    let (handle, mut lacks_memory, steps_before) = (handle(vm, regexp), false, vm.matching.matcher.steps());
     let Vm { heap, host, matching: Matching { matcher, last_spans }, .. } = vm;
     let mut loan = Loan::default();
     let may_go_on = &mut |bytes| {
-        if heap.lend(&mut loan, bytes).is_err() {
-            reason = Stop::Memory;
-            return false;
-        }
-        !host.should_stop()
+        lacks_memory = heap.lend(&mut loan, bytes).is_err();
+        !lacks_memory && !host.should_stop()
     };
     let pattern: &Pattern = heap.host_data(handle).expect("the caller has checked for a pattern");
     let is_found = match matcher.find(&pattern.regexp, heap.units(string), start, is_sticky, may_go_on) {
@@ -145,7 +143,7 @@ pub fn find(
             true
         }
         Ok(None) => false,
-        Err(Interrupted) => return Err(vm.stop(reason)),
+        Err(Interrupted) => return Err(vm.stop(if lacks_memory { Stop::Memory } else { Stop::Host })),
     };
     vm.spend((vm.matching.matcher.steps() - steps_before) * price::REGEXP_STEP);
     if is_found {
@@ -163,7 +161,8 @@ pub fn last_index(vm: &mut Vm, regexp: Value) -> Result<u64> {
 }
 
 pub fn set_last_index(vm: &mut Vm, regexp: Value, index: u64) -> Result<()> {
-    let index = vm.number(index as f64)?;
+    let index =
+        i32::try_from(index).ok().and_then(Value::try_smi).map_or_else(|| vm.number(index as f64), Ok)?;
     if vm.shape_of(regexp) != vm.realm.regexp_shape {
         return vm.set(regexp, vm.names.last_index, index);
     }
@@ -217,7 +216,7 @@ pub fn handle(vm: &Vm, regexp: Value) -> Value {
     vm.heap.field(regexp, object::INTERNAL)
 }
 
-#[inline]
+#[inline(always)]
 pub fn pattern(vm: &Vm, regexp: Value) -> &Pattern {
     vm.host_data(regexp).expect("the caller has checked for a pattern")
 }

@@ -58,7 +58,7 @@ pub fn install(vm: &mut Vm) -> Result<()> {
     let constructor = vm.install_constructor(Builtin::constructor("RegExp", 2, construct), prototype)?;
     vm.install(prototype, METHODS)?;
     legacy::install(vm, constructor)?;
-    vm.install(constructor, &[Builtin::getter("RegExp.@@species", |_, call| Ok(call.this))])?;
+    vm.install(constructor, &[Builtin::species("RegExp.@@species")])?;
     (vm.realm.regexp_prototype, vm.realm.regexp_constructor) = (prototype, constructor);
     pattern::install(vm)?;
     exec::install(vm)?;

@@ -38,7 +38,7 @@ const METHODS: &[Builtin] = &[
         .expecting(&[Expect::String, Expect::Position])
         .leaf_if(on_string_and_numbers),
     Builtin::native("String.prototype.concat", 1, concat).expecting(&[Expect::String, Expect::String]),
-    Builtin::native("String.prototype.endsWith", 1, search::ends_with),
+    Builtin::native("String.prototype.endsWith", 1, search::ends_with).leaf_if(on_two_strings),
     Builtin::native("String.prototype.includes", 1, search::includes)
         .expecting(SEARCH)
         .leaf_if(on_two_strings),

@@ -33,7 +33,7 @@ const BASE: Builtin = Builtin::constructor("TypedArray", 0, |vm, _| {
 const FUNCTIONS: &[Builtin] = &[
     script("TypedArray.from", 1, TYPED_ARRAY, "from"),
     Builtin::native("TypedArray.of", 0, construct::of),
-    Builtin::getter("TypedArray.@@species", |_, call| Ok(call.this)),
+    Builtin::species("TypedArray.@@species"),
 ];
 
 const METHODS: &[Builtin] = &[
