@@ -62,6 +62,8 @@ pub const COPIED_PROPERTY: u64 = 100;
 // Built-ins.
 pub const LEAF_CALL: u64 = 15;
 pub const BUILTIN_CALL: u64 = 40;
+/// Finding out what class of array a method should make.
+pub const SPECIES: u64 = 40;
 /// A turn of a built-in's loop that works on any value.
 pub const STEP: u64 = 50;
 /// An element or a character in a quick pass over many.

@@ -19,6 +19,7 @@ pub use text::{join, to_locale_string};
 use super::iterator::{Yields, iterate_array};
 use super::script::{ARRAY, script};
 use super::support::{alias, checked_species, define_named, get_named};
+use crate::ledger::price;
 use crate::objects::Direction;
 use crate::speculation::{Expect, Inline};
 use crate::{Arguments, Attributes, Builtin, Native, Result, Value, Vm};
@@ -179,6 +180,7 @@ fn is_foreign(vm: &Vm, value: Value) -> bool {
 
 /// The constructor of what `map` or `slice` makes of this object, unless that is a plain array.
 fn species_of(vm: &mut Vm, object: Value) -> Result<Option<Value>> {
+    vm.spend(price::SPECIES);
     let has_own_constructor = !vm.realm.array_shapes.contains(&vm.shape_of(object));
     if (vm.assumptions.array_species && !has_own_constructor) || !vm.counts_as_array(object)? {
         return Ok(None);
