@@ -4,12 +4,15 @@
 import { readFileSync } from "node:fs";
 import { runInThisContext } from "node:vm";
 
+const WARM_UP_RUNS = 4;
+
 /** Each loads its engine, and gives a function from a script to the lines that it passes to `print`. */
 const engines = {
   bailout: () => loadBailout("auto"),
-  warm: loadWarmBailout,
   profiled: () => loadBailout("auto", true),
   interpreter: () => loadBailout("interpreter"),
+  warm: () => loadWarmBailout("auto"),
+  "warm-interpreter": () => loadWarmBailout("interpreter"),
   quickjs: loadQuickJs,
   node: loadNode,
 };
@@ -24,10 +27,9 @@ async function loadBailout(tier, profile = false) {
   };
 }
 
-async function loadWarmBailout() {
-  const run = await loadBailout("auto");
-  run(source);
-  run(source);
+async function loadWarmBailout(tier) {
+  const run = await loadBailout(tier);
+  for (let round = 0; round < WARM_UP_RUNS; round++) run(source);
   return run;
 }
 

@@ -1,7 +1,14 @@
 import { readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import type { Options } from "bailout";
-import { decodePermalink, encodePermalink, initSync, limits, run } from "../../dist/pkg/bailout.js";
+import {
+  decodePermalink,
+  encodePermalink,
+  initSync,
+  limits,
+  run,
+  runAsJson,
+} from "../../dist/pkg/bailout.js";
 import { caseFile, expect, linkTo, test } from "./fixtures.ts";
 
 initSync({ module: readFileSync(new URL("../../dist/pkg/bailout_bg.wasm", import.meta.url)) });
@@ -15,6 +22,17 @@ test("the package runs in Node, with and without options", () => {
   });
   expect(run(source, { bugs: ["untyped-frames"], tier: undefined }).status).toBe("mismatch");
   expect(run(source, { tier: "interpreter", check: false }).compilations).toEqual([]);
+});
+
+test("the report as text is the same report, and a quick check is not announced", () => {
+  const source = caseFile("first-uint32-in-frame.js");
+  const [heard, heardWithText]: string[][] = [[], []];
+  const report = run(source, {}, ({ kind }) => heard?.push(kind));
+  const text = runAsJson(source, {}, ({ kind }) => heardWithText?.push(kind));
+  expect(JSON.parse(text)).toEqual(report);
+  expect(heard).toContain("before-check");
+  expect(heardWithText).toContain("output");
+  expect(heardWithText).not.toContain("before-check");
 });
 
 test("the package refuses bad arguments by name", () => {

@@ -31,6 +31,16 @@ test("shows the IR with remarks, as changes, as CPS and as a graph", async ({ pl
   await expect(playground.panel.getByRole("img")).toContainText("Return");
 });
 
+test("a long program gets its bytecode when that tab is opened", async ({ playground }) => {
+  await playground.load(
+    linkTo({ source: `console.log(6 * Number(7));\n${"// A long file.\n".repeat(3000)}` }),
+  );
+  await playground.settled();
+  await playground.tab("Bytecode");
+  await expect(playground.listing).toContainText("Multiply");
+  await expect(playground.output).toHaveText("42");
+});
+
 test("the x86 marks each safepoint with what the collector scans", async ({ playground }) => {
   await playground.open("#lesson=lazy-deopt");
   await playground.tab("x86");

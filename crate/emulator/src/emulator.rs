@@ -144,7 +144,7 @@ impl Emulator {
     fn run_freely(&self, cpu: &mut Cpu, host: &mut impl Host, fuel: &mut u32) -> Result<Flow, Fault> {
         let mut memory = Memory::new(host.memory());
         while !self.host_entries.contains(&cpu.eip) {
-            stepper::run(&self.find(cpu.eip)?, cpu, &mut memory, fuel, |_| false)?;
+            stepper::run(&self.find(cpu.eip)?, cpu, &mut memory, fuel, |_, _| false)?;
         }
         Ok(Flow::Continue)
     }

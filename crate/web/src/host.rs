@@ -9,12 +9,13 @@ use wasm_bindgen::prelude::*;
 use crate::values::to_javascript;
 
 const PULSE_MILLISECONDS: f64 = 50.0;
+/// Most checks have ended after this many, which saves writing and drawing their report twice.
+const PULSES_OF_A_LONG_CHECK: u32 = 5;
 
 /// When the listener gets the report that is about to be checked.
 pub enum BeforeCheck {
     Always,
-    /// Most checks have ended by then, which saves writing the report twice.
-    AtNextPulse,
+    IfLong,
 }
 
 /// What `run` tells its listener while it works.
@@ -44,7 +45,9 @@ pub struct JavaScriptHost {
     listener: Option<js_sys::Function>,
     last_pulse: Option<f64>,
     before_check: BeforeCheck,
+    /// The report that is being checked, until the listener has got it.
     untold: Weak<Report>,
+    pulses_of_check: u32,
 }
 
 impl JavaScriptHost {
@@ -52,7 +55,14 @@ impl JavaScriptHost {
         let performance = js_sys::Reflect::get(&js_sys::global(), &"performance".into())
             .map_err(|_| JsError::new("this host has no `performance`"))?
             .unchecked_into();
-        Ok(Self { performance, listener, last_pulse: None, before_check, untold: Weak::new() })
+        Ok(Self {
+            performance,
+            listener,
+            last_pulse: None,
+            before_check,
+            untold: Weak::new(),
+            pulses_of_check: 0,
+        })
     }
 
     fn tell(&self, event: &RunEvent) {
@@ -73,7 +83,10 @@ impl Host for JavaScriptHost {
         // The engine reads the clock all the time, for the time limit.
         if now - *self.last_pulse.get_or_insert(now) >= PULSE_MILLISECONDS {
             self.last_pulse = Some(now);
-            if let Some(report) = std::mem::take(&mut self.untold).upgrade() {
+            self.pulses_of_check += 1;
+            if self.pulses_of_check >= PULSES_OF_A_LONG_CHECK
+                && let Some(report) = std::mem::take(&mut self.untold).upgrade()
+            {
                 self.tell(&RunEvent::BeforeCheck { report: &report });
             }
             self.tell(&RunEvent::Pulse);
@@ -96,11 +109,7 @@ impl Host for JavaScriptHost {
     fn before_check(&mut self, report: &Rc<Report>) {
         match self.before_check {
             BeforeCheck::Always => self.tell(&RunEvent::BeforeCheck { report }),
-            BeforeCheck::AtNextPulse => {
-                // The check gets a whole interval, whenever the last pulse was.
-                self.last_pulse = None;
-                self.untold = Rc::downgrade(report);
-            }
+            BeforeCheck::IfLong => (self.untold, self.pulses_of_check) = (Rc::downgrade(report), 0),
         }
     }
 

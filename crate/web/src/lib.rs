@@ -28,7 +28,7 @@ pub fn run(
 }
 
 /// The same as JSON text, which a worker passes on faster than objects. The listener hears `before-check` only when the
-/// check has lasted until a pulse.
+/// check has lasted a quarter of a second.
 #[wasm_bindgen(js_name = runAsJson)]
 pub fn run_as_json(
     #[wasm_bindgen(unchecked_param_type = "string")] source: JsValue,
@@ -37,7 +37,7 @@ pub fn run_as_json(
         js_sys::Function,
     >,
 ) -> Result<String, JsValue> {
-    let report = make_report(&source, &options, listener, BeforeCheck::AtNextPulse)?;
+    let report = make_report(&source, &options, listener, BeforeCheck::IfLong)?;
     Ok(serde_json::to_string(&report).map_err(JsError::from)?)
 }
 

@@ -18,32 +18,33 @@ pub(crate) use float::{DEFAULT_NAN, INDEFINITE_INTEGER, QUIET};
 use shortcut::Shortcut;
 
 /// Runs until control leaves the function, or moves in it by anything but a relative jump, or
-/// until `pauses` says so of the index of the next instruction.
+/// until `pauses` says so at a jump, given its target's index and the steps so far. Gives all its steps.
 #[inline]
 pub(crate) fn run(
     from: &Position,
     cpu: &mut Cpu,
     memory: &mut Memory,
     fuel: &mut u32,
-    mut pauses: impl FnMut(usize) -> bool,
-) -> Result<(), Fault> {
+    pauses: impl Fn(usize, u64) -> bool,
+) -> Result<u64, Fault> {
     let steps = from.function.steps();
-    let mut index = from.index;
+    let (mut index, mut taken) = (from.index, 0);
     let mut machine = Machine { cpu, memory: memory.reborrow() };
     loop {
         let step = &steps[index];
         step.count.update(|count| count + 1);
+        taken += 1;
         match machine.execute_by_shortcut(step) {
             Next::Following => index += 1,
             Next::Address(_) if step.jump_index != LEAVES && *fuel > 0 => {
                 *fuel -= 1;
                 index = step.jump_index as usize;
+                if pauses(index, taken) {
+                    machine.cpu.eip = steps[index].instruction.address;
+                    return Ok(taken);
+                }
             }
-            next => return finish(next, &step.instruction, machine.cpu, fuel),
-        }
-        if pauses(index) {
-            machine.cpu.eip = steps[index].instruction.address;
-            return Ok(());
+            next => return finish(next, &step.instruction, machine.cpu, fuel).map(|()| taken),
         }
     }
 }

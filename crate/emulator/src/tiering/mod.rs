@@ -14,8 +14,8 @@ use linker::Linker;
 
 /// Translating costs about as much as stepping this many instructions, plus so many for each of the
 /// function's own.
-const HOT: u64 = 40_000;
-const HOT_PER_INSTRUCTION: u64 = 200;
+const HOT: u64 = 30_000;
+const HOT_PER_INSTRUCTION: u64 = 150;
 /// A program that steps fewer in all has ended before it would gain from any translation.
 const LEAST_STEPS: u64 = 400_000;
 /// A translation is replaced when the paths that it left out have been stepped this many times as
@@ -53,8 +53,6 @@ pub(crate) struct Tier {
     heat: Cell<u64>,
     /// The heat at which to look at it next. 0 until it first runs.
     due: Cell<u64>,
-    /// Whether each instruction has been stepped.
-    has_run: RefCell<Vec<bool>>,
     translation: RefCell<Option<Rc<Linked>>>,
     /// Of all its translations, since a replaced one may still be running.
     pub tallies: RefCell<Vec<Tally>>,
@@ -83,6 +81,10 @@ struct Run<'a, H> {
 #[inline(always)]
 fn top_of_stack(host: &mut impl Host, cpu: &Cpu) -> u32 {
     u32::from_le_bytes(Memory::new(host.memory()).read(cpu[Gpr::Esp]))
+}
+
+fn has_run(function: &Function, index: usize) -> bool {
+    function.steps()[index].count.get() > 0
 }
 
 /// Runs until the host stops it, or until something has changed that the caller must look at.
@@ -216,17 +218,14 @@ impl<H: Host> Run<'_, H> {
     fn step(&mut self, from: &Position, translation: Option<&Linked>) -> Result<(), Fault> {
         let tier = &from.function.tier;
         let entries = translation.map_or(&[][..], |linked| &linked.entries);
-        let (mut heat, hot, mut has_run) = (tier.heat.get(), tier.due.get(), tier.has_run.borrow_mut());
-        has_run[from.index] = true;
-        let pauses = |index: usize| {
-            has_run[index] = true;
-            heat += 1;
-            heat >= hot || entries.get(index).is_some_and(|&entry| entry != 0 || index == 0)
+        let patience = tier.due.get().saturating_sub(tier.heat.get());
+        let pauses = |index: usize, taken: u64| {
+            taken >= patience || entries.get(index).is_some_and(|&entry| entry != 0 || index == 0)
         };
         let memory = &mut Memory::new(self.host.memory());
-        let result = stepper::run(from, &mut self.state.cpu, memory, &mut self.fuel, pauses);
-        tier.heat.set(heat + 1);
-        result
+        let taken = stepper::run(from, &mut self.state.cpu, memory, &mut self.fuel, pauses)?;
+        tier.heat.update(|heat| heat + taken);
+        Ok(())
     }
 
     fn can_enter(&self, index: usize, entries: &[u32]) -> bool {
@@ -260,7 +259,6 @@ impl<H: Host> Run<'_, H> {
     fn consider(&self, function: &Function) {
         let (tier, length) = (&function.tier, function.steps().len());
         if tier.due.get() == 0 {
-            tier.has_run.replace(vec![false; length]);
             tier.due.set(match self.emulator.translate.get() {
                 Translate::Never => u64::MAX,
                 Translate::WhenHot => HOT + HOT_PER_INSTRUCTION * length as u64,
@@ -275,11 +273,11 @@ impl<H: Host> Run<'_, H> {
         if steps.get() < LEAST_STEPS && self.emulator.translate.get() == Translate::WhenHot {
             return;
         }
-        let (old, has_run) = (tier.translation.borrow().clone(), tier.has_run.borrow());
-        if old.as_ref().is_some_and(|old| !old.left_out.iter().any(|&index| has_run[index])) {
+        let old = tier.translation.borrow().clone();
+        if old.as_ref().is_some_and(|old| !old.left_out.iter().any(|&index| has_run(function, index))) {
             return;
         }
-        let new = self.translate(function, &has_run);
+        let new = self.translate(function);
         tier.due.set(if new.is_some() { tier.due.get().saturating_mul(PATIENCE) } else { u64::MAX });
         if let Some(new) = new {
             self.emulator.unlink(function.start);
@@ -288,14 +286,14 @@ impl<H: Host> Run<'_, H> {
         }
     }
 
-    fn translate(&self, function: &Function, has_run: &[bool]) -> Option<Linked> {
+    fn translate(&self, function: &Function) -> Option<Linked> {
         let instructions: Vec<_> = function.steps().iter().map(|step| step.instruction).collect();
         let mut statistics = self.emulator.statistics.borrow_mut();
         let linker = &self.emulator.tiering.linker;
         let environment = Environment { call_cache: linker.call_cache(), ..self.environment.clone() };
         let counts = self.emulator.is_counting.get();
         let Some(translation) =
-            translator::translate(&instructions, |index| has_run[index], counts, &environment)
+            translator::translate(&instructions, |index| has_run(function, index), counts, &environment)
         else {
             statistics.declined += 1;
             return None;

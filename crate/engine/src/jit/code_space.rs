@@ -9,7 +9,7 @@ use bailout_codegen::Code;
 use bailout_heap::address_space::CODE;
 use bailout_heap::{Address, Value};
 use bailout_optimizer::Consulted;
-use bailout_runtime::speculation::Assumption;
+use bailout_runtime::speculation::{Assumption, Broker};
 use bailout_runtime::{Frame, FrameKind, FunctionId, InstanceType, Site, Vm};
 
 const ALIGNMENT: u32 = 16;
@@ -50,6 +50,12 @@ impl Installed {
     pub fn expects_retired_shape(&self, vm: &Vm) -> bool {
         let is_shape = |root: &&Value| vm.instance_type(**root) == InstanceType::Shape;
         self.roots.iter().filter(is_shape).any(|&shape| vm.heap.shape(shape).deprecated)
+    }
+
+    /// How many bytecode instructions it was made from, those of inlined calls included.
+    pub fn bytecode_size(&self, vm: &Vm) -> usize {
+        let functions = self.inlined.iter().map(|&(callee, _)| callee).chain([self.function]);
+        functions.map(|function| vm.bytecode(function).instructions.len()).sum()
     }
 
     pub fn site_relying_on(&self, assumption: Assumption) -> Option<Site> {

@@ -166,8 +166,7 @@ impl Jit {
             discarded: Cell::new(false),
             full_collections: Cell::new(0),
         });
-        let functions = installed.inlined.iter().map(|&(callee, _)| callee).chain([graph.function]);
-        let size = functions.map(|function| vm.bytecode(function).instructions.len()).sum();
+        let size = installed.bytecode_size(vm);
         // A built-in's own code stands for what V8 has ready-made.
         if !installed.is_builtin && self.policy.spend_allowance(size) {
             vm.start_metering();

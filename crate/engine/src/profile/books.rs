@@ -154,9 +154,7 @@ impl Listener for RefCell<Books> {
             return;
         }
         let function = installed.function;
-        let functions = installed.inlined.iter().map(|&(callee, _)| callee).chain([function]);
-        let size: usize = functions.map(|function| vm.bytecode(function).instructions.len()).sum();
-        let compiling = price::COMPILATION + size as u64 * price::COMPILED_BYTECODE;
+        let compiling = price::COMPILATION + installed.bytecode_size(vm) as u64 * price::COMPILED_BYTECODE;
         books.compilations.push((function, compiling));
         books.cost_of_warming_up.entry(function).or_insert_with(|| {
             let mut cost = 0;

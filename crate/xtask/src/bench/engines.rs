@@ -34,13 +34,15 @@ const SUITES: [(Suite, &[&str]); 4] = [
 ];
 
 /// Each says how many times as fast the first engine is as the second.
-const RATIOS: [(Engine, Engine); 6] = [
+const RATIOS: [(Engine, Engine); 8] = [
     (Engine::Bailout, Engine::Quickjs),
     (Engine::Bailout, Engine::Jitless),
     (Engine::Bailout, Engine::Node),
     (Engine::Bailout, Engine::Interpreter),
     (Engine::Bailout, Engine::Profiled),
     (Engine::Warm, Engine::Jitless),
+    (Engine::Warm, Engine::Node),
+    (Engine::Warm, Engine::WarmInterpreter),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,12 +57,14 @@ enum Suite {
 pub enum Engine {
     /// Bailout with the checker and the profile off.
     Bailout,
-    /// Its third run in one process, when V8 has compiled Bailout's own wasm, as on the page.
-    Warm,
-    /// The first run with the profile on.
+    /// The same with the profile on.
     Profiled,
     /// Bailout's interpreter alone.
     Interpreter,
+    /// Bailout's fifth run in one process, when V8 has optimized its wasm, as on the page.
+    Warm,
+    /// The same for the interpreter.
+    WarmInterpreter,
     /// QuickJS in WebAssembly.
     Quickjs,
     /// `node --jitless`.
@@ -89,7 +93,8 @@ pub fn compare(shell: &Shell, arguments: &Arguments) -> Result<()> {
         engines.dedup();
         // The loop would keep the interpreters busy for minutes.
         engines.retain(|engine| {
-            suite != Suite::Loop || matches!(engine, Engine::Bailout | Engine::Profiled | Engine::Node)
+            suite != Suite::Loop
+                || matches!(engine, Engine::Bailout | Engine::Profiled | Engine::Warm | Engine::Node)
         });
         let mut rows = Vec::new();
         let wants_suite = arguments.wants(&format!("{suite:?}").to_lowercase());

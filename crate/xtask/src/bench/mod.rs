@@ -18,7 +18,7 @@ pub struct Arguments {
     #[arg(value_parser = engines::parts().chain(["compile", "page", "scaling"]).collect::<Vec<_>>())]
     parts: Vec<String>,
     /// The engines to time. Plain Node always runs, since its output is the reference.
-    #[arg(long, value_delimiter = ',', default_value = "bailout,warm,profiled,interpreter,quickjs,jitless")]
+    #[arg(long, value_delimiter = ',', default_value = "bailout,profiled,interpreter,quickjs,jitless")]
     engines: Vec<Engine>,
     /// How often to run each program in each engine. The median counts.
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
