@@ -56,19 +56,24 @@ test("deep recursion and deep data are a RangeError, not the end of the worker's
   playground,
 }) => {
   const source = `let deep = [];
-for (let i = 0; i < 1e4; i++) deep = [deep];
+let nested = {};
+for (let i = 0; i < 1e4; i++) [deep, nested] = [[deep], { nested }];
+const endless = { valueOf: () => +endless, *[Symbol.iterator]() { [...endless]; } };
 const depth = (n) => (n === 0 ? 0 : depth(n - 1) + 1);
 let caught = 0;
 for (const walk of [
   () => depth(1e7),
   () => JSON.stringify(deep),
   () => JSON.parse("[".repeat(1e4) + "]".repeat(1e4), (key, value) => value),
+  () => JSON.stringify(nested),
+  () => +endless,
+  () => [...endless],
   () => deep.join(),
   () => console.dir(deep, { depth: null }),
 ]) try { walk(); } catch (error) { caught += error instanceof RangeError; }
 console.log("caught", caught, depth(1e4));`;
   await playground.open(linkTo({ source }));
-  await expect(playground.output).toContainText("caught 5 10000");
+  await expect(playground.output).toContainText("caught 8 10000");
 });
 
 test("a program may fill 200 MB, and 300 meet the memory limit", async ({ playground }) => {

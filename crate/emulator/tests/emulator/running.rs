@@ -79,7 +79,7 @@ fn the_host_may_redirect_a_return_address() {
             returns(guest, cpu)
         });
         guest.write(CELL, CODE);
-        cpu[Gpr::Ecx] = 20_000;
+        cpu[Gpr::Ecx] = 100_000;
         finish(&mut guest, &mut cpu, translate);
         assert_eq!(cpu[Gpr::Eax], 10);
     }
@@ -93,9 +93,9 @@ fn a_stopped_run_resumes_inside_nested_loops() {
             guest.return_to_caller(cpu);
             if cpu[Gpr::Ecx] % 3 == 0 { Flow::Continue } else { Flow::Stop }
         });
-        cpu[Gpr::Ebx] = 100;
+        cpu[Gpr::Ebx] = 500;
         finish(&mut guest, &mut cpu, translate);
-        assert_eq!(cpu[Gpr::Eax], 100 * 45_150);
+        assert_eq!(cpu[Gpr::Eax], 500 * 45_150);
     }
 }
 
@@ -106,7 +106,7 @@ fn a_host_call_may_run_more_code() {
             if guest.log.len() < 20 {
                 guest.log.push(0);
                 let mut inner = guest.calling(CODE, cpu[Gpr::Esp]);
-                inner[Gpr::Ecx] = 1000;
+                inner[Gpr::Ecx] = 5000;
                 assert_eq!(guest.run(&mut inner), Ok(Exit::Stopped));
                 cpu[Gpr::Eax] = inner[Gpr::Eax];
             }
@@ -114,7 +114,7 @@ fn a_host_call_may_run_more_code() {
         });
         guest.write(CELL, CODE);
         finish(&mut guest, &mut cpu, translate);
-        assert_eq!(cpu[Gpr::Eax], 20_000);
+        assert_eq!(cpu[Gpr::Eax], 100_000);
     }
 }
 
@@ -122,16 +122,16 @@ fn a_host_call_may_run_more_code() {
 fn code_that_is_replaced_under_its_own_frame_is_not_run_again() {
     for translate in MODES {
         let (mut guest, mut cpu) = guest(translate, &nested_loops(), |guest, cpu| {
-            if (cpu[Gpr::Ebx], cpu[Gpr::Ecx]) == (40, 300) {
+            if (cpu[Gpr::Ebx], cpu[Gpr::Ecx]) == (400, 300) {
                 let mut subtracting = nested_loops();
                 assert_eq!(std::mem::replace(&mut subtracting[10], 0x2b), 0x03);
                 guest.emulator.register(CODE, &subtracting);
             }
             returns(guest, cpu)
         });
-        (cpu[Gpr::Ebx], cpu[Gpr::Esi]) = (100, 1);
+        (cpu[Gpr::Ebx], cpu[Gpr::Esi]) = (1000, 1);
         finish(&mut guest, &mut cpu, translate);
-        assert_eq!(cpu[Gpr::Eax], (60 - 40) * 300);
+        assert_eq!(cpu[Gpr::Eax], (600 - 400) * 300);
 
         guest.emulator.release(CODE);
         cpu.eip = CODE;
@@ -150,9 +150,9 @@ fn memory_may_move_during_a_host_call() {
             returns(guest, cpu)
         });
         guest.write(CELL, CODE);
-        cpu[Gpr::Ecx] = 20_000;
+        cpu[Gpr::Ecx] = 100_000;
         finish(&mut guest, &mut cpu, translate);
-        assert_eq!(cpu[Gpr::Eax], 20_000);
+        assert_eq!(cpu[Gpr::Eax], 100_000);
     }
 }
 

@@ -18,13 +18,12 @@ const MAX_HOST_DEPTH: u32 = 1000;
 const DEPTH_OF_CALL: u32 = 4;
 
 impl Vm {
+    #[inline]
     pub fn call(&mut self, callee: Value, this: Value, arguments: &[Value]) -> Result<Value> {
-        self.settle(Purpose::Other, Value::UNDEFINED);
-        let Some(result) = self.call_leaf_with(callee, this, arguments) else {
-            return self.invoke(callee, this, Value::UNDEFINED, arguments);
-        };
-        self.start_bill();
-        result.map(|value| self.root(value))
+        match self.call_leaf_from_rust(callee, this, arguments) {
+            Some(result) => result,
+            None => self.invoke(callee, this, Value::UNDEFINED, arguments),
+        }
     }
 
     pub fn construct(&mut self, callee: Value, arguments: &[Value], new_target: Value) -> Result<Value> {

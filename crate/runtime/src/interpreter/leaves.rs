@@ -29,13 +29,23 @@ impl Vm {
         self.call_leaf_with(callee, this, room.get(..count as usize)?)
     }
 
-    #[inline(always)]
-    pub(super) fn call_leaf_with(
+    /// It stays out of line, since its caller's frame is part of each recursion through Rust.
+    #[inline(never)]
+    pub(super) fn call_leaf_from_rust(
         &mut self,
         callee: Value,
         this: Value,
         values: &[Value],
     ) -> Option<Result<Value>> {
+        self.builtin_of(callee)?.leaf?;
+        self.settle(Purpose::Other, Value::UNDEFINED);
+        let result = self.call_leaf_with(callee, this, values)?;
+        self.start_bill();
+        Some(result.map(|value| self.root(value)))
+    }
+
+    #[inline(always)]
+    fn call_leaf_with(&mut self, callee: Value, this: Value, values: &[Value]) -> Option<Result<Value>> {
         let function = self.function_of(callee)?;
         let builtin = self.record(function).builtin.as_ref()?;
         let (Some(condition), BuiltinCode::Rust(native)) = (builtin.leaf, builtin.code) else { return None };

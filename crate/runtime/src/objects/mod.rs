@@ -33,6 +33,7 @@ pub(crate) use globals::{CellState, Globals};
 pub(crate) use holes::Direction;
 pub(crate) use inherited::InheritedNames;
 pub(crate) use locked::attributes_of_elements;
+pub(crate) use plain::PlainFields;
 pub use typed_arrays::{Element, TypedArray};
 
 use crate::{Attributes, Value};

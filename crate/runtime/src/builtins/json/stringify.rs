@@ -4,6 +4,7 @@ use super::{array_length, outermost_holder};
 use crate::builtins::array::ArrayLike;
 use crate::builtins::object::enumerable_names;
 use crate::builtins::support::{ROOM_FOR_UNITS, StringBuilder};
+use crate::objects::PlainFields;
 use crate::{Abrupt, Key, Result, Value, View, Vm};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -22,7 +23,9 @@ pub fn stringify(vm: &mut Vm, value: Value, replacer: Value, space: Value) -> Re
     };
     let (holder, key) = outermost_holder(vm, value)?;
     let Some(value) = writer.prepare(vm, holder, key, value)? else { return Ok(Value::UNDEFINED) };
-    writer.write(vm, key, value)?;
+    if let Some(container) = writer.write_primitive(vm, value)? {
+        writer.write_container(vm, key, container)?;
+    }
     writer.text.finish(vm)
 }
 
@@ -70,9 +73,16 @@ struct Writer {
 /// A container that is being written.
 struct List {
     container: Value,
-    is_array: bool,
     /// Of its first member in the text.
     start: usize,
+    members: Members,
+    count: u32,
+}
+
+enum Members {
+    Indices,
+    Fields(PlainFields),
+    Names(Vec<Key>),
 }
 
 impl Writer {
@@ -95,67 +105,87 @@ impl Writer {
         Ok((!value.is_undefined() && !vm.is_symbol(value) && !vm.is_callable(value)).then_some(value))
     }
 
-    fn write(&mut self, vm: &mut Vm, key: Key, value: Value) -> Result<()> {
+    /// Gives an object back instead.
+    #[inline(always)]
+    fn write_primitive(&mut self, vm: &mut Vm, value: Value) -> Result<Option<Value>> {
         match vm.view(value) {
-            View::Object => vm.nested(|vm| self.write_container(vm, key, value)),
-            View::String => self.write_string(vm, value),
-            View::BigInt => Err(vm.type_error("Do not know how to serialize a BigInt")),
-            View::Number(number) if !number.is_finite() => self.write(vm, key, Value::NULL),
-            View::Null | View::Boolean(_) => {
-                self.text.push_text(match value {
-                    Value::TRUE => "true",
-                    Value::FALSE => "false",
-                    _ => "null",
-                });
-                Ok(())
-            }
-            _ => self.text.push_value(vm, value),
+            View::Object => return Ok(Some(value)),
+            View::String => self.write_string(vm, value)?,
+            View::BigInt => return Err(vm.type_error("Do not know how to serialize a BigInt")),
+            View::Number(number) if number.is_finite() => self.text.push_value(vm, value)?,
+            View::Boolean(truth) => self.text.push_text(if truth { "true" } else { "false" }),
+            _ => self.text.push_text("null"),
         }
+        Ok(None)
     }
 
+    /// Only this recurses, and the steps stay out of line, so that a level takes little of the host's stack.
     fn write_container(&mut self, vm: &mut Vm, key: Key, container: Value) -> Result<()> {
+        vm.nested(|vm| {
+            let list = self.open(vm, key, container)?;
+            for position in 0..list.count {
+                vm.scope(|vm| match self.start_member(vm, &list, position)? {
+                    Some((key, inner)) => self.write_container(vm, key, inner),
+                    None => Ok(()),
+                })?;
+            }
+            self.close(vm, &list)
+        })
+    }
+
+    #[inline(never)]
+    fn open(&mut self, vm: &mut Vm, key: Key, container: Value) -> Result<List> {
         if let Some(start) = self.path.iter().position(|&(_, outer)| outer == container) {
             return Err(circular_error(vm, &self.path[start..], key));
         }
-        let is_array = vm.counts_as_array(container)?;
-        let fields = vm.plain_fields(container).filter(|_| self.allowed.is_none());
-        let (length, names) = match &self.allowed {
-            _ if is_array => (array_length(vm, container)?, Vec::new()),
-            Some(allowed) => (0, allowed.clone()),
-            None if fields.is_some() => (0, Vec::new()),
-            None => (0, enumerable_names(vm, container)?),
+        let members = match &self.allowed {
+            _ if vm.counts_as_array(container)? => Members::Indices,
+            Some(allowed) => Members::Names(allowed.clone()),
+            None => match vm.plain_fields(container) {
+                Some(fields) => Members::Fields(fields),
+                None => Members::Names(enumerable_names(vm, container)?),
+            },
         };
-        self.text.push_ascii(if is_array { b'[' } else { b'{' });
-        let list = List { container, is_array, start: self.text.units.len() };
+        let (count, bracket) = match &members {
+            Members::Indices => (array_length(vm, container)?, b'['),
+            Members::Fields(fields) => (fields.entries().len() as u32, b'{'),
+            Members::Names(names) => (names.len() as u32, b'{'),
+        };
+        self.text.push_ascii(bracket);
         self.path.push((key, container));
-        if let Some(fields) = &fields {
-            for &field in fields.entries() {
-                vm.poll()?;
-                vm.scope(|vm| {
-                    let value = fields.get(vm, container, field)?;
-                    self.write_member(vm, &list, Key::Name(field.0), value)
-                })?;
-            }
-        }
-        for key in (0..length).map(Key::Index).chain(names) {
-            vm.scope(|vm| vm.get(container, key).and_then(|value| self.write_member(vm, &list, key, value)))?;
-        }
+        Ok(List { container, start: self.text.units.len(), members, count })
+    }
+
+    #[inline(never)]
+    fn close(&mut self, vm: &mut Vm, list: &List) -> Result<()> {
         self.path.pop();
         if self.text.units.len() > list.start {
             self.new_line();
         }
-        self.text.push_ascii(if is_array { b']' } else { b'}' });
+        self.text.push_ascii(if matches!(list.members, Members::Indices) { b']' } else { b'}' });
         self.text.make_room(vm, 0)
     }
 
-    fn write_member(&mut self, vm: &mut Vm, list: &List, key: Key, value: Value) -> Result<()> {
-        let value = self.prepare(vm, list.container, key, value)?.or(list.is_array.then_some(Value::NULL));
-        let Some(value) = value else { return Ok(()) };
+    /// Writes all of a member but an object, which it gives with its key.
+    #[inline(never)]
+    fn start_member(&mut self, vm: &mut Vm, list: &List, position: u32) -> Result<Option<(Key, Value)>> {
+        let (container, is_array) = (list.container, matches!(list.members, Members::Indices));
+        let (key, value) = match &list.members {
+            Members::Indices => (Key::Index(position), vm.get(container, Key::Index(position))?),
+            Members::Names(names) => (names[position as usize], vm.get(container, names[position as usize])?),
+            Members::Fields(fields) => {
+                let field = fields.entries()[position as usize];
+                vm.poll()?;
+                (Key::Name(field.0), fields.get(vm, container, field)?)
+            }
+        };
+        let value = self.prepare(vm, container, key, value)?.or(is_array.then_some(Value::NULL));
+        let Some(value) = value else { return Ok(None) };
         if self.text.units.len() > list.start {
             self.text.push_ascii(b',');
         }
         self.new_line();
-        if !list.is_array {
+        if !is_array {
             let name = vm.key_value(key)?;
             self.write_string(vm, name)?;
             self.text.push_ascii(b':');
@@ -163,7 +193,7 @@ impl Writer {
                 self.text.push_ascii(b' ');
             }
         }
-        self.write(vm, key, value)
+        Ok(self.write_primitive(vm, value)?.map(|inner| (key, inner)))
     }
 
     #[inline]
