@@ -167,10 +167,6 @@ impl Jit {
             full_collections: Cell::new(0),
         });
         let size = installed.bytecode_size(vm);
-        // A built-in's own code stands for what V8 has ready-made.
-        if !installed.is_builtin && self.policy.spend_allowance(size) {
-            vm.start_metering();
-        }
         self.history.borrow_mut().record_size(graph.function, size);
         installed.assumptions.iter().for_each(|&(assumption, _)| vm.watch(assumption));
         self.code_space.borrow_mut().insert(&installed);
@@ -178,6 +174,11 @@ impl Jit {
         self.tell_about(&installed, |listener| {
             listener.compiled(vm, &installed, &graph, &record, &self.history.borrow())
         });
+        // Metering joins feedback, so it starts once the listeners have seen what this code was made from.
+        // A built-in's own code stands for what V8 has ready-made.
+        if !installed.is_builtin && self.policy.spend_allowance(size) {
+            vm.start_metering();
+        }
         installed
     }
 

@@ -249,3 +249,17 @@ fn a_saved_operand_is_not_taken_for_the_result() {
     let literal = deopt("return { p: x, q: y * y };", &["1, 2", "1, 1e5"]);
     assert_eq!(row(&literal, 0, "(new object)").value, "{ p: 1 }");
 }
+
+/// Under V8's budget the two loads share a cache, but the code that ends the allowance was made before that.
+#[test]
+fn a_remedy_goes_by_the_feedback_that_the_next_code_was_made_from() {
+    let source = format!(
+        "function f(x, y) {{ if (y) return x.a; let t = 0; {} return x.a + t; }}
+        for (const x of [{{ a: 1, b: 1 }}, {{ a: 1, c: 1 }}, {{ a: 1, d: 1 }}]) f(x, true);
+        f({{ a: 1 }}, false);
+        for (let round = 0; round < 2; round++) {{ %OptimizeFunctionOnNextCall(f); f({{ e: 1, a: 1 }}, false); }}",
+        "t ^= 1;".repeat(300)
+    );
+    let deopt = checked(&source, "{}").deopts.remove(0);
+    assert_eq!((deopt.successor, deopt.remedy), (Some(1), Some(Remedy::MoreShapes)));
+}
