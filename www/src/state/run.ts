@@ -47,12 +47,14 @@ export const pending = computed(() => busy.value || typing.value);
 /** Whether the report holds what the current tab shows. */
 export const hasListings = computed(() => covers(result.value?.options));
 
-const isLong = computed(() => files.value.reduce((sum, { text }) => sum + text.length, 0) > LONG_CHARACTERS);
+const hasLongSource = computed(
+  () => files.value.reduce((sum, { text }) => sum + text.length, 0) > LONG_CHARACTERS,
+);
 /** The IR is large, as is a long program's bytecode, so a run lists those only for a view that shows them. */
 const listings = computed((): Listing[] => {
   const { tab = "table", form, ranges, step } = view.value;
   const always: Listing[] = ["asm", "shapes", "memory", "cpuprofile"];
-  if (!isLong.value || tab === "bytecode" || step !== undefined) always.push("bytecode");
+  if (!hasLongSource.value || tab === "bytecode" || step !== undefined) always.push("bytecode");
   if (ranges) always.push("live-ranges");
   if (tab === "ir" && form === "cps") return [...always, "ir", "cps"];
   return ["ir", "graph", "compare"].includes(tab) ? [...always, "ir"] : always;

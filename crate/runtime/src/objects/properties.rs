@@ -51,11 +51,6 @@ impl Vm {
     }
 
     pub fn has(&mut self, object: Value, key: Key) -> Result<bool> {
-        if let Key::Name(name) = key
-            && let Some(found) = self.find_plainly(object, name)
-        {
-            return Ok(found.is_some());
-        }
         match self.lookup(object, key)? {
             Found::Property { .. } => Ok(true),
             Found::Proxy(proxy) => self.proxy_has(proxy, key),
@@ -221,8 +216,7 @@ impl Vm {
         if start == receiver && self.is_typed_array_key(start, key) {
             return self.set_typed_property(start, key, value).map(|()| Assignment::Ended(None));
         }
-        let is_new = matches!(key, Key::Name(name) if matches!(self.find_plainly(start, name), Some(None)));
-        let (holder, property) = match if is_new { Found::Nothing } else { self.lookup(start, key)? } {
+        let (holder, property) = match self.lookup(start, key)? {
             Found::Property { holder, property } => (holder, property),
             Found::Proxy(proxy) => return self.proxy_set(proxy, key, value, receiver).map(Assignment::Ended),
             Found::Nothing if matches!(key, Key::Name(name) if self.is_private_name(name)) => {
@@ -260,6 +254,12 @@ impl Vm {
 
     /// The first object from `start` on that has the property.
     fn lookup(&mut self, start: Value, key: Key) -> Result<Found> {
+        if let Key::Name(name) = key
+            && let Some(found) = self.find_plainly(start, name)
+        {
+            let Some((holder, entry)) = found else { return Ok(Found::Nothing) };
+            return Ok(Found::Property { holder, property: self.copy_entry(holder, entry)? });
+        }
         let mut holder = start;
         for depth in 0..MAX_CHAIN {
             if self.is_trapped(holder, key) {

@@ -161,8 +161,7 @@ pub fn last_index(vm: &mut Vm, regexp: Value) -> Result<u64> {
 }
 
 pub fn set_last_index(vm: &mut Vm, regexp: Value, index: u64) -> Result<()> {
-    let index =
-        i32::try_from(index).ok().and_then(Value::try_smi).map_or_else(|| vm.number(index as f64), Ok)?;
+    let index = vm.number(index as f64)?;
     if vm.shape_of(regexp) != vm.realm.regexp_shape {
         return vm.set(regexp, vm.names.last_index, index);
     }
