@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "wasm32")]
 mod allocator;
+#[cfg(target_arch = "wasm32")]
+mod bulk_memory;
 mod host;
 mod limits;
 #[cfg(target_arch = "wasm32")]

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use walkdir::WalkDir;
 use xshell::{Shell, cmd};
 
-use crate::{announce, tools};
+use crate::{announce, bulk_memory, tools};
 
 pub fn run(shell: &Shell) -> Result<()> {
     site(shell)?;
@@ -61,6 +61,8 @@ pub fn package(shell: &Shell) -> Result<()> {
         .arg(&out_dir)
         .env("PATH", path)
         .run()?;
+    let engine = out_dir.join(format!("{out_name}_bg.wasm"));
+    shell.write_file(&engine, bulk_memory::call_stand_ins(&shell.read_binary_file(&engine)?)?)?;
     Ok(shell.copy_file("LICENSE", out_dir)?)
 }
 

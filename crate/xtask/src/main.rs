@@ -3,6 +3,7 @@
 mod agree;
 mod bench;
 mod build;
+mod bulk_memory;
 mod checked_run;
 mod cost;
 mod firefox;
