@@ -26,7 +26,7 @@ use crate::report::{CostParts, Progress};
 /// Adding the books up takes a pass over all code. So much of that is free, and later passes are paid for in ticks.
 const FREE_WORK: u64 = 300_000;
 const TICKS_FOR_WORK: u64 = 2;
-const MOMENTS_PER_DOUBLING: u64 = 32;
+const MOMENTS_PER_DOUBLING: u64 = 16;
 /// What an object of a literal or a closure is taken to measure, where the interpreter makes it.
 const USUAL_OBJECT_BYTES: u64 = 32;
 

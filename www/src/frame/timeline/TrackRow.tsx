@@ -8,14 +8,13 @@ import { jumpTo, show, showCompilation, showDeopt } from "../../state/view.ts";
 import { classes, count, shortReason, withCommas } from "../../text.ts";
 import { type Stretch, type TimedEvent, type Track, trackName } from "./history.ts";
 import { type Label, placeLabels } from "./labels.ts";
+import { textWidth } from "./ruler.ts";
 import type { Zoom } from "./zoom.ts";
 
 /** As the style sheet has them: the labels' font size in `rem`, and their padding in pixels. */
 const [LABEL_SIZE, LABEL_PADDING] = [0.8, 9];
 /** Stretches of one tier that start within this many pixels are drawn as one. */
 const FINEST_PIXELS = 2;
-
-const ruler = document.createElement("canvas").getContext("2d");
 
 interface Props {
   report: Report;
@@ -28,8 +27,7 @@ interface Props {
 export function TrackRow({ report, track: { entry, cost, stretches, losses }, zoom, size }: Props) {
   const across = (time: number) =>
     size.width * Math.min(Math.max((time - zoom.from) / (zoom.to - zoom.from), 0), 1);
-  if (ruler) ruler.font = `${LABEL_SIZE * size.font}px system-ui, sans-serif`;
-  const widthOf = (text: string) => Math.ceil(ruler?.measureText(text).width ?? 0) + LABEL_PADDING;
+  const widthOf = (text: string) => textWidth(text, LABEL_SIZE * size.font) + LABEL_PADDING;
   const inSight = losses.filter(({ time }) => time >= zoom.from && time <= zoom.to);
   const labels = placeLabels(inSight, {
     width: size.width,

@@ -2,7 +2,8 @@ import type { Report } from "bailout";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useFirst } from "../../parts/useFirst.tsx";
 import { withCommas } from "../../text.ts";
-import type { Track } from "./history.ts";
+import { type Track, trackName } from "./history.ts";
+import { textWidth } from "./ruler.ts";
 import { TrackRow } from "./TrackRow.tsx";
 import { axisOf, type Zoom } from "./zoom.ts";
 
@@ -10,14 +11,26 @@ import { axisOf, type Zoom } from "./zoom.ts";
 const DRAG_PIXELS = 6;
 /** The wheel doubles the span with this much movement. */
 const WHEEL_PIXELS = 120;
+/** As the style sheet has it, in `rem`. */
+const NAME_SIZE = 0.93;
+/** Beside a name, for its share of the cost, in `rem`. */
+const ROOM_BESIDE_NAME = 3.8;
+const MOST_FOR_NAMES = 0.36;
 
 /** The axis and the tracks under it. Dragging over them, or the wheel with Ctrl, zooms. */
 export function Tracks({ report, tracks, zoom }: { report: Report; tracks: Track[]; zoom: Zoom }) {
   const [shown, more] = useFirst(tracks, 25);
-  const [axis, size] = useSize();
+  const [grid, { width, font, mono }] = useSize();
+  // Were this left to the grid, the tracks would be drawn again for the width that it leaves them.
+  const names = shown.map(({ entry }) => textWidth(trackName(entry), NAME_SIZE * font, mono));
+  const namesWidth = Math.round(
+    Math.min(Math.max(...names) + ROOM_BESIDE_NAME * font, MOST_FOR_NAMES * width),
+  );
+  const size = { width: width - namesWidth, font };
   const [drag, setDrag] = useState<{ start: number; end?: number }>();
   const ticksPerPixel = (zoom.to - zoom.from) / size.width;
-  const pixelOf = ({ clientX }: MouseEvent) => clientX - (axis.current?.getBoundingClientRect().left ?? 0);
+  const pixelOf = ({ clientX }: MouseEvent) =>
+    clientX - namesWidth - (grid.current?.getBoundingClientRect().left ?? 0);
   const timeAt = (pixel: number) => zoom.from + pixel * ticksPerPixel;
 
   const onWheel = (event: WheelEvent) => {
@@ -56,9 +69,14 @@ export function Tracks({ report, tracks, zoom }: { report: Report; tracks: Track
   }));
   return (
     <div class="scroller">
-      <div class="tracks" {...{ onWheel, onPointerDown, onPointerMove, onPointerUp }}>
+      <div
+        class="tracks"
+        ref={grid}
+        style={{ gridTemplateColumns: `${namesWidth}px minmax(0, 1fr)` }}
+        {...{ onWheel, onPointerDown, onPointerMove, onPointerUp }}
+      >
         <span class="axis-name">tick</span>
-        <div class="axis" ref={axis}>
+        <div class="axis">
           {marks.map(
             ({ tick, left }) =>
               left + 0.7 * markWidth < size.width && (
@@ -84,7 +102,7 @@ export function Tracks({ report, tracks, zoom }: { report: Report; tracks: Track
 }
 
 /** New tracks are as wide as the last, which saves drawing them twice. */
-let lastSize = { width: 600, font: 14 };
+let lastSize = { width: 800, font: 14, mono: "monospace" };
 
 function useSize() {
   const element = useRef<HTMLDivElement>(null);
@@ -93,10 +111,11 @@ function useSize() {
     const measured = element.current;
     if (!measured) return;
     const measure = () => {
-      const font = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-      const width = measured.clientWidth;
+      const style = getComputedStyle(document.documentElement);
+      const [width, font] = [measured.clientWidth, Number.parseFloat(style.fontSize)];
       // A folded pane has no width.
-      if (width > 0 && (width !== lastSize.width || font !== lastSize.font)) lastSize = { width, font };
+      if (width > 0 && (width !== lastSize.width || font !== lastSize.font))
+        lastSize = { width, font, mono: style.getPropertyValue("--mono") };
       setSize(lastSize);
     };
     const observer = new ResizeObserver(measure);
