@@ -89,6 +89,21 @@ const FIRST_MATH: usize = PLAIN.len();
 const FIRST_GENERIC: usize = FIRST_MATH + MathFunction::VARIANTS.len();
 
 impl RuntimeEntry {
+    /// Its address, which the host tests for first.
+    pub const CALL_LEAF: Address = {
+        let mut number = 0;
+        while !matches!(PLAIN[number], Self::CallLeaf) {
+            number += 1;
+        }
+        FIRST_RUNTIME_ENTRY + number as u32 * SPACING
+    };
+
+    #[inline(always)]
+    pub fn is_generic(address: Address) -> bool {
+        let offset = address.wrapping_sub(FIRST_RUNTIME_ENTRY + FIRST_GENERIC as u32 * SPACING);
+        offset < Opcode::VARIANTS.len() as u32 * SPACING && offset.is_multiple_of(SPACING)
+    }
+
     pub fn all() -> impl Iterator<Item = RuntimeEntry> {
         (0..).map_while(Self::numbered)
     }

@@ -120,6 +120,14 @@ pub mod array {
     pub const SIZE: u32 = 16;
 }
 
+pub mod promise {
+    /// Its value or its reason. While it is pending, its newest reaction or undefined.
+    pub const RESULT: u32 = 12;
+    /// A Smi of flags.
+    pub const STATE: u32 = 16;
+    pub const SIZE: u32 = 20;
+}
+
 pub mod typed_array {
     /// A Smi, in elements.
     pub const LENGTH: u32 = 12;
@@ -207,6 +215,7 @@ pub enum InstanceType {
     Wrapper,
     /// Its internal word is its coroutine, where optimized code can reach it.
     Generator,
+    Promise,
     /// A map, a date or another object whose state is host data.
     Host,
     /// A proxy that cannot be called. One that can is a function, whose shape says that it is a proxy.
@@ -238,6 +247,7 @@ impl InstanceType {
     pub fn first_field(self) -> u32 {
         match self {
             Self::Object | Self::Arguments => object::HEADER_SIZE,
+            Self::Promise => promise::SIZE,
             Self::TypedArray => typed_array::SIZE,
             Self::Function => function::PROTOTYPE,
             _ => object::INTERNAL + WORD,

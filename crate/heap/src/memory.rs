@@ -59,6 +59,15 @@ impl Memory {
         self.write_u32(address, value.0);
     }
 
+    /// Reading too many words is harmless, and quicker than a loop.
+    #[inline(always)]
+    pub fn read_four(&self, address: Address) -> [Value; 4] {
+        // SAFETY: as for the other reads, since the padding has this size.
+        let [a, b, c, d] = unsafe { self.pointer(address).cast::<[[u8; 4]; 4]>().read() };
+        let word = |bytes| Value(u32::from_le_bytes(bytes));
+        [word(a), word(b), word(c), word(d)]
+    }
+
     /// Shorter than asked if the region ends first.
     #[inline(always)]
     pub fn bytes(&self, address: Address, length: u32) -> &[u8] {

@@ -125,8 +125,12 @@ impl Heap {
         trimmed
     }
 
+    #[inline]
     pub fn new_fixed_array(&mut self, values: &[Value]) -> Allocation {
-        let array = self.new_store(Value::FIXED_ARRAY_SHAPE, values.len() as u32)?;
+        let count = values.len() as u32;
+        let array = self.allocate(count.saturating_mul(WORD).saturating_add(fixed_array::ITEMS))?;
+        self.set_field(array, SHAPE, Value::FIXED_ARRAY_SHAPE);
+        self.set_field(array, fixed_array::CAPACITY, Value::smi(count as i32));
         for (index, &value) in (0..).zip(values) {
             self.set_item(array, index, value);
         }

@@ -5,7 +5,7 @@
 
 use crate::node::{Count, Kind, Node};
 use crate::program::{Class, Instruction, Label, Program, Register, Run};
-use crate::set::{CharSet, Next};
+use crate::set::{CharSet, Next, Sieve};
 use crate::text::Direction;
 use std::ops::Range;
 
@@ -20,7 +20,7 @@ pub fn emit(pattern: &Node, group_count: u32) -> Program {
     Program {
         instructions: emitter.instructions,
         register_count: emitter.register_count,
-        first: pattern.followed_by(Next::ANYTHING),
+        first: Sieve::of(pattern.followed_by(Next::ANYTHING)),
         is_anchored: pattern.is_anchored(),
     }
 }
@@ -105,7 +105,13 @@ impl Emitter {
     fn run(&mut self, set: &CharSet, count: Count, after: Next) {
         let class = self.class(set);
         let is_possessive = count.min == count.max || !class.ascii.overlaps(after);
-        self.push(Instruction::Run(Box::new(Run { class, count, after, is_possessive })));
+        self.push(Instruction::Run(Box::new(Run {
+            sieve: Sieve::of(class.ascii),
+            class,
+            count,
+            after,
+            is_possessive,
+        })));
     }
 
     /// ```text

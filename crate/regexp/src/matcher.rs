@@ -11,6 +11,8 @@ use crate::{Flags, Regexp};
 pub const UNSET: u32 = u32::MAX;
 
 const STEPS_BETWEEN_QUESTIONS: isize = 1 << 16;
+/// Of those that each attempt unsets.
+const REGISTERS_PER_STEP: usize = 64;
 /// A larger stack is given back after the search.
 const KEPT_ENTRIES: usize = 4096;
 
@@ -22,6 +24,8 @@ pub struct Interrupted;
 #[derive(Default)]
 pub struct Matcher {
     registers: Vec<u32>,
+    /// The registers of the last search that succeeded, and how many of them belong to groups.
+    last_match: (Vec<u32>, usize),
     stack: Vec<Entry>,
     steps_left: isize,
     /// All that was ever put into `steps_left`.
@@ -64,9 +68,16 @@ impl Matcher {
         (self.steps_granted - self.steps_left as i64) as u64
     }
 
+    /// The start and the end of each group, in the last search that succeeded.
+    #[inline(always)]
+    pub fn last_match(&self) -> &[u32] {
+        &self.last_match.0[..self.last_match.1]
+    }
+
     /// Looks for a match from `start` on, or only there if `is_sticky`. Gives the start and the end of each group.
     ///
     /// `may_go_on` is asked every so many steps, with the number of bytes that backtracking holds.
+    #[inline(always)]
     pub fn find(
         &mut self,
         regexp: &Regexp,
@@ -75,16 +86,23 @@ impl Matcher {
         is_sticky: bool,
         may_go_on: &mut dyn FnMut(usize) -> bool,
     ) -> Result<Option<&[u32]>, Interrupted> {
-        self.registers.clear();
-        self.registers.resize(regexp.program.register_count as usize, UNSET);
-        self.steps_left -= self.registers.len() as isize;
+        let count = regexp.program.register_count as usize;
+        if self.registers.len() < count {
+            self.registers.resize(count, UNSET);
+        }
+        self.steps_left -= count as isize;
         let text = Text { units, is_unicode: regexp.flags.is_unicode() };
         let found = Search { memory: self, regexp, text, may_go_on }.find(start, is_sticky);
         self.stack.clear();
         if self.stack.capacity() > KEPT_ENTRIES {
             self.stack.shrink_to(KEPT_ENTRIES);
         }
-        Ok(found?.then(|| &self.registers[..2 * regexp.group_count()]))
+        if !found? {
+            return Ok(None);
+        }
+        std::mem::swap(&mut self.registers, &mut self.last_match.0);
+        self.last_match.1 = 2 * regexp.group_count();
+        Ok(Some(self.last_match()))
     }
 }
 
@@ -96,26 +114,34 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    #[inline(always)]
     fn find(&mut self, start: usize, is_sticky: bool) -> Result<bool, Interrupted> {
         let (program, text) = (&self.regexp.program, self.text);
         let mut start = start - usize::from(text.splits_pair(start));
         let last =
             if is_sticky || program.is_anchored { start.min(text.units.len()) } else { text.units.len() };
         loop {
-            let found =
-                (start..last + 1).find(|&at| program.first.admits(text.units, at) && !text.splits_pair(at));
+            let ahead = text.units.get(start..text.units.len().min(last + 1));
+            let found = ahead.and_then(|ahead| program.first.first_admitted(ahead));
+            let found = found.map(|passed| start + passed).filter(|&found| found <= last);
             self.spend(found.unwrap_or(last).saturating_sub(start));
             self.step()?;
             let Some(found) = found else { return Ok(false) };
+            start = found + 1;
+            if text.splits_pair(found) {
+                continue;
+            }
+            self.memory.registers[2..program.register_count as usize].fill(UNSET);
+            self.spend(program.register_count as usize / REGISTERS_PER_STEP);
             if let Some(end) = self.match_at(found)? {
                 self.memory.registers[..2].copy_from_slice(&[found as u32, end as u32]);
                 return Ok(true);
             }
-            start = found + 1;
         }
     }
 
-    /// Gives where the match ends. Failing leaves the groups unset.
+    /// Gives where the match ends.
+    #[inline(never)]
     fn match_at(&mut self, mut position: usize) -> Result<Option<usize>, Interrupted> {
         let (instructions, units) = (&self.regexp.program.instructions[..], self.text.units);
         let mut next: Label = 0;
@@ -248,13 +274,16 @@ impl Search<'_> {
 
     /// Takes up to `most` characters. Gives how many it took, and where they end.
     #[inline(always)]
-    fn many(&mut self, class: &Class, mut position: usize, most: u32) -> (u32, usize) {
+    fn many(&mut self, Run { class, sieve, .. }: &Run, mut position: usize, most: u32) -> (u32, usize) {
         let mut taken = 0;
         if class.direction == Direction::Forward {
-            let ahead = self.text.units[position..].iter().take(most as usize);
-            taken = ahead.take_while(|&&unit| unit < 128 && class.ascii.admits_character(unit.into())).count()
-                as u32;
+            let ahead = &self.text.units[position..];
+            taken = sieve.ascii_prefix(&ahead[..ahead.len().min(most as usize)]) as u32;
             position += taken as usize;
+            if ahead.get(taken as usize).is_none_or(|&unit| unit < 128) {
+                self.spend(taken as usize);
+                return (taken, position);
+            }
         }
         while taken < most
             && let Some(beyond) = self.one(class, position)
@@ -267,18 +296,22 @@ impl Search<'_> {
 
     #[inline(always)]
     fn run(&mut self, label: Label, run: &Run, position: usize) -> Option<usize> {
-        let Run { class, count, after, is_possessive } = run;
-        let (taken, shortest) = self.many(class, position, count.min);
+        let Run { count, after, is_possessive, .. } = run;
+        if *is_possessive {
+            let (taken, longest) = self.many(run, position, count.max);
+            return (taken >= count.min).then_some(longest);
+        }
+        let (taken, shortest) = self.many(run, position, count.min);
         let left = count.max - count.min;
         if taken < count.min {
             return None;
         }
-        if !count.is_greedy && !is_possessive {
+        if !count.is_greedy {
             self.push(Entry::Lengthen { run: label, position: shortest as u32, left });
             return after.admits(self.text.units, shortest).then_some(shortest);
         }
-        let (_, longest) = self.many(class, shortest, left);
-        if !is_possessive && longest != shortest {
+        let (_, longest) = self.many(run, shortest, left);
+        if longest != shortest {
             self.push(Entry::Shorten { run: label, position: longest as u32, shortest: shortest as u32 });
         }
         Some(longest)
@@ -364,7 +397,8 @@ impl Search<'_> {
     #[inline(always)]
     fn set(&mut self, register: Register, value: u32) {
         let old = std::mem::replace(&mut self.memory.registers[register as usize], value);
-        if old != value {
+        // With no choice left, a failure ends this attempt, and the next starts afresh.
+        if old != value && !self.memory.stack.is_empty() {
             self.push(Entry::Restore { register, value: old });
         }
     }

@@ -1,7 +1,7 @@
 //! The instructions of the matcher.
 
 use crate::node::{Assertion, Count};
-use crate::set::{CharSet, Next};
+use crate::set::{CharSet, Next, Sieve};
 use crate::text::Direction;
 use std::ops::Range;
 
@@ -15,11 +15,12 @@ pub struct Program {
     pub instructions: Vec<Instruction>,
     pub register_count: u32,
     /// What a match can start with.
-    pub first: Next,
+    pub first: Sieve,
     pub is_anchored: bool,
 }
 
 /// An instruction that fails goes back to the latest choice that is left.
+#[repr(u8)]
 pub enum Instruction {
     /// Takes these code units, going forward.
     Literal(Box<[u16]>),
@@ -81,6 +82,7 @@ pub struct Class {
 
 pub struct Run {
     pub class: Class,
+    pub sieve: Sieve,
     pub count: Count,
     /// What the rest of the pattern can start with.
     pub after: Next,
@@ -100,7 +102,7 @@ impl Program {
         let contents = self.instructions.iter().map(|instruction| match instruction {
             Instruction::Literal(units) => units.len() * 2,
             Instruction::One(class) => size_of_val(class.all.ranges()),
-            Instruction::Run(run) => size_of_val(run.class.all.ranges()) + 96,
+            Instruction::Run(run) => size_of_val(run.class.all.ranges()) + 224,
             _ => 0,
         });
         contents.map(|bytes| bytes + 56).sum()

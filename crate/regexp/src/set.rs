@@ -121,3 +121,26 @@ impl Next {
         self.0[bit as usize / 32] |= 1 << (bit % 32);
     }
 }
+
+/// The same answers as a byte each, for the loops that scan text.
+pub struct Sieve([bool; Next::END as usize + 1]);
+
+impl Sieve {
+    pub fn of(next: Next) -> Sieve {
+        Sieve(std::array::from_fn(|bit| next.has(bit as u32)))
+    }
+
+    /// How many units it passes over before one that it admits, which may be the end.
+    #[inline(always)]
+    pub fn first_admitted(&self, units: &[u16]) -> Option<usize> {
+        let found = units.iter().position(|&unit| self.0[usize::from(unit).min(Next::OTHERS as usize)]);
+        found.or(self.0[Next::END as usize].then_some(units.len()))
+    }
+
+    /// How many units at the start are ASCII characters that it admits.
+    #[inline(always)]
+    pub fn ascii_prefix(&self, units: &[u16]) -> usize {
+        let is_refused = |&unit: &u16| u32::from(unit) >= Next::OTHERS || !self.0[usize::from(unit)];
+        units.iter().position(is_refused).unwrap_or(units.len())
+    }
+}

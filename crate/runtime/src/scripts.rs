@@ -192,7 +192,7 @@ impl Vm {
     }
 
     /// The id comes from guest memory, so it may be wrong.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn id_in(&self, shared: Value) -> FunctionId {
         let id = self.heap.count(shared, shared_function::ID);
         if (id as usize) < self.functions.len() { FunctionId(id) } else { BOUND }

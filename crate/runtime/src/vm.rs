@@ -1,7 +1,6 @@
 //! The state of one run, and the ways in which a run can be cut short.
 
 use crate::assumptions::Assumptions;
-use crate::builtins::regexp::Matching;
 use crate::interpreter::{Caches, Meter, Operation, Stack, Ticks};
 use crate::ledger::{Ledger, Purpose, price};
 use crate::modules::{Modules, Place};
@@ -10,13 +9,17 @@ use crate::scripts::{FunctionRecord, LoadedSources, ScriptRecord};
 use crate::{Names, Realm, Site, Tier, Value};
 use bailout_heap::address_space::cell;
 use bailout_heap::{Heap, HeapStatistics, OutOfMemory};
+use bailout_regexp::Matcher;
 use std::any::{Any, TypeId};
 use std::rc::Rc;
 
 pub type Result<T> = std::result::Result<T, Abrupt>;
 
 /// Why an operation has no result. The details wait in the [`Vm`], so that results stay small.
+/// With the width of a value, a result is passed on as two words. Else it is written in parts and
+/// read whole, which stalls the processor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum Abrupt {
     /// See [`Vm::take_exception`].
     Throw,
@@ -99,7 +102,8 @@ pub struct Vm {
     pub(crate) allocation_sites: AllocationSites,
     pub(crate) buffers: Buffers,
     pub(crate) inherited: InheritedNames,
-    pub(crate) matching: Matching,
+    /// The string of its last match is the realm's `last_match_subject`.
+    pub(crate) matcher: Matcher,
     /// What the running natives and slow paths have been handed.
     pub(crate) roots: Vec<Value>,
     pub(crate) throw_site: Option<Site>,
@@ -132,7 +136,7 @@ impl Vm {
             allocation_sites: AllocationSites::default(),
             buffers: Buffers::default(),
             inherited: InheritedNames::default(),
-            matching: Matching::default(),
+            matcher: Matcher::default(),
             roots: Vec::new(),
             throw_site: None,
             random_state: 0,

@@ -4,6 +4,7 @@
 mod linker;
 
 use std::cell::{Cell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::code::{Function, Position};
@@ -71,16 +72,13 @@ struct Run<'a, H> {
     emulator: &'a Emulator,
     host: &'a mut H,
     environment: Environment,
+    /// Where guest memory was when the run began.
+    memory: Range<*const u8>,
     /// The emulator's epoch when this run last had no wasm frames.
     epoch: u32,
     fuel: u32,
     is_unwinding: bool,
     outcome: Result<Flow, Fault>,
-}
-
-#[inline(always)]
-fn top_of_stack(host: &mut impl Host, cpu: &Cpu) -> u32 {
-    u32::from_le_bytes(Memory::new(host.memory()).read(cpu[Gpr::Esp]))
 }
 
 fn has_run(function: &Function, index: usize) -> bool {
@@ -99,6 +97,7 @@ pub(crate) fn run<H: Host>(
     let mut run = Run {
         state: State { cpu: cpu.clone(), entry: 0, iterations: ITERATIONS },
         emulator,
+        memory: host.memory().as_ptr_range(),
         host,
         environment,
         epoch: emulator.epoch.get(),
@@ -123,18 +122,33 @@ extern "C" fn dispatch<H: Host>(run: *mut Run<H>, depth: i32, eip: u32) -> u32 {
     let run = unsafe { &mut *run };
     run.state.cpu.eip = eip;
     let frame = run.state.cpu[Gpr::Esp];
-    let return_address = if run.environment.host_entries.contains(&eip) {
-        run.call_host()
-    } else {
-        top_of_stack(run.host, &run.state.cpu)
-    };
-    while !run.is_unwinding && run.state.cpu.eip != return_address && run.state.cpu[Gpr::Esp] <= frame {
-        run.advance(depth - DEPTH_OF_DISPATCH);
+    let return_address = run.top_of_stack();
+    if run.environment.host_entries.contains(&eip) {
+        run.call_host();
     }
-    if run.is_unwinding { NOWHERE } else { run.state.cpu.eip }
+    if run.is_unwinding || run.state.cpu.eip != return_address {
+        return run.finish_call(return_address, frame, depth - DEPTH_OF_DISPATCH);
+    }
+    return_address
 }
 
 impl<H: Host> Run<'_, H> {
+    /// Apart from the dispatcher, since most calls of the host have returned before this.
+    #[inline(never)]
+    fn finish_call(&mut self, return_address: u32, frame: u32, depth: i32) -> u32 {
+        while !self.is_unwinding && self.state.cpu.eip != return_address && self.state.cpu[Gpr::Esp] <= frame
+        {
+            self.advance(depth);
+        }
+        if self.is_unwinding { NOWHERE } else { self.state.cpu.eip }
+    }
+
+    #[inline(always)]
+    fn top_of_stack(&mut self) -> u32 {
+        let address = (self.state.cpu[Gpr::Esp] & self.environment.memory_mask) as usize;
+        self.host.memory()[address..].first_chunk().map_or(NOWHERE, |word| u32::from_le_bytes(*word))
+    }
+
     #[inline(always)]
     fn advance(&mut self, depth: i32) {
         let eip = self.state.cpu.eip;
@@ -162,20 +176,16 @@ impl<H: Host> Run<'_, H> {
         }
     }
 
-    /// Gives the call's return address.
     #[inline(always)]
-    fn call_host(&mut self) -> u32 {
-        let return_address = top_of_stack(self.host, &self.state.cpu);
+    fn call_host(&mut self) {
         let flow = self.host.call(&mut self.state.cpu);
-        let has_memory_moved = Memory::new(self.host.memory()).extent()
-            != (self.environment.memory_base, self.environment.memory_mask);
+        let has_memory_moved = self.host.memory().as_ptr_range() != self.memory;
         self.fuel = self.emulator.runaway_limit.get();
         // The wasm frames below may be of code that is gone.
         if flow == Flow::Stop || self.epoch != self.emulator.epoch.get() || has_memory_moved {
             self.outcome = Ok(flow);
             self.is_unwinding = true;
         }
-        return_address
     }
 
     #[inline(never)]

@@ -37,53 +37,25 @@ impl bailout_emulator::Host for Machine<'_> {
         self.vm.heap.memory.as_mut_slice()
     }
 
+    /// Each kind of call has a function of its own, so that none pays for another's large frame.
     #[inline(always)]
     fn call(&mut self, cpu: &mut Cpu) -> Flow {
         let (frame, stack) = (cpu[Gpr::Ebp], cpu[Gpr::Esp]);
-        let transfer = match cpu.eip {
-            CALL_INTERPRETER => self.vm.call_from_machine(Call {
-                callee: Value(cpu[Gpr::Edi]),
-                argument_count: cpu[Gpr::Eax] >> 1,
-                new_target: Value(cpu[Gpr::Edx]),
+        match cpu.eip {
+            RuntimeEntry::CALL_LEAF => self.call_leaf(cpu),
+            CALL_INTERPRETER => self.call_interpreter(cpu),
+            RETURN_TO_RUNTIME => self.leave(Transfer::Return {
+                value: Value(cpu[Gpr::Eax]),
+                to: RETURN_TO_RUNTIME,
                 frame,
                 stack,
             }),
-            to @ (RETURN_TO_INTERPRETER | RETURN_TO_RUNTIME) => {
-                Transfer::Return { value: Value(cpu[Gpr::Eax]), to, frame, stack }
+            RETURN_TO_INTERPRETER => {
+                let value = Value(cpu[Gpr::Eax]);
+                self.go_outside(cpu, &Transfer::Return { value, to: RETURN_TO_INTERPRETER, frame, stack })
             }
-            address => {
-                self.vm.enter_from_machine(frame, stack);
-                match RuntimeEntry::at(address) {
-                    Some(RuntimeEntry::Generic(_)) => {
-                        let site = Site { function: FunctionId(cpu[Gpr::Ecx]), offset: cpu[Gpr::Edx] };
-                        self.vm.transfer_generic(site, cpu[Gpr::Eax])
-                    }
-                    Some(RuntimeEntry::CallLeaf) => match self.call_leaf(cpu) {
-                        Ok(()) => return Flow::Continue,
-                        Err(abrupt) => self.vm.abrupt_transfer(abrupt),
-                    },
-                    entry => match self.serve(cpu, entry) {
-                        Ok(None) => return Flow::Continue,
-                        Ok(Some(transfer)) => transfer,
-                        Err(abrupt) => self.vm.abrupt_transfer(abrupt),
-                    },
-                }
-            }
-        };
-        match transfer {
-            Transfer::Return { value, to, frame, stack } if to >= HOST_ENTRIES.end => {
-                (cpu[Gpr::Eax], cpu.eip, cpu[Gpr::Ebp], cpu[Gpr::Esp]) = (value.0, to, frame, stack);
-                Flow::Continue
-            }
-            Transfer::Call(call) if self.vm.entry_of(call.callee) != CALL_INTERPRETER => {
-                self.follow(cpu, transfer)
-            }
-            Transfer::Return { to: RETURN_TO_RUNTIME, .. } => self.leave(transfer),
-            // The interpreter runs inside this call, so that the translated callers stay on the host's stack.
-            _ => {
-                let transfer = self.vm.run_outside_machine(transfer);
-                self.follow(cpu, transfer)
-            }
+            address if RuntimeEntry::is_generic(address) => self.call_generic(cpu),
+            _ => self.call_helper(cpu),
         }
     }
 
@@ -108,8 +80,77 @@ impl bailout_emulator::Host for Machine<'_> {
 }
 
 impl Machine<'_> {
+    #[inline(always)]
+    fn call_leaf(&mut self, cpu: &mut Cpu) -> Flow {
+        self.vm.enter_from_machine(cpu[Gpr::Ebp], cpu[Gpr::Esp]);
+        let (count, callee) = (self.argument(cpu, 0).0, self.argument(cpu, 1));
+        match self.vm.call_leaf_on(callee, cpu[Gpr::Esp].wrapping_add(3 * WORD), count).transpose() {
+            Ok(result) => {
+                self.return_from_helper(cpu, count.wrapping_add(3), Some(result.unwrap_or(Value::HOLE).0));
+                Flow::Continue
+            }
+            Err(abrupt) => self.fail(cpu, abrupt),
+        }
+    }
+
+    #[inline(never)]
+    fn call_interpreter(&mut self, cpu: &mut Cpu) -> Flow {
+        let transfer = self.vm.call_from_machine(Call {
+            callee: Value(cpu[Gpr::Edi]),
+            argument_count: cpu[Gpr::Eax] >> 1,
+            new_target: Value(cpu[Gpr::Edx]),
+            frame: cpu[Gpr::Ebp],
+            stack: cpu[Gpr::Esp],
+        });
+        self.go_on(cpu, transfer)
+    }
+
+    #[inline(never)]
+    fn call_generic(&mut self, cpu: &mut Cpu) -> Flow {
+        self.vm.enter_from_machine(cpu[Gpr::Ebp], cpu[Gpr::Esp]);
+        let site = Site { function: FunctionId(cpu[Gpr::Ecx]), offset: cpu[Gpr::Edx] };
+        let transfer = self.vm.transfer_generic(site, cpu[Gpr::Eax]);
+        self.go_on(cpu, transfer)
+    }
+
+    #[inline(never)]
+    fn call_helper(&mut self, cpu: &mut Cpu) -> Flow {
+        self.vm.enter_from_machine(cpu[Gpr::Ebp], cpu[Gpr::Esp]);
+        match self.serve(cpu, RuntimeEntry::at(cpu.eip)) {
+            Ok(None) => Flow::Continue,
+            Ok(Some(transfer)) => self.go_outside(cpu, &transfer),
+            Err(abrupt) => self.fail(cpu, abrupt),
+        }
+    }
+
+    #[cold]
+    fn fail(&mut self, cpu: &mut Cpu, abrupt: Abrupt) -> Flow {
+        self.go_outside(cpu, &self.vm.abrupt_transfer(abrupt))
+    }
+
+    #[inline(always)]
+    fn go_on(&mut self, cpu: &mut Cpu, transfer: Transfer) -> Flow {
+        match transfer {
+            Transfer::Return { value, to, frame, stack } if to >= HOST_ENTRIES.end => {
+                (cpu[Gpr::Eax], cpu.eip, cpu[Gpr::Ebp], cpu[Gpr::Esp]) = (value.0, to, frame, stack);
+                Flow::Continue
+            }
+            Transfer::Call(call) if self.vm.entry_of(call.callee) != CALL_INTERPRETER => {
+                self.follow(cpu, Transfer::Call(call))
+            }
+            other => self.go_outside(cpu, &other),
+        }
+    }
+
+    /// The interpreter runs inside this call, so that the translated callers stay on the host's stack.
+    #[inline(never)]
+    fn go_outside(&mut self, cpu: &mut Cpu, transfer: &Transfer) -> Flow {
+        let transfer = self.vm.run_outside_machine(*transfer);
+        self.follow(cpu, transfer)
+    }
+
     /// Goes on in machine code if the transfer leads there, and otherwise leaves.
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, cpu: &mut Cpu, transfer: Transfer) -> Flow {
         let (target, frame, stack) = match transfer {
             Transfer::Call(call) => {
@@ -132,23 +173,21 @@ impl Machine<'_> {
         Flow::Continue
     }
 
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, transfer: Transfer) -> Flow {
         self.leaving = transfer;
         Flow::Stop
     }
 
     /// `None` if the entry has returned to its caller.
-    #[inline(never)]
+    #[inline(always)]
     fn serve(&mut self, cpu: &mut Cpu, entry: Option<RuntimeEntry>) -> Result<Option<Transfer>> {
         let (first, second) = (self.argument(cpu, 0), self.argument(cpu, 1));
         let vm = &mut *self.vm;
         let Some(entry) = entry else { return Err(lost(vm, cpu.eip)) };
         vm.start_bill();
         let (arguments, result) = match entry {
-            RuntimeEntry::Generic(_) | RuntimeEntry::CallLeaf => {
-                unreachable!("it is too frequent to come this far")
-            }
+            RuntimeEntry::Generic(_) | RuntimeEntry::CallLeaf => unreachable!("it has a function of its own"),
             RuntimeEntry::NotCallable => {
                 let site = self.jit.at_safepoint(vm, vm.top_frame(), |call| call.sites[0]);
                 let site = site.ok_or_else(|| lost(vm, cpu.eip))?;
@@ -218,14 +257,6 @@ impl Machine<'_> {
         }
         self.return_from_helper(cpu, arguments, result);
         Ok(None)
-    }
-
-    #[inline(always)]
-    fn call_leaf(&mut self, cpu: &mut Cpu) -> Result<()> {
-        let (count, callee) = (self.argument(cpu, 0).0, self.argument(cpu, 1));
-        let result = self.vm.call_leaf_on(callee, cpu[Gpr::Esp].wrapping_add(3 * WORD), count).transpose()?;
-        self.return_from_helper(cpu, count.wrapping_add(3), Some(result.unwrap_or(Value::HOLE).0));
-        Ok(())
     }
 
     #[inline(always)]

@@ -134,7 +134,7 @@ impl Jit {
         if is_builtin { u32::MAX - number } else { number }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn single_step_if_wanted(&self, vm: &Vm) {
         if self.steps_from.is_some_and(|tick| vm.ticks() + TICKS_OF_NOTICE >= tick) {
             self.emulator.set_single_stepping(true);

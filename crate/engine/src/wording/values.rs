@@ -84,7 +84,11 @@ fn object(vm: &Vm, object: Value, depth: u32) -> String {
         _ if let Some(literal) = vm.regexp_literal(object) => return literal,
         _ if depth == 0 => return format!("[{class}]"),
         // What these hold is not among their properties, and `Set {}` would call a set empty.
-        InstanceType::Host | InstanceType::Generator | InstanceType::Wrapper | InstanceType::ArrayBuffer => {
+        InstanceType::Host
+        | InstanceType::Generator
+        | InstanceType::Promise
+        | InstanceType::Wrapper
+        | InstanceType::ArrayBuffer => {
             return format!("{class} {{…}}");
         }
         InstanceType::Array | InstanceType::TypedArray => ("Array", '[', ']'),

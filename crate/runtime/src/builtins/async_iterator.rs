@@ -1,7 +1,7 @@
 //! What `for await` iterates: an async iterator, or a wrapper that makes an ordinary one look like one.
 
 use super::support::get_method;
-use crate::jobs::{Settled, Task};
+use crate::jobs::{Action, Task};
 use crate::{Arguments, Builtin, HostData, Parts, Result, Value, Vm};
 use bailout_bytecode::coroutine::Mode;
 
@@ -79,24 +79,11 @@ fn step(vm: &mut Vm, call: &Arguments, mode: Mode, promise: Value) -> Result<()>
     };
     let result = match (method, mode) {
         (Some(method), _) => vm.call(method, iterator, call.values)?,
-        (None, Mode::Return) => return give(vm, promise, Ok(call.get(0)), true),
+        (None, Mode::Return) => return vm.give_iterator_result(promise, Ok(call.get(0)), true),
         (None, _) => return vm.reject_promise(promise, call.get(0)),
     };
     vm.check_iterator_result(result)?;
     let done = vm.get(result, vm.names.done).map(|done| Value::boolean(vm.to_boolean(done)))?;
     let value = vm.get(result, vm.names.value)?;
-    let task = Task::new(
-        |vm, [promise, done, ..], value| give(vm, promise, value, done == Value::TRUE),
-        &[promise, done],
-    );
-    vm.after_awaiting(value, task)
-}
-
-fn give(vm: &mut Vm, promise: Value, value: Settled, done: bool) -> Result<()> {
-    match value {
-        Ok(value) => {
-            vm.new_iterator_result(value, done).and_then(|result| vm.resolve_promise(promise, result))
-        }
-        Err(reason) => vm.reject_promise(promise, reason),
-    }
+    vm.after_awaiting(value, Task::new(Action::GiveResult, [promise, done]))
 }

@@ -85,11 +85,11 @@ fn step_string_iterator(vm: &mut Vm, object: Value) -> Result<Option<Value>> {
     let Some(&StringIterator { flat, position }) = vm.host_data(object) else {
         return Err(incompatible_iterator(vm, "String", object));
     };
-    let Some(character) = char::decode_utf16(vm.units(flat)[position as usize..].iter().copied()).next()
-    else {
-        return Ok(None);
+    let end = match vm.units(flat)[position as usize..] {
+        [] => return Ok(None),
+        [0xd800..0xdc00, 0xdc00..0xe000, ..] => position + 2,
+        _ => position + 1,
     };
-    let end = position + character.map_or(1, char::len_utf16) as u32;
     if let Some(iterator) = vm.host_data_mut::<StringIterator>(object) {
         iterator.position = end;
     }

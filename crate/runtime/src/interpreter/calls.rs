@@ -94,7 +94,7 @@ impl Vm {
             let call = vm.push_call(callee, this, new_target, arguments, RETURN_TO_RUNTIME)?;
             let (top, pointer) = (vm.stack.top, vm.stack.pointer);
             vm.stack.activations.push(Activation { top, pointer, root_floor: vm.roots.len() });
-            let result = vm.run(Transfer::Call(call));
+            let result = vm.run(call);
             vm.start_bill();
             if let Some(activation) = vm.stack.activations.pop() {
                 (vm.stack.top, vm.stack.pointer) = (activation.top, activation.pointer);
@@ -181,7 +181,7 @@ impl Vm {
         self.write_header(base, call.frame, call.callee, call.argument_count);
         self.stack.top = Frame { base, kind: FrameKind::Native };
         self.stack.pointer = base.wrapping_add_signed(frame::ARGUMENT_COUNT);
-        let few = self.words_from::<4>(base.wrapping_add_signed(frame::FIRST_ARGUMENT));
+        let few = self.heap.memory.read_four(base.wrapping_add_signed(frame::FIRST_ARGUMENT));
         let many: SmallVec<[Value; 16]>;
         let values = if let Some(few) = few.get(..call.argument_count as usize) {
             few
@@ -200,7 +200,8 @@ impl Vm {
         let result = self.scope(|vm| native(vm, &arguments))?;
         self.spend(price::BUILTIN_CALL);
         self.settle(Purpose::Builtin, result);
-        if let Some(call) = self.stack.tail_call.take() {
+        if let Some(call) = self.stack.tail_call {
+            self.stack.tail_call = None;
             return Ok(Transfer::Call(call));
         }
         self.collect_if_wanted(result)?;

@@ -234,16 +234,6 @@ impl Vm {
             .map(move |index| self.word(frame + index * WORD, frame::FIRST_ARGUMENT))
     }
 
-    /// Reading too many is harmless, and quicker than a loop.
-    #[inline(always)]
-    pub(super) fn words_from<const N: usize>(&self, first: Address) -> [Value; N] {
-        let mut words = [Value::UNDEFINED; N];
-        for (index, word) in (0..).zip(&mut words) {
-            *word = self.heap.memory.read(first.wrapping_add(index * WORD));
-        }
-        words
-    }
-
     #[inline]
     pub(super) fn end_of(&self, frame: Address) -> Address {
         self.word(frame, frame::END).0

@@ -3,7 +3,7 @@
 use super::operation::{Code, Operation};
 use super::profile::operator_code;
 use crate::ledger::{Payer, Purpose, price};
-use crate::{ElementsKind, Result, Site, Slot, Transfer, Value, Vm};
+use crate::{Address, ElementsKind, Result, Site, Slot, Transfer, Value, Vm};
 use bailout_bytecode::{ConstantIndex, Instruction, Intrinsic, Opcode};
 use bailout_heap::address_space::STACK;
 use bailout_heap::layout::{WORD, context, frame, function, object};
@@ -51,50 +51,70 @@ impl Vm {
     /// Performs an instruction that does not jump, for the machine frame on top, and updates its feedback.
     /// The inputs are on the stack, in the order of [`Instruction::inputs`]. A getter, setter or callee
     /// is left for the caller to transfer to.
+    #[inline(always)]
     pub fn transfer_generic(&mut self, site: Site, input_count: u32) -> Transfer {
         let (base, pc_slot) = (self.stack.top.base, self.stack.pointer);
+        let result = self.perform_for_machine(site, input_count);
+        self.transfer_after(result, base, pc_slot)
+    }
+
+    #[inline(always)]
+    fn perform_for_machine(&mut self, site: Site, input_count: u32) -> Result<Value> {
+        let pc_slot = self.stack.pointer;
         let Some(position) = self.position_of(site).or_else(|| self.link_late(site)) else {
-            self.corrupt("machine code named an instruction that does not exist");
-            return Transfer::Stop;
+            return Err(self.corrupt("machine code named an instruction that does not exist"));
         };
-        let input = |vm: &Vm, index: u32| vm.heap.memory.read(pc_slot.wrapping_add((1 + index) * WORD));
+        let few = self.heap.memory.read_four(pc_slot.wrapping_add(WORD));
         if self.ledger.is_on {
             self.start_bill();
-            let payer = Payer::Machine(self.heap.memory.read_u32(pc_slot));
-            self.bill_access(payer, position, input(self, 0), input(self, 1));
+            self.bill_access(Payer::Machine(self.heap.memory.read_u32(pc_slot)), position, few[0], few[1]);
         }
-        if let Some(value) = self.try_from_cache(position, [input(self, 0), input(self, 1), input(self, 2)]) {
-            return match self.collect_if_wanted(value) {
-                Ok(value) => self.return_to(base, pc_slot, value),
-                Err(abrupt) => self.abrupt_transfer(abrupt),
-            };
+        if self.operations[position].code.is_general_access()
+            && let Some(value) = self.try_from_cache(position, few[0], few[1], few[2])
+        {
+            return self.collect_if_wanted(value);
         }
-        let (few, many): ([Value; 4], Vec<Value>);
-        let inputs = if input_count <= 4 {
-            few = self.words_from(pc_slot.wrapping_add(WORD));
-            &few[..input_count as usize]
-        } else {
-            let count = input_count.min(STACK.end.saturating_sub(pc_slot) / WORD);
-            many = (0..count).map(|index| input(self, index)).collect();
-            &many
+        let Some(inputs) = few.get(..input_count as usize) else {
+            return self.perform_with_many(position, input_count);
         };
-        let transfer = self.scope(|vm| {
-            for &input in inputs {
-                vm.root(input);
+        self.scope(|vm| {
+            inputs.iter().for_each(|&input| _ = vm.root(input));
+            vm.perform_and_settle(position, inputs)
+        })
+    }
+
+    #[inline(never)]
+    fn perform_with_many(&mut self, position: usize, input_count: u32) -> Result<Value> {
+        let pc_slot = self.stack.pointer;
+        let count = input_count.min(STACK.end.saturating_sub(pc_slot) / WORD);
+        self.scope(|vm| {
+            let input = |index| vm.root(vm.heap.memory.read(pc_slot.wrapping_add(index * WORD)));
+            let inputs: SmallVec<[Value; 16]> = (1..=count).map(input).collect();
+            vm.perform_and_settle(position, &inputs)
+        })
+    }
+
+    #[inline(always)]
+    fn transfer_after(&mut self, result: Result<Value>, base: Address, pc_slot: Address) -> Transfer {
+        match (result, self.stack.tail_call) {
+            (Ok(value), None) => self.return_to(base, pc_slot, value),
+            (Ok(_), Some(call)) => {
+                self.stack.tail_call = None;
+                Transfer::Call(call)
             }
-            vm.transfer_of(position, inputs)
-        });
-        transfer.unwrap_or_else(|abrupt| self.abrupt_transfer(abrupt))
+            (Err(abrupt), _) => self.abrupt_transfer(abrupt),
+        }
     }
 
     /// Throws just what the interpreter would, if the call at this site met this callee.
     pub fn transfer_uncallable(&mut self, site: Site, callee: Value) -> Transfer {
-        let transfer = self.scope(|vm| {
+        let (base, pc_slot) = (self.stack.top.base, self.stack.pointer);
+        let result = self.scope(|vm| {
             let position = vm.link(site.function)? + site.offset as usize;
             let inputs = vec![vm.root(callee); vm.instruction_at(position).1.inputs().len()];
-            vm.transfer_of(position, &inputs)
+            vm.perform_and_settle(position, &inputs)
         });
-        transfer.unwrap_or_else(|abrupt| self.abrupt_transfer(abrupt))
+        self.transfer_after(result, base, pc_slot)
     }
 
     /// A function can be optimized on request before it has ever run.
@@ -105,24 +125,24 @@ impl Vm {
         self.position_of(site)
     }
 
+    /// A call that is to give the result becomes the stack's tail call.
     #[inline(always)]
-    fn transfer_of(&mut self, position: usize, inputs: &[Value]) -> Result<Transfer> {
-        let (base, pc_slot) = (self.stack.top.base, self.stack.pointer);
+    fn perform_and_settle(&mut self, position: usize, inputs: &[Value]) -> Result<Value> {
+        let pc_slot = self.stack.pointer;
         let outcome = self.perform(position, inputs)?;
         self.settle(Purpose::Other, outcome.value());
         match outcome {
-            Outcome::Value(value) => {
-                self.collect_if_wanted(value).map(|value| self.return_to(base, pc_slot, value))
-            }
+            Outcome::Value(value) => self.collect_if_wanted(value),
             Outcome::Call(call) => {
-                self.push_pending(&call, self.heap.memory.read_u32(pc_slot)).map(Transfer::Call)
+                self.stack.tail_call = Some(self.push_pending(&call, self.heap.memory.read_u32(pc_slot))?);
+                Ok(Value::UNDEFINED)
             }
         }
     }
 
     /// The accesses that the interpreter's fast loop would do by their caches.
-    #[inline(always)]
-    fn try_from_cache(&mut self, position: usize, [object, key, value]: [Value; 3]) -> Option<Value> {
+    #[inline(never)]
+    fn try_from_cache(&mut self, position: usize, object: Value, key: Value, value: Value) -> Option<Value> {
         let Operation { code, opcode, data: cache, .. } = self.operations[position];
         let loaded = match code {
             Code::GetNamed if opcode == Opcode::GetNamed => {

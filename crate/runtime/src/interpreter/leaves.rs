@@ -22,10 +22,8 @@ impl Vm {
     /// The same for a receiver at this address, with `count` arguments after it.
     #[inline(always)]
     pub fn call_leaf_on(&mut self, callee: Value, receiver: Address, count: u32) -> Option<Result<Value>> {
-        let (this, room) = (
-            self.heap.memory.read(receiver),
-            self.words_from::<MAX_LEAF_ARGUMENTS>(receiver.wrapping_add(WORD)),
-        );
+        let this = self.heap.memory.read(receiver);
+        let room: [Value; MAX_LEAF_ARGUMENTS] = self.heap.memory.read_four(receiver.wrapping_add(WORD));
         self.call_leaf_with(callee, this, room.get(..count as usize)?)
     }
 

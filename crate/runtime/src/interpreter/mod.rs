@@ -28,9 +28,9 @@ pub(crate) use operation::Operation;
 pub(crate) use ticks::Ticks;
 
 use crate::ledger::Purpose;
-use crate::{Abrupt, Address, Frame, FrameKind, Moment, Result, Site, Transfer, Value, Vm};
+use crate::{Abrupt, Address, Call, Frame, FrameKind, Moment, Result, Site, Transfer, Value, Vm};
 use bailout_bytecode::{Instruction, Offset, Register, coroutine};
-use bailout_heap::address_space::{RETURN_TO_INTERPRETER, RETURN_TO_RUNTIME, cell};
+use bailout_heap::address_space::{CALL_INTERPRETER, RETURN_TO_INTERPRETER, RETURN_TO_RUNTIME, cell};
 use bailout_heap::layout::context;
 use dispatch::Exit;
 use generic::Outcome;
@@ -38,14 +38,20 @@ use smallvec::SmallVec;
 
 impl Vm {
     /// Passes control between the tiers until it comes back to the Rust code that made a call.
-    fn run(&mut self, mut transfer: Transfer) -> Result<Value> {
+    #[inline(always)]
+    fn run(&mut self, call: Call) -> Result<Value> {
+        let mut transfer = Transfer::Call(call);
+        if self.entry_of(call.callee) == CALL_INTERPRETER {
+            transfer = self.run_outside_machine(transfer);
+        }
         loop {
-            transfer = match self.run_outside_machine(transfer) {
+            transfer = match transfer {
                 Transfer::Return { to: RETURN_TO_RUNTIME, value, .. } => return Ok(value),
                 Transfer::Throw(_) => return Err(Abrupt::Throw),
                 Transfer::Stop => return Err(Abrupt::Stop),
-                into_machine => match self.tier.clone() {
-                    Some(tier) => tier.run(self, into_machine),
+                into_machine => match self.tier.clone().map(|tier| tier.run(self, into_machine)) {
+                    Some(Transfer::Return { to: RETURN_TO_RUNTIME, value, .. }) => return Ok(value),
+                    Some(left) => self.run_outside_machine(left),
                     None => return Err(self.corrupt("control went to machine code, and there is none")),
                 },
             };

@@ -1,7 +1,6 @@
 //! Async generators. Each `next`, `throw` and `return` gives a promise at once, and waits its turn.
 
-use super::coroutines::resumption;
-use super::queues::{Settled, Task};
+use super::tasks::{Action, Settled, Task, resumption};
 use crate::{HostData, Parts, Result, Value, Vm};
 use bailout_bytecode::coroutine::{self, Mode};
 use std::collections::VecDeque;
@@ -66,14 +65,12 @@ impl Vm {
     }
 
     pub(super) fn await_in_async_generator(&mut self, generator: Value, value: Value) -> Result<()> {
-        let task =
-            Task::new(|vm, [generator, ..], settled| vm.go_on(generator, settled, Mode::Next), &[generator]);
-        self.after_awaiting(value, task)?;
+        self.after_awaiting(value, Task::new(Action::ResumeGenerator, [generator]))?;
         self.async_generator(generator)?.has_awaited = true;
         Ok(())
     }
 
-    fn go_on(&mut self, generator: Value, settled: Settled, if_fulfilled: Mode) -> Result<()> {
+    pub(super) fn go_on(&mut self, generator: Value, settled: Settled, if_fulfilled: Mode) -> Result<()> {
         let (mode, sent) = resumption(settled, if_fulfilled);
         match self.advance(generator, mode, sent)? {
             Progress::Served => self.serve_requests(generator),
@@ -97,10 +94,7 @@ impl Vm {
         if mode != Mode::Return {
             return self.advance(generator, mode, sent);
         }
-        let task = Task::new(
-            |vm, [generator, ..], settled| vm.go_on(generator, settled, Mode::Return),
-            &[generator],
-        );
+        let task = Task::new(Action::ReturnFromGenerator, [generator]);
         let awaiting = self.after_awaiting(sent, task).map(|()| Value::UNDEFINED);
         match self.attempt(awaiting)? {
             Ok(_) => Ok(Progress::Awaiting),

@@ -1,7 +1,7 @@
 //! Starting and resuming generators and async functions. See [`bailout_bytecode::coroutine`].
 
 use super::async_generators::AsyncGenerator;
-use super::queues::{Settled, Task};
+use super::tasks::{Action, Settled, Task};
 use crate::{InstanceType, Result, Value, Vm};
 use bailout_bytecode::coroutine::{self, Mode, Resumable};
 use bailout_heap::layout::{WORD, context, object};
@@ -28,11 +28,7 @@ impl Vm {
     pub(crate) fn await_in(&mut self, coroutine: Value, value: Value) -> Result<Value> {
         let owner = self.heap.field(coroutine, context::slot(coroutine::OWNER));
         if self.is_promise(owner) {
-            let resume = |vm: &mut Vm, [coroutine, ..]: [Value; 5], settled: Settled| {
-                let (mode, sent) = resumption(settled, Mode::Next);
-                vm.resume(coroutine, mode, sent).map(drop)
-            };
-            self.after_awaiting(value, Task::new(resume, &[coroutine]))?;
+            self.after_awaiting(value, Task::new(Action::Resume, [coroutine]))?;
         } else {
             self.await_in_async_generator(owner, value)?;
         }
@@ -60,6 +56,16 @@ impl Vm {
         self.heap.set_field(result, object::HEADER_SIZE, value);
         self.heap.set_field(result, object::HEADER_SIZE + WORD, Value::boolean(done));
         Ok(result)
+    }
+
+    /// Settles the promise of an async iterator's step.
+    pub(crate) fn give_iterator_result(&mut self, promise: Value, value: Settled, done: bool) -> Result<()> {
+        match value {
+            Ok(value) => {
+                self.new_iterator_result(value, done).and_then(|result| self.resolve_promise(promise, result))
+            }
+            Err(reason) => self.reject_promise(promise, reason),
+        }
     }
 
     pub(crate) fn generator_prototype(&self, kind: Resumable) -> Value {
@@ -92,9 +98,4 @@ impl Vm {
     fn set_slot(&mut self, coroutine: Value, slot: u16, value: Value) {
         self.heap.set_field(coroutine, context::slot(slot), value);
     }
-}
-
-/// A rejection is thrown into the coroutine.
-pub(super) fn resumption(settled: Settled, if_fulfilled: Mode) -> (Mode, Value) {
-    settled.map_or_else(|reason| (Mode::Throw, reason), |value| (if_fulfilled, value))
 }

@@ -4,7 +4,6 @@
 //! that still has no handler counts as uncaught. A turn of the loop runs the timers that are due,
 //! then the immediates.
 
-use super::promises::Promise;
 use super::queues::{Listener, Queues};
 use super::timers::Timer;
 use crate::{Attributes, ErrorKind, Result, Stop, Value, Vm};
@@ -149,7 +148,7 @@ impl Vm {
     fn report_rejections(&mut self) -> Result<()> {
         for _ in 0..self.queues().rejections.len() {
             let Some((promise, site)) = self.queues().rejections.pop_front() else { break };
-            let is_handled = self.host_data::<Promise>(promise).is_some_and(|promise| promise.is_handled);
+            let is_handled = self.is_handled(promise);
             let (false, Some(Err(reason))) = (is_handled, self.promise_state(promise)) else { continue };
             self.guarded(|vm| {
                 vm.root(promise);

@@ -6,12 +6,15 @@
 mod async_generators;
 mod coroutines;
 mod event_loop;
+mod promise_state;
 mod promises;
 mod queues;
+mod tasks;
 mod timers;
 
 pub(crate) use async_generators::AsyncGenerator;
 pub(crate) use promises::Capability;
-pub use queues::Settled;
-pub(crate) use queues::{Listener, Queues, Task};
+pub(crate) use queues::{Listener, Queues};
+pub use tasks::Settled;
+pub(crate) use tasks::{Action, Task};
 pub(crate) use timers::{Schedule, Timer};

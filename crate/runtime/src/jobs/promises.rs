@@ -1,35 +1,7 @@
-//! Promises: their states, how they are resolved, and what waits for them.
+//! How promises are resolved and chained.
 
-use super::queues::{Settled, Task};
-use crate::{Arguments, Builtin, HostData, Parts, Result, Value, Vm};
-use smallvec::SmallVec;
-
-#[derive(Default)]
-pub(super) struct Promise {
-    settled: Option<Settled>,
-    reactions: SmallVec<[Task; 1]>,
-    pub is_handled: bool,
-}
-
-impl HostData for Promise {
-    fn parts(&self, parts: &mut dyn Parts) {
-        match self.settled {
-            Some(Ok(value)) => parts.value("PromiseValue", value),
-            Some(Err(reason)) => parts.value("PromiseReason", reason),
-            None => parts.members(&mut self.reactions.iter().flat_map(|task| task.captured)),
-        }
-        parts.number("PromiseIsHandled", f64::from(self.is_handled));
-    }
-
-    fn trace(&self, visit: &mut dyn FnMut(Value)) {
-        self.settled.into_iter().for_each(|(Ok(value) | Err(value))| visit(value));
-        self.reactions.iter().flat_map(|task| task.captured).for_each(visit);
-    }
-
-    fn size(&self) -> usize {
-        self.reactions.len() * Task::SIZE
-    }
-}
+use super::tasks::{Action, Settled, Task};
+use crate::{Arguments, Builtin, Result, Value, Vm};
 
 /// A promise and the way to settle it.
 #[derive(Clone, Copy)]
@@ -68,24 +40,6 @@ fn settle_once(vm: &mut Vm, call: &Arguments, settled: Settled) -> Result<Value>
 }
 
 impl Vm {
-    pub fn new_promise(&mut self) -> Result<Value> {
-        self.new_promise_with_prototype(self.realm.promise_prototype)
-    }
-
-    pub(crate) fn new_promise_with_prototype(&mut self, prototype: Value) -> Result<Value> {
-        self.new_host_object(prototype, Promise::default())
-    }
-
-    #[inline]
-    pub fn is_promise(&self, value: Value) -> bool {
-        self.host_data::<Promise>(value).is_some()
-    }
-
-    /// `None` while it is pending.
-    pub fn promise_state(&self, promise: Value) -> Option<Settled> {
-        self.host_data::<Promise>(promise)?.settled
-    }
-
     /// Fulfils the promise, or has it follow `value` if that has a `then`.
     pub fn resolve_promise(&mut self, promise: Value, value: Value) -> Result<()> {
         let then = match value {
@@ -95,7 +49,7 @@ impl Vm {
         };
         match self.attempt(then)? {
             Ok(then) if self.is_callable(then) => {
-                self.enqueue(Task::new(follow, &[promise, value, then]), Ok(value))
+                self.enqueue(Task::new(Action::Follow, [promise, value, then]), Ok(value))
             }
             Ok(_) => self.conclude(promise, Ok(value)),
             Err(reason) => self.conclude(promise, Err(reason)),
@@ -126,10 +80,11 @@ impl Vm {
         derived: Capability,
     ) -> Result<Value> {
         let captured = [on_fulfilled, on_rejected, derived.promise, derived.resolve, derived.reject];
-        self.when_settled(promise, Task::new(call_handler, &captured)).map(|()| derived.promise)
+        self.when_settled(promise, Task::new(Action::CallHandler, captured)).map(|()| derived.promise)
     }
 
     /// What `await` does: runs the task once the value, taken as a promise, has settled.
+    #[inline(always)]
     pub(crate) fn after_awaiting(&mut self, value: Value, task: Task) -> Result<()> {
         // Nobody would see the promise that a primitive is wrapped in.
         if !self.is_receiver(value) {
@@ -186,50 +141,16 @@ impl Vm {
         }
     }
 
-    fn when_settled(&mut self, promise: Value, task: Task) -> Result<()> {
-        let data = self.promise_mut(promise)?;
-        data.is_handled = true;
-        if let Some(settled) = data.settled {
-            return self.enqueue(task, settled);
-        }
-        data.reactions.push(task);
-        self.charge(Task::SIZE)
+    pub(super) fn call_handler(&mut self, captured: &[Value; 5], settled: Settled) -> Result<()> {
+        let [on_fulfilled, on_rejected, promise, resolve, reject] = *captured;
+        let (handler, argument) =
+            settled.map_or_else(|reason| (on_rejected, reason), |value| (on_fulfilled, value));
+        let outcome = if self.is_callable(handler) {
+            let result = self.call(handler, Value::UNDEFINED, &[argument]);
+            self.attempt(result)?
+        } else {
+            settled
+        };
+        Capability { promise, resolve, reject }.settle(self, outcome)
     }
-
-    fn conclude(&mut self, promise: Value, settled: Settled) -> Result<()> {
-        let data = self.promise_mut(promise)?;
-        data.settled = Some(settled);
-        let reactions = std::mem::take(&mut data.reactions);
-        if let (Err(reason), false) = (settled, data.is_handled) {
-            let made_at = self.error_stack(reason).and_then(|sites| sites.first().copied());
-            let site = made_at.or_else(|| self.current_site());
-            self.queues().rejections.push_back((promise, site));
-        }
-        reactions.iter().try_for_each(|&task| self.enqueue(task, settled))
-    }
-
-    #[inline]
-    fn promise_mut(&mut self, promise: Value) -> Result<&mut Promise> {
-        if !self.is_promise(promise) {
-            return Err(self.corrupt("an async function has lost its promise"));
-        }
-        Ok(self.host_data_mut(promise).expect("it is a promise"))
-    }
-}
-
-fn follow(vm: &mut Vm, [promise, thenable, then, ..]: [Value; 5], _: Settled) -> Result<()> {
-    vm.execute(promise, then, thenable)
-}
-
-fn call_handler(vm: &mut Vm, captured: [Value; 5], settled: Settled) -> Result<()> {
-    let [on_fulfilled, on_rejected, promise, resolve, reject] = captured;
-    let (handler, argument) =
-        settled.map_or_else(|reason| (on_rejected, reason), |value| (on_fulfilled, value));
-    let outcome = if vm.is_callable(handler) {
-        let result = vm.call(handler, Value::UNDEFINED, &[argument]);
-        vm.attempt(result)?
-    } else {
-        settled
-    };
-    Capability { promise, resolve, reject }.settle(vm, outcome)
 }

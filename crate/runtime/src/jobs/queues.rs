@@ -1,30 +1,9 @@
 //! What is waiting to run.
 
+use super::tasks::{Action, Settled, Task};
 use crate::ledger::price;
 use crate::{HostData, Parts, Result, Site, Value, Vm};
 use std::collections::{BTreeMap, VecDeque};
-
-/// A promise's value, or its reason.
-pub type Settled = std::result::Result<Value, Value>;
-
-/// A closure whose captures the collector can see.
-#[derive(Clone, Copy)]
-pub(crate) struct Task {
-    run: fn(&mut Vm, [Value; 5], Settled) -> Result<()>,
-    pub captured: [Value; 5],
-}
-
-impl Task {
-    /// What one counts for against the memory limit.
-    pub const SIZE: usize = 40;
-
-    #[inline]
-    pub fn new(run: fn(&mut Vm, [Value; 5], Settled) -> Result<()>, values: &[Value]) -> Task {
-        let mut captured = [Value::UNDEFINED; 5];
-        captured[..values.len()].copy_from_slice(values);
-        Task { run, captured }
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Job {
@@ -38,11 +17,12 @@ impl Job {
         self.task.captured.into_iter().chain([input])
     }
 
-    pub fn run(self, vm: &mut Vm) -> Result<()> {
+    #[inline(always)]
+    pub fn run(&self, vm: &mut Vm) -> Result<()> {
         let (Ok(input) | Err(input)) = self.input;
-        vm.roots.extend_from_slice(&self.task.captured);
+        self.task.captured.iter().for_each(|&value| vm.roots.push(value));
         vm.roots.push(input);
-        (self.task.run)(vm, self.task.captured, self.input)
+        self.task.run(vm, self.input)
     }
 }
 
@@ -116,6 +96,7 @@ impl Vm {
         self.charge(Task::SIZE)
     }
 
+    #[inline(always)]
     pub(crate) fn enqueue(&mut self, task: Task, input: Settled) -> Result<()> {
         self.spend(price::JOB);
         self.queues().microtasks.push_back(Job { task, input });
@@ -140,10 +121,7 @@ impl Vm {
 
     fn call_later(&mut self, callback: Value, arguments: &[Value]) -> Result<Job> {
         let arguments = self.make(|heap| heap.new_fixed_array(arguments))?;
-        let task = Task::new(
-            |vm, [callback, arguments, ..], _| vm.call_with_stored(callback, Value::UNDEFINED, arguments),
-            &[callback, arguments],
-        );
+        let task = Task::new(Action::CallLater, [callback, arguments]);
         Ok(Job { task, input: Ok(Value::UNDEFINED) })
     }
 }

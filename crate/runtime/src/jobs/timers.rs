@@ -1,6 +1,6 @@
 //! Timers and immediates, on the virtual clock.
 
-use super::queues::Task;
+use super::tasks::Task;
 use crate::{HostData, Parts, Result, Value, Vm};
 use std::collections::BTreeMap;
 

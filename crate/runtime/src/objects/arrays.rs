@@ -68,6 +68,11 @@ impl Vm {
             self.heap.set_field(array, array::LENGTH, Value::smi(length as i32 + 1));
             return Ok(());
         }
+        self.push_with_change(array, length, value)
+    }
+
+    #[inline(never)]
+    fn push_with_change(&mut self, array: Value, length: u32, value: Value) -> Result<()> {
         match length {
             u32::MAX => Err(self.range_error(INVALID_LENGTH)),
             length if value == Value::HOLE => self.set_array_length(array, length + 1),

@@ -85,7 +85,13 @@ impl Vm {
                 InstanceType::Object => holder != self.realm.global,
                 InstanceType::Array => name != self.names.length.name(),
                 InstanceType::Function => !data.root.lazy && !data.root.is_proxy,
-                other => matches!(other, InstanceType::Host | InstanceType::Generator | InstanceType::Error),
+                other => matches!(
+                    other,
+                    InstanceType::Host
+                        | InstanceType::Generator
+                        | InstanceType::Promise
+                        | InstanceType::Error
+                ),
             };
             if !is_ordinary || data.deprecated {
                 return None;

@@ -125,6 +125,9 @@ impl<'a> Reader<'a> {
                     reader.walk.value("GeneratorState", internal)
                 });
             }
+            InstanceType::Promise => self.receiver("an object with parts", object, |reader| {
+                vm.promise_parts(object, &mut reader.walk)
+            }),
             InstanceType::Host => {
                 self.receiver("an object with parts", object, |reader| reader.host_data(internal))
             }

@@ -112,17 +112,23 @@ fn iterator_of(vm: &Vm, object: Value, class: Class) -> Option<&CollectionIterat
 
 #[inline(always)]
 fn step(vm: &mut Vm, object: Value, class: Class) -> Result<Option<Value>> {
-    let Some(mut iterator) = iterator_of(vm, object, class).copied() else {
+    let Some(&CollectionIterator { yields, collection, mut cursor, .. }) = iterator_of(vm, object, class)
+    else {
         return Err(incompatible_iterator(vm, class.into(), object));
     };
-    let entry = iterator.advance(vm);
-    if let Some(stored) = vm.host_data_mut(object) {
-        *stored = iterator;
+    let entry =
+        vm.host_data::<Collection>(collection).and_then(|collection| collection.table.next(&mut cursor));
+    let pair = entry.map(|Entry { key, value, .. }| [key, value]);
+    if let Some(iterator) = vm.host_data_mut::<CollectionIterator>(object) {
+        match pair {
+            Some([_, value]) => (iterator.cursor, iterator.value) = (cursor, value),
+            None => iterator.collection = Value::UNDEFINED,
+        }
     }
-    let Some(entry) = entry else { return Ok(None) };
-    Ok(Some(match iterator.yields {
-        Yields::Keys => entry.key,
-        Yields::Values => entry.value,
-        Yields::Entries => vm.new_array(&[entry.key, entry.value])?,
+    let Some([key, value]) = pair else { return Ok(None) };
+    Ok(Some(match yields {
+        Yields::Keys => key,
+        Yields::Values => value,
+        Yields::Entries => vm.new_array(&[key, value])?,
     }))
 }

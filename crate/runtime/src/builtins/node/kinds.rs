@@ -16,6 +16,7 @@ pub fn kind_of(vm: &Vm, value: Value) -> &'static str {
         InstanceType::Error => "Error",
         InstanceType::Wrapper => "Wrapper",
         InstanceType::Generator => "Generator",
+        InstanceType::Promise => "Promise",
         InstanceType::ArrayBuffer => "ArrayBuffer",
         InstanceType::Array => "Array",
         InstanceType::TypedArray => "TypedArray",
@@ -25,7 +26,6 @@ pub fn kind_of(vm: &Vm, value: Value) -> &'static str {
         _ if vm.host_data::<Pattern>(value).is_some() => "RegExp",
         _ if vm.host_data::<DataView>(value).is_some() => "DataView",
         _ if vm.host_data::<AsyncGenerator>(value).is_some() => "Generator",
-        _ if vm.is_promise(value) => "Promise",
         _ => vm.host_data::<Collection>(value).map_or("Other", |collection| collection.class.into()),
     }
 }

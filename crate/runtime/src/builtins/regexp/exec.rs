@@ -8,20 +8,13 @@ use super::regexp_and_string;
 use crate::ledger::price;
 use crate::{Attributes, ElementsKind, Result, Stop, Value, Vm};
 use bailout_heap::Loan;
-use bailout_heap::layout::{SHAPE, object};
-use bailout_regexp::{Flags, Interrupted, Matcher, UNSET, next_position};
+use bailout_heap::layout::{array, object};
+use bailout_regexp::{Flags, Interrupted, UNSET, next_position};
 use smallvec::SmallVec;
 use std::ops::Range;
 
 /// The start and the end of each group of a match.
 pub type Spans = SmallVec<[u32; 20]>;
-
-#[derive(Default)]
-pub struct Matching {
-    matcher: Matcher,
-    /// Of the last match that succeeded. Its string is the realm's `last_match_subject`.
-    pub(super) last_spans: Vec<u32>,
-}
 
 pub fn install(vm: &mut Vm) -> Result<()> {
     let empty = vm.intern("")?;
@@ -44,7 +37,7 @@ pub fn flags_if_untouched(vm: &Vm, value: Value) -> Option<Flags> {
 pub fn test(vm: &mut Vm, call: &crate::Arguments) -> Result<Value> {
     let (regexp, string) = regexp_and_string(vm, call)?;
     Ok(Value::boolean(match flags_if_untouched(vm, regexp) {
-        Some(_) => next_match(vm, regexp, string)?.is_some(),
+        Some(_) => next_match(vm, regexp, string)?,
         None => exec(vm, regexp, string)? != Value::NULL,
     }))
 }
@@ -73,35 +66,53 @@ pub fn exec(vm: &mut Vm, regexp: Value, string: Value) -> Result<Value> {
 
 pub fn builtin_exec(vm: &mut Vm, regexp: Value, string: Value) -> Result<Value> {
     let string = vm.flatten(string)?;
-    let Some(spans) = next_match(vm, regexp, string)? else { return Ok(Value::NULL) };
-    let (captures, pattern) = (captures(vm, string, &spans)?, pattern(vm, regexp));
+    if !next_match(vm, regexp, string)? {
+        return Ok(Value::NULL);
+    }
+    let (start, count) = (vm.matcher.last_match()[0], vm.matcher.last_match().len() / 2);
+    let mut captures = SmallVec::<[Value; 10]>::new();
+    for group in 0..count {
+        let [start, end] = vm.matcher.last_match().as_chunks().0[group];
+        captures.push(if start == UNSET { Value::UNDEFINED } else { vm.substring(string, start, end)? });
+    }
+    let pattern = pattern(vm, regexp);
     let (flags, has_names) = (pattern.flags(), !pattern.names.is_empty());
     let groups = if has_names { named_groups(vm, handle(vm, regexp), &captures)? } else { Value::UNDEFINED };
-    let (result, shape) =
-        (vm.new_filled_array(ElementsKind::PackedObject, &captures)?, vm.realm.regexp_result_shape);
-    vm.grow_properties(result, vm.heap.shape(shape).property_capacity())?;
-    vm.heap.set_field(result, SHAPE, shape);
-    for (slot, value) in (0..).zip([Value::smi(spans[0] as i32), string, groups]) {
-        vm.heap.memory.write(vm.heap.slot_address(result, slot), value);
-    }
+    let result = new_result(vm, &captures, [Value::smi(start as i32), string, groups])?;
     if flags.contains(Flags::HAS_INDICES) {
-        let (key, indices) = (vm.key("indices")?, indices(vm, regexp, &spans)?);
+        let (key, indices) = (vm.key("indices")?, indices(vm, regexp)?);
         vm.define_value(result, key, indices, Attributes::ALL)?;
     }
     Ok(result)
 }
 
+/// `properties` are its `index`, `input` and `groups`.
+#[inline(always)]
+fn new_result(vm: &mut Vm, captures: &[Value], properties: [Value; 3]) -> Result<Value> {
+    let shape = vm.realm.regexp_result_shape;
+    vm.make(|heap| {
+        let (result, elements) = (heap.new_object(shape)?, heap.new_fixed_array(captures)?);
+        let fields = heap.new_store(Value::FIXED_ARRAY_SHAPE, heap.shape(shape).property_capacity())?;
+        (0..).zip(properties).for_each(|(slot, value)| heap.set_item(fields, slot, value));
+        heap.set_field(result, object::PROPERTIES, fields);
+        heap.set_field(result, object::ELEMENTS, elements);
+        heap.set_field(result, array::LENGTH, Value::smi(captures.len() as i32));
+        Ok(result)
+    })
+}
+
 /// Searches a flat string as `exec` does: from `lastIndex`, which it updates, if the flags say so.
-pub fn next_match(vm: &mut Vm, regexp: Value, string: Value) -> Result<Option<Spans>> {
+#[inline]
+pub fn next_match(vm: &mut Vm, regexp: Value, string: Value) -> Result<bool> {
     let last_index = last_index(vm, regexp)?;
     let flags = pattern(vm, regexp).flags();
     if !flags.intersects(Flags::GLOBAL | Flags::STICKY) {
         return find(vm, regexp, string, 0, false);
     }
     let start = u32::try_from(last_index).unwrap_or(u32::MAX).min(vm.string_length(string) + 1);
-    let spans = find(vm, regexp, string, start as usize, flags.contains(Flags::STICKY))?;
-    set_last_index(vm, regexp, spans.as_ref().map_or(0, |spans| spans[1].into()))?;
-    Ok(spans)
+    let is_found = find(vm, regexp, string, start as usize, flags.contains(Flags::STICKY))?;
+    set_last_index(vm, regexp, if is_found { vm.matcher.last_match()[1].into() } else { 0 })?;
+    Ok(is_found)
 }
 
 /// The spans of all matches of an untouched, global regular expression, one match after the other.
@@ -109,27 +120,22 @@ pub fn all_matches(vm: &mut Vm, regexp: Value, string: Value) -> Result<Vec<u32>
     let flags = pattern(vm, regexp).flags();
     let (mut all, mut start) = (Vec::new(), 0);
     set_last_index(vm, regexp, 0)?;
-    while let Some(spans) = find(vm, regexp, string, start, flags.contains(Flags::STICKY))? {
-        vm.charge(size_of_val(&spans[..]))?;
-        all.extend_from_slice(&spans);
+    while find(vm, regexp, string, start, flags.contains(Flags::STICKY))? {
+        let spans = vm.matcher.last_match();
+        spans.iter().for_each(|&end| all.push(end));
         start = spans[1] as usize;
         if spans[0] == spans[1] {
             start = next_position(vm.units(string), start, flags.is_unicode());
         }
+        vm.charge(size_of_val(spans))?;
     }
     Ok(all)
 }
 
-/// Runs the matcher where the string lies, within the limits of time and memory.
-pub fn find(
-    vm: &mut Vm,
-    regexp: Value,
-    string: Value,
-    start: usize,
-    is_sticky: bool,
-) -> Result<Option<Spans>> {
-    let (handle, mut lacks_memory, steps_before) = (handle(vm, regexp), false, vm.matching.matcher.steps());
-    let Vm { heap, host, matching: Matching { matcher, last_spans }, .. } = vm;
+/// Runs the matcher where the string lies, within the limits of time and memory. It then has the match.
+pub fn find(vm: &mut Vm, regexp: Value, string: Value, start: usize, is_sticky: bool) -> Result<bool> {
+    let (handle, mut lacks_memory, steps_before) = (handle(vm, regexp), false, vm.matcher.steps());
+    let Vm { heap, host, matcher, .. } = vm;
     let mut loan = Loan::default();
     let may_go_on = &mut |bytes| {
         lacks_memory = heap.lend(&mut loan, bytes).is_err();
@@ -137,22 +143,17 @@ pub fn find(
     };
     let pattern: &Pattern = heap.host_data(handle).expect("the caller has checked for a pattern");
     let is_found = match matcher.find(&pattern.regexp, heap.units(string), start, is_sticky, may_go_on) {
-        Ok(Some(spans)) => {
-            last_spans.clear();
-            last_spans.extend(spans.iter().copied());
-            true
-        }
-        Ok(None) => false,
+        Ok(spans) => spans.is_some(),
         Err(Interrupted) => return Err(vm.stop(if lacks_memory { Stop::Memory } else { Stop::Host })),
     };
-    vm.spend((vm.matching.matcher.steps() - steps_before) * price::REGEXP_STEP);
+    vm.spend((vm.matcher.steps() - steps_before) * price::REGEXP_STEP);
     if is_found {
         (vm.realm.last_match_subject, vm.realm.last_match_input) = (string, string);
     }
-    Ok(is_found.then(|| Spans::from_slice(&vm.matching.last_spans)))
+    Ok(is_found)
 }
 
-#[inline]
+#[inline(always)]
 pub fn last_index(vm: &mut Vm, regexp: Value) -> Result<u64> {
     match small_last_index(vm, regexp) {
         Some(index) => Ok(index.max(0) as u64),
@@ -160,8 +161,10 @@ pub fn last_index(vm: &mut Vm, regexp: Value) -> Result<u64> {
     }
 }
 
+#[inline]
 pub fn set_last_index(vm: &mut Vm, regexp: Value, index: u64) -> Result<()> {
-    let index = vm.number(index as f64)?;
+    let small = i32::try_from(index).ok().and_then(Value::try_smi);
+    let index = small.map_or_else(|| vm.number(index as f64), Ok)?;
     if vm.shape_of(regexp) != vm.realm.regexp_shape {
         return vm.set(regexp, vm.names.last_index, index);
     }
@@ -199,7 +202,9 @@ pub fn named_groups(vm: &mut Vm, handle: Value, values: &[Value]) -> Result<Valu
     Ok(groups)
 }
 
-fn indices(vm: &mut Vm, regexp: Value, spans: &[u32]) -> Result<Value> {
+/// Of the last match.
+fn indices(vm: &mut Vm, regexp: Value) -> Result<Value> {
+    let spans = &Spans::from_slice(vm.matcher.last_match());
     let pair = |group: Option<Range<u32>>| {
         let ends = group.map(|group| [group.start, group.end].map(|end| Value::smi(end as i32)));
         ends.map_or(Ok(Value::UNDEFINED), |ends| vm.new_array(&ends))

@@ -54,7 +54,7 @@ fn group(vm: &mut Vm, number: usize) -> Result<Value> {
 }
 
 fn last_group(vm: &mut Vm, _: &Arguments) -> Result<Value> {
-    let count = vm.matching.last_spans.len() / 2;
+    let count = vm.matcher.last_match().len() / 2;
     group(vm, count.saturating_sub(1).max(1))
 }
 
@@ -70,5 +70,5 @@ fn after(vm: &mut Vm, _: &Arguments) -> Result<Value> {
 
 /// Empty for a group that took no part or does not exist.
 fn span(vm: &mut Vm, number: usize) -> std::ops::Range<u32> {
-    groups(&vm.matching.last_spans).nth(number).flatten().unwrap_or_default()
+    groups(vm.matcher.last_match()).nth(number).flatten().unwrap_or_default()
 }

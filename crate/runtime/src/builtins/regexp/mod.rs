@@ -6,7 +6,6 @@ mod pattern;
 mod protocols;
 mod replace;
 
-pub(crate) use exec::Matching;
 pub use pattern::{Pattern, new_regexp};
 pub use replace::{Found, Replacer};
 

@@ -125,8 +125,8 @@ fn next(vm: &mut Vm, call: &Arguments) -> Result<Value> {
 pub fn search(vm: &mut Vm, call: &Arguments) -> Result<Value> {
     let (regexp, string) = regexp_and_string(vm, call)?;
     if let Some(flags) = flags_if_untouched(vm, regexp) {
-        let spans = exec::find(vm, regexp, string, 0, flags.contains(Flags::STICKY))?;
-        return found_at(vm, spans.map(|spans| spans[0].into()));
+        let is_found = exec::find(vm, regexp, string, 0, flags.contains(Flags::STICKY))?;
+        return found_at(vm, is_found.then(|| vm.matcher.last_match()[0].into()));
     }
     let before = restore_last_index(vm, regexp, Value::smi(0))?;
     let result = exec(vm, regexp, string)?;
@@ -192,7 +192,8 @@ enum Captures {
 }
 
 fn next_separator(vm: &mut Vm, splitter: Matches, from: u32) -> Result<Option<Separator>> {
-    let spans = exec::find(vm, splitter.regexp, splitter.string, from as usize, false)?;
+    let is_found = exec::find(vm, splitter.regexp, splitter.string, from as usize, false)?;
+    let spans = is_found.then(|| exec::Spans::from_slice(vm.matcher.last_match()));
     let inside = spans.filter(|spans| spans[0] < vm.string_length(splitter.string).max(1));
     Ok(inside.map(|spans| Separator { start: spans[0], end: spans[1], captures: Captures::Spans(spans) }))
 }

@@ -37,8 +37,10 @@ fn replace_untouched(vm: &mut Vm, regexp: Value, flags: Flags, replacer: &mut Re
     let width = 2 * exec::pattern(vm, regexp).regexp.group_count();
     let all = if flags.contains(Flags::GLOBAL) {
         exec::all_matches(vm, regexp, string)?
+    } else if exec::next_match(vm, regexp, string)? {
+        vm.matcher.last_match().to_vec()
     } else {
-        exec::next_match(vm, regexp, string)?.unwrap_or_default().to_vec()
+        return Ok(());
     };
     all.chunks(width).try_for_each(|spans| {
         vm.scope(|vm| {
