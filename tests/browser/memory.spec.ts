@@ -45,3 +45,25 @@ for (const options of [{ translate: "always" }, { tier: "interpreter" }] satisfi
     expect(megabytes()).toBe(grown);
   });
 }
+
+test("the stand-ins for memory.copy and memory.fill do what those would, at every length and overlap", async () => {
+  const engine: typeof import("bailout") = await import(`${packageFile("bailout.js")}?bulk`);
+  const { memory, copy_bytes, fill_bytes } = engine.initSync({
+    module: readFileSync(packageFile("bailout_bg.wasm")),
+  });
+  const start = memory.grow(1) * 2 ** 16;
+  const bytes = Buffer.from(memory.buffer, start, 512);
+  const pattern = bytes.map((_, index) => index % 251);
+  const wrong = [];
+  for (let length = 0; length <= 160; length++) {
+    for (let to = 0; to <= 340; to++) {
+      bytes.set(pattern);
+      copy_bytes(start + to, start + 170, length);
+      if (!bytes.equals(Buffer.from(pattern).copyWithin(to, 170, 170 + length))) wrong.push({ length, to });
+    }
+    bytes.set(pattern);
+    fill_bytes(start + 3, 0x1fe, length);
+    if (!bytes.equals(Buffer.from(pattern).fill(0xfe, 3, 3 + length))) wrong.push({ length });
+  }
+  expect(wrong).toEqual([]);
+});

@@ -1,10 +1,25 @@
 //! Stand-ins for `memory.copy` and `memory.fill`, which the build calls in their place.
 //!
 //! In V8 each of those instructions is a call out of wasm, and nearly all of the engine's are of a few bytes.
+//! These must not use the stack in memory: a function that calls nothing keeps its frame below the stack pointer.
 
 #![expect(unsafe_code, reason = "they stand in for instructions")]
 
 use std::arch::wasm32::{u8x16_splat, v128};
+
+/// Copies a word from each offset. It reads all before it writes any, so the ranges may overlap.
+macro_rules! copy_words {
+    ($to:ident, $from:ident, $word:ty: $($name:ident $offset:expr),+) => {{
+        $(let $name = $from.add($offset).cast::<$word>().read_unaligned();)+
+        $($to.add($offset).cast::<$word>().write_unaligned($name);)+
+    }};
+}
+
+macro_rules! write_words {
+    ($to:ident, $word:ty = $value:expr; $($offset:expr),+) => {{
+        $($to.add($offset).cast::<$word>().write_unaligned($value);)+
+    }};
+}
 
 /// # Safety
 ///
@@ -15,19 +30,19 @@ pub unsafe extern "C" fn copy_bytes(to: *mut u8, from: *const u8, length: usize)
     unsafe {
         if length <= 16 {
             match length {
-                8.. => copy_ends::<u64>(to, from, length),
-                4.. => copy_ends::<u32>(to, from, length),
-                2.. => copy_ends::<u16>(to, from, length),
-                1 => to.write(from.read()),
+                8.. => copy_words!(to, from, u64: first 0, last length - 8),
+                4.. => copy_words!(to, from, u32: first 0, last length - 4),
+                1.. => copy_words!(to, from, u8: first 0, middle length / 2, last length - 1),
                 0 => {}
             }
+        } else if length <= 32 {
+            copy_words!(to, from, v128: first 0, last length - 16)
+        } else if length <= 64 {
+            copy_words!(to, from, v128: a 0, b 16, y length - 32, z length - 16)
+        } else if length <= 128 {
+            copy_words!(to, from, v128: a 0, b 16, c 32, d 48, w length - 64, x length - 48, y length - 32, z length - 16)
         } else {
-            match length {
-                ..=32 => copy_ends::<v128>(to, from, length),
-                ..=64 => copy_ends::<Twice<v128>>(to, from, length),
-                ..=128 => copy_ends::<Twice<Twice<v128>>>(to, from, length),
-                _ => std::ptr::copy(from, to, length),
-            }
+            std::ptr::copy(from, to, length)
         }
     }
 }
@@ -41,28 +56,11 @@ pub unsafe extern "C" fn fill_bytes(to: *mut u8, byte: u32, length: usize) {
     // SAFETY: each arm touches the first `length` bytes alone.
     unsafe {
         match length {
-            4..8 => write_ends(to, word, word, length),
-            8..16 => write_ends(to, (word, word), (word, word), length),
-            16..32 => write_ends(to, vector, vector, length),
-            32..=64 => write_ends(to, (vector, vector), (vector, vector), length),
+            4..8 => write_words!(to, u32 = word; 0, length - 4),
+            8..16 => write_words!(to, u32 = word; 0, 4, length - 8, length - 4),
+            16..32 => write_words!(to, v128 = vector; 0, length - 16),
+            32..=64 => write_words!(to, v128 = vector; 0, 16, length - 32, length - 16),
             _ => to.write_bytes(byte as u8, length),
         }
-    }
-}
-
-type Twice<T> = (T, T);
-
-/// For a length of one to two times the size of `T`. It reads all before it writes, so the ranges may overlap.
-#[inline(always)]
-unsafe fn copy_ends<T>(to: *mut u8, from: *const u8, length: usize) {
-    let read = |offset| unsafe { from.add(offset).cast::<T>().read_unaligned() };
-    unsafe { write_ends(to, read(0), read(length - size_of::<T>()), length) }
-}
-
-#[inline(always)]
-unsafe fn write_ends<T>(to: *mut u8, first: T, last: T, length: usize) {
-    unsafe {
-        to.cast::<T>().write_unaligned(first);
-        to.add(length - size_of::<T>()).cast::<T>().write_unaligned(last);
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! LLVM cannot be told to do that, since Rust's library is built with those instructions.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use wasmparser::{Operator, Parser, Payload, TypeRef};
 
 const CALL: u8 = 0x10;
@@ -27,10 +27,14 @@ pub fn call_stand_ins(module: &[u8]) -> Result<Vec<u8>> {
             Payload::CodeSectionEntry(body) => {
                 let (copy, fill) = copy.zip(fill).context("the engine does not export its stand-ins")?;
                 let mut operators = body.get_operators_reader()?;
-                while !operators.eof() && function != copy && function != fill {
+                let is_stand_in = function == copy || function == fill;
+                while !operators.eof() {
                     let (callee, start) = match operators.read_with_offset()? {
-                        (Operator::MemoryCopy { .. }, start) => (copy, start),
-                        (Operator::MemoryFill { .. }, start) => (fill, start),
+                        (Operator::GlobalGet { .. } | Operator::Call { .. }, _) if is_stand_in => {
+                            bail!("a stand-in may use the stack in memory, where its caller's frame lies")
+                        }
+                        (Operator::MemoryCopy { .. }, start) if !is_stand_in => (copy, start),
+                        (Operator::MemoryFill { .. }, start) if !is_stand_in => (fill, start),
                         _ => continue,
                     };
                     write_call(&mut patched[start..operators.original_position()], callee)?;
