@@ -82,7 +82,7 @@ pub fn select(graph: &Graph, options: &Options, budget: &Budget) -> Result<Funct
     for &id in &order.blocks {
         let previous = selector.function.blocks.last();
         let first = previous.map_or(0, |previous| previous.sequences.end);
-        if previous.is_none_or(|previous| flow.predecessors[id] != [previous.id]) {
+        if previous.is_none_or(|previous| flow.predecessors[id][..] != [previous.id]) {
             selector.loaded.clear();
         }
         let (parameters, arguments) = selector.block(id)?;

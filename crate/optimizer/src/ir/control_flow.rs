@@ -2,13 +2,16 @@
 
 use super::{BlockId, Graph, NodeId, Op, Writes};
 use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
+
+type Blocks = SmallVec<[BlockId; 2]>;
 
 pub struct ControlFlow {
     /// In block order, so a loop header's first predecessor is the one outside the loop.
-    pub predecessors: SecondaryMap<BlockId, Vec<BlockId>>,
+    pub predecessors: SecondaryMap<BlockId, Blocks>,
     pub immediate_dominator: SecondaryMap<BlockId, Option<BlockId>>,
     /// The blocks that each block immediately dominates.
-    pub children: SecondaryMap<BlockId, Vec<BlockId>>,
+    pub children: SecondaryMap<BlockId, Blocks>,
     /// Inner loops come before the loops around them.
     pub loops: Vec<Loop>,
     /// The index of the innermost loop that a block is in.
@@ -47,10 +50,23 @@ impl Loop {
     }
 }
 
+impl Graph {
+    /// For a pass that needs nothing else of [`ControlFlow`].
+    pub fn predecessors(&self) -> SecondaryMap<BlockId, Blocks> {
+        let mut predecessors: SecondaryMap<BlockId, Blocks> = self.per_block();
+        for &block in &self.order {
+            for successor in self[block].terminator.successors() {
+                predecessors[successor].push(block);
+            }
+        }
+        predecessors
+    }
+}
+
 impl ControlFlow {
     pub fn new(graph: &Graph) -> ControlFlow {
         let mut flow = ControlFlow {
-            predecessors: graph.per_block(),
+            predecessors: graph.predecessors(),
             immediate_dominator: graph.per_block(),
             children: graph.per_block(),
             loops: Vec::new(),
@@ -62,9 +78,6 @@ impl ControlFlow {
         };
         for (position, &block) in graph.order.iter().enumerate() {
             flow.position[block] = position;
-            for successor in graph[block].terminator.successors() {
-                flow.predecessors[successor].push(block);
-            }
         }
         flow.find_dominators(graph);
         flow.find_loops(graph);
@@ -153,8 +166,9 @@ impl ControlFlow {
     fn find_loops(&mut self, graph: &Graph) {
         let mut visited_for: SecondaryMap<BlockId, Option<BlockId>> = SecondaryMap::new();
         for &header in graph.order.iter().rev() {
-            let mut pending = self.predecessors[header].clone();
-            pending.retain(|&from| self.is_back_edge(from, header));
+            let is_back_edge = |&from: &BlockId| self.is_back_edge(from, header);
+            let mut pending: Vec<_> =
+                self.predecessors[header].iter().copied().filter(is_back_edge).collect();
             if pending.is_empty() {
                 continue;
             }

@@ -5,9 +5,11 @@ use crate::types::Type;
 use bailout_heap::Value;
 use bailout_speculation::{FunctionId, Site};
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use std::ops::{Index, IndexMut};
+
+const USUAL_NODES: usize = 400;
 
 /// An operation, and the value that it produces.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -123,10 +125,10 @@ impl Graph {
     pub fn new(function: FunctionId) -> Graph {
         Graph {
             function,
-            nodes: PrimaryMap::new(),
+            nodes: PrimaryMap::with_capacity(USUAL_NODES),
             blocks: PrimaryMap::new(),
             order: Vec::new(),
-            floating: FxHashMap::default(),
+            floating: FxHashMap::with_capacity_and_hasher(USUAL_NODES / 2, FxBuildHasher),
             optimized_out: None,
             absent_trees: FxHashMap::default(),
             replacements: SecondaryMap::new(),

@@ -12,7 +12,7 @@
 use super::cleanup;
 use crate::Failure;
 use crate::compilation::Compilation;
-use crate::ir::{ControlFlow, Graph, NodeId, OpKind};
+use crate::ir::{Graph, NodeId, OpKind};
 use cranelift_entity::SecondaryMap;
 
 /// The last pass, which also drops the nodes that only earlier passes need.
@@ -33,17 +33,17 @@ fn remove_all(graph: &mut Graph, kind: OpKind) {
 }
 
 pub fn sweep(graph: &mut Graph) {
-    let flow = ControlFlow::new(graph);
-    let phis = graph.phi_positions();
+    let (predecessors, phis) = (graph.predecessors(), graph.phi_positions());
     let values = graph.order.iter().flat_map(|&block| graph[block].values());
     let mut pending: Vec<NodeId> = values.filter(|&node| graph[node].op.effects().required).collect();
     pending.extend(graph.order.iter().filter_map(|&block| graph[block].terminator.operand()));
     let mut live: SecondaryMap<NodeId, bool> = graph.per_node();
     while let Some(node) = pending.pop() {
         if !std::mem::replace(&mut live[node], true) {
-            pending.extend(graph[node].inputs.iter().copied().chain(graph[node].state));
+            graph[node].inputs.iter().filter(|&&input| !live[input]).for_each(|&input| pending.push(input));
+            pending.extend(graph[node].state);
             if let Some((block, index)) = phis[node] {
-                pending.extend(graph.incoming(&flow.predecessors[block], index));
+                pending.extend(graph.incoming(&predecessors[block], index));
             }
         }
     }

@@ -55,8 +55,9 @@ pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
     if compilation.graph.nodes.len() > node_count {
         typer::retype(compilation)?;
     }
-    settle_bets(compilation);
-    typer::retype(compilation)?;
+    if settle_bets(compilation) {
+        typer::retype(compilation)?;
+    }
     Ok(())
 }
 
@@ -152,13 +153,16 @@ fn check_on_entry(
     true
 }
 
-fn settle_bets(compilation: &mut Compilation<'_>) {
+/// Gives whether there were any.
+fn settle_bets(compilation: &mut Compilation<'_>) -> bool {
+    let mut has_bets = false;
     for node in compilation.graph.scheduled().collect::<Vec<_>>() {
         let graph = &mut compilation.graph;
         let Operation::Abstract(AbstractOp::SpeculateSmi { value: input }) = graph[node].operation() else {
             continue;
         };
         let site = graph[node].site;
+        has_bets = true;
         if graph[input].ty.is(Type::NUMBER) {
             graph.replace(node, input);
             compilation.remark(site, "Smi check removed: the operand is known to be a number");
@@ -167,4 +171,5 @@ fn settle_bets(compilation: &mut Compilation<'_>) {
         }
     }
     compilation.graph.apply_replacements();
+    has_bets
 }

@@ -30,8 +30,8 @@ const NARROWING_ROUNDS: usize = 2;
 const STEPS_PER_INPUT: usize = 4;
 
 pub fn run(compilation: &mut Compilation<'_>) -> Result<(), Failure> {
-    retype(compilation)?;
     let flow = ControlFlow::new(&compilation.graph);
+    retype_within(compilation, &flow, &|_, _, ty| ty)?;
     for found in flow.loops.iter().rev() {
         for phi in compilation.graph[found.header].parameters.clone() {
             let (ty, site) = (compilation.graph[phi].ty, compilation.graph[phi].site);
