@@ -75,3 +75,44 @@ const names = ["b", "B", "a1", "Ab", "aB", "a b", "a-b", "a_b", "ab", "", "10", 
 show(names.toSorted((left, right) => left.localeCompare(right)));
 show("a".localeCompare("A", "en", { sensitivity: "base" }), "a10".localeCompare("a9", "en", { numeric: true }));
 show(["b", "ab", "a", "\uffff", "😀", "a".repeat(40), `${"a".repeat(39)}B`].sort());
+
+// A warm store adds a name to a dictionary itself, unless the object or a prototype has a say.
+function fill(dictionary, prefix) {
+  for (let i = 0; i < 400; i++) dictionary[prefix + i] = i;
+  return dictionary;
+}
+const heard = [];
+const parent = Object.defineProperties({}, { b390: { set: (value) => heard.push(value) }, b391: { value: "fixed" } });
+const child = fill(fill(Object.create(parent), "a"), "b");
+show(heard, child.b391, Object.keys(child).length, Object.keys(child).slice(-9, -6));
+show(Object.keys(fill(fill(Object.preventExtensions(fill({}, "a")), "a"), "b")).length);
+const trapping = new Proxy({}, { set: (_, key, value) => value !== 399 || heard.push(key) });
+show(Object.keys(fill(Object.setPrototypeOf(fill({}, "a"), trapping), "b")).length, heard);
+
+// A map is known by its type, whatever its prototype is.
+const disguised = [Reflect.construct(Date, [], Map), Object.setPrototypeOf(new Map([[1, 2]]), Set.prototype), new Set([1]).values()];
+const attempt = (action) => {
+  try {
+    return action();
+  } catch (error) {
+    return error.name;
+  }
+};
+show(disguised.map((object) => attempt(() => Map.prototype.get.call(object, 1))));
+show(disguised.map((object) => attempt(() => new Map().keys().next.call(object))));
+
+// An attempt that fails leaves no group set for the next, and a search that fails leaves the last match.
+show(/(?:(a)b|c)(d)?/.exec("ac"), /(a)?b(c)\d/.exec("abcbc1"), /(?=(x))y|z/.exec("xz"));
+show(/(q)(r)?/.test("q"), /(1)(2)(3)(4)/.test("123"), RegExp.$1, RegExp.$2, RegExp.lastMatch);
+show("aé😀b".match(/[^b]+/u), "aaé".match(/a{1,2}é?/), "\ude00😀".replace(/\ude00/gu, "x"), /$/y.exec("a"));
+
+// Reactions run in the order in which they came, however many wait.
+const order = [];
+let settle;
+const awaited = new Promise((_, reject) => {
+  settle = reject;
+});
+for (let i = 0; i < 5; i++) awaited.catch((reason) => order.push(reason + i));
+awaited.name = "kept";
+settle("r");
+awaited.catch(() => show(order, Object.keys(awaited)));

@@ -2,7 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level};
 use bailout_engine::report::{CostParts, Finding, Profile};
-use bailout_engine::{Report, Source};
+use bailout_engine::{Report, Source, percent};
 
 use crate::snippets::{annotate, draw};
 
@@ -80,8 +80,4 @@ pub fn amount(cost: u64) -> String {
     let units = [(1e9, "G"), (1e6, "M"), (1e3, "k")];
     let unit = units.into_iter().find(|unit| cost as f64 >= unit.0);
     unit.map_or_else(|| cost.to_string(), |(size, name)| format!("{:.1} {name}", cost as f64 / size))
-}
-
-pub fn percent(part: u64, whole: u64) -> String {
-    format!("{:.0}%", 100.0 * part as f64 / whole.max(1) as f64)
 }

@@ -32,3 +32,4 @@ pub use permalink::{Before, Permalink};
 pub use report::Report;
 pub use run::{pack, run};
 pub use source::Source;
+pub use wording::percent;

@@ -216,8 +216,13 @@ pub enum InstanceType {
     /// Its internal word is its coroutine, where optimized code can reach it.
     Generator,
     Promise,
-    /// A map, a date or another object whose state is host data.
+    /// A date or another object whose state is host data.
     Host,
+    // These have host data too. A type of their own lets a call tell its receiver at a glance.
+    Map,
+    Set,
+    MapIterator,
+    SetIterator,
     /// A proxy that cannot be called. One that can is a function, whose shape says that it is a proxy.
     Proxy,
     ArrayBuffer,
@@ -240,6 +245,11 @@ impl InstanceType {
     #[inline]
     pub fn is_receiver(self) -> bool {
         self >= Self::FIRST_RECEIVER
+    }
+
+    #[inline(always)]
+    pub fn has_host_data(self) -> bool {
+        (Self::Host..=Self::SetIterator).contains(&self)
     }
 
     /// Where a receiver's in-object fields start.

@@ -3,9 +3,9 @@
 //! A watched object's table is its shape. Dictionaries share a shape that lists nothing: each has its
 //! table as the first item of its property array, and its values after that.
 
-use crate::layout::{SHAPE, object};
+use crate::layout::{SHAPE, WORD, object};
 use crate::shape::{ENTRY_BYTES, name_bit};
-use crate::{Allocation, Attributes, Entry, Heap, Mode, Root, Shape, Value};
+use crate::{Address, Allocation, Attributes, Entry, Heap, Mode, Root, Shape, Value};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -52,6 +52,14 @@ impl Heap {
     #[inline]
     pub fn is_dictionary(&self, object: Value) -> bool {
         self.shape(self.shape_of(object)).mode == Mode::Dictionary
+    }
+
+    /// Where a dictionary keeps the property, and how.
+    #[inline(never)]
+    pub fn find_in_dictionary(&self, object: Value, name: Value) -> Option<(Address, Attributes)> {
+        let values = self.field(object, object::PROPERTIES);
+        let table = self.shape(self.item(values, 0)).table.borrow();
+        table.get(&name).map(|entry| (Self::item_address(values, entry.slot + 1, WORD), entry.attributes))
     }
 
     pub fn add_own_entry(

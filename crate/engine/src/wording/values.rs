@@ -83,16 +83,10 @@ fn object(vm: &Vm, object: Value, depth: u32) -> String {
         _ if object == vm.realm.global => return "globalThis".to_owned(),
         _ if let Some(literal) = vm.regexp_literal(object) => return literal,
         _ if depth == 0 => return format!("[{class}]"),
-        // What these hold is not among their properties, and `Set {}` would call a set empty.
-        InstanceType::Host
-        | InstanceType::Generator
-        | InstanceType::Promise
-        | InstanceType::Wrapper
-        | InstanceType::ArrayBuffer => {
-            return format!("{class} {{…}}");
-        }
         InstanceType::Array | InstanceType::TypedArray => ("Array", '[', ']'),
-        _ => ("Object", '{', '}'),
+        InstanceType::Object | InstanceType::Arguments | InstanceType::Proxy => ("Object", '{', '}'),
+        // What the others hold is not among their properties, and `Set {}` would call a set empty.
+        _ => return format!("{class} {{…}}"),
     };
     let prefix = if class == plain_class { String::new() } else { format!("{class} ") };
     match items(vm, object, depth).join(", ") {

@@ -186,10 +186,11 @@ impl Vm {
         }
         let name = self.cached_name(cache, key)?;
         self.try_store_named(cache, object, name, value).or_else(|| {
-            let (address, _) = self
-                .dictionary_entry(cache, object, name)?
-                .filter(|(_, attributes)| *attributes == Attributes::ALL)?;
-            self.heap.memory.write(address, value);
+            match self.dictionary_entry(cache, object, name)? {
+                Some((address, Attributes::ALL)) => self.heap.memory.write(address, value),
+                None if !self.cache(cache).is_definition => self.add_to_dictionary(object, name, value)?,
+                _ => return None,
+            }
             Some(None)
         })
     }
@@ -260,6 +261,7 @@ impl Vm {
     }
 
     /// For a plain object in dictionary mode that the site has seen: where its data property is, if it has one.
+    #[inline(always)]
     fn dictionary_entry(
         &self,
         cache: u32,
@@ -273,9 +275,8 @@ impl Vm {
         if !is_plain || !self.heap.is_dictionary(object) || !self.cache(cache).has_seen(shape) {
             return None;
         }
-        let data = self.heap.properties(object);
-        let entry = data.find(name).filter(|entry| !entry.attributes.contains(Attributes::ACCESSOR));
-        Some(entry.map(|entry| (self.heap.slot_address(object, entry.slot), entry.attributes)))
+        let found = self.heap.find_in_dictionary(object, name);
+        Some(found.filter(|(_, attributes)| !attributes.contains(Attributes::ACCESSOR)))
     }
 
     fn try_load_element(&mut self, cache: u32, object: Value, index: u32) -> Option<Value> {

@@ -2,6 +2,7 @@
 //! assumption of any plan ends they are all emptied. That is rare, and feedback outlives it.
 
 use super::Operation;
+use super::leaves::RecentLeaves;
 use super::operation::Code;
 use crate::feedback::{AccessFeedback, KeyFeedback, MAX_POLYMORPHISM};
 use crate::speculation::{Assumption, Broker, Load, Plan, Store};
@@ -12,6 +13,7 @@ use smallvec::SmallVec;
 
 #[derive(Default)]
 pub(crate) struct Caches {
+    pub(super) leaves: RecentLeaves,
     /// For each operation, its site and the index of its access cache.
     details: Vec<(Site, Option<u32>)>,
     pub(super) accesses: Vec<AccessCache>,
@@ -70,6 +72,7 @@ impl Caches {
         self.assignments.clear();
         self.definitions.clear();
         self.constructors.clear();
+        self.leaves = RecentLeaves::default();
     }
 
     pub fn flush(&mut self, operations: &mut [Operation], memory: &mut Memory) {

@@ -2,11 +2,29 @@
 //! those that loops call, making the frame would be more work than their own.
 
 use crate::ledger::{Purpose, price};
-use crate::natives::BuiltinCode;
+use crate::natives::{BuiltinCode, Condition, Native};
 pub use crate::speculation::MAX_LEAF_ARGUMENTS;
 use crate::{Arguments, Call, FunctionId, Result, Value, Vm};
 use bailout_heap::Address;
 use bailout_heap::layout::WORD;
+
+const RECENT_LEAVES: usize = 32;
+
+/// The way from a function object to its declaration is six loads long, each waiting for the last.
+pub(super) type RecentLeaves = [Option<Leaf>; RECENT_LEAVES];
+
+#[derive(Clone, Copy)]
+pub(super) struct Leaf {
+    callee: Value,
+    function: FunctionId,
+    condition: Condition,
+    native: Native,
+}
+
+#[inline(always)]
+fn place_of(callee: Value) -> usize {
+    (callee.0.wrapping_mul(0x9e37_79b9) >> (32 - RECENT_LEAVES.ilog2())) as usize
+}
 
 impl Vm {
     /// Makes a call that has been pushed, if it is a leaf call; else nothing has happened. It never
@@ -44,9 +62,10 @@ impl Vm {
 
     #[inline(always)]
     fn call_leaf_with(&mut self, callee: Value, this: Value, values: &[Value]) -> Option<Result<Value>> {
-        let function = self.function_of(callee)?;
-        let builtin = self.record(function).builtin.as_ref()?;
-        let (Some(condition), BuiltinCode::Rust(native)) = (builtin.leaf, builtin.code) else { return None };
+        let Leaf { function, condition, native, .. } = match self.caches.leaves[place_of(callee)] {
+            Some(leaf) if leaf.callee == callee => leaf,
+            _ => self.find_leaf(callee)?,
+        };
         let arguments = Arguments { callee, this, new_target: Value::UNDEFINED, values };
         if !condition(self, &arguments) {
             self.learn_whether_leaf(function, &arguments);
@@ -57,6 +76,14 @@ impl Vm {
         self.spend(price::LEAF_CALL);
         self.settle(Purpose::Builtin, result.unwrap_or(Value::UNDEFINED));
         Some(result)
+    }
+
+    #[inline(never)]
+    fn find_leaf(&mut self, callee: Value) -> Option<Leaf> {
+        let function = self.function_of(callee)?;
+        let builtin = self.record(function).builtin.as_ref()?;
+        let (Some(condition), BuiltinCode::Rust(native)) = (builtin.leaf, builtin.code) else { return None };
+        Some(*self.caches.leaves[place_of(callee)].insert(Leaf { callee, function, condition, native }))
     }
 
     /// One call that could not have been a leaf call keeps optimized code from betting on later ones.

@@ -48,18 +48,32 @@ impl Vm {
     }
 
     pub fn new_host_object(&mut self, prototype: Value, data: impl HostData) -> Result<Value> {
+        self.new_host_object_of_type(InstanceType::Host, prototype, data)
+    }
+
+    pub(crate) fn new_host_object_of_type(
+        &mut self,
+        instance_type: InstanceType,
+        prototype: Value,
+        data: impl HostData,
+    ) -> Result<Value> {
         let handle = self.make(|heap| heap.new_host_data(Box::new(data)))?;
-        self.new_instance(InstanceType::Host, prototype, handle)
+        self.new_instance(instance_type, prototype, handle)
     }
 
     #[inline(always)]
     pub fn host_data<T: HostData>(&self, value: Value) -> Option<&T> {
-        self.heap.host_data(self.internal_of(value, InstanceType::Host)?)
+        self.heap.host_data(self.handle_of(value)?)
     }
 
     #[inline(always)]
     pub fn host_data_mut<T: HostData>(&mut self, value: Value) -> Option<&mut T> {
-        self.heap.host_data_mut(self.internal_of(value, InstanceType::Host)?)
+        self.heap.host_data_mut(self.handle_of(value)?)
+    }
+
+    #[inline(always)]
+    fn handle_of(&self, value: Value) -> Option<Value> {
+        self.instance_type(value).has_host_data().then(|| self.heap.field(value, object::INTERNAL))
     }
 
     /// An object of a type that has an internal word.

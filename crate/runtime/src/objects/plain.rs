@@ -85,13 +85,8 @@ impl Vm {
                 InstanceType::Object => holder != self.realm.global,
                 InstanceType::Array => name != self.names.length.name(),
                 InstanceType::Function => !data.root.lazy && !data.root.is_proxy,
-                other => matches!(
-                    other,
-                    InstanceType::Host
-                        | InstanceType::Generator
-                        | InstanceType::Promise
-                        | InstanceType::Error
-                ),
+                InstanceType::Generator | InstanceType::Promise | InstanceType::Error => true,
+                other => other.has_host_data(),
             };
             if !is_ordinary || data.deprecated {
                 return None;
@@ -108,6 +103,13 @@ impl Vm {
             }
         }
         None
+    }
+
+    /// Assigns a name that neither the dictionary nor any prototype has.
+    pub(crate) fn add_to_dictionary(&mut self, object: Value, name: Value, value: Value) -> Option<()> {
+        let is_new = self.root_of(object).extensible && self.find_plainly(object, name)?.is_none();
+        // A full heap has stopped the run, which ends at the next tick.
+        is_new.then(|| _ = self.with_heap(|heap| heap.add_own_entry(object, name, Attributes::ALL, value)))
     }
 
     /// Defines a new data property, if other objects of this shape have got one like it. Gives whether it did.

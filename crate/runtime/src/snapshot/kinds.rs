@@ -128,7 +128,11 @@ impl<'a> Reader<'a> {
             InstanceType::Promise => self.receiver("an object with parts", object, |reader| {
                 vm.promise_parts(object, &mut reader.walk)
             }),
-            InstanceType::Host => {
+            InstanceType::Host
+            | InstanceType::Map
+            | InstanceType::Set
+            | InstanceType::MapIterator
+            | InstanceType::SetIterator => {
                 self.receiver("an object with parts", object, |reader| reader.host_data(internal))
             }
             InstanceType::Proxy => {

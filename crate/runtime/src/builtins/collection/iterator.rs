@@ -5,7 +5,7 @@ use super::{Class, Collection, with_table};
 use crate::builtins::iterator::{Yields, incompatible_iterator, new_prototype};
 use crate::builtins::script::{ITERATOR, script};
 use crate::speculation::Inline;
-use crate::{Arguments, Builtin, HostData, Parts, Result, Value, Vm};
+use crate::{Arguments, Builtin, HostData, InstanceType, Parts, Result, Value, Vm};
 
 const MAP_NEXT: Builtin = script("MapIterator.prototype.next", 0, ITERATOR, "mapIteratorNext")
     .inlined(Inline::IteratorNext)
@@ -21,11 +21,11 @@ const HELPERS: &[Builtin] = &[
     Builtin::native("$stepMapIterator", 2, |vm, call| {
         Ok(step(vm, call.get(0), Class::Map)?.unwrap_or(call.get(1)))
     })
-    .leaf_if(|vm, call| iterator_of(vm, call.get(0), Class::Map).is_some()),
+    .leaf_if(|vm, call| vm.instance_type(call.get(0)) == InstanceType::MapIterator),
     Builtin::native("$stepSetIterator", 2, |vm, call| {
         Ok(step(vm, call.get(0), Class::Set)?.unwrap_or(call.get(1)))
     })
-    .leaf_if(|vm, call| iterator_of(vm, call.get(0), Class::Set).is_some()),
+    .leaf_if(|vm, call| vm.instance_type(call.get(0)) == InstanceType::SetIterator),
     Builtin::native("$currentValue", 1, |vm, call| {
         Ok(vm
             .host_data::<CollectionIterator>(call.get(0))
@@ -69,21 +69,19 @@ impl HostData for CollectionIterator {
 }
 
 impl CollectionIterator {
-    #[inline(always)]
-    pub fn advance(&mut self, vm: &Vm) -> Option<Entry> {
-        let entry = vm.host_data::<Collection>(self.collection)?.table.next(&mut self.cursor);
-        match entry {
-            Some(entry) => self.value = entry.value,
-            None => self.collection = Value::UNDEFINED,
-        }
-        entry
+    /// What it has yet to yield.
+    pub fn remaining(mut self, vm: &Vm) -> impl Iterator<Item = Entry> {
+        let collection = vm.host_data::<Collection>(self.collection);
+        std::iter::from_fn(move || collection?.table.next(&mut self.cursor))
     }
 }
 
 pub fn iterate(vm: &mut Vm, call: &Arguments, class: Class, yields: Yields) -> Result<Value> {
     with_table(vm, call, class, |_| ())?;
-    let prototype =
-        if class == Class::Map { vm.realm.map_iterator_prototype } else { vm.realm.set_iterator_prototype };
+    let (instance_type, prototype) = match class {
+        Class::Map => (InstanceType::MapIterator, vm.realm.map_iterator_prototype),
+        _ => (InstanceType::SetIterator, vm.realm.set_iterator_prototype),
+    };
     let iterator = CollectionIterator {
         class,
         yields,
@@ -91,7 +89,7 @@ pub fn iterate(vm: &mut Vm, call: &Arguments, class: Class, yields: Yields) -> R
         cursor: Cursor::default(),
         value: Value::UNDEFINED,
     };
-    vm.new_host_object(prototype, iterator)
+    vm.new_host_object_of_type(instance_type, prototype, iterator)
 }
 
 fn start_for_each(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
@@ -106,14 +104,9 @@ fn start_for_each(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> 
 }
 
 #[inline(always)]
-fn iterator_of(vm: &Vm, object: Value, class: Class) -> Option<&CollectionIterator> {
-    vm.host_data::<CollectionIterator>(object).filter(|iterator| iterator.class == class)
-}
-
-#[inline(always)]
 fn step(vm: &mut Vm, object: Value, class: Class) -> Result<Option<Value>> {
-    let Some(&CollectionIterator { yields, collection, mut cursor, .. }) = iterator_of(vm, object, class)
-    else {
+    let iterator = vm.host_data::<CollectionIterator>(object).filter(|iterator| iterator.class == class);
+    let Some(&CollectionIterator { yields, collection, mut cursor, .. }) = iterator else {
         return Err(incompatible_iterator(vm, class.into(), object));
     };
     let entry =

@@ -14,7 +14,7 @@ use super::script::{COLLECTION, script};
 use super::support::{alias, define_tag, get_named, incompatible_receiver, require_new};
 use super::symbol::can_be_held_weakly;
 use crate::ledger::price;
-use crate::{Arguments, Builtin, HostData, Parts, Result, Value, Vm};
+use crate::{Arguments, Builtin, HostData, InstanceType, Parts, Result, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 pub enum Class {
@@ -108,6 +108,15 @@ fn install_class(vm: &mut Vm, class: Class, construct: crate::Native, methods: &
 }
 
 impl Class {
+    #[inline(always)]
+    fn instance_type(self) -> InstanceType {
+        match self {
+            Map => InstanceType::Map,
+            Set => InstanceType::Set,
+            WeakMap | WeakSet => InstanceType::Host,
+        }
+    }
+
     #[inline]
     pub fn has_values(self) -> bool {
         matches!(self, Map | WeakMap)
@@ -164,7 +173,8 @@ fn construct(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
     require_new(vm, call)?;
     let default = vm.get(call.callee, vm.names.prototype)?;
     let prototype = vm.prototype_for(call.new_target, default)?;
-    let collection = vm.new_host_object(prototype, Collection { class, table: Table::default() })?;
+    let empty = Collection { class, table: Table::default() };
+    let collection = vm.new_host_object_of_type(class.instance_type(), prototype, empty)?;
     if call.get(0).is_nullish() {
         return Ok(collection);
     }
@@ -185,7 +195,10 @@ fn construct(vm: &mut Vm, call: &Arguments, class: Class) -> Result<Value> {
 
 #[inline(always)]
 fn is_of(vm: &Vm, call: &Arguments, class: Class) -> bool {
-    vm.host_data::<Collection>(call.this).is_some_and(|collection| collection.class == class)
+    match class {
+        Map | Set => vm.instance_type(call.this) == class.instance_type(),
+        _ => vm.host_data::<Collection>(call.this).is_some_and(|collection| collection.class == class),
+    }
 }
 
 /// Applies `action` to the receiver's table, if the receiver is of this class.

@@ -60,7 +60,9 @@ impl Inspector<'_> {
         let is_map = collection.is_some_and(|collection| collection.class.has_values());
         let mut pairs: Vec<_> = match (collection, iterator) {
             (Some(collection), _) => collection.table.entries().copied().collect(),
-            (None, mut iterator) => std::iter::from_fn(|| iterator.as_mut()?.advance(self.vm)).collect(),
+            (None, iterator) => {
+                iterator.into_iter().flat_map(|iterator| iterator.remaining(self.vm)).collect()
+            }
         };
         let left_out = pairs.len().saturating_sub(self.options.most_items);
         pairs.truncate(self.options.most_items);
