@@ -106,10 +106,11 @@ function runOnV8(source) {
   let output = "";
   const host = { log, error() {}, isPrinting: false };
   function log(...values) {
+    // An exception here could become a rejection that nobody handles.
+    if (output.length > MAX_OUTPUT_LENGTH) return;
     host.isPrinting = true;
     output += `${format(...values)}\n`;
     host.isPrinting = false;
-    if (output.length > MAX_OUTPUT_LENGTH) throw new RangeError("too much output");
   }
   try {
     // Without the natives V8 only interprets: its own optimizer is not on trial.
@@ -119,7 +120,7 @@ function runOnV8(source) {
       { console: host },
       { timeout: V8_MILLISECONDS, microtaskMode: "afterEvaluate" },
     );
-    return output;
+    return output.length > MAX_OUTPUT_LENGTH ? undefined : output;
   } catch {
     return undefined;
   }
