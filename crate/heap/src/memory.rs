@@ -99,26 +99,6 @@ impl Memory {
     /// The ranges may overlap.
     #[inline(always)]
     pub fn copy(&mut self, from: Address, to: Address, length: u32) {
-        // In wasm a copy of any length is a call into the browser. A short one is two words that may overlap.
-        macro_rules! in_two_parts {
-            ($read:ident, $write:ident, $size:literal) => {{
-                let last = length - $size;
-                let parts = (self.$read(from), self.$read(from.wrapping_add(last)));
-                self.$write(to, parts.0);
-                self.$write(to.wrapping_add(last), parts.1);
-            }};
-        }
-        match length {
-            0 => {}
-            2..4 => in_two_parts!(read_u16, write_u16, 2),
-            4..8 => in_two_parts!(read_u32, write_u32, 4),
-            8..=16 => in_two_parts!(read_u64, write_u64, 8),
-            _ => self.copy_many(from, to, length),
-        }
-    }
-
-    #[inline(never)]
-    fn copy_many(&mut self, from: Address, to: Address, length: u32) {
         let length = self.clamp(from, length).min(self.clamp(to, length));
         // SAFETY: both ranges are clamped to the region.
         unsafe { std::ptr::copy(self.pointer(from), self.pointer(to), length) }

@@ -200,8 +200,7 @@ impl Vm {
         let result = self.scope(|vm| native(vm, &arguments))?;
         self.spend(price::BUILTIN_CALL);
         self.settle(Purpose::Builtin, result);
-        if let Some(call) = self.stack.tail_call {
-            self.stack.tail_call = None;
+        if let Some(call) = self.stack.tail_call.take() {
             return Ok(Transfer::Call(call));
         }
         self.collect_if_wanted(result)?;

@@ -96,13 +96,13 @@ impl Vm {
 
     #[inline(always)]
     fn transfer_after(&mut self, result: Result<Value>, base: Address, pc_slot: Address) -> Transfer {
-        match (result, self.stack.tail_call) {
-            (Ok(value), None) => self.return_to(base, pc_slot, value),
-            (Ok(_), Some(call)) => {
-                self.stack.tail_call = None;
-                Transfer::Call(call)
-            }
-            (Err(abrupt), _) => self.abrupt_transfer(abrupt),
+        match result {
+            Ok(value) => self
+                .stack
+                .tail_call
+                .take()
+                .map_or_else(|| self.return_to(base, pc_slot, value), Transfer::Call),
+            Err(abrupt) => self.abrupt_transfer(abrupt),
         }
     }
 

@@ -20,7 +20,7 @@ impl Job {
     #[inline(always)]
     pub fn run(&self, vm: &mut Vm) -> Result<()> {
         let (Ok(input) | Err(input)) = self.input;
-        self.task.captured.iter().for_each(|&value| vm.roots.push(value));
+        vm.roots.extend_from_slice(&self.task.captured);
         vm.roots.push(input);
         self.task.run(vm, self.input)
     }

@@ -69,18 +69,13 @@ pub fn builtin_exec(vm: &mut Vm, regexp: Value, string: Value) -> Result<Value> 
     if !next_match(vm, regexp, string)? {
         return Ok(Value::NULL);
     }
-    let (start, count) = (vm.matcher.last_match()[0], vm.matcher.last_match().len() / 2);
-    let mut captures = SmallVec::<[Value; 10]>::new();
-    for group in 0..count {
-        let [start, end] = vm.matcher.last_match().as_chunks().0[group];
-        captures.push(if start == UNSET { Value::UNDEFINED } else { vm.substring(string, start, end)? });
-    }
-    let pattern = pattern(vm, regexp);
+    let spans = Spans::from_slice(vm.matcher.last_match());
+    let (captures, pattern) = (captures(vm, string, &spans)?, pattern(vm, regexp));
     let (flags, has_names) = (pattern.flags(), !pattern.names.is_empty());
     let groups = if has_names { named_groups(vm, handle(vm, regexp), &captures)? } else { Value::UNDEFINED };
-    let result = new_result(vm, &captures, [Value::smi(start as i32), string, groups])?;
+    let result = new_result(vm, &captures, [Value::smi(spans[0] as i32), string, groups])?;
     if flags.contains(Flags::HAS_INDICES) {
-        let (key, indices) = (vm.key("indices")?, indices(vm, regexp)?);
+        let (key, indices) = (vm.key("indices")?, indices(vm, regexp, &spans)?);
         vm.define_value(result, key, indices, Attributes::ALL)?;
     }
     Ok(result)
@@ -122,7 +117,7 @@ pub fn all_matches(vm: &mut Vm, regexp: Value, string: Value) -> Result<Vec<u32>
     set_last_index(vm, regexp, 0)?;
     while find(vm, regexp, string, start, flags.contains(Flags::STICKY))? {
         let spans = vm.matcher.last_match();
-        spans.iter().for_each(|&end| all.push(end));
+        all.extend_from_slice(spans);
         start = spans[1] as usize;
         if spans[0] == spans[1] {
             start = next_position(vm.units(string), start, flags.is_unicode());
@@ -163,8 +158,7 @@ pub fn last_index(vm: &mut Vm, regexp: Value) -> Result<u64> {
 
 #[inline]
 pub fn set_last_index(vm: &mut Vm, regexp: Value, index: u64) -> Result<()> {
-    let small = i32::try_from(index).ok().and_then(Value::try_smi);
-    let index = small.map_or_else(|| vm.number(index as f64), Ok)?;
+    let index = vm.number(index as f64)?;
     if vm.shape_of(regexp) != vm.realm.regexp_shape {
         return vm.set(regexp, vm.names.last_index, index);
     }
@@ -202,9 +196,7 @@ pub fn named_groups(vm: &mut Vm, handle: Value, values: &[Value]) -> Result<Valu
     Ok(groups)
 }
 
-/// Of the last match.
-fn indices(vm: &mut Vm, regexp: Value) -> Result<Value> {
-    let spans = &Spans::from_slice(vm.matcher.last_match());
+fn indices(vm: &mut Vm, regexp: Value, spans: &[u32]) -> Result<Value> {
     let pair = |group: Option<Range<u32>>| {
         let ends = group.map(|group| [group.start, group.end].map(|end| Value::smi(end as i32)));
         ends.map_or(Ok(Value::UNDEFINED), |ends| vm.new_array(&ends))
